@@ -1,0 +1,29 @@
+# ITK's use file is not included: it would register every ImageIO in each target. The reader and the writer make the
+# ones that they need themselves.
+set(ITKOptics_ITK_IO_MODULES ITKIOImageBase ITKIOBMP ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF)
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKFFT ITKImageIntensity ITKImageGrid ${ITKOptics_ITK_IO_MODULES})
+find_package(Threads REQUIRED)
+
+find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
+find_library(FFTWF_LIBRARY fftw3f REQUIRED)
+find_library(FFTWF_THREADS_LIBRARY fftw3f_threads REQUIRED)
+
+if(ITKOptics_USE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(CMAKE_CUDA_COMPILER AND ITKOptics_USE_CUDA)
+  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # This machine's GPU, or Hopper where there is none.
+    execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
+    if(no_gpu)
+      set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "CUDA architectures")
+    else()
+      set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
+    endif()
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+else()
+  message(STATUS "ITKOptics: building without the CUDA back end")
+endif()

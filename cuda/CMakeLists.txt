@@ -1,0 +1,22 @@
+# Opened at run time by ITKOptics, so nothing links to it, and it links neither ITK nor ITKOptics.
+add_library(
+  ITKOpticsCuda MODULE
+  EntryPoint.cxx
+  Core/CudaContext.cxx
+  Core/CudaDevice.cxx
+  Core/CudaQueue.cxx
+  Core/CufftLines.cxx
+  Holography/CudaHolographyKernels.cu
+  Holography/CufftLineTransform.cu
+  Holography/FusedLineTransform.cu
+  Holography/Statistics.cu)
+
+string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
+set_source_files_properties(EntryPoint.cxx PROPERTIES COMPILE_DEFINITIONS ITK_OPTICS_CUDA_ARCHITECTURES="${architectures}")
+set_target_properties(ITKOpticsCuda PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+target_include_directories(ITKOpticsCuda PRIVATE . ../filters ../filters/Holography)
+target_link_libraries(ITKOpticsCuda PRIVATE CUDA::cudart_static CUDA::cufft)
+target_link_options(ITKOpticsCuda PRIVATE LINKER:--no-undefined)
+
+# A float square root only ever feeds a grey level, so its last bit does not matter.
+target_compile_options(ITKOpticsCuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--prec-sqrt=false;--ftz=true;--expt-relaxed-constexpr>")

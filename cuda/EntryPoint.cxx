@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Core/CudaDevice.h"
+#include "Core/detail/Error.h"
+#include "Holography/CudaHolographyKernels.h"
+#include "Holography/FusedLineTransform.h"
+#include "Holography/detail/HolographyKernels.h"
+
+#include <cstdio>
+
+namespace itk::optics::cuda
+{
+namespace
+{
+/** The GPU with the kernels of every domain. */
+class EquippedDevice final : public CudaDevice
+{
+public:
+  EquippedDevice()
+  {
+    try
+    {
+      InitializeFused(*this);
+    }
+    catch (const Error & error)
+    {
+      throw Error(Text(error.what(), " (the GPU has compute capability ", Properties().major, '.', Properties().minor,
+                       "; the back end was built for " ITK_OPTICS_CUDA_ARCHITECTURES ")"));
+    }
+  }
+
+  std::unique_ptr<Kernels> CreateKernels(const std::string & domain) override
+  {
+    if (domain == HolographyKernels::Domain)
+    {
+      return CreateHolographyKernels(*this);
+    }
+    throw Error("the CUDA back end has no kernels for " + domain);
+  }
+};
+} // namespace
+} // namespace itk::optics::cuda
+
+extern "C" __attribute__((visibility("default"))) itk::optics::Device * ITK_OPTICS_OPEN_DEVICE(char * reason, std::size_t reasonSize)
+{
+  try
+  {
+    static auto * const device = new itk::optics::cuda::EquippedDevice;
+    return device;
+  }
+  catch (const std::exception & error)
+  {
+    std::snprintf(reason, reasonSize, "%s", error.what());
+    return nullptr;
+  }
+}

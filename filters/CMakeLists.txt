@@ -1,0 +1,35 @@
+configure_file(${PROJECT_SOURCE_DIR}/CMake/itkOpticsConfigure.h.in itkOpticsConfigure.h)
+
+add_library(
+  ITKOptics SHARED
+  Core/itkOpticsBackends.cxx
+  Core/itkOpticsImageFilterCommon.cxx
+  Core/detail/Accelerator.cxx
+  Core/detail/Buffer.cxx
+  Core/detail/DataManager.cxx
+  Core/detail/FftwLine.cxx
+  Core/detail/HostDevice.cxx
+  Core/detail/HostPool.cxx
+  Holography/itkHolographyEnums.cxx
+  Holography/detail/CpuHolographyKernels.cxx
+  Holography/detail/CpuLineTransform.cxx
+  Holography/detail/Display.cxx
+  Holography/detail/PropagationSettings.cxx
+  Holography/detail/Propagator.cxx
+  Holography/detail/Schedule.cxx
+  Holography/detail/StripRunner.cxx
+  Holography/detail/SubAperture.cxx)
+add_library(ITKOptics::ITKOptics ALIAS ITKOptics)
+
+target_compile_features(ITKOptics PUBLIC cxx_std_17)
+target_include_directories(ITKOptics PUBLIC . Core Holography ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(ITKOptics SYSTEM PUBLIC ${ITK_INCLUDE_DIRS} PRIVATE ${FFTW_INCLUDE_DIR})
+target_link_directories(ITKOptics PUBLIC ${ITK_LIBRARY_DIRS})
+target_link_libraries(
+  ITKOptics
+  PUBLIC ${ITKCommon_LIBRARIES}
+  PRIVATE ${ITKFFT_LIBRARIES} ${FFTWF_THREADS_LIBRARY} ${FFTWF_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+
+# The first two let loops with square roots and selections vectorise. PhaseFactor rounds by adding a constant, which
+# -ffast-math would optimise away.
+target_compile_options(ITKOptics PRIVATE -fno-fast-math -fno-math-errno -fno-trapping-math)

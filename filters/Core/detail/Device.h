@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsDevice_h
+#define itkOpticsDevice_h
+
+#include "Core/detail/Plane.h"
+
+#include <memory>
+#include <string>
+
+namespace itk::optics
+{
+/** An ordered line of work on a device. Each host thread has its own, so threads do not wait for each other. */
+class Queue
+{
+public:
+  virtual ~Queue() = default;
+
+  /** Returns when the host's pixels may be changed again. */
+  virtual void Upload(const Plane & host, const Plane & device) = 0;
+
+  /** Returns when the host has the pixels. */
+  virtual void Download(const Plane & device, const Plane & host) = 0;
+
+  /** Copies within the device, and may return early. */
+  virtual void Copy(const Plane & from, const Plane & to) = 0;
+
+  /** Holds later work back until what `other` has been given so far is done. Does not block the host. */
+  virtual void WaitFor(Queue & other) = 0;
+
+  /** Blocks until all work is done. */
+  virtual void Finish() = 0;
+};
+
+/** The base of each domain's kernel interface. Kernels run on the calling thread's queue. */
+class Kernels
+{
+public:
+  virtual ~Kernels() = default;
+};
+
+/** Memory and queues of the CPU, of a GPU, or of a stand-in for a GPU. Safe to call from any thread. */
+class Device
+{
+public:
+  virtual ~Device() = default;
+
+  virtual std::string Description() const = 0;
+
+  /** Whether kernels can work on an itk::Image's pixels where they lie. */
+  virtual bool SharesHostMemory() const = 0;
+
+  virtual std::size_t FreeBytes() const = 0;
+
+  /** Throws OutOfMemory. */
+  virtual void * Allocate(std::size_t bytes) = 0;
+
+  /** Waits for queued work that uses the memory. */
+  virtual void Free(void * memory) noexcept = 0;
+
+  /** Host memory that the device copies at full speed, or null if there is none. */
+  virtual void * AllocatePinned(std::size_t bytes) = 0;
+
+  virtual void FreePinned(void * memory) noexcept = 0;
+
+  virtual std::shared_ptr<Queue> ThreadQueue() = 0;
+
+  /** The device's own kernels for a domain, or null if it runs the CPU's. */
+  virtual std::unique_ptr<Kernels> CreateKernels(const std::string & domain) = 0;
+};
+
+/** The one symbol of the CUDA library. It returns a device that is never deleted, or null and the reason.
+ * Raise the number in its name with every change to this file or to a kernel interface. */
+#define ITK_OPTICS_OPEN_DEVICE itkOpticsOpenDevice1
+using OpenDeviceFunction = Device * (*)(char * reason, std::size_t reasonSize);
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsHost_h
+#define itkOpticsHost_h
+
+#include <functional>
+#include <mutex>
+
+/** Compiles a function, and all that it calls, once more for AVX2; the loader picks. Without FMA both round alike. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#  define ITK_OPTICS_VECTORIZED __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#  define ITK_OPTICS_VECTORIZED
+#endif
+
+namespace itk::optics
+{
+/** What the CPU kernels borrow from ITK, which they do not include. */
+struct Host
+{
+  /** The most items that ParallelFor works on at a time. */
+  int workers{ 1 };
+
+  /** Calls body(item, worker) for each item below `count`. No two calls at a time have the same worker. */
+  std::function<void(int count, const std::function<void(int item, int worker)> & body)> parallelFor;
+
+  /** Guards FFTW's planner. */
+  std::mutex * fftwLock{};
+};
+} // namespace itk::optics
+
+#endif

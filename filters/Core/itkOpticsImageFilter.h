@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsImageFilter_h
+#define itkOpticsImageFilter_h
+
+#include "itkImageSource.h"
+#include "itkOpticsBackends.h"
+#include "itkOpticsDeviceImage.h"
+#include "itkOpticsImageFilterCommon.h"
+#include "itkOpticsPixelContainer.h"
+#include "itkOpticsUnits.h"
+
+namespace itk
+{
+/** \class OpticsImageFilter
+ * \brief Base of the filters that run on the CPU or on a GPU and can keep their images there.
+ *
+ * The input is an itk::Image or an OpticsDeviceImage. The result is offered twice:
+ * - GetOutput() is an ordinary image, valid on the host after Update();
+ * - GetDeviceOutput() stays on the device, and its Update() returns once the work is queued.
+ *
+ * So a chain that is connected through device outputs makes one upload and one download. Whichever output is asked
+ * for second is a copy, not a second run. An unchanged input is not uploaded again when only a parameter changes;
+ * after editing pixels, call Modified() on the image or on the filter.
+ *
+ * Every filter needs its whole input and produces its whole output, and passes the metadata dictionary on.
+ *
+ * \ingroup Optics
+ */
+template <typename TInputImage, typename TOutputImage>
+class ITK_TEMPLATE_EXPORT OpticsImageFilter : public ImageSource<TOutputImage>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(OpticsImageFilter);
+
+  using Self = OpticsImageFilter;
+  using Superclass = ImageSource<TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkOverrideGetNameOfClassMacro(OpticsImageFilter);
+
+  static constexpr unsigned int ImageDimension = TInputImage::ImageDimension;
+  static_assert(ImageDimension == TOutputImage::ImageDimension, "Input and output must have the same dimension.");
+
+  using InputImageType = TInputImage;
+  using OutputImageType = TOutputImage;
+  using InputPixelType = typename TInputImage::PixelType;
+  using OutputPixelType = typename TOutputImage::PixelType;
+  using InputDeviceImageType = OpticsDeviceImage<InputPixelType, ImageDimension>;
+  using OutputDeviceImageType = OpticsDeviceImage<OutputPixelType, ImageDimension>;
+  using ImageBaseType = ImageBase<ImageDimension>;
+  using BackendEnum = OpticsEnums::Backend;
+
+  void SetInput(const InputImageType * image) { this->SetNthInput(0, const_cast<InputImageType *>(image)); }
+
+  void SetInput(const InputDeviceImageType * image) { this->SetNthInput(0, const_cast<InputDeviceImageType *>(image)); }
+
+  /** The input, or null if it is of the other kind. */
+  const InputImageType * GetInput() const { return dynamic_cast<const InputImageType *>(this->GetPrimaryInput()); }
+
+  const InputDeviceImageType * GetDeviceInput() const { return dynamic_cast<const InputDeviceImageType *>(this->GetPrimaryInput()); }
+
+  OutputDeviceImageType * GetDeviceOutput() { return static_cast<OutputDeviceImageType *>(this->ProcessObject::GetOutput(DeviceOutputName)); }
+
+  /** Where to compute. The default is OpticsBackends::GetDefault(). CUDA without a GPU makes Update() throw. */
+  void SetBackend(BackendEnum backend) { this->SetParameter(m_Backend, backend); }
+  itkGetConstMacro(Backend, BackendEnum);
+
+  /** CPU or CUDA, whichever ran last. Auto before the first run. */
+  itkGetConstMacro(BackendUsed, BackendEnum);
+
+  /** Also makes the next run read the input's pixels afresh. */
+  void Modified() const override;
+
+  void UpdateOutputInformation() override;
+
+  void UpdateOutputData(DataObject * output) override;
+
+  using Superclass::MakeOutput;
+  DataObject::Pointer MakeOutput(const ProcessObject::DataObjectIdentifierType & name) override;
+
+protected:
+  OpticsImageFilter();
+  ~OpticsImageFilter() override = default;
+
+  /** Runs the algorithm. */
+  virtual void Compute(optics::DataManager & data) = 0;
+
+  /** Checks the parameters against the input, and changes the geometry of `output`, which has the input's. */
+  virtual void ComputeOutputInformation(ImageBaseType & itkNotUsed(output)) {}
+
+  /** For setters: unlike Modified(), it keeps what was derived from the input. */
+  template <typename T>
+  void SetParameter(T & parameter, const T & value)
+  {
+    if (parameter != value)
+    {
+      parameter = value;
+      Superclass::Modified();
+    }
+  }
+
+  /** Throws unless `image` is a single plane: 2D, or W x H x 1. */
+  void RequireSinglePlane(const ImageBaseType & image) const;
+
+  void GenerateOutputInformation() final;
+
+  void EnlargeOutputRequestedRegion(DataObject * output) override { output->SetRequestedRegionToLargestPossibleRegion(); }
+
+  void GenerateData() final;
+
+  void PrintSelf(std::ostream & os, Indent indent) const override;
+
+private:
+  using Superclass::SetInput;
+
+  static constexpr const char * DeviceOutputName = "Device";
+
+  /** All rows of all slices, as one plane. */
+  template <typename TPixel>
+  static optics::Plane PlaneOf(const ImageBaseType & image, const TPixel * pixels);
+
+  static bool IsCurrent(const ImageBaseType & output);
+
+  void BindInput();
+
+  optics::Plane AllocateHostOutput();
+
+  void CopyBetweenOutputs(bool toHost);
+
+  BackendEnum m_Backend{ OpticsBackends::GetDefault() };
+  BackendEnum m_BackendUsed{ BackendEnum::Auto };
+  bool m_HostOutputWanted{ true };
+  std::shared_ptr<optics::HostPool> m_HostPool;
+  mutable optics::DataManager m_Data;
+};
+} // namespace itk
+
+#ifndef ITK_MANUAL_INSTANTIATION
+#  include "itkOpticsImageFilter.hxx"
+#endif
+
+#endif

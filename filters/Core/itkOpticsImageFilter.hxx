@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsImageFilter_hxx
+#define itkOpticsImageFilter_hxx
+
+#include "Core/detail/Error.h"
+
+#include <limits>
+
+namespace itk
+{
+template <typename TInputImage, typename TOutputImage>
+OpticsImageFilter<TInputImage, TOutputImage>::OpticsImageFilter()
+{
+  this->SetNumberOfRequiredInputs(1);
+  this->ProcessObject::SetOutput(DeviceOutputName, OutputDeviceImageType::New());
+}
+
+template <typename TInputImage, typename TOutputImage>
+DataObject::Pointer OpticsImageFilter<TInputImage, TOutputImage>::MakeOutput(const ProcessObject::DataObjectIdentifierType & name)
+{
+  if (name == DeviceOutputName)
+  {
+    return OutputDeviceImageType::New().GetPointer();
+  }
+  return Superclass::MakeOutput(name);
+}
+
+template <typename TInputImage, typename TOutputImage>
+void OpticsImageFilter<TInputImage, TOutputImage>::Modified() const
+{
+  m_Data.input.Forget();
+  Superclass::Modified();
+}
+
+template <typename TInputImage, typename TOutputImage>
+void OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputInformation()
+{
+  try
+  {
+    Superclass::UpdateOutputInformation();
+  }
+  catch (...)
+  {
+    // After a failure upstream ITK leaves this filter marked as updating, and would skip it from then on.
+    this->ResetPipeline();
+    optics::RethrowForItk(*this);
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void OpticsImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
+{
+  const DataObject * input = this->GetPrimaryInput();
+  OutputImageType * output = this->GetOutput();
+  output->CopyInformation(input);
+  if (output->GetLargestPossibleRegion().GetNumberOfPixels() == 0)
+  {
+    throw optics::Error("the input image is empty");
+  }
+  this->ComputeOutputInformation(*output);
+  output->SetMetaDataDictionary(input->GetMetaDataDictionary());
+
+  OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
+  deviceOutput->CopyInformation(output);
+  deviceOutput->SetMetaDataDictionary(input->GetMetaDataDictionary());
+}
+
+template <typename TInputImage, typename TOutputImage>
+void OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputData(DataObject * output)
+{
+  try
+  {
+    const OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
+    m_HostOutputWanted = output != deviceOutput;
+    if (m_HostOutputWanted ? IsCurrent(*deviceOutput) : IsCurrent(*this->GetOutput()))
+    {
+      this->CopyBetweenOutputs(m_HostOutputWanted);
+    }
+    else
+    {
+      Superclass::UpdateOutputData(output);
+    }
+  }
+  catch (...)
+  {
+    m_Data.input.Unbind();
+    this->ResetPipeline();
+    optics::RethrowForItk(*this);
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
+{
+  if (auto device = optics::DeviceFor(m_Backend); device != m_Data.device)
+  {
+    m_HostPool = optics::HostPool::For(device);
+    m_Data.device = std::move(device);
+  }
+  m_BackendUsed = m_Data.device->SharesHostMemory() ? BackendEnum::CPU : BackendEnum::CUDA;
+  optics::ConnectToFilter(m_Data, *this);
+
+  // An output holds no region until it is complete, so that neither a failed run nor the output that was not asked
+  // for passes as current.
+  OutputImageType * hostOutput = this->GetOutput();
+  OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
+  const auto region = hostOutput->GetLargestPossibleRegion();
+  hostOutput->SetBufferedRegion({});
+  deviceOutput->SetBufferedRegion({});
+
+  std::function<void *()> hostPixels;
+  if (m_HostOutputWanted)
+  {
+    hostPixels = [this] { return this->AllocateHostOutput().data; };
+  }
+  this->BindInput();
+  m_Data.output.Bind(PlaneOf<OutputPixelType>(*hostOutput, nullptr), deviceOutput->m_Pixels, std::move(hostPixels));
+
+  m_Data.progress(0.0);
+  this->Compute(m_Data);
+  m_Data.output.Deliver();
+  m_Data.input.Unbind();
+  m_Data.progress(1.0);
+
+  if (m_HostOutputWanted)
+  {
+    hostOutput->SetBufferedRegion(region);
+  }
+  if (deviceOutput->m_Pixels.buffer)
+  {
+    deviceOutput->SetBufferedRegion(region);
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void OpticsImageFilter<TInputImage, TOutputImage>::BindInput()
+{
+  const auto & input = static_cast<const ImageBaseType &>(*this->GetPrimaryInput());
+  const InputDeviceImageType * onDevice = this->GetDeviceInput();
+  const InputImageType * onHost = this->GetInput();
+  const auto & region = input.GetLargestPossibleRegion();
+  const bool whole = input.GetBufferedRegion() == region;
+  if (whole && onDevice && onDevice->m_Pixels.buffer)
+  {
+    m_Data.input.Bind(PlaneOf<InputPixelType>(input, nullptr), onDevice->m_Pixels);
+  }
+  else if (whole && onHost && onHost->GetPixelContainer()->Size() >= region.GetNumberOfPixels())
+  {
+    m_Data.input.Bind(PlaneOf(input, onHost->GetBufferPointer()), onHost->GetMTime());
+  }
+  else
+  {
+    throw optics::Error("the input image holds no pixels: it was not allocated, or its data was released");
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+optics::Plane OpticsImageFilter<TInputImage, TOutputImage>::AllocateHostOutput()
+{
+  // As in stock filters, the memory of the last run or of a grafted image is written over.
+  OutputImageType * output = this->GetOutput();
+  const SizeValueType size = output->GetLargestPossibleRegion().GetNumberOfPixels();
+  if (output->GetPixelContainer()->Size() != size)
+  {
+    output->SetPixelContainer(OutputImageType::PixelContainer::New());
+    output->SetPixelContainer(OpticsPixelContainer<OutputPixelType>::Lease(*m_HostPool, size));
+  }
+  return PlaneOf(*output, output->GetBufferPointer());
+}
+
+template <typename TInputImage, typename TOutputImage>
+void OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHost)
+{
+  OutputImageType * hostOutput = this->GetOutput();
+  OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
+  ImageBaseType * target = hostOutput;
+  if (toHost)
+  {
+    deviceOutput->m_Pixels.DownloadTo(this->AllocateHostOutput());
+  }
+  else
+  {
+    // It stays in host memory: the result is missing from a GPU only if it was released or did not fit there.
+    deviceOutput->m_Pixels.UploadFrom(PlaneOf(*hostOutput, hostOutput->GetBufferPointer()), optics::DeviceFor(BackendEnum::CPU));
+    target = deviceOutput;
+  }
+  target->SetBufferedRegion(target->GetLargestPossibleRegion());
+  target->DataHasBeenGenerated();
+}
+
+template <typename TInputImage, typename TOutputImage>
+bool OpticsImageFilter<TInputImage, TOutputImage>::IsCurrent(const ImageBaseType & output)
+{
+  return !output.GetDataReleased() && output.GetUpdateMTime() > output.GetPipelineMTime() &&
+         output.GetBufferedRegion() == output.GetLargestPossibleRegion();
+}
+
+template <typename TInputImage, typename TOutputImage>
+template <typename TPixel>
+optics::Plane OpticsImageFilter<TInputImage, TOutputImage>::PlaneOf(const ImageBaseType & image, const TPixel * pixels)
+{
+  const auto & region = image.GetLargestPossibleRegion();
+  const SizeValueType width = region.GetSize(0);
+  const SizeValueType height = region.GetNumberOfPixels() / width;
+  if (std::max(width, height) > static_cast<SizeValueType>(std::numeric_limits<int>::max()))
+  {
+    throw optics::Error("the image has more than 2^31 rows or columns");
+  }
+  return optics::Plane::Dense(const_cast<TPixel *>(pixels), optics::PixelTypeOf<TPixel>(), static_cast<int>(width), static_cast<int>(height));
+}
+
+template <typename TInputImage, typename TOutputImage>
+void OpticsImageFilter<TInputImage, TOutputImage>::RequireSinglePlane(const ImageBaseType & image) const
+{
+  static_assert(ImageDimension >= 2, "The image must have two axes or more.");
+  const auto & region = image.GetLargestPossibleRegion();
+  if (region.GetNumberOfPixels() != region.GetSize(0) * region.GetSize(1))
+  {
+    throw optics::Error(optics::Text("the input must be a single plane, but its size is ", region.GetSize()));
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void OpticsImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
+{
+  Superclass::PrintSelf(os, indent);
+  os << indent << "Backend: " << m_Backend << '\n';
+  os << indent << "BackendUsed: " << m_BackendUsed << '\n';
+}
+} // namespace itk
+
+#endif

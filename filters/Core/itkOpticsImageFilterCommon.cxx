@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "itkOpticsImageFilterCommon.h"
+
+#include "Core/detail/Error.h"
+#include "itkMultiThreaderBase.h"
+#if defined(ITK_USE_FFTWF) || defined(ITK_USE_FFTWD)
+#  include "itkFFTWGlobalConfiguration.h"
+#endif
+
+#include <algorithm>
+#include <atomic>
+
+namespace itk::optics
+{
+namespace
+{
+std::mutex & FftwLock()
+{
+#if defined(ITK_USE_FFTWF) || defined(ITK_USE_FFTWD)
+  return FFTWGlobalConfiguration::GetLockMutex();
+#else
+  static std::mutex lock;
+  return lock;
+#endif
+}
+
+void ParallelFor(MultiThreaderBase & threader, int workers, int count, const std::function<void(int, int)> & body)
+{
+  // One work unit for each worker; they take items as they come free.
+  std::atomic<int> next{ 0 };
+  const auto work = [&](SizeValueType worker) {
+    for (int item = next++; item < count; item = next++)
+    {
+      body(item, static_cast<int>(worker));
+    }
+  };
+  const int busy = std::min(workers, count);
+  if (busy <= 1)
+  {
+    work(0);
+    return;
+  }
+  threader.SetNumberOfWorkUnits(busy);
+  threader.ParallelizeArray(0, busy, work, nullptr);
+}
+} // namespace
+
+void ConnectToFilter(DataManager & data, ProcessObject & filter)
+{
+  MultiThreaderBase * threader = filter.GetMultiThreader();
+  const auto workers = static_cast<int>(std::min(filter.GetNumberOfWorkUnits(), threader->GetMaximumNumberOfThreads()));
+  data.host.workers = workers;
+  data.host.parallelFor = [threader, workers](int count, const std::function<void(int, int)> & body) {
+    ParallelFor(*threader, workers, count, body);
+  };
+  data.host.fftwLock = &FftwLock();
+  data.progress = [&filter](double fraction) {
+    filter.UpdateProgress(static_cast<float>(fraction));
+    if (filter.GetAbortGenerateData())
+    {
+      throw ProcessAborted(__FILE__, __LINE__);
+    }
+  };
+}
+
+void RethrowForItk(const Object & thrower)
+{
+  try
+  {
+    throw;
+  }
+  catch (const OutOfMemory & error)
+  {
+    throw MemoryAllocationError(__FILE__, __LINE__, error.what(), thrower.GetNameOfClass());
+  }
+  catch (const Error & error)
+  {
+    throw ExceptionObject(__FILE__, __LINE__, error.what(), thrower.GetNameOfClass());
+  }
+}
+} // namespace itk::optics

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsImageFilterCommon_h
+#define itkOpticsImageFilterCommon_h
+
+#include "Core/detail/DataManager.h"
+#include "itkProcessObject.h"
+
+#include <complex>
+
+/** The parts of OpticsImageFilter that do not depend on its image types. */
+namespace itk::optics
+{
+template <typename TPixel>
+constexpr PixelType PixelTypeOf()
+{
+  if constexpr (std::is_integral_v<TPixel> && sizeof(TPixel) <= 4)
+  {
+    constexpr bool isSigned = std::is_signed_v<TPixel>;
+    switch (sizeof(TPixel))
+    {
+      case 1: return isSigned ? PixelType::Int8 : PixelType::UInt8;
+      case 2: return isSigned ? PixelType::Int16 : PixelType::UInt16;
+      default: return isSigned ? PixelType::Int32 : PixelType::UInt32;
+    }
+  }
+  else if constexpr (std::is_same_v<TPixel, float> || std::is_same_v<TPixel, double>)
+  {
+    return sizeof(TPixel) == 4 ? PixelType::Float32 : PixelType::Float64;
+  }
+  else
+  {
+    static_assert(std::is_same_v<TPixel, std::complex<float>> || std::is_same_v<TPixel, std::complex<double>>,
+                  "Pixels must be integers of up to 32 bits, float, double, or std::complex of those two.");
+    return sizeof(TPixel) == 8 ? PixelType::Complex64 : PixelType::Complex128;
+  }
+}
+
+/** Lends the filter's threads, progress and abort flag, and ITK's FFTW lock, to its algorithm. */
+void ConnectToFilter(DataManager & data, ProcessObject & filter);
+
+/** Call in a catch block: throws the current exception again, as an itk::ExceptionObject if it is one of ours. */
+[[noreturn]] void RethrowForItk(const Object & thrower);
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkSubApertureImageFilter_h
+#define itkSubApertureImageFilter_h
+
+#include "Holography/detail/SubAperture.h"
+#include "itkHologramImageFilterBase.h"
+
+namespace itk
+{
+/** \class SubApertureImageFilter
+ * \brief Selects one direction of view from a hologram.
+ *
+ * The aperture, whose centre pixel lies at \f$a\f$ from the optical axis, is moved on to that axis and tilted:
+ *
+ * \f[ U_A(x) = U(x + a) \exp(2\pi i \, a \cdot x / (\lambda d)) \f]
+ *
+ * inside it, and zero outside: Eq. 5 of Ahrenberg et al. (see FresnelPropagationImageFilter). Propagated by the same
+ * distance \f$d\f$, it shows the scene from the aperture's side, with what lies at that distance kept in place. The
+ * output has the input's size. The tilt is paraxial, and is sampled finely enough for the methods other than the
+ * direct one only while \f$|a| < \lambda|d| / (2\delta)\f$, at the pitch \f$\delta\f$.
+ *
+ * \ingroup Optics
+ */
+template <typename TInputImage, typename TOutputImage = Image<std::complex<float>, TInputImage::ImageDimension>>
+class ITK_TEMPLATE_EXPORT SubApertureImageFilter : public HologramImageFilterBase<TInputImage, TOutputImage>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(SubApertureImageFilter);
+
+  using Self = SubApertureImageFilter;
+  using Superclass = HologramImageFilterBase<TInputImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+  using typename Superclass::ImageBaseType;
+
+  static_assert(std::is_same_v<typename TOutputImage::PixelType, std::complex<float>>, "The output must be std::complex<float>.");
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(SubApertureImageFilter);
+
+protected:
+  SubApertureImageFilter() = default;
+  ~SubApertureImageFilter() override = default;
+
+  void ComputeOutputInformation(ImageBaseType & output) override
+  {
+    m_SubAperture.light = this->GetLightPath();
+    m_SubAperture.axes = this->ResolveAxes(output);
+    m_SubAperture.Validate();
+  }
+
+  void Compute(optics::DataManager & data) override { m_SubAperture.Run(data); }
+
+private:
+  optics::SubAperture m_SubAperture;
+};
+} // namespace itk
+
+#endif
