@@ -7,4 +7,5 @@ dependencies:
   - clang-tools=22.1.0
   - ruff
   - mypy
+  - numpy
   - shellcheck

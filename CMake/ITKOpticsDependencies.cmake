@@ -1,12 +1,18 @@
 # ITK's use file is not included: it would register every ImageIO in each target. The reader and the writer make the
 # ones that they need themselves.
-set(ITKOptics_ITK_IO_MODULES ITKIOImageBase ITKIOBMP ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF)
+set(ITKOptics_ITK_IO_MODULES ITKIOImageBase ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF)
 find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKFFT ITKImageIntensity ITKImageGrid ${ITKOptics_ITK_IO_MODULES})
 find_package(Threads REQUIRED)
 
 find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 find_library(FFTWF_LIBRARY fftw3f REQUIRED)
 find_library(FFTWF_THREADS_LIBRARY fftw3f_threads REQUIRED)
+
+if(ITKOptics_BUILD_PROGRAM)
+  find_package(TIFF 4.5 REQUIRED)
+  find_package(JPEG REQUIRED)
+  find_package(nlohmann_json 3.9 REQUIRED)
+endif()
 
 if(ITKOptics_USE_CUDA)
   include(CheckLanguage)

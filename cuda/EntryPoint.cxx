@@ -23,12 +23,17 @@ public:
     }
     catch (const Error & error)
     {
-      throw Error(Text(error.what(), " (the GPU has compute capability ", Properties().major, '.', Properties().minor,
+      throw Error(Text(error.what(),
+                       " (the GPU has compute capability ",
+                       Properties().major,
+                       '.',
+                       Properties().minor,
                        "; the back end was built for " ITK_OPTICS_CUDA_ARCHITECTURES ")"));
     }
   }
 
-  std::unique_ptr<Kernels> CreateKernels(const std::string & domain) override
+  std::unique_ptr<Kernels>
+  CreateKernels(const std::string & domain) override
   {
     if (domain == HolographyKernels::Domain)
     {
@@ -40,7 +45,8 @@ public:
 } // namespace
 } // namespace itk::optics::cuda
 
-extern "C" __attribute__((visibility("default"))) itk::optics::Device * ITK_OPTICS_OPEN_DEVICE(char * reason, std::size_t reasonSize)
+extern "C" __attribute__((visibility("default"))) itk::optics::Device *
+ITK_OPTICS_OPEN_DEVICE(char * reason, std::size_t reasonSize)
 {
   try
   {

@@ -6,6 +6,7 @@ add_library(
   Core/itkOpticsImageFilterCommon.cxx
   Core/detail/Accelerator.cxx
   Core/detail/Buffer.cxx
+  Core/detail/Columns.cxx
   Core/detail/DataManager.cxx
   Core/detail/FftwLine.cxx
   Core/detail/HostDevice.cxx

@@ -3,16 +3,29 @@ include(GoogleTest)
 
 add_executable(
   optics-tests
+  Core/DataManagerTest.cxx
+  Holography/ClosedFormTest.cxx
+  Holography/GpuAgreementTest.cxx
+  Holography/LowMemoryTest.cxx
+  Holography/PipelineTest.cxx
+  Holography/ViewTest.cxx
   Support/Devices.cxx
   Support/Fields.cxx
-  Support/Main.cxx
-  Holography/ClosedFormTest.cxx
-  Holography/GpuAgreementTest.cxx)
+  Support/Main.cxx)
 target_include_directories(optics-tests PRIVATE .)
 target_link_libraries(optics-tests PRIVATE ITKOptics GTest::gmock GTest::gtest)
 # The tests spend their time in the library, and compile much faster this way.
 target_compile_options(optics-tests PRIVATE -O1)
-gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+if(ITKOptics_BUILD_PROGRAM)
+  target_sources(optics-tests PRIVATE Commands/ProgramTest.cxx Commands/RecordingsTest.cxx IO/ImageFileTest.cxx Support/Files.cxx)
+  target_link_libraries(optics-tests PRIVATE ITKOpticsIO nlohmann_json::nlohmann_json TIFF::TIFF JPEG::JPEG)
+  add_dependencies(optics-tests itk-optics)
+endif()
+
+gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -FullGpu.* PROPERTIES TIMEOUT 600)
+# These take all of the GPU's memory.
+gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST TEST_FILTER FullGpu.* PROPERTIES TIMEOUT 600 RUN_SERIAL ON)
 
 add_executable(hologram-benchmark Benchmarks/HologramBenchmark.cxx)
 target_link_libraries(hologram-benchmark PRIVATE ITKOptics)

@@ -1,0 +1,15 @@
+add_library(
+  ITKOpticsIO STATIC
+  BmpDecoder.cxx
+  ImageReader.cxx
+  ImageWriter.cxx
+  ItkDecoder.cxx
+  JpegDecoder.cxx
+  PendingFile.cxx
+  Raster.cxx
+  TiffDecoder.cxx)
+target_include_directories(ITKOpticsIO PUBLIC ..)
+target_link_libraries(ITKOpticsIO PUBLIC ITKOptics PRIVATE TIFF::TIFF JPEG::JPEG ${ITKNIFTI_LIBRARIES} ${ITKZLIB_LIBRARIES})
+foreach(module IN LISTS ITKOptics_ITK_IO_MODULES)
+  target_link_libraries(ITKOpticsIO PRIVATE ${${module}_LIBRARIES})
+endforeach()

@@ -15,15 +15,24 @@ constexpr int TwiddleCount = 16384;
 namespace block_fft
 {
 /** exp(-2 pi i k / 32), for a `k` below 16 that is known at compile time. */
-__device__ __forceinline__ Complex Root(int k)
+__device__ __forceinline__ Complex
+Root(int k)
 {
-  constexpr float cosine[9] = { 1.f, 0.98078528040323044f, 0.92387953251128674f, 0.83146961230254524f, 0.70710678118654752f,
-                                0.55557023301960222f, 0.38268343236508977f, 0.19509032201612827f, 0.f };
+  constexpr float cosine[9] = { 1.f,
+                                0.98078528040323044f,
+                                0.92387953251128674f,
+                                0.83146961230254524f,
+                                0.70710678118654752f,
+                                0.55557023301960222f,
+                                0.38268343236508977f,
+                                0.19509032201612827f,
+                                0.f };
   return k < 8 ? Complex{ cosine[k], -cosine[8 - k] } : Complex{ -cosine[16 - k], -cosine[k - 8] };
 }
 
 /** value x Root(k), without arithmetic where none is needed. */
-__device__ __forceinline__ Complex Rotate(const Complex & value, int k)
+__device__ __forceinline__ Complex
+Rotate(const Complex & value, int k)
 {
   if (k == 0)
   {
@@ -33,16 +42,19 @@ __device__ __forceinline__ Complex Rotate(const Complex & value, int k)
 }
 
 /** a + b and a - b, where b = odd x factor. Taking the second from the first costs six FMAs in all, not eight steps. */
-__device__ __forceinline__ void Butterfly(const Complex & a, const Complex & odd, const Complex & factor, Complex & sum, Complex & difference)
+__device__ __forceinline__ void
+Butterfly(const Complex & a, const Complex & odd, const Complex & factor, Complex & sum, Complex & difference)
 {
-  sum = { fmaf(-odd.im, factor.im, fmaf(odd.re, factor.re, a.re)), fmaf(odd.im, factor.re, fmaf(odd.re, factor.im, a.im)) };
+  sum = { fmaf(-odd.im, factor.im, fmaf(odd.re, factor.re, a.re)),
+          fmaf(odd.im, factor.re, fmaf(odd.re, factor.im, a.im)) };
   difference = { fmaf(2.f, a.re, -sum.re), fmaf(2.f, a.im, -sum.im) };
 }
 
 /** out[k] = sum over r of in[r x VStride] (w exp(-2 pi i k / VRadix))^r, by decimation in time.
  * Without VTwiddled, w is 1. With it, powers[i] holds w^(2^i). */
 template <int VRadix, int VStride, bool VTwiddled>
-__device__ __forceinline__ void SmallFft(const Complex * in, const Complex * powers, Complex * out)
+__device__ __forceinline__ void
+SmallFft(const Complex * in, const Complex * powers, Complex * out)
 {
   if constexpr (VRadix == 1)
   {
@@ -51,8 +63,8 @@ __device__ __forceinline__ void SmallFft(const Complex * in, const Complex * pow
   else
   {
     constexpr int half = VRadix / 2;
-    Complex even[half];
-    Complex odd[half];
+    Complex       even[half];
+    Complex       odd[half];
     SmallFft<half, 2 * VStride, VTwiddled>(in, powers + 1, even);
     SmallFft<half, 2 * VStride, VTwiddled>(in + VStride, powers + 1, odd);
 #pragma unroll
@@ -91,13 +103,15 @@ struct BlockFft
   static constexpr int SharedValues = VLength + Threads;
 
   /** All threads of the block must call it together. `sharedInUse` says that an earlier call may still be reading. */
-  __device__ __forceinline__ static void Forward(Complex (&values)[VPerThread], int thread, Complex * shared, const Complex * twiddles, bool sharedInUse)
+  __device__ __forceinline__ static void
+  Forward(Complex (&values)[VPerThread], int thread, Complex * shared, const Complex * twiddles, bool sharedInUse)
   {
     Stage<1>(values, thread, shared, twiddles, sharedInUse);
   }
 
   /** Swapping real and imaginary parts before and after Forward makes the inverse. */
-  __device__ __forceinline__ static void SwapParts(Complex (&values)[VPerThread])
+  __device__ __forceinline__ static void
+  SwapParts(Complex (&values)[VPerThread])
   {
 #pragma unroll
     for (Complex & value : values)
@@ -107,14 +121,19 @@ struct BlockFft
   }
 
 private:
-  __host__ __device__ static constexpr unsigned Slot(unsigned sample) { return (sample + sample / VPerThread) * VInterleave; }
+  __host__ __device__ static constexpr unsigned
+  Slot(unsigned sample)
+  {
+    return (sample + sample / VPerThread) * VInterleave;
+  }
 
   /** VDone is the length of the transforms that earlier stages have finished. */
   template <int VDone>
-  __device__ __forceinline__ static void Stage(Complex (&values)[VPerThread], unsigned thread, Complex * shared, const Complex * twiddles, bool sharedInUse)
+  __device__ __forceinline__ static void
+  Stage(Complex (&values)[VPerThread], unsigned thread, Complex * shared, const Complex * twiddles, bool sharedInUse)
   {
-    constexpr int radix = VLength / VDone < VPerThread ? VLength / VDone : VPerThread;
-    constexpr int butterflies = VPerThread / radix;
+    constexpr int  radix = VLength / VDone < VPerThread ? VLength / VDone : VPerThread;
+    constexpr int  butterflies = VPerThread / radix;
     constexpr bool last = VDone * radix == VLength;
 
     Complex results[butterflies][radix];

@@ -5,7 +5,8 @@
 
 namespace itk::optics::cuda
 {
-void Check(cudaError_t status, const char * action)
+void
+Check(cudaError_t status, const char * action)
 {
   if (status == cudaSuccess)
   {
@@ -19,7 +20,8 @@ void Check(cudaError_t status, const char * action)
   throw Error(Text("CUDA failed to ", action, ": ", cudaGetErrorString(status)));
 }
 
-DeviceScope::DeviceScope(int ordinal) noexcept : m_Ordinal(ordinal)
+DeviceScope::DeviceScope(int ordinal) noexcept
+  : m_Ordinal(ordinal)
 {
   cudaGetDevice(&m_Previous);
   if (m_Previous != m_Ordinal)

@@ -7,7 +7,8 @@
 namespace itk::optics::cuda
 {
 /** Throws OutOfMemory or Error, naming `action`, unless `status` is success. */
-void Check(cudaError_t status, const char * action);
+void
+Check(cudaError_t status, const char * action);
 
 /** Makes our GPU current for as long as it lives, and then gives the calling program its own choice back. */
 class DeviceScope
@@ -15,7 +16,8 @@ class DeviceScope
 public:
   explicit DeviceScope(int ordinal) noexcept;
   DeviceScope(const DeviceScope &) = delete;
-  DeviceScope & operator=(const DeviceScope &) = delete;
+  DeviceScope &
+  operator=(const DeviceScope &) = delete;
   ~DeviceScope();
 
 private:
@@ -29,12 +31,15 @@ class Context
 public:
   virtual ~Context() = default;
 
-  virtual int Ordinal() const = 0;
+  virtual int
+  Ordinal() const = 0;
 
-  virtual const cudaDeviceProp & Properties() const = 0;
+  virtual const cudaDeviceProp &
+  Properties() const = 0;
 
   /** The stream of the calling thread's queue. */
-  virtual cudaStream_t Stream() = 0;
+  virtual cudaStream_t
+  Stream() = 0;
 };
 } // namespace itk::optics::cuda
 

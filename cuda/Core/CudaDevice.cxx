@@ -9,7 +9,8 @@ namespace itk::optics::cuda
 {
 namespace
 {
-std::string CudaVersion(int version)
+std::string
+CudaVersion(int version)
 {
   return Text(version / 1000, '.', version % 1000 / 10);
 }
@@ -17,7 +18,7 @@ std::string CudaVersion(int version)
 
 CudaDevice::CudaDevice()
 {
-  int count = 0;
+  int               count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorNoDevice)
   {
@@ -33,43 +34,61 @@ CudaDevice::CudaDevice()
   Check(cudaFree(nullptr), "start");
 }
 
-std::string CudaDevice::Description() const
+std::string
+CudaDevice::Description() const
 {
   int driver = 0;
   int cufft = 0;
   cudaDriverGetVersion(&driver);
   cufftGetVersion(&cufft);
-  return Text(m_Properties.name, " (compute capability ", m_Properties.major, '.', m_Properties.minor, ", ", m_Properties.totalGlobalMem >> 20,
-              " MiB), CUDA ", CudaVersion(CUDART_VERSION), ", driver for ", CudaVersion(driver), ", cuFFT ", cufft / 1000, '.', cufft % 1000 / 100);
+  return Text(m_Properties.name,
+              " (compute capability ",
+              m_Properties.major,
+              '.',
+              m_Properties.minor,
+              ", ",
+              m_Properties.totalGlobalMem >> 20,
+              " MiB), CUDA ",
+              CudaVersion(CUDART_VERSION),
+              ", driver for ",
+              CudaVersion(driver),
+              ", cuFFT ",
+              cufft / 1000,
+              '.',
+              cufft % 1000 / 100);
 }
 
-std::size_t CudaDevice::FreeBytes() const
+std::size_t
+CudaDevice::FreeBytes() const
 {
   const DeviceScope scope(m_Ordinal);
-  std::size_t free = 0;
-  std::size_t total = 0;
+  std::size_t       free = 0;
+  std::size_t       total = 0;
   Check(cudaMemGetInfo(&free, &total), "query the free memory");
   return free;
 }
 
-void * CudaDevice::Allocate(std::size_t bytes)
+void *
+CudaDevice::Allocate(std::size_t bytes)
 {
   const DeviceScope scope(m_Ordinal);
-  void * memory = nullptr;
+  void *            memory = nullptr;
   Check(cudaMalloc(&memory, bytes), Text("allocate ", bytes, " bytes").c_str());
   return memory;
 }
 
-void CudaDevice::Free(void * memory) noexcept
+void
+CudaDevice::Free(void * memory) noexcept
 {
   const DeviceScope scope(m_Ordinal);
   cudaFree(memory);
 }
 
-void * CudaDevice::AllocatePinned(std::size_t bytes)
+void *
+CudaDevice::AllocatePinned(std::size_t bytes)
 {
   const DeviceScope scope(m_Ordinal);
-  void * memory = nullptr;
+  void *            memory = nullptr;
   if (cudaHostAlloc(&memory, bytes, cudaHostAllocPortable) != cudaSuccess)
   {
     cudaGetLastError();
@@ -78,13 +97,15 @@ void * CudaDevice::AllocatePinned(std::size_t bytes)
   return memory;
 }
 
-void CudaDevice::FreePinned(void * memory) noexcept
+void
+CudaDevice::FreePinned(void * memory) noexcept
 {
   const DeviceScope scope(m_Ordinal);
   cudaFreeHost(memory);
 }
 
-const std::shared_ptr<CudaQueue> & CudaDevice::OwnQueue() const
+const std::shared_ptr<CudaQueue> &
+CudaDevice::OwnQueue() const
 {
   // Buffers share the queue that last used them, so it outlives its thread for as long as it may be waited for.
   thread_local const auto queue = std::make_shared<CudaQueue>(m_Ordinal);

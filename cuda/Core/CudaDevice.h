@@ -7,38 +7,67 @@
 namespace itk::optics::cuda
 {
 /** The GPU that was current when it was opened: the first of CUDA_VISIBLE_DEVICES, unless the program chose another. */
-class CudaDevice : public Device, public Context
+class CudaDevice
+  : public Device
+  , public Context
 {
 public:
   /** Throws an Error that says why no GPU can be used. */
   CudaDevice();
 
-  std::string Description() const override;
+  std::string
+  Description() const override;
 
-  bool SharesHostMemory() const override { return false; }
+  bool
+  SharesHostMemory() const override
+  {
+    return false;
+  }
 
-  std::size_t FreeBytes() const override;
+  std::size_t
+  FreeBytes() const override;
 
-  void * Allocate(std::size_t bytes) override;
+  void *
+  Allocate(std::size_t bytes) override;
 
-  void Free(void * memory) noexcept override;
+  void
+  Free(void * memory) noexcept override;
 
-  void * AllocatePinned(std::size_t bytes) override;
+  void *
+  AllocatePinned(std::size_t bytes) override;
 
-  void FreePinned(void * memory) noexcept override;
+  void
+  FreePinned(void * memory) noexcept override;
 
-  std::shared_ptr<Queue> ThreadQueue() override { return OwnQueue(); }
+  std::shared_ptr<Queue>
+  ThreadQueue() override
+  {
+    return OwnQueue();
+  }
 
-  int Ordinal() const override { return m_Ordinal; }
+  int
+  Ordinal() const override
+  {
+    return m_Ordinal;
+  }
 
-  const cudaDeviceProp & Properties() const override { return m_Properties; }
+  const cudaDeviceProp &
+  Properties() const override
+  {
+    return m_Properties;
+  }
 
-  cudaStream_t Stream() override { return OwnQueue()->Stream(); }
+  cudaStream_t
+  Stream() override
+  {
+    return OwnQueue()->Stream();
+  }
 
 private:
-  const std::shared_ptr<CudaQueue> & OwnQueue() const;
+  const std::shared_ptr<CudaQueue> &
+  OwnQueue() const;
 
-  int m_Ordinal{};
+  int            m_Ordinal{};
   cudaDeviceProp m_Properties{};
 };
 } // namespace itk::optics::cuda

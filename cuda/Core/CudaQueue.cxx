@@ -3,7 +3,8 @@
 
 namespace itk::optics::cuda
 {
-CudaQueue::CudaQueue(int ordinal) : m_Ordinal(ordinal)
+CudaQueue::CudaQueue(int ordinal)
+  : m_Ordinal(ordinal)
 {
   const DeviceScope scope(m_Ordinal);
   Check(cudaStreamCreateWithFlags(&m_Stream, cudaStreamNonBlocking), "create a stream");
@@ -14,45 +15,54 @@ CudaQueue::~CudaQueue()
   cudaStreamDestroy(m_Stream);
 }
 
-void CudaQueue::Enqueue(const Plane & from, const Plane & to, cudaMemcpyKind kind)
+void
+CudaQueue::Enqueue(const Plane & from, const Plane & to, cudaMemcpyKind kind)
 {
   // The driver stages ordinary host memory through pinned buffers of its own.
   const DeviceScope scope(m_Ordinal);
   const std::size_t pixel = SizeOf(from.type);
-  const bool dense = from.stride == from.width && to.stride == to.width;
-  Check(dense ? cudaMemcpyAsync(to.data, from.data, from.DenseBytes(), kind, m_Stream)
-              : cudaMemcpy2DAsync(to.data, pixel * to.stride, from.data, pixel * from.stride, pixel * from.width, from.height, kind, m_Stream),
-        "copy an image");
+  const bool        dense = from.stride == from.width && to.stride == to.width;
+  Check(
+    dense
+      ? cudaMemcpyAsync(to.data, from.data, from.DenseBytes(), kind, m_Stream)
+      : cudaMemcpy2DAsync(
+          to.data, pixel * to.stride, from.data, pixel * from.stride, pixel * from.width, from.height, kind, m_Stream),
+    "copy an image");
 }
 
-void CudaQueue::Upload(const Plane & host, const Plane & device)
+void
+CudaQueue::Upload(const Plane & host, const Plane & device)
 {
   Enqueue(host, device, cudaMemcpyHostToDevice);
   Finish();
 }
 
-void CudaQueue::Download(const Plane & device, const Plane & host)
+void
+CudaQueue::Download(const Plane & device, const Plane & host)
 {
   Enqueue(device, host, cudaMemcpyDeviceToHost);
   Finish();
 }
 
-void CudaQueue::Copy(const Plane & from, const Plane & to)
+void
+CudaQueue::Copy(const Plane & from, const Plane & to)
 {
   Enqueue(from, to, cudaMemcpyDeviceToDevice);
 }
 
-void CudaQueue::WaitFor(Queue & other)
+void
+CudaQueue::WaitFor(Queue & other)
 {
   const DeviceScope scope(m_Ordinal);
-  cudaEvent_t event{};
+  cudaEvent_t       event{};
   Check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
   const std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> owner(event, cudaEventDestroy);
   Check(cudaEventRecord(event, static_cast<CudaQueue &>(other).m_Stream), "record an event");
   Check(cudaStreamWaitEvent(m_Stream, event, 0), "order two streams");
 }
 
-void CudaQueue::Finish()
+void
+CudaQueue::Finish()
 {
   Check(cudaStreamSynchronize(m_Stream), "finish its work");
 }

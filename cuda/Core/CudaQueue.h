@@ -13,25 +13,36 @@ class CudaQueue final : public Queue
 public:
   explicit CudaQueue(int ordinal);
   CudaQueue(const CudaQueue &) = delete;
-  CudaQueue & operator=(const CudaQueue &) = delete;
+  CudaQueue &
+  operator=(const CudaQueue &) = delete;
   ~CudaQueue() override;
 
-  void Upload(const Plane & host, const Plane & device) override;
+  void
+  Upload(const Plane & host, const Plane & device) override;
 
-  void Download(const Plane & device, const Plane & host) override;
+  void
+  Download(const Plane & device, const Plane & host) override;
 
-  void Copy(const Plane & from, const Plane & to) override;
+  void
+  Copy(const Plane & from, const Plane & to) override;
 
-  void WaitFor(Queue & other) override;
+  void
+  WaitFor(Queue & other) override;
 
-  void Finish() override;
+  void
+  Finish() override;
 
-  cudaStream_t Stream() const { return m_Stream; }
+  cudaStream_t
+  Stream() const
+  {
+    return m_Stream;
+  }
 
 private:
-  void Enqueue(const Plane & from, const Plane & to, cudaMemcpyKind kind);
+  void
+  Enqueue(const Plane & from, const Plane & to, cudaMemcpyKind kind);
 
-  int m_Ordinal;
+  int          m_Ordinal;
   cudaStream_t m_Stream{};
 };
 } // namespace itk::optics::cuda

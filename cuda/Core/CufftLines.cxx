@@ -7,7 +7,8 @@ namespace itk::optics::cuda
 {
 namespace
 {
-void CheckCufft(cufftResult status, const char * action)
+void
+CheckCufft(cufftResult status, const char * action)
 {
   if (status == CUFFT_SUCCESS)
   {
@@ -25,13 +26,12 @@ void CheckCufft(cufftResult status, const char * action)
 CufftLines::CufftLines(const Layout & layout)
 {
   CheckCufft(cufftCreate(&m_Plan), "create a plan");
-  long long length = layout.length;
-  const long long step = layout.columns ? layout.stride : 1;
-  const long long distance = layout.columns ? 1 : layout.stride;
+  long long   length = layout.length;
   cufftResult status = cufftSetAutoAllocation(m_Plan, 0);
   if (status == CUFFT_SUCCESS)
   {
-    status = cufftMakePlanMany64(m_Plan, 1, &length, &length, step, distance, &length, step, distance, CUFFT_C2C, layout.lines, &m_WorkBytes);
+    status = cufftMakePlanMany64(
+      m_Plan, 1, &length, &length, 1, layout.stride, &length, 1, layout.stride, CUFFT_C2C, layout.lines, &m_WorkBytes);
   }
   if (status != CUFFT_SUCCESS)
   {
@@ -45,13 +45,15 @@ CufftLines::~CufftLines()
   cufftDestroy(m_Plan);
 }
 
-void CufftLines::Run(void * from, void * to, int direction, void * work, cudaStream_t stream) const
+void
+CufftLines::Run(void * from, void * to, int direction, void * work, cudaStream_t stream) const
 {
   CheckCufft(cufftSetStream(m_Plan, stream), "take a stream");
   if (m_WorkBytes > 0)
   {
     CheckCufft(cufftSetWorkArea(m_Plan, work), "take its work memory");
   }
-  CheckCufft(cufftExecC2C(m_Plan, static_cast<cufftComplex *>(from), static_cast<cufftComplex *>(to), direction), "transform");
+  CheckCufft(cufftExecC2C(m_Plan, static_cast<cufftComplex *>(from), static_cast<cufftComplex *>(to), direction),
+             "transform");
 }
 } // namespace itk::optics::cuda

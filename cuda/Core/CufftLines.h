@@ -9,32 +9,38 @@
 
 namespace itk::optics::cuda
 {
-/** A cuFFT plan for all rows or all columns of a complex plane. The caller brings the work memory. */
+/** A cuFFT plan for all rows of a complex plane. The caller brings the work memory. */
 class CufftLines
 {
 public:
   struct Layout
   {
-    bool columns;
-    int length;
-    int lines;
+    int            length;
+    int            lines;
     std::ptrdiff_t stride; ///< of the plane
 
-    bool operator==(const Layout & other) const
+    bool
+    operator==(const Layout & other) const
     {
-      return columns == other.columns && length == other.length && lines == other.lines && stride == other.stride;
+      return length == other.length && lines == other.lines && stride == other.stride;
     }
   };
 
   explicit CufftLines(const Layout & layout);
   CufftLines(const CufftLines &) = delete;
-  CufftLines & operator=(const CufftLines &) = delete;
+  CufftLines &
+  operator=(const CufftLines &) = delete;
   ~CufftLines();
 
-  std::size_t WorkBytes() const { return m_WorkBytes; }
+  std::size_t
+  WorkBytes() const
+  {
+    return m_WorkBytes;
+  }
 
   /** `direction` is CUFFT_FORWARD or CUFFT_INVERSE. `from` may be `to`; if it is not, it is left as it is. */
-  void Run(void * from, void * to, int direction, void * work, cudaStream_t stream) const;
+  void
+  Run(void * from, void * to, int direction, void * work, cudaStream_t stream) const;
 
 private:
   cufftHandle m_Plan{};

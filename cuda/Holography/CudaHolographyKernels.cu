@@ -13,7 +13,8 @@ namespace
 {
 constexpr int TableThreads = 128;
 
-__global__ void TabulateChirp(Chirp chirp, Complex * table)
+__global__ void
+TabulateChirp(Chirp chirp, Complex * table)
 {
   if (const int i = blockIdx.x * TableThreads + threadIdx.x; i < chirp.length)
   {
@@ -23,14 +24,19 @@ __global__ void TabulateChirp(Chirp chirp, Complex * table)
 
 struct GreyOperation
 {
-  Plane field;
-  DisplayMap map;
+  Plane                  field;
+  DisplayMap             map;
   const IntensityRange * range;
-  Plane picture;
+  Plane                  picture;
 
-  __device__ Complex Read(int x, int y) const { return field.Row<Complex>(y)[x]; }
+  __device__ Complex
+  Read(int x, int y) const
+  {
+    return field.Row<Complex>(y)[x];
+  }
 
-  __device__ void Write(int x, int y, const Complex & value) const
+  __device__ void
+  Write(int x, int y, const Complex & value) const
   {
     IntensityRange found{};
     if (range)
@@ -44,48 +50,79 @@ struct GreyOperation
 struct PlaceOperation
 {
   TiltedWindow window;
-  Plane target;
+  Plane        target;
 
-  __device__ Complex Read(int x, int y) const { return window(x, y); }
+  __device__ Complex
+  Read(int x, int y) const
+  {
+    return window(x, y);
+  }
 
-  __device__ void Write(int x, int y, const Complex & value) const { target.Row<Complex>(y)[x] = value; }
+  __device__ void
+  Write(int x, int y, const Complex & value) const
+  {
+    target.Row<Complex>(y)[x] = value;
+  }
 };
 
 class CudaHolographyKernels final : public HolographyKernels
 {
 public:
-  explicit CudaHolographyKernels(Context & context) : m_Context(context), m_Cufft(context) {}
+  explicit CudaHolographyKernels(Context & context)
+    : m_Context(context)
+    , m_Cufft(context)
+  {}
 
-  std::size_t WorkBytes(const LinePass & pass) override { return CanFuse(m_Context, pass) ? 0 : m_Cufft.WorkBytes(pass); }
-
-  void Transform(const LinePass & pass, void * work) override { CanFuse(m_Context, pass) ? RunFused(m_Context, pass) : m_Cufft.Run(pass, work); }
-
-  void Tabulate(const Chirp & chirp, Complex * table) override
+  std::size_t
+  WorkBytes(const LinePass & pass) override
   {
-    Launch(m_Context, TabulateChirp, (chirp.length - 1) / TableThreads + 1, TableThreads, 0, chirp, table);
+    return CanFuse(m_Context, pass) ? 0 : m_Cufft.WorkBytes(pass);
   }
 
-  void Mean(const Plane & source, Complex * mean, void * work) override { cuda::Mean(m_Context, source, mean, work); }
+  void
+  Transform(const LinePass & pass, void * work) override
+  {
+    CanFuse(m_Context, pass) ? RunFused(m_Context, pass) : m_Cufft.Run(pass, work);
+  }
 
-  void FindRange(const RangeSample & sample, IntensityRange * range, void * work) override { cuda::FindRange(m_Context, sample, range, work); }
+  void
+  Tabulate(const Chirp & chirp, Complex * table) override
+  {
+    Launch(m_Context, TabulateChirp, { (chirp.length - 1) / TableThreads + 1, TableThreads }, chirp, table);
+  }
 
-  void MapToGrey(const Plane & field, const DisplayMap & map, const IntensityRange * range, const Plane & picture) override
+  void
+  Mean(const Plane & source, Complex * mean, void * work) override
+  {
+    cuda::Mean(m_Context, source, mean, work);
+  }
+
+  void
+  FindRange(const RangeSample & sample, IntensityRange * range, void * work) override
+  {
+    cuda::FindRange(m_Context, sample, range, work);
+  }
+
+  void
+  MapToGrey(const Plane & field, const DisplayMap & map, const IntensityRange * range, const Plane & picture) override
   {
     ForEachPixel(m_Context, field.width, field.height, GreyOperation{ field, map, range, picture });
   }
 
-  void Place(const TiltedWindow & window, const Plane & target) override
+  void
+  Place(const TiltedWindow & window, const Plane & target) override
   {
     ForEachPixel(m_Context, target.width, target.height, PlaceOperation{ window, target });
   }
 
 private:
-  Context & m_Context;
+  Context &          m_Context;
   CufftLineTransform m_Cufft;
 };
 } // namespace
 
-std::unique_ptr<Kernels> CreateHolographyKernels(Context & context)
+std::unique_ptr<Kernels>
+CreateHolographyKernels(Context & context)
 {
   return std::make_unique<CudaHolographyKernels>(context);
 }

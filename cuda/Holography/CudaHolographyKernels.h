@@ -7,7 +7,8 @@
 
 namespace itk::optics::cuda
 {
-std::unique_ptr<Kernels> CreateHolographyKernels(Context & context);
+std::unique_ptr<Kernels>
+CreateHolographyKernels(Context & context);
 } // namespace itk::optics::cuda
 
 #endif

@@ -16,18 +16,24 @@ constexpr int SumThreads = SumParts;
 
 struct AddWide
 {
-  __device__ WideComplex operator()(const WideComplex & a, const WideComplex & b) const { return { a.re + b.re, a.im + b.im }; }
+  __device__ WideComplex
+  operator()(const WideComplex & a, const WideComplex & b) const
+  {
+    return { a.re + b.re, a.im + b.im };
+  }
 };
 
 /** Valid in the first thread. */
-__device__ WideComplex BlockSum(const WideComplex & value)
+__device__ WideComplex
+BlockSum(const WideComplex & value)
 {
   using Reduce = cub::BlockReduce<WideComplex, SumThreads>;
   __shared__ Reduce::TempStorage storage;
   return Reduce(storage).Reduce(value, AddWide{});
 }
 
-__global__ void __launch_bounds__(SumThreads) SumRows(Plane source, WideComplex * sums)
+__global__ void
+__launch_bounds__(SumThreads) SumRows(Plane source, WideComplex * sums)
 {
   WideComplex sum{};
   VisitPixelType(source.type, [&](auto pixel) {
@@ -48,7 +54,8 @@ __global__ void __launch_bounds__(SumThreads) SumRows(Plane source, WideComplex 
   }
 }
 
-__global__ void __launch_bounds__(SumThreads) FinishMean(const WideComplex * sums, double count, Complex * mean)
+__global__ void
+__launch_bounds__(SumThreads) FinishMean(const WideComplex * sums, double count, Complex * mean)
 {
   const WideComplex sum = BlockSum(sums[threadIdx.x]);
   if (threadIdx.x == 0)
@@ -60,7 +67,8 @@ __global__ void __launch_bounds__(SumThreads) FinishMean(const WideComplex * sum
 constexpr int SampleThreads = 256;
 constexpr int SelectThreads = 1024;
 
-__global__ void TakeSample(RangeSample sample, float * values)
+__global__ void
+TakeSample(RangeSample sample, float * values)
 {
   if (const int i = blockIdx.x * SampleThreads + threadIdx.x; i < sample.Count())
   {
@@ -70,13 +78,14 @@ __global__ void TakeSample(RangeSample sample, float * values)
 
 /** Block 0 finds the low rank and block 1 the high one. Floats that are not negative sort as their bits do, so the
  * value is found ten bits at a time, each from a histogram of the values that agree with it so far. */
-__global__ void __launch_bounds__(SelectThreads) SelectRanks(const unsigned * values, int count, int tail, IntensityRange * range)
+__global__ void
+__launch_bounds__(SelectThreads) SelectRanks(const unsigned * values, int count, int tail, IntensityRange * range)
 {
   using Scan = cub::BlockScan<int, SelectThreads>;
   __shared__ Scan::TempStorage storage;
-  __shared__ int histogram[SelectThreads];
-  __shared__ unsigned prefix;
-  __shared__ int rank;
+  __shared__ int               histogram[SelectThreads];
+  __shared__ unsigned          prefix;
+  __shared__ int               rank;
 
   if (threadIdx.x == 0)
   {
@@ -89,7 +98,7 @@ __global__ void __launch_bounds__(SelectThreads) SelectRanks(const unsigned * va
     histogram[threadIdx.x] = 0;
     __syncthreads();
     const unsigned known = prefix;
-    const int wanted = rank;
+    const int      wanted = rank;
 #pragma unroll 16
     for (int i = threadIdx.x; i < count; i += SelectThreads)
     {
@@ -100,7 +109,7 @@ __global__ void __launch_bounds__(SelectThreads) SelectRanks(const unsigned * va
     }
     __syncthreads();
     const int here = histogram[threadIdx.x];
-    int below = 0;
+    int       below = 0;
     Scan(storage).ExclusiveSum(here, below);
     if (below <= wanted && wanted < below + here)
     {
@@ -116,16 +125,28 @@ __global__ void __launch_bounds__(SelectThreads) SelectRanks(const unsigned * va
 }
 } // namespace
 
-void Mean(Context & context, const Plane & source, Complex * mean, void * work)
+void
+Mean(Context & context, const Plane & source, Complex * mean, void * work)
 {
   auto * sums = static_cast<WideComplex *>(work);
-  Launch(context, SumRows, SumParts, SumThreads, 0, source, sums);
-  Launch(context, FinishMean, 1, SumThreads, 0, sums, static_cast<double>(source.width) * source.height, mean);
+  Launch(context, SumRows, { SumParts, SumThreads }, source, sums);
+  Launch(context, FinishMean, { 1, SumThreads }, sums, static_cast<double>(source.width) * source.height, mean);
 }
 
-void FindRange(Context & context, const RangeSample & sample, IntensityRange * range, void * work)
+void
+FindRange(Context & context, const RangeSample & sample, IntensityRange * range, void * work)
 {
-  Launch(context, TakeSample, (sample.Count() - 1) / SampleThreads + 1, SampleThreads, 0, sample, static_cast<float *>(work));
-  Launch(context, SelectRanks, 2, SelectThreads, 0, static_cast<const unsigned *>(work), sample.Count(), sample.Tail(), range);
+  Launch(context,
+         TakeSample,
+         { (sample.Count() - 1) / SampleThreads + 1, SampleThreads },
+         sample,
+         static_cast<float *>(work));
+  Launch(context,
+         SelectRanks,
+         { 2, SelectThreads },
+         static_cast<const unsigned *>(work),
+         sample.Count(),
+         sample.Tail(),
+         range);
 }
 } // namespace itk::optics::cuda

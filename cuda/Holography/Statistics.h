@@ -8,9 +8,11 @@
 /** The two reductions of HolographyKernels. Both give the same result in every run. */
 namespace itk::optics::cuda
 {
-void Mean(Context & context, const Plane & source, Complex * mean, void * work);
+void
+Mean(Context & context, const Plane & source, Complex * mean, void * work);
 
-void FindRange(Context & context, const RangeSample & sample, IntensityRange * range, void * work);
+void
+FindRange(Context & context, const RangeSample & sample, IntensityRange * range, void * work);
 } // namespace itk::optics::cuda
 
 #endif

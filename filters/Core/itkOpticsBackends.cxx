@@ -12,17 +12,22 @@
 
 namespace itk
 {
-std::ostream & operator<<(std::ostream & out, OpticsEnums::Backend value)
+std::ostream &
+operator<<(std::ostream & out, OpticsEnums::Backend value)
 {
   switch (value)
   {
-    case OpticsEnums::Backend::CPU: return out << "CPU";
-    case OpticsEnums::Backend::CUDA: return out << "CUDA";
-    default: return out << "Auto";
+    case OpticsEnums::Backend::CPU:
+      return out << "CPU";
+    case OpticsEnums::Backend::CUDA:
+      return out << "CUDA";
+    default:
+      return out << "Auto";
   }
 }
 
-std::shared_ptr<optics::Device> optics::DeviceFor(OpticsEnums::Backend backend)
+std::shared_ptr<optics::Device>
+optics::DeviceFor(OpticsEnums::Backend backend)
 {
   if (backend != OpticsEnums::Backend::CPU)
   {
@@ -39,7 +44,8 @@ std::shared_ptr<optics::Device> optics::DeviceFor(OpticsEnums::Backend backend)
   return HostDevice();
 }
 
-auto OpticsBackends::GetDefault() -> BackendEnum
+auto
+OpticsBackends::GetDefault() -> BackendEnum
 {
   std::string name;
   itksys::SystemTools::GetEnv("ITKOPTICS_BACKEND", name);
@@ -57,12 +63,14 @@ auto OpticsBackends::GetDefault() -> BackendEnum
   throw ExceptionObject(__FILE__, __LINE__, "ITKOPTICS_BACKEND is '" + name + "'; it must be auto, cpu or cuda");
 }
 
-bool OpticsBackends::IsAvailable(BackendEnum backend)
+bool
+OpticsBackends::IsAvailable(BackendEnum backend)
 {
   return backend != BackendEnum::CUDA || optics::GetAccelerator().device != nullptr;
 }
 
-std::string OpticsBackends::Describe(BackendEnum backend)
+std::string
+OpticsBackends::Describe(BackendEnum backend)
 {
   if (!IsAvailable(backend))
   {
@@ -76,7 +84,8 @@ std::string OpticsBackends::Describe(BackendEnum backend)
   return device->Description();
 }
 
-void OpticsBackends::Synchronize()
+void
+OpticsBackends::Synchronize()
 {
   optics::DeviceFor(BackendEnum::Auto)->ThreadQueue()->Finish();
 }

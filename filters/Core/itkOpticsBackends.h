@@ -14,7 +14,8 @@ namespace optics
 class Device;
 
 /** The device behind a back end. Throws an Error that says why if it cannot be had. */
-std::shared_ptr<Device> DeviceFor(OpticsEnums::Backend backend);
+std::shared_ptr<Device>
+DeviceFor(OpticsEnums::Backend backend);
 } // namespace optics
 
 /** \class OpticsBackends
@@ -28,15 +29,19 @@ public:
 
   /** The back end of a new filter: the environment variable ITKOPTICS_BACKEND (auto, cpu or cuda), or else Auto.
    * Throws if the variable holds anything else. */
-  static BackendEnum GetDefault();
+  static BackendEnum
+  GetDefault();
 
-  static bool IsAvailable(BackendEnum backend);
+  static bool
+  IsAvailable(BackendEnum backend);
 
   /** The hardware and the libraries of a back end, or the reason why it is not available. */
-  static std::string Describe(BackendEnum backend);
+  static std::string
+  Describe(BackendEnum backend);
 
   /** Waits for the work that this thread has queued by updating device outputs. Needed only to time that work. */
-  static void Synchronize();
+  static void
+  Synchronize();
 };
 } // namespace itk
 

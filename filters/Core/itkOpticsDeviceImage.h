@@ -33,19 +33,25 @@ public:
   itkOverrideGetNameOfClassMacro(OpticsDeviceImage);
 
   /** A stamp that changes when the pixels do, and only then. Zero while there are none. */
-  std::uint64_t GetGeneration() const { return m_Pixels.generation; }
+  std::uint64_t
+  GetGeneration() const
+  {
+    return m_Pixels.generation;
+  }
 
   /** Releases the pixels. */
-  void Initialize() override
+  void
+  Initialize() override
   {
     Superclass::Initialize();
     m_Pixels = {};
   }
 
   /** Shares the pixels and copies the geometry of another device image. */
-  void Graft(const DataObject * data) override
+  void
+  Graft(const Superclass * image) override
   {
-    const auto * other = dynamic_cast<const Self *>(data);
+    const auto * other = dynamic_cast<const Self *>(image);
     if (!other)
     {
       itkExceptionMacro("Only a device image of the same type can be grafted onto a device image.");
@@ -61,7 +67,8 @@ protected:
 
   using Superclass::Graft;
 
-  void PrintSelf(std::ostream & os, Indent indent) const override
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
     const bool resident = m_Pixels.buffer && m_Pixels.buffer->GetDevice();

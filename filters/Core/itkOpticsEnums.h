@@ -15,10 +15,16 @@ class OpticsEnums
 {
 public:
   /** Where a filter computes. Auto is CUDA where there is a GPU, and the CPU elsewhere. */
-  enum class Backend : std::uint8_t { Auto, CPU, CUDA };
+  enum class Backend : std::uint8_t
+  {
+    Auto,
+    CPU,
+    CUDA
+  };
 };
 
-std::ostream & operator<<(std::ostream & out, OpticsEnums::Backend value);
+std::ostream &
+operator<<(std::ostream & out, OpticsEnums::Backend value);
 } // namespace itk
 
 #endif

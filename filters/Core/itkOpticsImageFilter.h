@@ -51,47 +51,89 @@ public:
   using ImageBaseType = ImageBase<ImageDimension>;
   using BackendEnum = OpticsEnums::Backend;
 
-  void SetInput(const InputImageType * image) { this->SetNthInput(0, const_cast<InputImageType *>(image)); }
+  void
+  SetInput(const InputImageType * image)
+  {
+    this->SetNthInput(0, const_cast<InputImageType *>(image));
+  }
 
-  void SetInput(const InputDeviceImageType * image) { this->SetNthInput(0, const_cast<InputDeviceImageType *>(image)); }
+  void
+  SetInput(const InputDeviceImageType * image)
+  {
+    this->SetNthInput(0, const_cast<InputDeviceImageType *>(image));
+  }
 
   /** The input, or null if it is of the other kind. */
-  const InputImageType * GetInput() const { return dynamic_cast<const InputImageType *>(this->GetPrimaryInput()); }
+  const InputImageType *
+  GetInput() const
+  {
+    return dynamic_cast<const InputImageType *>(this->GetPrimaryInput());
+  }
 
-  const InputDeviceImageType * GetDeviceInput() const { return dynamic_cast<const InputDeviceImageType *>(this->GetPrimaryInput()); }
+  const InputDeviceImageType *
+  GetDeviceInput() const
+  {
+    return dynamic_cast<const InputDeviceImageType *>(this->GetPrimaryInput());
+  }
 
-  OutputDeviceImageType * GetDeviceOutput() { return static_cast<OutputDeviceImageType *>(this->ProcessObject::GetOutput(DeviceOutputName)); }
+  OutputDeviceImageType *
+  GetDeviceOutput()
+  {
+    return static_cast<OutputDeviceImageType *>(this->ProcessObject::GetOutput(DeviceOutputName));
+  }
 
   /** Where to compute. The default is OpticsBackends::GetDefault(). CUDA without a GPU makes Update() throw. */
-  void SetBackend(BackendEnum backend) { this->SetParameter(m_Backend, backend); }
+  void
+  SetBackend(BackendEnum backend)
+  {
+    this->SetParameter(m_Backend, backend);
+  }
   itkGetConstMacro(Backend, BackendEnum);
 
   /** CPU or CUDA, whichever ran last. Auto before the first run. */
   itkGetConstMacro(BackendUsed, BackendEnum);
 
   /** Also makes the next run read the input's pixels afresh. */
-  void Modified() const override;
+  void
+  Modified() const override;
 
-  void UpdateOutputInformation() override;
+  void
+  UpdateOutputInformation() override;
 
-  void UpdateOutputData(DataObject * output) override;
+  void
+  UpdateOutputData(DataObject * output) override;
 
   using Superclass::MakeOutput;
-  DataObject::Pointer MakeOutput(const ProcessObject::DataObjectIdentifierType & name) override;
+  DataObject::Pointer
+  MakeOutput(const ProcessObject::DataObjectIdentifierType & name) override;
 
 protected:
   OpticsImageFilter();
   ~OpticsImageFilter() override = default;
 
-  /** Runs the algorithm. */
-  virtual void Compute(optics::DataManager & data) = 0;
+  /** An image's geometry as plain values. Each change to an image's own spacing inverts a matrix, which takes as long
+   * as starting a kernel. */
+  struct Geometry
+  {
+    typename ImageBaseType::RegionType    region;
+    typename ImageBaseType::SpacingType   spacing;
+    typename ImageBaseType::PointType     origin;
+    typename ImageBaseType::DirectionType direction;
+  };
 
-  /** Checks the parameters against the input, and changes the geometry of `output`, which has the input's. */
-  virtual void ComputeOutputInformation(ImageBaseType & itkNotUsed(output)) {}
+  /** Runs the algorithm. */
+  virtual void
+  Compute(optics::DataManager & data) = 0;
+
+  /** Checks the parameters against the input, and turns the input's geometry into the output's. */
+  virtual void
+  ComputeOutputGeometry(Geometry & itkNotUsed(geometry))
+  {}
 
   /** For setters: unlike Modified(), it keeps what was derived from the input. */
   template <typename T>
-  void SetParameter(T & parameter, const T & value)
+  void
+  SetParameter(T & parameter, const T & value)
   {
     if (parameter != value)
     {
@@ -100,16 +142,20 @@ protected:
     }
   }
 
-  /** Throws unless `image` is a single plane: 2D, or W x H x 1. */
-  void RequireSinglePlane(const ImageBaseType & image) const;
+  void
+  GenerateOutputInformation() final;
 
-  void GenerateOutputInformation() final;
+  void
+  EnlargeOutputRequestedRegion(DataObject * output) override
+  {
+    output->SetRequestedRegionToLargestPossibleRegion();
+  }
 
-  void EnlargeOutputRequestedRegion(DataObject * output) override { output->SetRequestedRegionToLargestPossibleRegion(); }
+  void
+  GenerateData() final;
 
-  void GenerateData() final;
-
-  void PrintSelf(std::ostream & os, Indent indent) const override;
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
   using Superclass::SetInput;
@@ -118,21 +164,26 @@ private:
 
   /** All rows of all slices, as one plane. */
   template <typename TPixel>
-  static optics::Plane PlaneOf(const ImageBaseType & image, const TPixel * pixels);
+  static optics::Plane
+  PlaneOf(const ImageBaseType & image, const TPixel * pixels);
 
-  static bool IsCurrent(const ImageBaseType & output);
+  static bool
+  IsCurrent(const ImageBaseType & output);
 
-  void BindInput();
+  void
+  BindInput();
 
-  optics::Plane AllocateHostOutput();
+  optics::Plane
+  AllocateHostOutput();
 
-  void CopyBetweenOutputs(bool toHost);
+  void
+  CopyBetweenOutputs(bool toHost);
 
-  BackendEnum m_Backend{ OpticsBackends::GetDefault() };
-  BackendEnum m_BackendUsed{ BackendEnum::Auto };
-  bool m_HostOutputWanted{ true };
+  BackendEnum                       m_Backend{ OpticsBackends::GetDefault() };
+  BackendEnum                       m_BackendUsed{ BackendEnum::Auto };
+  bool                              m_HostOutputWanted{ true };
   std::shared_ptr<optics::HostPool> m_HostPool;
-  mutable optics::DataManager m_Data;
+  mutable optics::DataManager       m_Data;
 };
 } // namespace itk
 

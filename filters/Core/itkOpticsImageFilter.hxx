@@ -4,6 +4,7 @@
 
 #include "Core/detail/Error.h"
 
+#include <array>
 #include <limits>
 
 namespace itk
@@ -16,7 +17,8 @@ OpticsImageFilter<TInputImage, TOutputImage>::OpticsImageFilter()
 }
 
 template <typename TInputImage, typename TOutputImage>
-DataObject::Pointer OpticsImageFilter<TInputImage, TOutputImage>::MakeOutput(const ProcessObject::DataObjectIdentifierType & name)
+DataObject::Pointer
+OpticsImageFilter<TInputImage, TOutputImage>::MakeOutput(const ProcessObject::DataObjectIdentifierType & name)
 {
   if (name == DeviceOutputName)
   {
@@ -26,14 +28,16 @@ DataObject::Pointer OpticsImageFilter<TInputImage, TOutputImage>::MakeOutput(con
 }
 
 template <typename TInputImage, typename TOutputImage>
-void OpticsImageFilter<TInputImage, TOutputImage>::Modified() const
+void
+OpticsImageFilter<TInputImage, TOutputImage>::Modified() const
 {
   m_Data.input.Forget();
   Superclass::Modified();
 }
 
 template <typename TInputImage, typename TOutputImage>
-void OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputInformation()
+void
+OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputInformation()
 {
   try
   {
@@ -48,25 +52,29 @@ void OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputInformation()
 }
 
 template <typename TInputImage, typename TOutputImage>
-void OpticsImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
+void
+OpticsImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 {
-  const DataObject * input = this->GetPrimaryInput();
-  OutputImageType * output = this->GetOutput();
-  output->CopyInformation(input);
-  if (output->GetLargestPossibleRegion().GetNumberOfPixels() == 0)
+  const auto & input = static_cast<const ImageBaseType &>(*this->GetPrimaryInput());
+  Geometry geometry{ input.GetLargestPossibleRegion(), input.GetSpacing(), input.GetOrigin(), input.GetDirection() };
+  if (geometry.region.GetNumberOfPixels() == 0)
   {
     throw optics::Error("the input image is empty");
   }
-  this->ComputeOutputInformation(*output);
-  output->SetMetaDataDictionary(input->GetMetaDataDictionary());
-
-  OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
-  deviceOutput->CopyInformation(output);
-  deviceOutput->SetMetaDataDictionary(input->GetMetaDataDictionary());
+  this->ComputeOutputGeometry(geometry);
+  for (ImageBaseType * output : std::array<ImageBaseType *, 2>{ this->GetOutput(), this->GetDeviceOutput() })
+  {
+    output->SetLargestPossibleRegion(geometry.region);
+    output->SetSpacing(geometry.spacing);
+    output->SetOrigin(geometry.origin);
+    output->SetDirection(geometry.direction);
+    output->SetMetaDataDictionary(input.GetMetaDataDictionary());
+  }
 }
 
 template <typename TInputImage, typename TOutputImage>
-void OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputData(DataObject * output)
+void
+OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputData(DataObject * output)
 {
   try
   {
@@ -90,7 +98,8 @@ void OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputData(DataObject *
 }
 
 template <typename TInputImage, typename TOutputImage>
-void OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
+void
+OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
 {
   if (auto device = optics::DeviceFor(m_Backend); device != m_Data.device)
   {
@@ -102,9 +111,9 @@ void OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
 
   // An output holds no region until it is complete, so that neither a failed run nor the output that was not asked
   // for passes as current.
-  OutputImageType * hostOutput = this->GetOutput();
+  OutputImageType *       hostOutput = this->GetOutput();
   OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
-  const auto region = hostOutput->GetLargestPossibleRegion();
+  const auto              region = hostOutput->GetLargestPossibleRegion();
   hostOutput->SetBufferedRegion({});
   deviceOutput->SetBufferedRegion({});
 
@@ -133,13 +142,14 @@ void OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
 }
 
 template <typename TInputImage, typename TOutputImage>
-void OpticsImageFilter<TInputImage, TOutputImage>::BindInput()
+void
+OpticsImageFilter<TInputImage, TOutputImage>::BindInput()
 {
-  const auto & input = static_cast<const ImageBaseType &>(*this->GetPrimaryInput());
+  const auto &                 input = static_cast<const ImageBaseType &>(*this->GetPrimaryInput());
   const InputDeviceImageType * onDevice = this->GetDeviceInput();
-  const InputImageType * onHost = this->GetInput();
-  const auto & region = input.GetLargestPossibleRegion();
-  const bool whole = input.GetBufferedRegion() == region;
+  const InputImageType *       onHost = this->GetInput();
+  const auto &                 region = input.GetLargestPossibleRegion();
+  const bool                   whole = input.GetBufferedRegion() == region;
   if (whole && onDevice && onDevice->m_Pixels.buffer)
   {
     m_Data.input.Bind(PlaneOf<InputPixelType>(input, nullptr), onDevice->m_Pixels);
@@ -155,10 +165,11 @@ void OpticsImageFilter<TInputImage, TOutputImage>::BindInput()
 }
 
 template <typename TInputImage, typename TOutputImage>
-optics::Plane OpticsImageFilter<TInputImage, TOutputImage>::AllocateHostOutput()
+optics::Plane
+OpticsImageFilter<TInputImage, TOutputImage>::AllocateHostOutput()
 {
   // As in stock filters, the memory of the last run or of a grafted image is written over.
-  OutputImageType * output = this->GetOutput();
+  OutputImageType *   output = this->GetOutput();
   const SizeValueType size = output->GetLargestPossibleRegion().GetNumberOfPixels();
   if (output->GetPixelContainer()->Size() != size)
   {
@@ -169,11 +180,12 @@ optics::Plane OpticsImageFilter<TInputImage, TOutputImage>::AllocateHostOutput()
 }
 
 template <typename TInputImage, typename TOutputImage>
-void OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHost)
+void
+OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHost)
 {
-  OutputImageType * hostOutput = this->GetOutput();
+  OutputImageType *       hostOutput = this->GetOutput();
   OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
-  ImageBaseType * target = hostOutput;
+  ImageBaseType *         target = hostOutput;
   if (toHost)
   {
     deviceOutput->m_Pixels.DownloadTo(this->AllocateHostOutput());
@@ -181,7 +193,8 @@ void OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHos
   else
   {
     // It stays in host memory: the result is missing from a GPU only if it was released or did not fit there.
-    deviceOutput->m_Pixels.UploadFrom(PlaneOf(*hostOutput, hostOutput->GetBufferPointer()), optics::DeviceFor(BackendEnum::CPU));
+    deviceOutput->m_Pixels.UploadFrom(PlaneOf(*hostOutput, hostOutput->GetBufferPointer()),
+                                      optics::DeviceFor(BackendEnum::CPU));
     target = deviceOutput;
   }
   target->SetBufferedRegion(target->GetLargestPossibleRegion());
@@ -189,7 +202,8 @@ void OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHos
 }
 
 template <typename TInputImage, typename TOutputImage>
-bool OpticsImageFilter<TInputImage, TOutputImage>::IsCurrent(const ImageBaseType & output)
+bool
+OpticsImageFilter<TInputImage, TOutputImage>::IsCurrent(const ImageBaseType & output)
 {
   return !output.GetDataReleased() && output.GetUpdateMTime() > output.GetPipelineMTime() &&
          output.GetBufferedRegion() == output.GetLargestPossibleRegion();
@@ -197,31 +211,23 @@ bool OpticsImageFilter<TInputImage, TOutputImage>::IsCurrent(const ImageBaseType
 
 template <typename TInputImage, typename TOutputImage>
 template <typename TPixel>
-optics::Plane OpticsImageFilter<TInputImage, TOutputImage>::PlaneOf(const ImageBaseType & image, const TPixel * pixels)
+optics::Plane
+OpticsImageFilter<TInputImage, TOutputImage>::PlaneOf(const ImageBaseType & image, const TPixel * pixels)
 {
-  const auto & region = image.GetLargestPossibleRegion();
+  const auto &        region = image.GetLargestPossibleRegion();
   const SizeValueType width = region.GetSize(0);
   const SizeValueType height = region.GetNumberOfPixels() / width;
   if (std::max(width, height) > static_cast<SizeValueType>(std::numeric_limits<int>::max()))
   {
     throw optics::Error("the image has more than 2^31 rows or columns");
   }
-  return optics::Plane::Dense(const_cast<TPixel *>(pixels), optics::PixelTypeOf<TPixel>(), static_cast<int>(width), static_cast<int>(height));
+  return optics::Plane::Dense(
+    const_cast<TPixel *>(pixels), optics::PixelTypeOf<TPixel>(), static_cast<int>(width), static_cast<int>(height));
 }
 
 template <typename TInputImage, typename TOutputImage>
-void OpticsImageFilter<TInputImage, TOutputImage>::RequireSinglePlane(const ImageBaseType & image) const
-{
-  static_assert(ImageDimension >= 2, "The image must have two axes or more.");
-  const auto & region = image.GetLargestPossibleRegion();
-  if (region.GetNumberOfPixels() != region.GetSize(0) * region.GetSize(1))
-  {
-    throw optics::Error(optics::Text("the input must be a single plane, but its size is ", region.GetSize()));
-  }
-}
-
-template <typename TInputImage, typename TOutputImage>
-void OpticsImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
+void
+OpticsImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
 {
   Superclass::PrintSelf(os, indent);
   os << indent << "Backend: " << m_Backend << '\n';

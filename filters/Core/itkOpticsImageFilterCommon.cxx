@@ -14,7 +14,8 @@ namespace itk::optics
 {
 namespace
 {
-std::mutex & FftwLock()
+std::mutex &
+FftwLock()
 {
 #if defined(ITK_USE_FFTWF) || defined(ITK_USE_FFTWD)
   return FFTWGlobalConfiguration::GetLockMutex();
@@ -24,11 +25,12 @@ std::mutex & FftwLock()
 #endif
 }
 
-void ParallelFor(MultiThreaderBase & threader, int workers, int count, const std::function<void(int, int)> & body)
+void
+ParallelFor(MultiThreaderBase & threader, int workers, int count, const std::function<void(int, int)> & body)
 {
   // One work unit for each worker; they take items as they come free.
   std::atomic<int> next{ 0 };
-  const auto work = [&](SizeValueType worker) {
+  const auto       work = [&](SizeValueType worker) {
     for (int item = next++; item < count; item = next++)
     {
       body(item, static_cast<int>(worker));
@@ -45,7 +47,8 @@ void ParallelFor(MultiThreaderBase & threader, int workers, int count, const std
 }
 } // namespace
 
-void ConnectToFilter(DataManager & data, ProcessObject & filter)
+void
+ConnectToFilter(DataManager & data, ProcessObject & filter)
 {
   MultiThreaderBase * threader = filter.GetMultiThreader();
   const auto workers = static_cast<int>(std::min(filter.GetNumberOfWorkUnits(), threader->GetMaximumNumberOfThreads()));
@@ -63,7 +66,8 @@ void ConnectToFilter(DataManager & data, ProcessObject & filter)
   };
 }
 
-void RethrowForItk(const Object & thrower)
+void
+RethrowForItk(const Object & thrower)
 {
   try
   {

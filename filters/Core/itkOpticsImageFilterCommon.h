@@ -11,16 +11,20 @@
 namespace itk::optics
 {
 template <typename TPixel>
-constexpr PixelType PixelTypeOf()
+constexpr PixelType
+PixelTypeOf()
 {
   if constexpr (std::is_integral_v<TPixel> && sizeof(TPixel) <= 4)
   {
     constexpr bool isSigned = std::is_signed_v<TPixel>;
     switch (sizeof(TPixel))
     {
-      case 1: return isSigned ? PixelType::Int8 : PixelType::UInt8;
-      case 2: return isSigned ? PixelType::Int16 : PixelType::UInt16;
-      default: return isSigned ? PixelType::Int32 : PixelType::UInt32;
+      case 1:
+        return isSigned ? PixelType::Int8 : PixelType::UInt8;
+      case 2:
+        return isSigned ? PixelType::Int16 : PixelType::UInt16;
+      default:
+        return isSigned ? PixelType::Int32 : PixelType::UInt32;
     }
   }
   else if constexpr (std::is_same_v<TPixel, float> || std::is_same_v<TPixel, double>)
@@ -36,10 +40,12 @@ constexpr PixelType PixelTypeOf()
 }
 
 /** Lends the filter's threads, progress and abort flag, and ITK's FFTW lock, to its algorithm. */
-void ConnectToFilter(DataManager & data, ProcessObject & filter);
+void
+ConnectToFilter(DataManager & data, ProcessObject & filter);
 
 /** Call in a catch block: throws the current exception again, as an itk::ExceptionObject if it is one of ours. */
-[[noreturn]] void RethrowForItk(const Object & thrower);
+[[noreturn]] void
+RethrowForItk(const Object & thrower);
 } // namespace itk::optics
 
 #endif

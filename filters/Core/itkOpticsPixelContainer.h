@@ -28,20 +28,29 @@ public:
   itkFactorylessNewMacro(Self);
   itkOverrideGetNameOfClassMacro(OpticsPixelContainer);
 
-  /** A container of `size` uninitialised pixels. */
-  static Pointer Lease(optics::HostPool & pool, SizeValueType size)
+  /** A container of `size` pixels that keeps `memory` alive. */
+  static Pointer
+  Hold(std::shared_ptr<void> memory, SizeValueType size)
   {
     const Pointer container = New();
-    container->m_Lease = pool.Lease(size * sizeof(TPixel));
+    container->m_Lease = std::move(memory);
     container->SetImportPointer(static_cast<TPixel *>(container->m_Lease.get()), size, false);
     return container;
+  }
+
+  /** A container of `size` uninitialised pixels. */
+  static Pointer
+  Lease(optics::HostPool & pool, SizeValueType size)
+  {
+    return Hold(pool.Lease(size * sizeof(TPixel)), size);
   }
 
 protected:
   OpticsPixelContainer() = default;
   ~OpticsPixelContainer() override = default;
 
-  void DeallocateManagedMemory() override
+  void
+  DeallocateManagedMemory() override
   {
     if (this->GetImportPointer() == m_Lease.get())
     {
@@ -57,10 +66,12 @@ private:
 /** Takes the place of image->Allocate() for a frame that will be uploaded: a GPU copies pinned memory several times
  * faster. Without a GPU, or once 1 GiB is pinned, the memory is ordinary. The pixels are not initialised. */
 template <typename TPixel, unsigned int VImageDimension>
-void OpticsAllocatePinned(Image<TPixel, VImageDimension> * image)
+void
+OpticsAllocatePinned(Image<TPixel, VImageDimension> * image)
 {
   const bool cpuOnly = OpticsBackends::GetDefault() == OpticsEnums::Backend::CPU;
-  const auto pool = optics::HostPool::For(optics::DeviceFor(cpuOnly ? OpticsEnums::Backend::CPU : OpticsEnums::Backend::Auto));
+  const auto pool =
+    optics::HostPool::For(optics::DeviceFor(cpuOnly ? OpticsEnums::Backend::CPU : OpticsEnums::Backend::Auto));
   image->SetPixelContainer(OpticsPixelContainer<TPixel>::Lease(*pool, image->GetBufferedRegion().GetNumberOfPixels()));
 }
 } // namespace itk

@@ -31,7 +31,11 @@ protected:
   OpticsUploadImageFilter() = default;
   ~OpticsUploadImageFilter() override = default;
 
-  void Compute(optics::DataManager & data) override { data.input.CopyTo(data.output.On(data.device), data.device); }
+  void
+  Compute(optics::DataManager & data) override
+  {
+    data.input.CopyTo(data.output.On(data.device), data.device);
+  }
 };
 } // namespace itk
 

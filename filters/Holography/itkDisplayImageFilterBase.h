@@ -22,46 +22,82 @@ public:
   using Superclass = TParent;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
-  using typename Superclass::ImageBaseType;
 
   static_assert(std::is_same_v<typename TParent::OutputPixelType, unsigned char>, "The output must be unsigned char.");
 
   itkOverrideGetNameOfClassMacro(DisplayImageFilterBase);
 
   /** The power of the intensity to show: 0.5, the default, is the amplitude. */
-  void SetGamma(double gamma) { this->SetParameter(m_Display.gamma, gamma); }
-  double GetGamma() const { return m_Display.gamma; }
+  void
+  SetGamma(double gamma)
+  {
+    this->SetParameter(m_Display.gamma, gamma);
+  }
+  double
+  GetGamma() const
+  {
+    return m_Display.gamma;
+  }
 
   /** The value of intensity^gamma that becomes black. NaN, the default, is automatic. */
-  void SetLowerThreshold(double threshold) { this->SetParameter(m_Display.lower, threshold); }
-  double GetLowerThreshold() const { return m_Display.lower; }
+  void
+  SetLowerThreshold(double threshold)
+  {
+    this->SetParameter(m_Display.lower, threshold);
+  }
+  double
+  GetLowerThreshold() const
+  {
+    return m_Display.lower;
+  }
 
   /** The value of intensity^gamma that becomes white. NaN, the default, is automatic. */
-  void SetUpperThreshold(double threshold) { this->SetParameter(m_Display.upper, threshold); }
-  double GetUpperThreshold() const { return m_Display.upper; }
+  void
+  SetUpperThreshold(double threshold)
+  {
+    this->SetParameter(m_Display.upper, threshold);
+  }
+  double
+  GetUpperThreshold() const
+  {
+    return m_Display.upper;
+  }
 
   /** Makes both thresholds automatic again. */
-  void UseAutomaticThresholds()
+  void
+  UseAutomaticThresholds()
   {
     this->SetLowerThreshold(NAN);
     this->SetUpperThreshold(NAN);
   }
 
   /** The thresholds of the last picture, automatic or not. Setting them keeps the scale fixed for later frames. */
-  double GetAppliedLowerThreshold() const { return m_Display.AppliedThresholds()[0]; }
-  double GetAppliedUpperThreshold() const { return m_Display.AppliedThresholds()[1]; }
+  double
+  GetAppliedLowerThreshold() const
+  {
+    return m_Display.AppliedThresholds()[0];
+  }
+  double
+  GetAppliedUpperThreshold() const
+  {
+    return m_Display.AppliedThresholds()[1];
+  }
 
 protected:
+  using typename Superclass::Geometry;
+
   DisplayImageFilterBase() = default;
   ~DisplayImageFilterBase() override = default;
 
-  void ComputeOutputInformation(ImageBaseType & output) override
+  void
+  ComputeOutputGeometry(Geometry & geometry) override
   {
     m_Display.Validate();
-    Superclass::ComputeOutputInformation(output);
+    Superclass::ComputeOutputGeometry(geometry);
   }
 
-  void PrintSelf(std::ostream & os, Indent indent) const override
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "Gamma: " << m_Display.gamma << '\n';

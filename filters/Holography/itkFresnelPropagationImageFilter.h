@@ -42,23 +42,37 @@ public:
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
 
-  static_assert(std::is_same_v<typename TOutputImage::PixelType, std::complex<float>>, "The output must be std::complex<float>.");
+  static_assert(std::is_same_v<typename TOutputImage::PixelType, std::complex<float>>,
+                "The output must be std::complex<float>.");
 
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(FresnelPropagationImageFilter);
 
   /** Multiplies the field by exp(ikd), which is left out by default. */
-  void SetIncludeConstantPhase(bool on) { this->SetParameter(this->m_Settings.constantPhase, on); }
-  bool GetIncludeConstantPhase() const { return this->m_Settings.constantPhase; }
+  void
+  SetIncludeConstantPhase(bool on)
+  {
+    this->SetParameter(this->m_Settings.constantPhase, on);
+  }
+  bool
+  GetIncludeConstantPhase() const
+  {
+    return this->m_Settings.constantPhase;
+  }
   itkBooleanMacro(IncludeConstantPhase);
 
 protected:
   FresnelPropagationImageFilter() = default;
   ~FresnelPropagationImageFilter() override = default;
 
-  void Compute(optics::DataManager & data) override { this->m_Propagator.Run(data, this->m_Settings, nullptr); }
+  void
+  Compute(optics::DataManager & data) override
+  {
+    this->m_Propagator.Run(data, this->m_Settings, nullptr);
+  }
 
-  void PrintSelf(std::ostream & os, Indent indent) const override
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "IncludeConstantPhase: " << (this->GetIncludeConstantPhase() ? "On" : "Off") << '\n';

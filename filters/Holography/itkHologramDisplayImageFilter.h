@@ -18,7 +18,8 @@ namespace itk
  * \ingroup Optics
  */
 template <typename TInputImage, typename TOutputImage = Image<unsigned char, TInputImage::ImageDimension>>
-class ITK_TEMPLATE_EXPORT HologramDisplayImageFilter : public DisplayImageFilterBase<OpticsImageFilter<TInputImage, TOutputImage>>
+class ITK_TEMPLATE_EXPORT HologramDisplayImageFilter
+  : public DisplayImageFilterBase<OpticsImageFilter<TInputImage, TOutputImage>>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(HologramDisplayImageFilter);
@@ -28,7 +29,8 @@ public:
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
 
-  static_assert(std::is_same_v<typename TInputImage::PixelType, std::complex<float>>, "The input must be std::complex<float>.");
+  static_assert(std::is_same_v<typename TInputImage::PixelType, std::complex<float>>,
+                "The input must be std::complex<float>.");
 
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(HologramDisplayImageFilter);
@@ -37,7 +39,8 @@ protected:
   HologramDisplayImageFilter() = default;
   ~HologramDisplayImageFilter() override = default;
 
-  void Compute(optics::DataManager & data) override
+  void
+  Compute(optics::DataManager & data) override
   {
     this->m_Display.Run(data.device, data.host, data.input.On(data.device), data.output.On(data.device));
   }

@@ -25,63 +25,113 @@ public:
   using Superclass = OpticsImageFilter<TInputImage, TOutputImage>;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
-  using typename Superclass::ImageBaseType;
   using PitchType = Vector<double, 2>;
   using ApertureType = ImageRegion<2>;
+
+  static_assert(TInputImage::ImageDimension >= 2, "A hologram has two axes.");
 
   itkOverrideGetNameOfClassMacro(HologramImageFilterBase);
 
   /** The wavelength in vacuum. Required. */
-  void SetWavelength(double wavelength) { this->SetParameter(m_Light.wavelength, wavelength); }
-  double GetWavelength() const { return m_Light.wavelength; }
+  void
+  SetWavelength(double wavelength)
+  {
+    this->SetParameter(m_Light.wavelength, wavelength);
+  }
+  double
+  GetWavelength() const
+  {
+    return m_Light.wavelength;
+  }
 
   /** How far the field is carried forward; a negative distance carries it back. Required. */
-  void SetDistance(double distance) { this->SetParameter(m_Light.distance, distance); }
-  double GetDistance() const { return m_Light.distance; }
+  void
+  SetDistance(double distance)
+  {
+    this->SetParameter(m_Light.distance, distance);
+  }
+  double
+  GetDistance() const
+  {
+    return m_Light.distance;
+  }
 
   /** The refractive index of the medium. The default is 1. */
-  void SetRefractiveIndex(double index) { this->SetParameter(m_Light.refractiveIndex, index); }
-  double GetRefractiveIndex() const { return m_Light.refractiveIndex; }
+  void
+  SetRefractiveIndex(double index)
+  {
+    this->SetParameter(m_Light.refractiveIndex, index);
+  }
+  double
+  GetRefractiveIndex() const
+  {
+    return m_Light.refractiveIndex;
+  }
 
   /** The pixel pitch along x and y. Zero, the default, takes the input's spacing. */
-  void SetPixelPitch(const PitchType & pitch) { this->SetParameter(m_PixelPitch, pitch); }
-  void SetPixelPitch(double pitch) { this->SetPixelPitch(MakeFilled<PitchType>(pitch)); }
+  void
+  SetPixelPitch(const PitchType & pitch)
+  {
+    this->SetParameter(m_PixelPitch, pitch);
+  }
+  void
+  SetPixelPitch(double pitch)
+  {
+    this->SetPixelPitch(MakeFilled<PitchType>(pitch));
+  }
   itkGetConstReferenceMacro(PixelPitch, PitchType);
 
   /** The part of the hologram to look through, in the input's indices. Empty, the default, is all of it. */
-  void SetAperture(const ApertureType & aperture) { this->SetParameter(m_Aperture, aperture); }
+  void
+  SetAperture(const ApertureType & aperture)
+  {
+    this->SetParameter(m_Aperture, aperture);
+  }
   itkGetConstReferenceMacro(Aperture, ApertureType);
 
 protected:
+  using typename Superclass::Geometry;
+
   HologramImageFilterBase() = default;
   ~HologramImageFilterBase() override = default;
 
-  const optics::LightPath & GetLightPath() const { return m_Light; }
-
-  /** Checks pitch and aperture, and makes the pitch the spacing of `output`, which has the input's geometry. */
-  std::array<optics::HologramAxis, 2> ResolveAxes(ImageBaseType & output) const
+  const optics::LightPath &
+  GetLightPath() const
   {
-    this->RequireSinglePlane(output);
+    return m_Light;
+  }
+
+  /** Checks pitch and aperture, and makes the pitch the spacing of the input's `geometry`. */
+  std::array<optics::HologramAxis, 2>
+  ResolveAxes(Geometry & geometry) const
+  {
+    const auto & region = geometry.region;
+    if (region.GetNumberOfPixels() != region.GetSize(0) * region.GetSize(1))
+    {
+      throw optics::Error(optics::Text("the input must be a single plane, but its size is ", region.GetSize()));
+    }
     if ((m_Aperture.GetSize(0) == 0) != (m_Aperture.GetSize(1) == 0))
     {
       throw optics::Error("the aperture has no area");
     }
-    const auto & region = output.GetLargestPossibleRegion();
-    auto spacing = output.GetSpacing();
     std::array<optics::HologramAxis, 2> axes;
     for (unsigned int i = 0; i < 2; ++i)
     {
       if (m_PixelPitch[i] != 0)
       {
-        spacing[i] = m_PixelPitch[i];
+        geometry.spacing[i] = m_PixelPitch[i];
       }
-      axes[i] = optics::HologramAxis::Checked("xy"[i], region.GetSize(i), spacing[i], m_Aperture.GetIndex(i) - region.GetIndex(i), m_Aperture.GetSize(i));
+      axes[i] = optics::HologramAxis::Checked("xy"[i],
+                                              region.GetSize(i),
+                                              geometry.spacing[i],
+                                              m_Aperture.GetIndex(i) - region.GetIndex(i),
+                                              m_Aperture.GetSize(i));
     }
-    output.SetSpacing(spacing);
     return axes;
   }
 
-  void PrintSelf(std::ostream & os, Indent indent) const override
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "Wavelength: " << m_Light.wavelength << '\n';
@@ -93,8 +143,8 @@ protected:
 
 private:
   optics::LightPath m_Light;
-  PitchType m_PixelPitch{};
-  ApertureType m_Aperture;
+  PitchType         m_PixelPitch{};
+  ApertureType      m_Aperture;
 };
 } // namespace itk
 

@@ -20,7 +20,8 @@ namespace itk
  * \ingroup Optics
  */
 template <typename TInputImage, typename TOutputImage = Image<unsigned char, TInputImage::ImageDimension>>
-class ITK_TEMPLATE_EXPORT HologramViewImageFilter : public DisplayImageFilterBase<PropagationImageFilterBase<TInputImage, TOutputImage>>
+class ITK_TEMPLATE_EXPORT HologramViewImageFilter
+  : public DisplayImageFilterBase<PropagationImageFilterBase<TInputImage, TOutputImage>>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(HologramViewImageFilter);
@@ -37,7 +38,11 @@ protected:
   HologramViewImageFilter() = default;
   ~HologramViewImageFilter() override = default;
 
-  void Compute(optics::DataManager & data) override { this->m_Propagator.Run(data, this->m_Settings, &this->m_Display); }
+  void
+  Compute(optics::DataManager & data) override
+  {
+    this->m_Propagator.Run(data, this->m_Settings, &this->m_Display);
+  }
 };
 } // namespace itk
 

@@ -5,13 +5,17 @@
 
 namespace itk
 {
-std::ostream & operator<<(std::ostream & out, HolographyEnums::Method value)
+std::ostream &
+operator<<(std::ostream & out, HolographyEnums::Method value)
 {
   switch (value)
   {
-    case HolographyEnums::Method::Convolution: return out << "convolution";
-    case HolographyEnums::Method::Direct: return out << "direct";
-    default: return out << "angular spectrum";
+    case HolographyEnums::Method::Convolution:
+      return out << "convolution";
+    case HolographyEnums::Method::Direct:
+      return out << "direct";
+    default:
+      return out << "angular spectrum";
   }
 }
 } // namespace itk

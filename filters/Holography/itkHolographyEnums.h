@@ -15,10 +15,16 @@ class HolographyEnums
 {
 public:
   /** \sa FresnelPropagationImageFilter for the equations. */
-  enum class Method : std::uint8_t { AngularSpectrum, Convolution, Direct };
+  enum class Method : std::uint8_t
+  {
+    AngularSpectrum,
+    Convolution,
+    Direct
+  };
 };
 
-std::ostream & operator<<(std::ostream & out, HolographyEnums::Method value);
+std::ostream &
+operator<<(std::ostream & out, HolographyEnums::Method value);
 } // namespace itk
 
 #endif

@@ -5,29 +5,28 @@
 namespace itk
 {
 template <typename TInputImage, typename TOutputImage>
-void PropagationImageFilterBase<TInputImage, TOutputImage>::ComputeOutputInformation(ImageBaseType & output)
+void
+PropagationImageFilterBase<TInputImage, TOutputImage>::ComputeOutputGeometry(Geometry & geometry)
 {
   m_Settings.light = this->GetLightPath();
-  m_Settings.axes = this->ResolveAxes(output);
+  m_Settings.axes = this->ResolveAxes(geometry);
   m_Settings.Validate();
 
   if (m_Settings.method == MethodEnum::Direct)
   {
     // The new grid has its centre pixel where the old one had, on the optical axis.
-    auto region = output.GetLargestPossibleRegion();
-    auto spacing = output.GetSpacing();
-    typename ImageBaseType::SpacingType shift{};
+    auto & [region, spacing, origin, direction] = geometry;
+    typename TOutputImage::SpacingType shift{};
     for (int i = 0; i < 2; ++i)
     {
       const IndexValueType oldCentre = region.GetIndex(i) + m_Settings.axes[i].size / 2;
       const IndexValueType newCentre = region.GetIndex(i) + m_Settings.OutputSize(i) / 2;
-      shift[i] = static_cast<double>(oldCentre) * spacing[i] - static_cast<double>(newCentre) * m_Settings.OutputPitch(i);
+      shift[i] =
+        static_cast<double>(oldCentre) * spacing[i] - static_cast<double>(newCentre) * m_Settings.OutputPitch(i);
       spacing[i] = m_Settings.OutputPitch(i);
       region.SetSize(i, m_Settings.OutputSize(i));
     }
-    output.SetOrigin(output.GetOrigin() + output.GetDirection() * shift);
-    output.SetSpacing(spacing);
-    output.SetLargestPossibleRegion(region);
+    origin += direction * shift;
   }
 
   if (std::string warning = m_Settings.SamplingWarning(); warning != m_SamplingWarning)
@@ -41,7 +40,8 @@ void PropagationImageFilterBase<TInputImage, TOutputImage>::ComputeOutputInforma
 }
 
 template <typename TInputImage, typename TOutputImage>
-void PropagationImageFilterBase<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
+void
+PropagationImageFilterBase<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
 {
   Superclass::PrintSelf(os, indent);
   os << indent << "Method: " << m_Settings.method << '\n';

@@ -31,25 +31,32 @@ public:
   using Superclass = HologramImageFilterBase<TInputImage, TOutputImage>;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
-  using typename Superclass::ImageBaseType;
 
-  static_assert(std::is_same_v<typename TOutputImage::PixelType, std::complex<float>>, "The output must be std::complex<float>.");
+  static_assert(std::is_same_v<typename TOutputImage::PixelType, std::complex<float>>,
+                "The output must be std::complex<float>.");
 
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(SubApertureImageFilter);
 
 protected:
+  using typename Superclass::Geometry;
+
   SubApertureImageFilter() = default;
   ~SubApertureImageFilter() override = default;
 
-  void ComputeOutputInformation(ImageBaseType & output) override
+  void
+  ComputeOutputGeometry(Geometry & geometry) override
   {
     m_SubAperture.light = this->GetLightPath();
-    m_SubAperture.axes = this->ResolveAxes(output);
+    m_SubAperture.axes = this->ResolveAxes(geometry);
     m_SubAperture.Validate();
   }
 
-  void Compute(optics::DataManager & data) override { m_SubAperture.Run(data); }
+  void
+  Compute(optics::DataManager & data) override
+  {
+    m_SubAperture.Run(data);
+  }
 
 private:
   optics::SubAperture m_SubAperture;

@@ -23,13 +23,14 @@ using itk::optics::Text;
 constexpr double Distance = 336;
 
 template <typename TImage>
-typename TImage::Pointer Noise(Size size, bool pinned = false)
+typename TImage::Pointer
+Noise(Size size, bool pinned = false)
 {
   auto image = TImage::New();
   image->SetRegions(size);
   pinned ? itk::OpticsAllocatePinned(image.GetPointer()) : image->Allocate();
   std::minstd_rand random; // NOLINT(bugprone-random-generator-seed): every run times the same data
-  const auto next = [&] { return static_cast<float>(random() % 3465) / 1000 - 1.732f; };
+  const auto       next = [&] { return static_cast<float>(random() % 3465) / 1000 - 1.732f; };
   std::generate_n(image->GetBufferPointer(), size.CalculateProductOfElements(), [&]() -> typename TImage::PixelType {
     if constexpr (std::is_same_v<TImage, Field>)
     {
@@ -44,7 +45,8 @@ typename TImage::Pointer Noise(Size size, bool pinned = false)
 }
 
 template <typename TFilter, typename TInput>
-typename TFilter::Pointer Make(const TInput * input, Backend backend, Method method)
+typename TFilter::Pointer
+Make(const TInput * input, Backend backend, Method method)
 {
   auto filter = TFilter::New();
   filter->SetInput(input);
@@ -56,20 +58,20 @@ typename TFilter::Pointer Make(const TInput * input, Backend backend, Method met
   return filter;
 }
 
-double Milliseconds(const std::function<void()> & work)
+double
+Milliseconds(const std::function<void()> & work)
 {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-/** The median time of a step, after a round of warming up. On a GPU `queued` steps go to one synchronisation. */
-double Median(const std::function<void()> & step, int queued, int rounds)
+/** The median time of a step, once it is warm. On a GPU `queued` steps go to one synchronisation. */
+double
+Median(const std::function<void()> & step, int queued, int rounds)
 {
-  std::vector<double> times;
-  for (int round = 0; round <= rounds; ++round)
-  {
-    times.push_back(Milliseconds([&] {
+  const auto round = [&] {
+    return Milliseconds([&] {
       for (int i = 0; i < queued; ++i)
       {
         step();
@@ -78,20 +80,29 @@ double Median(const std::function<void()> & step, int queued, int rounds)
       {
         itk::OpticsBackends::Synchronize();
       }
-    }));
+    });
+  };
+  round(); // allocates and plans
+  for (double warm = 0; warm < 50;)
+  {
+    warm += round(); // lets the clocks rise
   }
-  std::sort(times.begin() + 1, times.end());
-  return times[1 + rounds / 2] / queued;
+  std::vector<double> times(rounds);
+  std::generate(times.begin(), times.end(), round);
+  std::sort(times.begin(), times.end());
+  return times[rounds / 2] / queued;
 }
 
-void Report(const std::string & name, Size size, double value, const char * unit = "ms")
+void
+Report(const std::string & name, Size size, double value, const char * unit = "ms")
 {
   std::printf("%-64s %11s %10.4f %s\n", name.c_str(), Text(size[0], 'x', size[1]).c_str(), value, unit);
   std::fflush(stdout);
 }
 
 /** A new complex hologram on the GPU to an 8-bit view on the GPU. */
-void Resident(Size size)
+void
+Resident(Size size)
 {
   const auto upload = itk::OpticsUploadImageFilter<Field>::New();
   upload->SetBackend(Backend::CUDA);
@@ -116,7 +127,8 @@ void Resident(Size size)
 }
 
 /** An 8-bit frame on the host to its view on the host, with the default automatic thresholds. */
-void HostToHost(Size size)
+void
+HostToHost(Size size)
 {
   for (const bool pinned : { true, false })
   {
@@ -135,7 +147,8 @@ void HostToHost(Size size)
 }
 
 /** A complex field to a complex field on the CPU. */
-void Cpu(Size size)
+void
+Cpu(Size size)
 {
   const auto field = Noise<Field>(size);
   for (const Method method : { Method::Convolution, Method::Direct, Method::AngularSpectrum })
@@ -156,17 +169,20 @@ void Cpu(Size size)
 }
 
 /** A large complex field under a limit of 256 MB, on the default back end. */
-void Memory(Size size)
+void
+Memory(Size size)
 {
-  const auto field = Noise<Field>(size);
-  const auto device = itk::optics::DeviceFor(itk::OpticsBackends::GetDefault());
+  const auto        field = Noise<Field>(size);
+  const auto        device = itk::optics::DeviceFor(itk::OpticsBackends::GetDefault());
   const std::size_t freeBefore = device->FreeBytes();
-  std::size_t leastFree = freeBefore;
+  std::size_t       leastFree = freeBefore;
   for (const Method method : { Method::Convolution, Method::Direct, Method::AngularSpectrum })
   {
-    const auto filter = Make<itk::FresnelPropagationImageFilter<Field>>(field.GetPointer(), itk::OpticsBackends::GetDefault(), method);
+    const auto filter =
+      Make<itk::FresnelPropagationImageFilter<Field>>(field.GetPointer(), itk::OpticsBackends::GetDefault(), method);
     filter->SetMemoryLimit(256'000'000);
-    filter->AddObserver(itk::ProgressEvent(), [&](const itk::EventObject &) { leastFree = std::min(leastFree, device->FreeBytes()); });
+    filter->AddObserver(itk::ProgressEvent(),
+                        [&](const itk::EventObject &) { leastFree = std::min(leastFree, device->FreeBytes()); });
     const double time = Milliseconds([&] { filter->Update(); });
     Report(Text("memory, ", filter->GetBackendUsed(), ", ", method), size, time);
   }
@@ -178,10 +194,13 @@ void Memory(Size size)
 }
 } // namespace
 
-int main(int argc, char * argv[])
+int
+main(int argc, char * argv[])
 try
 {
-  const std::map<std::string, void (*)(Size)> benchmarks{ { "resident", Resident }, { "host", HostToHost }, { "cpu", Cpu }, { "memory", Memory } };
+  const std::map<std::string, void (*)(Size)> benchmarks{
+    { "resident", Resident }, { "host", HostToHost }, { "cpu", Cpu }, { "memory", Memory }
+  };
   if (argc < 3 || benchmarks.count(argv[1]) == 0)
   {
     std::fputs("usage: hologram-benchmark resident|host|cpu|memory SIDE|WIDTHxHEIGHT...\n", stderr);

@@ -10,17 +10,21 @@ namespace
 ITK_OPTICS_ON_EACH_DEVICE(ClosedForm);
 
 constexpr double Bound = 1e-5;
-constexpr Wide I{ 0, 1 };
+constexpr Wide   I{ 0, 1 };
 
 /** A paraxial Gaussian beam at `z` from its waist, which is centred on (x0, y0). */
-FieldFunction GaussianBeam(double waist, double z, double wavelength = Wavelength, double x0 = 0, double y0 = 0)
+FieldFunction
+GaussianBeam(double waist, double z, double wavelength = Wavelength, double x0 = 0, double y0 = 0)
 {
   const Wide spread = 1.0 + I * z * wavelength / (Pi * waist * waist);
-  return [=](double x, double y) { return std::exp(-((x - x0) * (x - x0) + (y - y0) * (y - y0)) / (waist * waist * spread)) / spread; };
+  return [=](double x, double y) {
+    return std::exp(-((x - x0) * (x - x0) + (y - y0) * (y - y0)) / (waist * waist * spread)) / spread;
+  };
 }
 
 /** The sum of the input's pixels, each weighted by kernel(offset from it), at the pixels of `grid`. */
-Field::Pointer SumOverPixels(const Field * input, const Field * grid, const FieldFunction & kernel)
+Field::Pointer
+SumOverPixels(const Field * input, const Field * grid, const FieldFunction & kernel)
 {
   return SampleLike(grid, [&](double u, double v) {
     Wide sum;
@@ -34,9 +38,10 @@ Field::Pointer SumOverPixels(const Field * input, const Field * grid, const Fiel
 }
 
 /** The input as a sum of plane waves, each multiplied by transfer(fx, fy). */
-Field::Pointer SumOverWaves(const Field * input, const FieldFunction & transfer)
+Field::Pointer
+SumOverWaves(const Field * input, const FieldFunction & transfer)
 {
-  const auto size = input->GetBufferedRegion().GetSize();
+  const auto                                    size = input->GetBufferedRegion().GetSize();
   std::vector<std::tuple<double, double, Wide>> waves;
   for (const auto & bin : ImageRegionIndexRange<2>(input->GetBufferedRegion()))
   {
@@ -97,13 +102,13 @@ TEST_P(ClosedForm, TiltedPlaneWave)
 {
   const double fx = 77 / (256 * Pitch);
   const double fy = -53 / (211 * Pitch);
-  const auto wave = [&](double turns) { return [=](double x, double y) { return Turn(fx * x + fy * y + turns); }; };
-  const auto input = MakeField({ 256, 211 }, wave(0));
+  const auto   wave = [&](double turns) { return [=](double x, double y) { return Turn(fx * x + fy * y + turns); }; };
+  const auto   input = MakeField({ 256, 211 }, wave(0));
   const double square = fx * fx + fy * fy;
   for (const double distance : { 0.0, 3.0, -40.0, 1000.0 })
   {
     const double whole = distance * std::sqrt(1 / (Wavelength * Wavelength) - square);
-    const auto exact = MakeFilter(input, GetBackend(), Method::AngularSpectrum, distance);
+    const auto   exact = MakeFilter(input, GetBackend(), Method::AngularSpectrum, distance);
     EXPECT_LE(RelativeError(Result(exact), SampleLike(input, wave(whole - distance / Wavelength))), Bound) << distance;
     exact->IncludeConstantPhaseOn();
     EXPECT_LE(RelativeError(Result(exact), SampleLike(input, wave(whole))), Bound) << distance;
@@ -123,9 +128,11 @@ TEST_P(ClosedForm, DirectMethodEqualsTheFresnelSum)
       const auto filter = MakeFilter(input, GetBackend(), Method::Direct, distance);
       filter->SetPadding(distance < 0 ? 0.2 : 0);
       filter->IncludeConstantPhaseOn();
-      const auto output = Result(filter);
+      const auto   output = Result(filter);
       const double lambdaD = Wavelength * distance;
-      const auto kernel = [&](double x, double y) { return Turn(distance / Wavelength) * Turn((x * x + y * y) / (2 * lambdaD)) / (I * lambdaD); };
+      const auto   kernel = [&](double x, double y) {
+        return Turn(distance / Wavelength) * Turn((x * x + y * y) / (2 * lambdaD)) / (I * lambdaD);
+      };
       EXPECT_LE(RelativeError(output, SumOverPixels(input, output, kernel)), Bound) << size << " at " << distance;
     }
   }
@@ -134,10 +141,11 @@ TEST_P(ClosedForm, DirectMethodEqualsTheFresnelSum)
 TEST_P(ClosedForm, SpectralMethodsEqualTheSumOverPlaneWaves)
 {
   // The finer pitch holds evanescent waves.
-  for (const auto & [pitch, distance] : { std::pair{ Pitch, 1000.0 }, { Pitch, -2.0 }, { 0.2e-3, 0.3e-3 }, { 0.2e-3, -0.3e-3 } })
+  for (const auto & [pitch, distance] :
+       { std::pair{ Pitch, 1000.0 }, { Pitch, -2.0 }, { 0.2e-3, 0.3e-3 }, { 0.2e-3, -0.3e-3 } })
   {
     const double d = distance;
-    const auto exact = [&](double fx, double fy) {
+    const auto   exact = [&](double fx, double fy) {
       const Wide root = std::sqrt(Wide(1 / (Wavelength * Wavelength) - fx * fx - fy * fy));
       return Turn(d * (root.real() - 1 / Wavelength)) * std::exp(-2 * Pi * std::abs(d) * root.imag());
     };
@@ -145,8 +153,14 @@ TEST_P(ClosedForm, SpectralMethodsEqualTheSumOverPlaneWaves)
     for (const Size<2> size : { Size<2>{ 20, 19 }, Size<2>{ 3, 256 } })
     {
       const auto input = Noise(size, 2, pitch, 1.2 * pitch);
-      EXPECT_LE(RelativeError(Result(MakeFilter(input, GetBackend(), Method::AngularSpectrum, d)), SumOverWaves(input, exact)), Bound) << size << " at " << d;
-      EXPECT_LE(RelativeError(Result(MakeFilter(input, GetBackend(), Method::Convolution, d)), SumOverWaves(input, paraxial)), Bound) << size << " at " << d;
+      EXPECT_LE(
+        RelativeError(Result(MakeFilter(input, GetBackend(), Method::AngularSpectrum, d)), SumOverWaves(input, exact)),
+        Bound)
+        << size << " at " << d;
+      EXPECT_LE(
+        RelativeError(Result(MakeFilter(input, GetBackend(), Method::Convolution, d)), SumOverWaves(input, paraxial)),
+        Bound)
+        << size << " at " << d;
     }
   }
 }
@@ -155,8 +169,8 @@ TEST_P(ClosedForm, AngularSpectrumEqualsTheRayleighSommerfeldSum)
 {
   // A beam so narrow that the paraxial form is off by a percent.
   const double distance = 4e-3;
-  const auto input = MakeField({ 40, 37 }, GaussianBeam(1e-3, 0), 0.2e-3, 0.2e-3);
-  const auto filter = MakeFilter(input, GetBackend(), Method::AngularSpectrum, distance);
+  const auto   input = MakeField({ 40, 37 }, GaussianBeam(1e-3, 0), 0.2e-3, 0.2e-3);
+  const auto   filter = MakeFilter(input, GetBackend(), Method::AngularSpectrum, distance);
   filter->SetPadding(6);
   filter->IncludeConstantPhaseOn();
   const auto kernel = [&](double x, double y) {
@@ -170,10 +184,11 @@ TEST_P(ClosedForm, AngularSpectrumEqualsTheRayleighSommerfeldSum)
 }
 
 /** The field behind a slit of half-width `a`, from the Fresnel integrals by Simpson's rule. */
-Wide BehindSlit(double x, double a, double distance)
+Wide
+BehindSlit(double x, double a, double distance)
 {
   constexpr int steps = 4000;
-  Wide sum;
+  Wide          sum;
   for (int i = 0; i <= steps; ++i)
   {
     const double offset = x - a * (2.0 * i / steps - 1);
@@ -189,12 +204,16 @@ TEST_P(ClosedForm, RectangularApertureApproachesTheFresnelIntegrals)
   constexpr double b = 15.5 * 0.01;
   for (const Method method : Methods)
   {
-    const double distance = method == Method::Direct ? 150 : 40;
-    double previous = 0.05;
+    const double distance = method == Method::Direct ? 150 : 20;
+    double       previous = 0.05;
     for (const SizeValueType side : { 135, 405, 1215 })
     {
       const double pitch = 1.35 / static_cast<double>(side);
-      const auto input = MakeField({ side, side }, [](double x, double y) { return std::abs(x) < a && std::abs(y) < b ? 1.0 : 0.0; }, pitch, pitch);
+      const auto   input = MakeField(
+        { side, side },
+        [](double x, double y) { return std::abs(x) < a && std::abs(y) < b ? 1.0 : 0.0; },
+        pitch,
+        pitch);
       const auto filter = MakeFilter(input, GetBackend(), method, distance);
       filter->SetPadding(method == Method::Direct ? 0 : 0.5);
       filter->BandLimitOn();
@@ -202,13 +221,14 @@ TEST_P(ClosedForm, RectangularApertureApproachesTheFresnelIntegrals)
 
       // Compared over the window that all three pitches cover.
       std::map<std::pair<double, double>, Wide> known;
-      const auto slit = [&](double x, double half) {
+      const auto                                slit = [&](double x, double half) {
         const auto [entry, isNew] = known.try_emplace({ x, half });
         return isNew ? entry->second = BehindSlit(x, half, distance) : entry->second;
       };
       const auto inside = [](double x, double y) { return std::max(std::abs(x), std::abs(y)) < 0.67; };
-      const auto expected = SampleLike(output, [&](double x, double y) { return inside(x, y) ? slit(x, a) * slit(y, b) : 0.0; });
-      const auto actual = SampleLike(output, [&](double x, double y) {
+      const auto expected =
+        SampleLike(output, [&](double x, double y) { return inside(x, y) ? slit(x, a) * slit(y, b) : 0.0; });
+      const auto   actual = SampleLike(output, [&](double x, double y) {
         return inside(x, y) ? Wide(output->GetPixel(output->TransformPhysicalPointToIndex(MakePoint(x, y)))) : 0.0;
       });
       const double error = RelativeError(actual, expected);

@@ -8,7 +8,8 @@ namespace
 {
 using GpuAgreement = WithGpu;
 
-void ExpectAgreement(Size<2> size, const std::function<void(Propagation &)> & configure = {})
+void
+ExpectAgreement(Size<2> size, const std::function<void(Propagation &)> & configure = {})
 {
   const auto input = Noise(size);
   for (const Method method : Methods)
@@ -59,7 +60,8 @@ TEST_F(GpuAgreement, EveryFusedLengthWithPaddingApertureAndMean)
 
 TEST_F(GpuAgreement, OtherSizes)
 {
-  for (const Size<2> size : { Size<2>{ 1, 1 }, { 1, 7 }, { 64, 128 }, { 210, 200 }, { 331, 257 }, { 4099, 5 }, { 3, 32768 }, { 512, 300 } })
+  for (const Size<2> size :
+       { Size<2>{ 1, 1 }, { 1, 7 }, { 64, 128 }, { 210, 200 }, { 331, 257 }, { 4099, 5 }, { 3, 32768 }, { 512, 300 } })
   {
     ExpectAgreement(size);
   }
@@ -73,7 +75,8 @@ TEST_F(GpuAgreement, OtherSizes)
 
 TEST_F(GpuAgreement, LargeImages)
 {
-  for (const Size<2> size : { Size<2>{ 2048, 2048 }, { 4096, 4096 }, { 8192, 8192 }, { 1920, 1080 }, { 2448, 2048 }, { 2039, 1021 } })
+  for (const Size<2> size :
+       { Size<2>{ 2048, 2048 }, { 4096, 4096 }, { 8192, 8192 }, { 1920, 1080 }, { 2448, 2048 }, { 2039, 1021 } })
   {
     ExpectAgreement(size);
   }
@@ -87,7 +90,7 @@ TEST_F(GpuAgreement, PicturesOfEveryFusedLength)
     {
       const auto view = MakeFilter<View>(Noise({ length, 9 }), Backend::CPU, Method::Convolution, 50);
       view->SetGamma(gamma);
-      const auto expected = Result(view);
+      const auto   expected = Result(view);
       const double lower = view->GetAppliedLowerThreshold();
       const double upper = view->GetAppliedUpperThreshold();
       view->SetBackend(Backend::CUDA);

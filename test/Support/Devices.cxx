@@ -14,28 +14,43 @@ namespace
 class TestQueue final : public Queue
 {
 public:
-  explicit TestQueue(TestDevice & device) : m_Device(device) {}
+  explicit TestQueue(TestDevice & device)
+    : m_Device(device)
+  {}
 
-  void Upload(const Plane & host, const Plane & device) override
+  void
+  Upload(const Plane & host, const Plane & device) override
   {
     ++m_Device.uploads;
     Move(host, false, device, true);
   }
 
-  void Download(const Plane & device, const Plane & host) override
+  void
+  Download(const Plane & device, const Plane & host) override
   {
     ++m_Device.downloads;
     Move(device, true, host, false);
   }
 
-  void Copy(const Plane & from, const Plane & to) override { Move(from, true, to, true); }
+  void
+  Copy(const Plane & from, const Plane & to) override
+  {
+    Move(from, true, to, true);
+  }
 
-  void WaitFor(Queue &) override { ++m_Device.waits; }
+  void
+  WaitFor(Queue &) override
+  {
+    ++m_Device.waits;
+  }
 
-  void Finish() override {}
+  void
+  Finish() override
+  {}
 
 private:
-  void Move(const Plane & from, bool fromDevice, const Plane & to, bool toDevice)
+  void
+  Move(const Plane & from, bool fromDevice, const Plane & to, bool toDevice)
   {
     EXPECT_EQ(m_Device.Holds(from.data), fromDevice);
     EXPECT_EQ(m_Device.Holds(to.data), toDevice);
@@ -46,10 +61,11 @@ private:
 };
 } // namespace
 
-bool TestDevice::Holds(const void * address) const
+bool
+TestDevice::Holds(const void * address) const
 {
   const std::scoped_lock lock(m_Mutex);
-  auto block = m_Blocks.upper_bound(static_cast<const char *>(address));
+  auto                   block = m_Blocks.upper_bound(static_cast<const char *>(address));
   if (block == m_Blocks.begin())
   {
     return false;
@@ -58,7 +74,8 @@ bool TestDevice::Holds(const void * address) const
   return address < block->first + block->second;
 }
 
-void * TestDevice::Allocate(std::size_t size)
+void *
+TestDevice::Allocate(std::size_t size)
 {
   const std::scoped_lock lock(m_Mutex);
   if (size > FreeBytes())
@@ -72,36 +89,40 @@ void * TestDevice::Allocate(std::size_t size)
   return memory;
 }
 
-void TestDevice::Free(void * memory) noexcept
+void
+TestDevice::Free(void * memory) noexcept
 {
   const std::scoped_lock lock(m_Mutex);
   bytes -= m_Blocks.extract(static_cast<char *>(memory)).mapped();
   HostDevice()->Free(memory);
 }
 
-void * TestDevice::AllocatePinned(std::size_t size)
+void *
+TestDevice::AllocatePinned(std::size_t size)
 {
   const std::scoped_lock lock(m_Mutex);
-  void * memory = HostDevice()->Allocate(size);
+  void *                 memory = HostDevice()->Allocate(size);
   m_PinnedBlocks[memory] = size;
   ++pinnedAllocations;
   pinnedBytes += size;
   return memory;
 }
 
-void TestDevice::FreePinned(void * memory) noexcept
+void
+TestDevice::FreePinned(void * memory) noexcept
 {
   const std::scoped_lock lock(m_Mutex);
   pinnedBytes -= m_PinnedBlocks.extract(memory).mapped();
   HostDevice()->Free(memory);
 }
 
-std::shared_ptr<Queue> TestDevice::ThreadQueue()
+std::shared_ptr<Queue>
+TestDevice::ThreadQueue()
 {
   static std::atomic<int> threads{};
-  thread_local const int thread = ++threads;
-  const std::scoped_lock lock(m_Mutex);
-  auto & queue = m_Queues[thread];
+  thread_local const int  thread = ++threads;
+  const std::scoped_lock  lock(m_Mutex);
+  auto &                  queue = m_Queues[thread];
   if (!queue)
   {
     queue = std::make_shared<TestQueue>(*this);
@@ -109,13 +130,15 @@ std::shared_ptr<Queue> TestDevice::ThreadQueue()
   return queue;
 }
 
-void WithTestDevice::SetUp()
+void
+WithTestDevice::SetUp()
 {
   m_Device = std::make_shared<TestDevice>();
   ReplaceAccelerator(m_Device);
 }
 
-void WithTestDevice::TearDown()
+void
+WithTestDevice::TearDown()
 {
   ReplaceAccelerator(nullptr);
   if (m_Device)
@@ -125,7 +148,8 @@ void WithTestDevice::TearDown()
   }
 }
 
-void RequireGpu()
+void
+RequireGpu()
 {
   if (!OpticsBackends::IsAvailable(Backend::CUDA))
   {
@@ -135,7 +159,8 @@ void RequireGpu()
   }
 }
 
-void OnEachDevice::SetUp()
+void
+OnEachDevice::SetUp()
 {
   if (GetParam() == std::string("GPU"))
   {
@@ -147,13 +172,15 @@ void OnEachDevice::SetUp()
   }
 }
 
-std::string Recording(const std::string & name)
+std::string
+Recording(const std::string & name)
 {
   const char * folder = std::getenv("ITKOPTICS_DATA");
   return folder && *folder ? folder + ("/" + name) : std::string();
 }
 
-std::string ErrorOf(const std::function<void()> & action)
+std::string
+ErrorOf(const std::function<void()> & action)
 {
   try
   {

@@ -20,32 +20,54 @@ using Backend = OpticsEnums::Backend;
 class TestDevice final : public Device
 {
 public:
-  std::atomic<int> uploads{};
-  std::atomic<int> downloads{};
-  std::atomic<int> allocations{};
-  std::atomic<int> pinnedAllocations{};
-  std::atomic<int> waits{};
+  std::atomic<int>         uploads{};
+  std::atomic<int>         downloads{};
+  std::atomic<int>         allocations{};
+  std::atomic<int>         pinnedAllocations{};
+  std::atomic<int>         waits{};
   std::atomic<std::size_t> bytes{};
   std::atomic<std::size_t> peakBytes{};
   std::atomic<std::size_t> pinnedBytes{};
-  std::size_t capacity{ std::size_t{ 1 } << 34 };
+  std::size_t              capacity{ std::size_t{ 1 } << 34 };
 
-  bool Holds(const void * address) const;
+  bool
+  Holds(const void * address) const;
 
-  std::string Description() const override { return "test device"; }
-  bool SharesHostMemory() const override { return false; }
-  std::size_t FreeBytes() const override { return capacity - bytes; }
-  void * Allocate(std::size_t size) override;
-  void Free(void * memory) noexcept override;
-  void * AllocatePinned(std::size_t size) override;
-  void FreePinned(void * memory) noexcept override;
-  std::shared_ptr<Queue> ThreadQueue() override;
-  std::unique_ptr<Kernels> CreateKernels(const std::string &) override { return nullptr; }
+  std::string
+  Description() const override
+  {
+    return "test device";
+  }
+  bool
+  SharesHostMemory() const override
+  {
+    return false;
+  }
+  std::size_t
+  FreeBytes() const override
+  {
+    return capacity - bytes;
+  }
+  void *
+  Allocate(std::size_t size) override;
+  void
+  Free(void * memory) noexcept override;
+  void *
+  AllocatePinned(std::size_t size) override;
+  void
+  FreePinned(void * memory) noexcept override;
+  std::shared_ptr<Queue>
+  ThreadQueue() override;
+  std::unique_ptr<Kernels>
+  CreateKernels(const std::string &) override
+  {
+    return nullptr;
+  }
 
 private:
-  mutable std::mutex m_Mutex;
-  std::map<const char *, std::size_t> m_Blocks;
-  std::map<void *, std::size_t> m_PinnedBlocks;
+  mutable std::mutex                    m_Mutex;
+  std::map<const char *, std::size_t>   m_Blocks;
+  std::map<void *, std::size_t>         m_PinnedBlocks;
   std::map<int, std::shared_ptr<Queue>> m_Queues;
 };
 
@@ -53,39 +75,58 @@ private:
 class WithTestDevice : public ::testing::Test
 {
 protected:
-  void SetUp() override;
-  void TearDown() override;
+  void
+  SetUp() override;
+  void
+  TearDown() override;
 
   std::shared_ptr<TestDevice> m_Device;
 };
 
 /** Skips the test if there is no GPU, or fails it if ITKOPTICS_REQUIRE_GPU is set. */
-void RequireGpu();
+void
+RequireGpu();
 
 class WithGpu : public ::testing::Test
 {
 protected:
-  void SetUp() override { RequireGpu(); }
+  void
+  SetUp() override
+  {
+    RequireGpu();
+  }
 };
 
 /** Runs a test on the CPU, on the test device and on the GPU. */
-class OnEachDevice : public WithTestDevice, public ::testing::WithParamInterface<const char *>
+class OnEachDevice
+  : public WithTestDevice
+  , public ::testing::WithParamInterface<const char *>
 {
 protected:
-  void SetUp() override;
+  void
+  SetUp() override;
 
-  static Backend GetBackend() { return GetParam() == std::string("CPU") ? Backend::CPU : Backend::CUDA; }
+  static Backend
+  GetBackend()
+  {
+    return GetParam() == std::string("CPU") ? Backend::CPU : Backend::CUDA;
+  }
 };
 
-#define ITK_OPTICS_ON_EACH_DEVICE(Suite) \
-  class Suite : public OnEachDevice {}; \
-  INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::Values("CPU", "TestDevice", "GPU"), [](const auto & device) { return std::string(device.param); })
+#define ITK_OPTICS_ON_EACH_DEVICE(Suite)                                                                               \
+  class Suite : public OnEachDevice                                                                                    \
+  {};                                                                                                                  \
+  INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::Values("CPU", "TestDevice", "GPU"), [](const auto & device) {           \
+    return std::string(device.param);                                                                                  \
+  })
 
 /** The path of a recording under ITKOPTICS_DATA, or nothing if that is not set. */
-std::string Recording(const std::string & name);
+std::string
+Recording(const std::string & name);
 
 /** The text of the exception that `action` throws, or nothing. */
-std::string ErrorOf(const std::function<void()> & action);
+std::string
+ErrorOf(const std::function<void()> & action);
 } // namespace itk::optics::test
 
 #endif

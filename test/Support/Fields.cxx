@@ -7,12 +7,14 @@
 
 namespace itk::optics::test
 {
-Wide Turn(double turns)
+Wide
+Turn(double turns)
 {
   return std::polar(1.0, 2 * Pi * std::remainder(turns, 1.0));
 }
 
-Field::Pointer SampleLike(const Field * grid, const FieldFunction & function)
+Field::Pointer
+SampleLike(const Field * grid, const FieldFunction & function)
 {
   const auto field = Field::New();
   field->CopyInformation(grid);
@@ -26,7 +28,8 @@ Field::Pointer SampleLike(const Field * grid, const FieldFunction & function)
   return field;
 }
 
-Field::Pointer MakeField(Size<2> size, const FieldFunction & function, double pitchX, double pitchY)
+Field::Pointer
+MakeField(Size<2> size, const FieldFunction & function, double pitchX, double pitchY)
 {
   const auto grid = Field::New();
   const auto centre = [&](int axis) { return std::floor(static_cast<double>(size[axis]) / 2); };
@@ -36,14 +39,16 @@ Field::Pointer MakeField(Size<2> size, const FieldFunction & function, double pi
   return SampleLike(grid, function);
 }
 
-Field::Pointer Noise(Size<2> size, unsigned seed, double pitchX, double pitchY)
+Field::Pointer
+Noise(Size<2> size, unsigned seed, double pitchX, double pitchY)
 {
-  std::mt19937 random(seed);
+  std::mt19937                           random(seed);
   std::uniform_real_distribution<double> uniform(-0.8, 1.2);
   return MakeField(size, [&](double, double) { return Wide{ uniform(random), uniform(random) }; }, pitchX, pitchY);
 }
 
-double RelativeError(const Field * actual, const Field * expected)
+double
+RelativeError(const Field * actual, const Field * expected)
 {
   if (actual->GetBufferedRegion().GetSize() != expected->GetBufferedRegion().GetSize())
   {
@@ -60,7 +65,8 @@ double RelativeError(const Field * actual, const Field * expected)
   return std::sqrt(error / norm);
 }
 
-double Energy(const Field * field)
+double
+Energy(const Field * field)
 {
   double sum = 0;
   for (SizeValueType i = 0; i < field->GetBufferedRegion().GetNumberOfPixels(); ++i)
@@ -70,9 +76,11 @@ double Energy(const Field * field)
   return sum * field->GetSpacing()[0] * field->GetSpacing()[1];
 }
 
-int GreyDifference(const Picture * a, const Picture * b)
+int
+GreyDifference(const Picture * a, const Picture * b)
 {
-  if (a->GetBufferedRegion().GetSize() != b->GetBufferedRegion().GetSize() || a->GetBufferedRegion().GetNumberOfPixels() == 0)
+  if (a->GetBufferedRegion().GetSize() != b->GetBufferedRegion().GetSize() ||
+      a->GetBufferedRegion().GetNumberOfPixels() == 0)
   {
     return 256;
   }

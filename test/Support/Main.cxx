@@ -5,7 +5,8 @@
 
 #include <cstdlib>
 
-int main(int argc, char * argv[])
+int
+main(int argc, char * argv[])
 {
   ::testing::InitGoogleTest(&argc, argv);
   unsetenv("ITKOPTICS_BACKEND");          // each test names its back end

@@ -17,25 +17,29 @@ namespace itk::optics
 {
 namespace
 {
-std::mutex standInMutex;
+std::mutex              standInMutex;
 std::shared_ptr<Device> standIn;
 
 /** Taken at load time, since the loader may hold a relative path and the program may change its folder. */
-std::filesystem::path CudaLibraryPath() noexcept
+std::filesystem::path
+CudaLibraryPath() noexcept
 {
   Dl_info self{};
   dladdr(&standInMutex, &self);
   std::error_code ignored;
-  return std::filesystem::absolute(self.dli_fname ? self.dli_fname : "", ignored).parent_path() / ITK_OPTICS_CUDA_LIBRARY;
+  return std::filesystem::absolute(self.dli_fname ? self.dli_fname : "", ignored).parent_path() /
+         ITK_OPTICS_CUDA_LIBRARY;
 }
 
 const std::filesystem::path cudaLibraryPath = CudaLibraryPath();
 
-Accelerator OpenCuda()
+Accelerator
+OpenCuda()
 {
   if (std::error_code ignored; !std::filesystem::exists(cudaLibraryPath, ignored))
   {
-    return { nullptr, Text("the CUDA back end was not built or installed (there is no ", cudaLibraryPath.string(), ")") };
+    return { nullptr,
+             Text("the CUDA back end was not built or installed (there is no ", cudaLibraryPath.string(), ")") };
   }
   // Asked first, so that a machine without a GPU does not load cuFFT for nothing.
   if (!dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL))
@@ -53,7 +57,7 @@ Accelerator OpenCuda()
     return { nullptr, Text(cudaLibraryPath.string(), " belongs to another version of ITKOptics") };
   }
   std::array<char, 512> reason{};
-  Device * device = open(reason.data(), reason.size());
+  Device *              device = open(reason.data(), reason.size());
   if (!device)
   {
     return { nullptr, reason.data() };
@@ -62,7 +66,8 @@ Accelerator OpenCuda()
 }
 } // namespace
 
-Accelerator GetAccelerator()
+Accelerator
+GetAccelerator()
 {
   {
     const std::scoped_lock lock(standInMutex);
@@ -75,7 +80,8 @@ Accelerator GetAccelerator()
   return cuda;
 }
 
-void ReplaceAccelerator(std::shared_ptr<Device> device)
+void
+ReplaceAccelerator(std::shared_ptr<Device> device)
 {
   const std::scoped_lock lock(standInMutex);
   standIn = std::move(device);

@@ -10,14 +10,16 @@ namespace itk::optics
 struct Accelerator
 {
   std::shared_ptr<Device> device;
-  std::string whyMissing;
+  std::string             whyMissing;
 };
 
 /** Opens the CUDA library at the first call, from the folder of this library, and never closes it. */
-Accelerator GetAccelerator();
+Accelerator
+GetAccelerator();
 
 /** Puts a stand-in in the GPU's place, for tests. Null brings the real one back. */
-void ReplaceAccelerator(std::shared_ptr<Device> device);
+void
+ReplaceAccelerator(std::shared_ptr<Device> device);
 } // namespace itk::optics
 
 #endif

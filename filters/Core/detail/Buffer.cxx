@@ -5,7 +5,8 @@
 
 namespace itk::optics
 {
-bool Buffer::Resize(const std::shared_ptr<Device> & device, std::size_t bytes)
+bool
+Buffer::Resize(const std::shared_ptr<Device> & device, std::size_t bytes)
 {
   if (Fits(device, bytes))
   {
@@ -18,7 +19,8 @@ bool Buffer::Resize(const std::shared_ptr<Device> & device, std::size_t bytes)
   return false;
 }
 
-void Buffer::Release() noexcept
+void
+Buffer::Release() noexcept
 {
   if (m_Memory)
   {
@@ -31,13 +33,14 @@ void Buffer::Release() noexcept
   m_Device.reset();
 }
 
-void * Buffer::Read()
+void *
+Buffer::Read()
 {
   if (!m_Memory)
   {
     return nullptr;
   }
-  auto queue = m_Device->ThreadQueue();
+  auto                   queue = m_Device->ThreadQueue();
   const std::scoped_lock lock(m_Mutex);
   if (queue != m_Writer && std::find(m_Readers.begin(), m_Readers.end(), queue) == m_Readers.end())
   {
@@ -50,13 +53,14 @@ void * Buffer::Read()
   return m_Memory;
 }
 
-void * Buffer::Write()
+void *
+Buffer::Write()
 {
   if (!m_Memory)
   {
     return nullptr;
   }
-  auto queue = m_Device->ThreadQueue();
+  auto                   queue = m_Device->ThreadQueue();
   const std::scoped_lock lock(m_Mutex);
   m_Readers.push_back(m_Writer);
   for (const auto & user : m_Readers)

@@ -24,42 +24,67 @@ struct alignas(8) Complex
   float im;
 };
 
-ITK_OPTICS_POINTWISE Complex operator+(const Complex & a, const Complex & b) { return { a.re + b.re, a.im + b.im }; }
+ITK_OPTICS_POINTWISE Complex
+operator+(const Complex & a, const Complex & b)
+{
+  return { a.re + b.re, a.im + b.im };
+}
 
-ITK_OPTICS_POINTWISE Complex operator-(const Complex & a, const Complex & b) { return { a.re - b.re, a.im - b.im }; }
+ITK_OPTICS_POINTWISE Complex
+operator-(const Complex & a, const Complex & b)
+{
+  return { a.re - b.re, a.im - b.im };
+}
 
-ITK_OPTICS_POINTWISE Complex operator*(const Complex & a, const Complex & b)
+ITK_OPTICS_POINTWISE Complex
+operator*(const Complex & a, const Complex & b)
 {
   return { a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re };
 }
 
-ITK_OPTICS_POINTWISE Complex operator*(const Complex & a, float b) { return { a.re * b, a.im * b }; }
+ITK_OPTICS_POINTWISE Complex
+operator*(const Complex & a, float b)
+{
+  return { a.re * b, a.im * b };
+}
 
-ITK_OPTICS_POINTWISE float Intensity(const Complex & a) { return a.re * a.re + a.im * a.im; }
+ITK_OPTICS_POINTWISE float
+Intensity(const Complex & a)
+{
+  return a.re * a.re + a.im * a.im;
+}
 
 /** exp(2 pi i turns), to 4e-7. Whole turns are dropped in double: a metre of light path is over a million of them.
  * Free of branches and library calls, so that a loop over it vectorises. */
-ITK_OPTICS_POINTWISE Complex PhaseFactor(double turns)
+ITK_OPTICS_POINTWISE Complex
+PhaseFactor(double turns)
 {
   constexpr double rounder = 0x1.8p52; // adding it leaves no bits below the point
-  const auto h = static_cast<float>(Pi * (turns - ((turns + rounder) - rounder)));
-  const float q = h * h;
+  const auto       h = static_cast<float>(Pi * (turns - ((turns + rounder) - rounder)));
+  const float      q = h * h;
   // Taylor series of the half angle, which lies within pi/2.
-  const float s = h + h * q * (-1.f / 6 + q * (1.f / 120 + q * (-1.f / 5040 + q * (1.f / 362880 + q * (-1.f / 39916800 + q * (1.f / 6227020800.f))))));
-  const float c = 1.f + q * (-1.f / 2 + q * (1.f / 24 + q * (-1.f / 720 + q * (1.f / 40320 + q * (-1.f / 3628800 + q * (1.f / 479001600))))));
+  const float s =
+    h + h * q *
+          (-1.f / 6 +
+           q * (1.f / 120 + q * (-1.f / 5040 + q * (1.f / 362880 + q * (-1.f / 39916800 + q * (1.f / 6227020800.f))))));
+  const float c =
+    1.f + q * (-1.f / 2 +
+               q * (1.f / 24 + q * (-1.f / 720 + q * (1.f / 40320 + q * (-1.f / 3628800 + q * (1.f / 479001600))))));
   return { (c - s) * (c + s), 2.f * s * c };
 }
 
 /** exp(-x) for x >= 0, flushed to zero below 1e-13 so that no denormal slows the transform after it. Vectorises. */
-ITK_OPTICS_POINTWISE float Decay(float x)
+ITK_OPTICS_POINTWISE float
+Decay(float x)
 {
   constexpr float last = 30.f;
-  const float bounded = x < last ? x : last;
+  const float     bounded = x < last ? x : last;
   const auto halvings = static_cast<std::int32_t>(bounded * 1.44269504f + 0.5f); // NOLINT(bugprone-incorrect-roundings)
   const float r = static_cast<float>(halvings) * 0.69314718f - bounded;
-  const float series = 1.f + r * (1.f + r * (1.f / 2 + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));
+  const float series =
+    1.f + r * (1.f + r * (1.f / 2 + r * (1.f / 6 + r * (1.f / 24 + r * (1.f / 120 + r * (1.f / 720))))));
   const std::int32_t bits = (127 - halvings) << 23;
-  float power = 0;
+  float              power = 0;
   memcpy(&power, &bits, sizeof(power));
   return x < last ? series * power : 0.f;
 }

@@ -9,14 +9,16 @@ namespace itk::optics
 {
 namespace
 {
-std::uint64_t NextGeneration()
+std::uint64_t
+NextGeneration()
 {
   // Counts from far above ITK's modification times, which stamp host images.
   static std::atomic<std::uint64_t> last{ std::uint64_t{ 1 } << 63 };
   return ++last;
 }
 
-void Transfer(const Plane & from, Device & fromDevice, const Plane & to, Device & toDevice)
+void
+Transfer(const Plane & from, Device & fromDevice, const Plane & to, Device & toDevice)
 {
   if (&fromDevice == &toDevice)
   {
@@ -33,7 +35,8 @@ void Transfer(const Plane & from, Device & fromDevice, const Plane & to, Device 
 }
 } // namespace
 
-void * ResidentPixels::Overwrite(const std::shared_ptr<Device> & device, std::size_t bytes)
+void *
+ResidentPixels::Overwrite(const std::shared_ptr<Device> & device, std::size_t bytes)
 {
   if (buffer.use_count() != 1)
   {
@@ -44,29 +47,34 @@ void * ResidentPixels::Overwrite(const std::shared_ptr<Device> & device, std::si
   return buffer->Write();
 }
 
-void ResidentPixels::DownloadTo(const Plane & host) const
+void
+ResidentPixels::DownloadTo(const Plane & host) const
 {
   Transfer(host.At(buffer->Read()), *buffer->GetDevice(), host, *HostDevice());
 }
 
-void ResidentPixels::UploadFrom(const Plane & host, const std::shared_ptr<Device> & device)
+void
+ResidentPixels::UploadFrom(const Plane & host, const std::shared_ptr<Device> & device)
 {
   Transfer(host, *HostDevice(), host.At(Overwrite(device, host.DenseBytes())), *device);
 }
 
-void InputPort::Bind(const Plane & host, std::uint64_t stamp)
+void
+InputPort::Bind(const Plane & host, std::uint64_t stamp)
 {
   m_Resident.reset();
   Identify(host, stamp);
 }
 
-void InputPort::Bind(const Plane & shape, const ResidentPixels & pixels)
+void
+InputPort::Bind(const Plane & shape, const ResidentPixels & pixels)
 {
   m_Resident = pixels.buffer;
   Identify(shape.At(m_Resident->Read()), pixels.generation);
 }
 
-void InputPort::Identify(const Plane & plane, std::uint64_t stamp)
+void
+InputPort::Identify(const Plane & plane, std::uint64_t stamp)
 {
   const bool sameShape = plane.width == m_Plane.width && plane.height == m_Plane.height;
   if (!sameShape || stamp != m_Stamp || plane.data != m_Plane.data)
@@ -81,22 +89,26 @@ void InputPort::Identify(const Plane & plane, std::uint64_t stamp)
   m_Stamp = stamp;
 }
 
-void InputPort::Unbind() noexcept
+void
+InputPort::Unbind() noexcept
 {
   m_Resident.reset();
 }
 
-const std::shared_ptr<Device> & InputPort::Home() const
+const std::shared_ptr<Device> &
+InputPort::Home() const
 {
   return m_Resident ? m_Resident->GetDevice() : HostDevice();
 }
 
-std::size_t InputPort::BytesOn(const std::shared_ptr<Device> & device) const
+std::size_t
+InputPort::BytesOn(const std::shared_ptr<Device> & device) const
 {
   return device == Home() ? 0 : m_Plane.DenseBytes();
 }
 
-Plane InputPort::On(const std::shared_ptr<Device> & device)
+Plane
+InputPort::On(const std::shared_ptr<Device> & device)
 {
   if (device == Home())
   {
@@ -112,12 +124,14 @@ Plane InputPort::On(const std::shared_ptr<Device> & device)
   return m_Plane.At(m_Copy.Read());
 }
 
-void InputPort::CopyTo(const Plane & target, const std::shared_ptr<Device> & device) const
+void
+InputPort::CopyTo(const Plane & target, const std::shared_ptr<Device> & device) const
 {
   Transfer(m_Plane, *Home(), target, *device);
 }
 
-void OutputPort::Bind(const Plane & shape, ResidentPixels & resident, std::function<void *()> hostPixels)
+void
+OutputPort::Bind(const Plane & shape, ResidentPixels & resident, std::function<void *()> hostPixels)
 {
   m_Resident = &resident;
   if (shape.DenseBytes() != m_Shape.DenseBytes())
@@ -128,12 +142,14 @@ void OutputPort::Bind(const Plane & shape, ResidentPixels & resident, std::funct
   m_HostPixels = std::move(hostPixels);
 }
 
-std::size_t OutputPort::BytesOn(const std::shared_ptr<Device> & device) const
+std::size_t
+OutputPort::BytesOn(const std::shared_ptr<Device> & device) const
 {
   return m_HostPixels && device->SharesHostMemory() ? 0 : m_Shape.DenseBytes();
 }
 
-Plane OutputPort::On(const std::shared_ptr<Device> & device)
+Plane
+OutputPort::On(const std::shared_ptr<Device> & device)
 {
   if (BytesOn(device) == 0)
   {
@@ -144,7 +160,8 @@ Plane OutputPort::On(const std::shared_ptr<Device> & device)
   return m_Shape.At(m_Resident->Overwrite(device, m_Shape.DenseBytes()));
 }
 
-void OutputPort::ReleaseDeviceMemory() noexcept
+void
+OutputPort::ReleaseDeviceMemory() noexcept
 {
   if (m_Resident->buffer && m_Resident->buffer->GetDevice() != HostDevice())
   {
@@ -152,7 +169,8 @@ void OutputPort::ReleaseDeviceMemory() noexcept
   }
 }
 
-void OutputPort::Deliver()
+void
+OutputPort::Deliver()
 {
   if (m_HostPixels && m_Resident->buffer)
   {

@@ -13,14 +13,17 @@ namespace itk::optics
 struct ResidentPixels
 {
   std::shared_ptr<Buffer> buffer;
-  std::uint64_t generation{}; ///< unique in the process, and new with every write
+  std::uint64_t           generation{}; ///< unique in the process, and new with every write
 
   /** Memory to write new pixels to. The buffer is reused unless another image shares it. */
-  void * Overwrite(const std::shared_ptr<Device> & device, std::size_t bytes);
+  void *
+  Overwrite(const std::shared_ptr<Device> & device, std::size_t bytes);
 
-  void DownloadTo(const Plane & host) const;
+  void
+  DownloadTo(const Plane & host) const;
 
-  void UploadFrom(const Plane & host, const std::shared_ptr<Device> & device);
+  void
+  UploadFrom(const Plane & host, const std::shared_ptr<Device> & device);
 };
 
 /** A filter's input. It moves the pixels to where the algorithm asks for them, once for each new content. */
@@ -28,44 +31,68 @@ class InputPort
 {
 public:
   /** `stamp` must change whenever the pixels do. */
-  void Bind(const Plane & host, std::uint64_t stamp);
+  void
+  Bind(const Plane & host, std::uint64_t stamp);
 
-  void Bind(const Plane & shape, const ResidentPixels & pixels);
+  void
+  Bind(const Plane & shape, const ResidentPixels & pixels);
 
   /** Lets go of the caller's pixels, and keeps the copy. */
-  void Unbind() noexcept;
+  void
+  Unbind() noexcept;
 
   /** Takes the next pixels for new ones, whatever their stamp. */
-  void Forget() noexcept { m_Stamp = 0; }
+  void
+  Forget() noexcept
+  {
+    m_Stamp = 0;
+  }
 
   /** Frees the copy. */
-  void Release() noexcept { m_Copy.Release(); }
+  void
+  Release() noexcept
+  {
+    m_Copy.Release();
+  }
 
-  Plane Shape() const { return m_Plane.At(nullptr); }
+  Plane
+  Shape() const
+  {
+    return m_Plane.At(nullptr);
+  }
 
   /** Stays the same for as long as the content does, so that what was derived from it can be reused. */
-  std::uint64_t Generation() const { return m_Generation; }
+  std::uint64_t
+  Generation() const
+  {
+    return m_Generation;
+  }
 
   /** The memory that On(device) takes there. */
-  std::size_t BytesOn(const std::shared_ptr<Device> & device) const;
+  std::size_t
+  BytesOn(const std::shared_ptr<Device> & device) const;
 
   /** The pixels, to be read only, on the host or on the filter's device. */
-  Plane On(const std::shared_ptr<Device> & device);
+  Plane
+  On(const std::shared_ptr<Device> & device);
 
   /** Writes the pixels to memory of `device`, and keeps no copy. */
-  void CopyTo(const Plane & target, const std::shared_ptr<Device> & device) const;
+  void
+  CopyTo(const Plane & target, const std::shared_ptr<Device> & device) const;
 
 private:
-  void Identify(const Plane & plane, std::uint64_t stamp);
+  void
+  Identify(const Plane & plane, std::uint64_t stamp);
 
-  const std::shared_ptr<Device> & Home() const;
+  const std::shared_ptr<Device> &
+  Home() const;
 
-  Plane m_Plane;
+  Plane                   m_Plane;
   std::shared_ptr<Buffer> m_Resident;
-  std::uint64_t m_Stamp{};
-  std::uint64_t m_Generation{};
-  Buffer m_Copy;
-  std::uint64_t m_CopyGeneration{};
+  std::uint64_t           m_Stamp{};
+  std::uint64_t           m_Generation{};
+  Buffer                  m_Copy;
+  std::uint64_t           m_CopyGeneration{};
 };
 
 /** A filter's output. The algorithm writes it wherever it likes; it is downloaded only if the host asked for it. */
@@ -73,25 +100,34 @@ class OutputPort
 {
 public:
   /** `hostPixels` gives the host image's memory. It is empty when only the device image was asked for. */
-  void Bind(const Plane & shape, ResidentPixels & resident, std::function<void *()> hostPixels);
+  void
+  Bind(const Plane & shape, ResidentPixels & resident, std::function<void *()> hostPixels);
 
-  const Plane & Shape() const { return m_Shape; }
+  const Plane &
+  Shape() const
+  {
+    return m_Shape;
+  }
 
   /** The memory that On(device) takes there, beyond the host image. */
-  std::size_t BytesOn(const std::shared_ptr<Device> & device) const;
+  std::size_t
+  BytesOn(const std::shared_ptr<Device> & device) const;
 
   /** Memory to write the result to, on the host or on the filter's device. The last call counts. */
-  Plane On(const std::shared_ptr<Device> & device);
+  Plane
+  On(const std::shared_ptr<Device> & device);
 
   /** Frees the memory, unless it is the host's. */
-  void ReleaseDeviceMemory() noexcept;
+  void
+  ReleaseDeviceMemory() noexcept;
 
   /** Completes the host image, if it was asked for. */
-  void Deliver();
+  void
+  Deliver();
 
 private:
-  Plane m_Shape;
-  ResidentPixels * m_Resident{};
+  Plane                   m_Shape;
+  ResidentPixels *        m_Resident{};
   std::function<void *()> m_HostPixels;
 };
 
@@ -99,9 +135,9 @@ private:
 struct DataManager
 {
   std::shared_ptr<Device> device;
-  Host host;
-  InputPort input;
-  OutputPort output;
+  Host                    host;
+  InputPort               input;
+  OutputPort              output;
 
   /** Reports a fraction from 0 to 1. Throws when the user has aborted. */
   std::function<void(double)> progress;
@@ -112,7 +148,8 @@ template <typename TKernels>
 class KernelCache
 {
 public:
-  TKernels & For(const std::shared_ptr<Device> & device, const Host & host)
+  TKernels &
+  For(const std::shared_ptr<Device> & device, const Host & host)
   {
     if (device != m_Device)
     {
@@ -128,7 +165,7 @@ public:
   }
 
 private:
-  std::shared_ptr<Device> m_Device;
+  std::shared_ptr<Device>  m_Device;
   std::unique_ptr<Kernels> m_Kernels;
 };
 } // namespace itk::optics

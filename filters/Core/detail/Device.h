@@ -16,19 +16,24 @@ public:
   virtual ~Queue() = default;
 
   /** Returns when the host's pixels may be changed again. */
-  virtual void Upload(const Plane & host, const Plane & device) = 0;
+  virtual void
+  Upload(const Plane & host, const Plane & device) = 0;
 
   /** Returns when the host has the pixels. */
-  virtual void Download(const Plane & device, const Plane & host) = 0;
+  virtual void
+  Download(const Plane & device, const Plane & host) = 0;
 
   /** Copies within the device, and may return early. */
-  virtual void Copy(const Plane & from, const Plane & to) = 0;
+  virtual void
+  Copy(const Plane & from, const Plane & to) = 0;
 
   /** Holds later work back until what `other` has been given so far is done. Does not block the host. */
-  virtual void WaitFor(Queue & other) = 0;
+  virtual void
+  WaitFor(Queue & other) = 0;
 
   /** Blocks until all work is done. */
-  virtual void Finish() = 0;
+  virtual void
+  Finish() = 0;
 };
 
 /** The base of each domain's kernel interface. Kernels run on the calling thread's queue. */
@@ -44,28 +49,37 @@ class Device
 public:
   virtual ~Device() = default;
 
-  virtual std::string Description() const = 0;
+  virtual std::string
+  Description() const = 0;
 
   /** Whether kernels can work on an itk::Image's pixels where they lie. */
-  virtual bool SharesHostMemory() const = 0;
+  virtual bool
+  SharesHostMemory() const = 0;
 
-  virtual std::size_t FreeBytes() const = 0;
+  virtual std::size_t
+  FreeBytes() const = 0;
 
   /** Throws OutOfMemory. */
-  virtual void * Allocate(std::size_t bytes) = 0;
+  virtual void *
+  Allocate(std::size_t bytes) = 0;
 
   /** Waits for queued work that uses the memory. */
-  virtual void Free(void * memory) noexcept = 0;
+  virtual void
+  Free(void * memory) noexcept = 0;
 
   /** Host memory that the device copies at full speed, or null if there is none. */
-  virtual void * AllocatePinned(std::size_t bytes) = 0;
+  virtual void *
+  AllocatePinned(std::size_t bytes) = 0;
 
-  virtual void FreePinned(void * memory) noexcept = 0;
+  virtual void
+  FreePinned(void * memory) noexcept = 0;
 
-  virtual std::shared_ptr<Queue> ThreadQueue() = 0;
+  virtual std::shared_ptr<Queue>
+  ThreadQueue() = 0;
 
   /** The device's own kernels for a domain, or null if it runs the CPU's. */
-  virtual std::unique_ptr<Kernels> CreateKernels(const std::string & domain) = 0;
+  virtual std::unique_ptr<Kernels>
+  CreateKernels(const std::string & domain) = 0;
 };
 
 /** The one symbol of the CUDA library. It returns a device that is never deleted, or null and the reason.

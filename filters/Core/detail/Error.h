@@ -24,7 +24,8 @@ public:
 
 /** Streams its arguments into one string. */
 template <typename... TParts>
-std::string Text(const TParts &... parts)
+std::string
+Text(const TParts &... parts)
 {
   std::ostringstream stream;
   stream.imbue(std::locale::classic());

@@ -14,13 +14,15 @@ namespace
 {
 std::atomic<std::size_t> plansMade{ 0 };
 
-fftwf_complex * AsFftw(const Complex * line)
+fftwf_complex *
+AsFftw(const Complex * line)
 {
   return reinterpret_cast<fftwf_complex *>(const_cast<Complex *>(line));
 }
 } // namespace
 
-FftwLine::FftwLine(int length, std::mutex & plannerLock) : m_PlannerLock(plannerLock)
+FftwLine::FftwLine(int length, std::mutex & plannerLock)
+  : m_PlannerLock(plannerLock)
 {
   const std::scoped_lock lock(m_PlannerLock);
   using Line = std::unique_ptr<fftwf_complex, void (*)(void *)>;
@@ -52,22 +54,26 @@ FftwLine::~FftwLine()
   fftwf_destroy_plan(m_Inverse);
 }
 
-bool FftwLine::IsAligned(const void * line)
+bool
+FftwLine::IsAligned(const void * line)
 {
   return fftwf_alignment_of(static_cast<float *>(const_cast<void *>(line))) == 0;
 }
 
-void FftwLine::Forward(const Complex * from, Complex * to) const
+void
+FftwLine::Forward(const Complex * from, Complex * to) const
 {
   fftwf_execute_dft(m_Forward, AsFftw(from), AsFftw(to));
 }
 
-void FftwLine::Inverse(const Complex * from, Complex * to) const
+void
+FftwLine::Inverse(const Complex * from, Complex * to) const
 {
   fftwf_execute_dft(m_Inverse, AsFftw(from), AsFftw(to));
 }
 
-std::size_t FftwLine::PlansMade()
+std::size_t
+FftwLine::PlansMade()
 {
   return plansMade;
 }

@@ -19,22 +19,27 @@ class FftwLine
 public:
   FftwLine(int length, std::mutex & plannerLock);
   FftwLine(const FftwLine &) = delete;
-  FftwLine & operator=(const FftwLine &) = delete;
+  FftwLine &
+  operator=(const FftwLine &) = delete;
   ~FftwLine();
 
   /** Whether a line may start at this address. */
-  static bool IsAligned(const void * line);
+  static bool
+  IsAligned(const void * line);
 
   /** `from` is left as it is. */
-  void Forward(const Complex * from, Complex * to) const;
+  void
+  Forward(const Complex * from, Complex * to) const;
 
-  void Inverse(const Complex * from, Complex * to) const;
+  void
+  Inverse(const Complex * from, Complex * to) const;
 
   /** How many lines this process has planned. */
-  static std::size_t PlansMade();
+  static std::size_t
+  PlansMade();
 
 private:
-  std::mutex & m_PlannerLock;
+  std::mutex &   m_PlannerLock;
   fftwf_plan_s * m_Forward{};
   fftwf_plan_s * m_Inverse{};
 };

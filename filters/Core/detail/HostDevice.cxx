@@ -18,11 +18,20 @@ namespace
 class HostQueue final : public Queue
 {
 public:
-  void Upload(const Plane & host, const Plane & device) override { Copy(host, device); }
+  void
+  Upload(const Plane & host, const Plane & device) override
+  {
+    Copy(host, device);
+  }
 
-  void Download(const Plane & device, const Plane & host) override { Copy(device, host); }
+  void
+  Download(const Plane & device, const Plane & host) override
+  {
+    Copy(device, host);
+  }
 
-  void Copy(const Plane & from, const Plane & to) override
+  void
+  Copy(const Plane & from, const Plane & to) override
   {
     const std::size_t rowBytes = SizeOf(from.type) * from.width;
     for (int y = 0; y < from.height; ++y)
@@ -31,26 +40,43 @@ public:
     }
   }
 
-  void WaitFor(Queue &) override {}
+  void
+  WaitFor(Queue &) override
+  {}
 
-  void Finish() override {}
+  void
+  Finish() override
+  {}
 };
 
 class Cpu final : public Device
 {
 public:
-  std::string Description() const override { return "CPU"; }
+  std::string
+  Description() const override
+  {
+    return "CPU";
+  }
 
-  bool SharesHostMemory() const override { return true; }
+  bool
+  SharesHostMemory() const override
+  {
+    return true;
+  }
 
-  std::size_t FreeBytes() const override { return HostMemoryBytes(); }
+  std::size_t
+  FreeBytes() const override
+  {
+    return HostMemoryBytes();
+  }
 
-  void * Allocate(std::size_t bytes) override
+  void *
+  Allocate(std::size_t bytes) override
   {
     // A walk down a column touches a new small page with every pixel, so images get huge pages.
     constexpr std::size_t hugePage = std::size_t{ 2 } << 20;
-    const bool huge = bytes >= 2 * hugePage;
-    void * memory = nullptr;
+    const bool            huge = bytes >= 2 * hugePage;
+    void *                memory = nullptr;
     if ((huge && bytes > HostMemoryBytes()) || posix_memalign(&memory, huge ? hugePage : AlignUp(1), bytes) != 0)
     {
       throw OutOfMemory(Text("the host's memory cannot hold another ", bytes / 1000000, " MB"));
@@ -64,29 +90,49 @@ public:
     return memory;
   }
 
-  void Free(void * memory) noexcept override { std::free(memory); }
+  void
+  Free(void * memory) noexcept override
+  {
+    std::free(memory);
+  }
 
-  void * AllocatePinned(std::size_t) override { return nullptr; }
+  void *
+  AllocatePinned(std::size_t) override
+  {
+    return nullptr;
+  }
 
-  void FreePinned(void *) noexcept override {}
+  void
+  FreePinned(void *) noexcept override
+  {}
 
-  std::shared_ptr<Queue> ThreadQueue() override { return m_Queue; }
+  std::shared_ptr<Queue>
+  ThreadQueue() override
+  {
+    return m_Queue;
+  }
 
-  std::unique_ptr<Kernels> CreateKernels(const std::string &) override { return nullptr; }
+  std::unique_ptr<Kernels>
+  CreateKernels(const std::string &) override
+  {
+    return nullptr;
+  }
 
 private:
   std::shared_ptr<Queue> m_Queue{ std::make_shared<HostQueue>() };
 };
 } // namespace
 
-const std::shared_ptr<Device> & HostDevice()
+const std::shared_ptr<Device> &
+HostDevice()
 {
   // Never destroyed: a filter in static storage may outlive any static of ours.
   static const auto * const device = new std::shared_ptr<Device>(std::make_shared<Cpu>());
   return *device;
 }
 
-std::size_t HostMemoryBytes()
+std::size_t
+HostMemoryBytes()
 {
   std::size_t bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   for (const char * file : { "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes" })

@@ -7,10 +7,12 @@
 namespace itk::optics
 {
 /** The CPU as a device: its queue works at once, and its memory is the host's. */
-const std::shared_ptr<Device> & HostDevice();
+const std::shared_ptr<Device> &
+HostDevice();
 
 /** The most memory that this process could have: the machine's, less where a container or a ulimit caps it. */
-std::size_t HostMemoryBytes();
+std::size_t
+HostMemoryBytes();
 } // namespace itk::optics
 
 #endif

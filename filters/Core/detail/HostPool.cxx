@@ -11,7 +11,7 @@ namespace itk::optics
 {
 namespace
 {
-constexpr std::size_t MostIdleBlocks = 4;
+constexpr std::size_t    MostIdleBlocks = 4;
 std::atomic<std::size_t> pinnedBytes{ 0 };
 } // namespace
 
@@ -24,7 +24,8 @@ struct HostPool::Block
     , memory((pinnedBytes += size) <= PinnedCap ? device->AllocatePinned(size) : nullptr)
   {}
   Block(const Block &) = delete;
-  Block & operator=(const Block &) = delete;
+  Block &
+  operator=(const Block &) = delete;
   ~Block()
   {
     if (memory)
@@ -35,16 +36,17 @@ struct HostPool::Block
   }
 
   std::shared_ptr<Device> device;
-  std::size_t bytes;
-  void * memory;
+  std::size_t             bytes;
+  void *                  memory;
 };
 
-std::shared_ptr<HostPool> HostPool::For(const std::shared_ptr<Device> & device)
+std::shared_ptr<HostPool>
+HostPool::For(const std::shared_ptr<Device> & device)
 {
-  static std::mutex mutex;
+  static std::mutex                                        mutex;
   static std::map<const Device *, std::weak_ptr<HostPool>> pools;
-  const std::scoped_lock lock(mutex);
-  auto pool = pools[device.get()].lock();
+  const std::scoped_lock                                   lock(mutex);
+  auto                                                     pool = pools[device.get()].lock();
   if (!pool)
   {
     pool = std::make_shared<HostPool>(device);
@@ -53,7 +55,8 @@ std::shared_ptr<HostPool> HostPool::For(const std::shared_ptr<Device> & device)
   return pool;
 }
 
-std::shared_ptr<void> HostPool::Lease(std::size_t bytes)
+std::shared_ptr<void>
+HostPool::Lease(std::size_t bytes)
 {
   if (auto block = Pin(bytes))
   {
@@ -68,14 +71,16 @@ std::shared_ptr<void> HostPool::Lease(std::size_t bytes)
   return { HostDevice()->Allocate(bytes), [](void * memory) { HostDevice()->Free(memory); } };
 }
 
-auto HostPool::Pin(std::size_t bytes) -> std::shared_ptr<Block>
+auto
+HostPool::Pin(std::size_t bytes) -> std::shared_ptr<Block>
 {
   if (m_Device->SharesHostMemory() || bytes > PinnedCap)
   {
     return nullptr;
   }
   const std::scoped_lock lock(m_Mutex);
-  const auto match = std::find_if(m_Idle.begin(), m_Idle.end(), [&](const auto & idle) { return idle->bytes == bytes; });
+  const auto             match =
+    std::find_if(m_Idle.begin(), m_Idle.end(), [&](const auto & idle) { return idle->bytes == bytes; });
   if (match != m_Idle.end())
   {
     auto block = std::move(*match);
@@ -90,7 +95,8 @@ auto HostPool::Pin(std::size_t bytes) -> std::shared_ptr<Block>
   return block->memory ? block : nullptr;
 }
 
-void HostPool::Return(std::shared_ptr<Block> block)
+void
+HostPool::Return(std::shared_ptr<Block> block)
 {
   const std::scoped_lock lock(m_Mutex);
   m_Idle.push_back(std::move(block));

@@ -20,21 +20,27 @@ public:
   static constexpr std::size_t PinnedCap = std::size_t{ 1 } << 30;
 
   /** The pool that all users of `device` share. */
-  static std::shared_ptr<HostPool> For(const std::shared_ptr<Device> & device);
+  static std::shared_ptr<HostPool>
+  For(const std::shared_ptr<Device> & device);
 
-  explicit HostPool(std::shared_ptr<Device> device) : m_Device(std::move(device)) {}
+  explicit HostPool(std::shared_ptr<Device> device)
+    : m_Device(std::move(device))
+  {}
 
-  std::shared_ptr<void> Lease(std::size_t bytes);
+  std::shared_ptr<void>
+  Lease(std::size_t bytes);
 
 private:
   struct Block;
 
-  std::shared_ptr<Block> Pin(std::size_t bytes);
+  std::shared_ptr<Block>
+  Pin(std::size_t bytes);
 
-  void Return(std::shared_ptr<Block> block);
+  void
+  Return(std::shared_ptr<Block> block);
 
-  std::shared_ptr<Device> m_Device;
-  std::mutex m_Mutex;
+  std::shared_ptr<Device>             m_Device;
+  std::mutex                          m_Mutex;
   std::vector<std::shared_ptr<Block>> m_Idle; // oldest first
 };
 } // namespace itk::optics

@@ -18,9 +18,11 @@ public:
 
   /** Constructs TPlan(key, arguments...) if there is none for `key`. */
   template <typename... TArguments>
-  TPlan & Get(const TKey & key, TArguments &... arguments)
+  TPlan &
+  Get(const TKey & key, TArguments &... arguments)
   {
-    const auto found = std::find_if(m_Plans.begin(), m_Plans.end(), [&](const auto & entry) { return entry.first == key; });
+    const auto found =
+      std::find_if(m_Plans.begin(), m_Plans.end(), [&](const auto & entry) { return entry.first == key; });
     if (found != m_Plans.end())
     {
       m_Plans.splice(m_Plans.begin(), m_Plans, found);

@@ -9,15 +9,16 @@ namespace itk::optics
 {
 namespace
 {
-ITK_OPTICS_VECTORIZED WideComplex SumRow(const Plane & source, int y)
+ITK_OPTICS_VECTORIZED WideComplex
+SumRow(const Plane & source, int y)
 {
   return VisitPixelType(source.type, [&](auto pixel) {
     // Separate running sums fix the order and still leave the compiler room to vectorise.
-    constexpr int lanes = 8;
-    const auto * row = source.Row<decltype(pixel)>(y);
+    constexpr int             lanes = 8;
+    const auto *              row = source.Row<decltype(pixel)>(y);
     std::array<double, lanes> re{};
     std::array<double, lanes> im{};
-    int x = 0;
+    int                       x = 0;
     for (; x + lanes <= source.width; x += lanes)
     {
       for (int lane = 0; lane < lanes; ++lane)
@@ -40,13 +41,25 @@ ITK_OPTICS_VECTORIZED WideComplex SumRow(const Plane & source, int y)
 class CpuHolographyKernels final : public HolographyKernels
 {
 public:
-  explicit CpuHolographyKernels(const Host & host) : m_Host(host), m_Lines(host) {}
+  explicit CpuHolographyKernels(const Host & host)
+    : m_Host(host)
+    , m_Lines(host)
+  {}
 
-  std::size_t WorkBytes(const LinePass & pass) override { return m_Lines.WorkBytes(pass); }
+  std::size_t
+  WorkBytes(const LinePass & pass) override
+  {
+    return m_Lines.WorkBytes(pass);
+  }
 
-  void Transform(const LinePass & pass, void * work) override { m_Lines.Run(pass, work); }
+  void
+  Transform(const LinePass & pass, void * work) override
+  {
+    m_Lines.Run(pass, work);
+  }
 
-  void Tabulate(const Chirp & chirp, Complex * table) override
+  void
+  Tabulate(const Chirp & chirp, Complex * table) override
   {
     for (int i = 0; i < chirp.length; ++i)
     {
@@ -54,9 +67,10 @@ public:
     }
   }
 
-  void Mean(const Plane & source, Complex * mean, void * work) override
+  void
+  Mean(const Plane & source, Complex * mean, void * work) override
   {
-    auto * sums = static_cast<WideComplex *>(work);
+    auto *    sums = static_cast<WideComplex *>(work);
     const int parts = std::min<int>(source.height, MeanWorkBytes / sizeof(WideComplex));
     m_Host.parallelFor(parts, [&](int part, int) {
       WideComplex sum{};
@@ -76,9 +90,10 @@ public:
     *mean = ToComplex(WideComplex{ sum.re / count, sum.im / count });
   }
 
-  void FindRange(const RangeSample & sample, IntensityRange * range, void * work) override
+  void
+  FindRange(const RangeSample & sample, IntensityRange * range, void * work) override
   {
-    auto * values = static_cast<float *>(work);
+    auto *    values = static_cast<float *>(work);
     const int count = sample.Count();
     for (int i = 0; i < count; ++i)
     {
@@ -91,13 +106,17 @@ public:
     *range = { atRank(sample.Tail()), atRank(count - 1 - sample.Tail()) };
   }
 
-  void MapToGrey(const Plane & field, const DisplayMap & map, const IntensityRange * range, const Plane & picture) override
+  void
+  MapToGrey(const Plane & field, const DisplayMap & map, const IntensityRange * range, const Plane & picture) override
   {
     const DisplayMap resolved = map.Resolved(range ? *range : IntensityRange{});
-    ForEachRow(field.height, [&](int y) { MapRowToGrey(field.Row<Complex>(y), field.width, resolved, picture.Row<std::uint8_t>(y)); });
+    ForEachRow(field.height, [&](int y) {
+      MapRowToGrey(field.Row<Complex>(y), field.width, resolved, picture.Row<std::uint8_t>(y));
+    });
   }
 
-  void Place(const TiltedWindow & window, const Plane & target) override
+  void
+  Place(const TiltedWindow & window, const Plane & target) override
   {
     ForEachRow(target.height, [&](int y) {
       auto * row = target.Row<Complex>(y);
@@ -110,7 +129,8 @@ public:
 
 private:
   template <typename TBody>
-  void ForEachRow(int rows, const TBody & body) const
+  void
+  ForEachRow(int rows, const TBody & body) const
   {
     constexpr int rowsPerItem = 16;
     m_Host.parallelFor((rows + rowsPerItem - 1) / rowsPerItem, [&](int item, int) {
@@ -121,12 +141,13 @@ private:
     });
   }
 
-  const Host & m_Host;
+  const Host &     m_Host;
   CpuLineTransform m_Lines;
 };
 } // namespace
 
-std::unique_ptr<Kernels> HolographyKernels::CreateForCpu(const Host & host)
+std::unique_ptr<Kernels>
+HolographyKernels::CreateForCpu(const Host & host)
 {
   return std::make_unique<CpuHolographyKernels>(host);
 }

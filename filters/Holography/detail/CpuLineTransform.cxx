@@ -1,33 +1,32 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Holography/detail/CpuLineTransform.h"
 
+#include "Core/detail/Columns.h"
+
 #include <algorithm>
 
 namespace itk::optics
 {
 namespace
 {
-/** Lines to a work item. As columns they are two cache lines wide. */
-constexpr int BlockLines = 16;
-
-/** Rows that are moved together between a block of columns and its lines: one cache line of each. */
-constexpr int TileRows = 8;
-
-/** How many rows ahead a walk down columns prefetches; the hardware does not follow such strides. */
-constexpr int PrefetchRows = 16;
+/** Lines to a work item. As columns they are four cache lines wide, which keeps memory busy. */
+constexpr int BlockLines = 32;
 
 /** Samples from one work line to the next. The extra cache line keeps them from sharing cache sets. */
-std::ptrdiff_t LineStride(int length)
+std::ptrdiff_t
+LineStride(int length)
 {
   return (length + 15) / 16 * 16 + 8;
 }
 
-std::size_t WorkerBytes(const LinePass & pass)
+std::size_t
+WorkerBytes(const LinePass & pass)
 {
   return AlignUp(sizeof(Complex) * LineStride(pass.length) * ((pass.columns ? BlockLines : 1) + 1));
 }
 
-ITK_OPTICS_VECTORIZED void Multiply(Complex * __restrict line, const Complex * __restrict table, int count)
+ITK_OPTICS_VECTORIZED void
+Multiply(Complex * __restrict line, const Complex * __restrict table, int count)
 {
   for (int i = 0; i < count; ++i)
   {
@@ -35,7 +34,8 @@ ITK_OPTICS_VECTORIZED void Multiply(Complex * __restrict line, const Complex * _
   }
 }
 
-ITK_OPTICS_VECTORIZED void Add(Complex * line, Complex value, int count)
+ITK_OPTICS_VECTORIZED void
+Add(Complex * line, Complex value, int count)
 {
   for (int i = 0; i < count; ++i)
   {
@@ -44,7 +44,8 @@ ITK_OPTICS_VECTORIZED void Add(Complex * line, Complex value, int count)
 }
 
 /** The transfer function is even in y, so each value is computed once, into `table`, and used twice. */
-ITK_OPTICS_VECTORIZED void MultiplyAngular(Complex * __restrict line, AngularTransfer angular, int column, Complex * __restrict table)
+ITK_OPTICS_VECTORIZED void
+MultiplyAngular(Complex * __restrict line, AngularTransfer angular, int column, Complex * __restrict table)
 {
   const int length = angular.height;
   const int half = length / 2 + 1;
@@ -66,7 +67,8 @@ ITK_OPTICS_VECTORIZED void MultiplyAngular(Complex * __restrict line, AngularTra
   Multiply(line, table, length);
 }
 
-ITK_OPTICS_VECTORIZED void LoadRow(const Plane & source, int y, Complex * __restrict line)
+ITK_OPTICS_VECTORIZED void
+LoadRow(const Plane & source, int y, Complex * __restrict line)
 {
   VisitPixelType(source.type, [&, width = source.width](auto pixel) {
     const auto * row = source.Row<decltype(pixel)>(y);
@@ -77,52 +79,9 @@ ITK_OPTICS_VECTORIZED void LoadRow(const Plane & source, int y, Complex * __rest
   });
 }
 
-/** Calls move(x, y) for every pixel of a block of columns, in an order that suits the caches on both sides. */
-template <typename TPixel, typename TMove>
-void WalkColumns(const Plane & block, const TMove & move)
-{
-  int top = 0;
-  for (; top + TileRows <= block.height; top += TileRows)
-  {
-    for (int y = top + PrefetchRows; y < std::min(top + PrefetchRows + TileRows, block.height); ++y)
-    {
-      const TPixel * row = block.Row<TPixel>(y);
-      __builtin_prefetch(row, 0, 2);
-      __builtin_prefetch(row + block.width / 2, 0, 2);
-      __builtin_prefetch(row + block.width - 1, 0, 2);
-    }
-    for (int x = 0; x < block.width; ++x)
-    {
-      for (int y = 0; y < TileRows; ++y)
-      {
-        move(x, top + y);
-      }
-    }
-  }
-  for (int y = top; y < block.height; ++y)
-  {
-    for (int x = 0; x < block.width; ++x)
-    {
-      move(x, y);
-    }
-  }
-}
-
-ITK_OPTICS_VECTORIZED void GatherColumns(Plane source, Complex * __restrict lines, std::ptrdiff_t stride)
-{
-  VisitPixelType(source.type, [&](auto pixel) {
-    using Pixel = decltype(pixel);
-    WalkColumns<Pixel>(source, [&](int x, int y) { lines[x * stride + y] = ToComplex(source.Row<Pixel>(y)[x]); });
-  });
-}
-
-ITK_OPTICS_VECTORIZED void ScatterColumns(const Complex * __restrict lines, std::ptrdiff_t stride, Plane target)
-{
-  WalkColumns<Complex>(target, [&](int x, int y) { target.Row<Complex>(y)[x] = lines[x * stride + y]; });
-}
-
 /** The steps before the first FFT, on a line that holds the source's samples. */
-void Prepare(const LinePass & pass, Complex * line)
+void
+Prepare(const LinePass & pass, Complex * line)
 {
   const int count = pass.SourceSamples();
   Complex * samples = line + pass.sourceOffset;
@@ -139,7 +98,13 @@ void Prepare(const LinePass & pass, Complex * line)
 }
 
 /** The FFTs and all later steps, from `from` to `to`, which may be the same. `spare` is another line. */
-void TransformLine(const LinePass & pass, const FftwLine & fft, int index, const Complex * from, Complex * spare, Complex * to)
+void
+TransformLine(const LinePass & pass,
+              const FftwLine & fft,
+              int              index,
+              const Complex *  from,
+              Complex *        spare,
+              Complex *        to)
 {
   if (pass.forward && pass.inverse)
   {
@@ -173,7 +138,8 @@ void TransformLine(const LinePass & pass, const FftwLine & fft, int index, const
   }
 }
 
-void TransformRows(const LinePass & pass, const FftwLine & fft, Complex * work)
+void
+TransformRows(const LinePass & pass, const FftwLine & fft, Complex * work)
 {
   Complex * spare = work;
   Complex * line = work + LineStride(pass.length);
@@ -198,11 +164,12 @@ void TransformRows(const LinePass & pass, const FftwLine & fft, Complex * work)
   }
 }
 
-void TransformColumns(const LinePass & pass, const FftwLine & fft, Complex * work)
+void
+TransformColumns(const LinePass & pass, const FftwLine & fft, Complex * work)
 {
   const std::ptrdiff_t stride = LineStride(pass.length);
-  Complex * spare = work;
-  Complex * lines = work + stride;
+  Complex *            spare = work;
+  Complex *            lines = work + stride;
   GatherColumns(pass.source, lines + pass.sourceOffset, stride);
   for (int x = 0; x < pass.Lines(); ++x)
   {
@@ -214,7 +181,8 @@ void TransformColumns(const LinePass & pass, const FftwLine & fft, Complex * wor
 }
 } // namespace
 
-ITK_OPTICS_VECTORIZED void MapRowToGrey(const Complex * __restrict field, int count, DisplayMap map, std::uint8_t * __restrict picture)
+ITK_OPTICS_VECTORIZED void
+MapRowToGrey(const Complex * __restrict field, int count, DisplayMap map, std::uint8_t * __restrict picture)
 {
   // The same loop twice: the compiler drops powf from the first, and vectorises it.
   if (map.gamma == 0.5f)
@@ -231,18 +199,20 @@ ITK_OPTICS_VECTORIZED void MapRowToGrey(const Complex * __restrict field, int co
   }
 }
 
-std::size_t CpuLineTransform::WorkBytes(const LinePass & pass) const
+std::size_t
+CpuLineTransform::WorkBytes(const LinePass & pass) const
 {
   return m_Host.workers * WorkerBytes(pass);
 }
 
-void CpuLineTransform::Run(const LinePass & pass, void * work)
+void
+CpuLineTransform::Run(const LinePass & pass, void * work)
 {
   const FftwLine & fft = m_Plans.Get(pass.length, *m_Host.fftwLock);
   m_Host.parallelFor((pass.Lines() + BlockLines - 1) / BlockLines, [&](int block, int worker) {
-    const int first = block * BlockLines;
+    const int      first = block * BlockLines;
     const LinePass strip = pass.Strip(first, std::min(BlockLines, pass.Lines() - first));
-    auto * lines = reinterpret_cast<Complex *>(static_cast<char *>(work) + worker * WorkerBytes(pass));
+    auto *         lines = reinterpret_cast<Complex *>(static_cast<char *>(work) + worker * WorkerBytes(pass));
     pass.columns ? TransformColumns(strip, fft, lines) : TransformRows(strip, fft, lines);
   });
 }

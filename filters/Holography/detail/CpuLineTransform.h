@@ -14,19 +14,24 @@ namespace itk::optics
 class CpuLineTransform
 {
 public:
-  explicit CpuLineTransform(const Host & host) : m_Host(host) {}
+  explicit CpuLineTransform(const Host & host)
+    : m_Host(host)
+  {}
 
-  std::size_t WorkBytes(const LinePass & pass) const;
+  std::size_t
+  WorkBytes(const LinePass & pass) const;
 
-  void Run(const LinePass & pass, void * work);
+  void
+  Run(const LinePass & pass, void * work);
 
 private:
-  const Host & m_Host;
+  const Host &             m_Host;
   PlanCache<int, FftwLine> m_Plans;
 };
 
 /** `map` must be resolved. */
-void MapRowToGrey(const Complex * field, int count, DisplayMap map, std::uint8_t * picture);
+void
+MapRowToGrey(const Complex * field, int count, DisplayMap map, std::uint8_t * picture);
 } // namespace itk::optics
 
 #endif

@@ -5,7 +5,8 @@
 
 namespace itk::optics
 {
-void Display::Validate() const
+void
+Display::Validate() const
 {
   if (!(gamma > 0 && gamma <= 4))
   {
@@ -21,17 +22,19 @@ void Display::Validate() const
   }
 }
 
-void Display::Latch()
+void
+Display::Latch()
 {
   m_Applied = { static_cast<float>(gamma), static_cast<float>(lower), static_cast<float>(upper) };
 }
 
-void Display::Run(const std::shared_ptr<Device> & device, const Host & host, const Plane & field, const Plane & picture)
+void
+Display::Run(const std::shared_ptr<Device> & device, const Host & host, const Plane & field, const Plane & picture)
 {
   Latch();
   Reserve(device);
   HolographyKernels & kernels = m_Kernels.For(device, host);
-  IntensityRange * range = nullptr;
+  IntensityRange *    range = nullptr;
   if (IsAutomatic())
   {
     auto * memory = static_cast<char *>(m_Range.Write());
@@ -41,13 +44,15 @@ void Display::Run(const std::shared_ptr<Device> & device, const Host & host, con
   kernels.MapToGrey(field, m_Applied, range, picture);
 }
 
-DisplayMap Display::TakeFixedMap()
+DisplayMap
+Display::TakeFixedMap()
 {
   Latch();
   return m_Applied.Resolved({});
 }
 
-std::array<double, 2> Display::AppliedThresholds() const
+std::array<double, 2>
+Display::AppliedThresholds() const
 {
   IntensityRange range{ NAN, NAN };
   if (void * found = m_Range.Read())

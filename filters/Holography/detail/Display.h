@@ -20,28 +20,41 @@ public:
   /** The device memory that automatic thresholds take. */
   static constexpr std::size_t AutomaticBytes = AlignUp(sizeof(IntensityRange)) + HolographyKernels::RangeWorkBytes;
 
-  void Validate() const;
+  void
+  Validate() const;
 
-  bool IsAutomatic() const { return std::isnan(lower) || std::isnan(upper); }
+  bool
+  IsAutomatic() const
+  {
+    return std::isnan(lower) || std::isnan(upper);
+  }
 
   /** Takes the memory that Run will need on `device`, and frees any other. */
-  void Reserve(const std::shared_ptr<Device> & device) { m_Range.Resize(device, IsAutomatic() ? AutomaticBytes : 0); }
+  void
+  Reserve(const std::shared_ptr<Device> & device)
+  {
+    m_Range.Resize(device, IsAutomatic() ? AutomaticBytes : 0);
+  }
 
   /** `field` and `picture` lie on `device`. */
-  void Run(const std::shared_ptr<Device> & device, const Host & host, const Plane & field, const Plane & picture);
+  void
+  Run(const std::shared_ptr<Device> & device, const Host & host, const Plane & field, const Plane & picture);
 
   /** In place of Run when no threshold is automatic: the map, for another kernel to apply. */
-  DisplayMap TakeFixedMap();
+  DisplayMap
+  TakeFixedMap();
 
   /** The lower and the upper threshold of the last picture. Waits for the device if they were automatic. */
-  std::array<double, 2> AppliedThresholds() const;
+  std::array<double, 2>
+  AppliedThresholds() const;
 
 private:
-  void Latch();
+  void
+  Latch();
 
   KernelCache<HolographyKernels> m_Kernels;
-  mutable Buffer m_Range;
-  DisplayMap m_Applied;
+  mutable Buffer                 m_Range;
+  DisplayMap                     m_Applied;
 };
 } // namespace itk::optics
 

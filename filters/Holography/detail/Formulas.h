@@ -10,7 +10,8 @@
 namespace itk::optics
 {
 /** The signed frequency of FFT bin `i`, in bins. */
-ITK_OPTICS_POINTWISE int SignedBin(int i, int length)
+ITK_OPTICS_POINTWISE int
+SignedBin(int i, int length)
 {
   return i < (length + 1) / 2 ? i : i - length;
 }
@@ -18,24 +19,26 @@ ITK_OPTICS_POINTWISE int SignedBin(int i, int length)
 /** scale exp(2 pi i (quadratic m^2 + linear m + constant)) along one axis, and zero where |m| > limit. */
 struct Chirp
 {
-  int length{};
-  bool spectral{}; ///< m is the signed bin; otherwise it counts from the sample length / 2
+  int    length{};
+  bool   spectral{}; ///< m is the signed bin; otherwise it counts from the sample length / 2
   double quadratic{};
   double linear{};
   double constant{};
   double limit{ DBL_MAX };
-  float scale{ 1 };
+  float  scale{ 1 };
 
-  ITK_OPTICS_POINTWISE Complex operator()(int i) const
+  ITK_OPTICS_POINTWISE Complex
+  operator()(int i) const
   {
     const double m = spectral ? SignedBin(i, length) : i - length / 2;
     return PhaseFactor((quadratic * m + linear) * m + constant) * (fabs(m) <= limit ? scale : 0.f);
   }
 
-  bool operator==(const Chirp & other) const
+  bool
+  operator==(const Chirp & other) const
   {
-    return length == other.length && spectral == other.spectral && quadratic == other.quadratic && linear == other.linear &&
-           constant == other.constant && limit == other.limit && scale == other.scale;
+    return length == other.length && spectral == other.spectral && quadratic == other.quadratic &&
+           linear == other.linear && constant == other.constant && limit == other.limit && scale == other.scale;
   }
 };
 
@@ -43,27 +46,28 @@ struct Chirp
  * Evanescent waves decay in both directions, since undoing their decay would amplify noise without bound. */
 struct AngularTransfer
 {
-  int width{};
-  int height{};
+  int    width{};
+  int    height{};
   double stepX{}; ///< sx of one bin
   double stepY{};
-  double waves{}; ///< the distance in wavelengths
-  int limitX{}; ///< the highest bin that passes
-  int limitY{};
-  float scale{};
-  bool evanescent{}; ///< whether any bin is
+  double waves{};  ///< the distance in wavelengths
+  int    limitX{}; ///< the highest bin that passes
+  int    limitY{};
+  float  scale{};
+  bool   evanescent{}; ///< whether any bin is
 
   template <bool VEvanescent>
-  ITK_OPTICS_POINTWISE Complex At(int x, int y) const
+  ITK_OPTICS_POINTWISE Complex
+  At(int x, int y) const
   {
-    const int binX = SignedBin(x, width);
-    const int binY = SignedBin(y, height);
+    const int    binX = SignedBin(x, width);
+    const int    binY = SignedBin(y, height);
     const double sx = stepX * binX;
     const double sy = stepY * binY;
     const double square = 1 - sx * sx - sy * sy;
     const double root = sqrt(fabs(square));
-    const float passX = (binX < 0 ? -binX : binX) <= limitX ? scale : 0.f;
-    const float pass = (binY < 0 ? -binY : binY) <= limitY ? passX : 0.f;
+    const float  passX = (binX < 0 ? -binX : binX) <= limitX ? scale : 0.f;
+    const float  pass = (binY < 0 ? -binY : binY) <= limitY ? passX : 0.f;
     if constexpr (VEvanescent)
     {
       const double real = square < 0 ? 0 : root;
@@ -91,7 +95,8 @@ struct DisplayMap
   float upper{ NAN };
   float scale{}; ///< set by Resolved
 
-  ITK_OPTICS_POINTWISE float Brightness(float intensity) const
+  ITK_OPTICS_POINTWISE float
+  Brightness(float intensity) const
   {
     if (gamma == 0.5f)
     {
@@ -105,7 +110,8 @@ struct DisplayMap
   }
 
   /** The map with the automatic thresholds filled in, ready to use. */
-  ITK_OPTICS_POINTWISE DisplayMap Resolved(const IntensityRange & range) const
+  ITK_OPTICS_POINTWISE DisplayMap
+  Resolved(const IntensityRange & range) const
   {
     DisplayMap map = *this;
     if (std::isnan(upper))
@@ -122,7 +128,8 @@ struct DisplayMap
   }
 
   /** NaN is black. */
-  ITK_OPTICS_POINTWISE std::uint8_t Grey(float brightness) const
+  ITK_OPTICS_POINTWISE std::uint8_t
+                       Grey(float brightness) const
   {
     const float grey = (brightness - lower) * scale + 0.5f;
 #ifdef __CUDA_ARCH__
@@ -134,7 +141,11 @@ struct DisplayMap
 #endif
   }
 
-  ITK_OPTICS_POINTWISE std::uint8_t operator()(const Complex & value) const { return Grey(Brightness(Intensity(value))); }
+  ITK_OPTICS_POINTWISE std::uint8_t
+                       operator()(const Complex & value) const
+  {
+    return Grey(Brightness(Intensity(value)));
+  }
 };
 
 /** The pixels from which automatic thresholds are taken: all of a small image, and a low-discrepancy set of a large
@@ -145,22 +156,35 @@ struct RangeSample
 
   Plane field;
 
-  ITK_OPTICS_POINTWISE bool IsWhole() const { return static_cast<std::int64_t>(field.width) * field.height <= MostPixels; }
+  ITK_OPTICS_POINTWISE bool
+  IsWhole() const
+  {
+    return static_cast<std::int64_t>(field.width) * field.height <= MostPixels;
+  }
 
-  ITK_OPTICS_POINTWISE int Count() const { return IsWhole() ? field.width * field.height : MostPixels; }
+  ITK_OPTICS_POINTWISE int
+  Count() const
+  {
+    return IsWhole() ? field.width * field.height : MostPixels;
+  }
 
   /** How many values lie below the low rank, and as many above the high one: 0.1 %. */
-  ITK_OPTICS_POINTWISE int Tail() const { return Count() / 1000; }
+  ITK_OPTICS_POINTWISE int
+  Tail() const
+  {
+    return Count() / 1000;
+  }
 
   /** The intensity of sample `i`. NaN counts as zero. */
-  ITK_OPTICS_POINTWISE float operator()(int i) const
+  ITK_OPTICS_POINTWISE float
+  operator()(int i) const
   {
     // Steps of 2^32 over the plastic number and over its square.
     const std::uint64_t u = static_cast<std::uint32_t>(i) * 3242174889U;
     const std::uint64_t v = static_cast<std::uint32_t>(i) * 2447445413U;
-    const int x = IsWhole() ? i % field.width : static_cast<int>(u * field.width >> 32);
-    const int y = IsWhole() ? i / field.width : static_cast<int>(v * field.height >> 32);
-    const float intensity = Intensity(field.Row<Complex>(y)[x]);
+    const int           x = IsWhole() ? i % field.width : static_cast<int>(u * field.width >> 32);
+    const int           y = IsWhole() ? i / field.width : static_cast<int>(v * field.height >> 32);
+    const float         intensity = Intensity(field.Row<Complex>(y)[x]);
     return intensity > 0.f ? intensity : 0.f;
   }
 };
@@ -168,14 +192,15 @@ struct RangeSample
 /** Eq. 5 of the paper: `window` placed at (left, top) on zeros, times a linear phase. */
 struct TiltedWindow
 {
-  Plane window;
-  int left{};
-  int top{};
+  Plane  window;
+  int    left{};
+  int    top{};
   double turnsPerColumn{};
   double turnsPerRow{};
   double turnsAtCorner{};
 
-  ITK_OPTICS_POINTWISE Complex operator()(int x, int y) const
+  ITK_OPTICS_POINTWISE Complex
+  operator()(int x, int y) const
   {
     const int column = x - left;
     const int row = y - top;

@@ -16,28 +16,36 @@ public:
   static constexpr const char * Domain = "Holography";
 
   /** `host` must outlive the kernels. */
-  static std::unique_ptr<Kernels> CreateForCpu(const Host & host);
+  static std::unique_ptr<Kernels>
+  CreateForCpu(const Host & host);
 
   /** The work memory of Mean and of FindRange. */
   static constexpr std::size_t MeanWorkBytes = 512 * sizeof(WideComplex);
   static constexpr std::size_t RangeWorkBytes = RangeSample::MostPixels * sizeof(float);
 
   /** The work memory of Transform. It looks at shapes only, so the pointers of `pass` may be null. */
-  virtual std::size_t WorkBytes(const LinePass & pass) = 0;
+  virtual std::size_t
+  WorkBytes(const LinePass & pass) = 0;
 
-  virtual void Transform(const LinePass & pass, void * work) = 0;
+  virtual void
+  Transform(const LinePass & pass, void * work) = 0;
 
-  virtual void Tabulate(const Chirp & chirp, Complex * table) = 0;
+  virtual void
+  Tabulate(const Chirp & chirp, Complex * table) = 0;
 
   /** Sums in double, in a fixed order. */
-  virtual void Mean(const Plane & source, Complex * mean, void * work) = 0;
+  virtual void
+  Mean(const Plane & source, Complex * mean, void * work) = 0;
 
-  virtual void FindRange(const RangeSample & sample, IntensityRange * range, void * work) = 0;
+  virtual void
+  FindRange(const RangeSample & sample, IntensityRange * range, void * work) = 0;
 
   /** `range` is null if no threshold is automatic. */
-  virtual void MapToGrey(const Plane & field, const DisplayMap & map, const IntensityRange * range, const Plane & picture) = 0;
+  virtual void
+  MapToGrey(const Plane & field, const DisplayMap & map, const IntensityRange * range, const Plane & picture) = 0;
 
-  virtual void Place(const TiltedWindow & window, const Plane & target) = 0;
+  virtual void
+  Place(const TiltedWindow & window, const Plane & target) = 0;
 };
 } // namespace itk::optics
 

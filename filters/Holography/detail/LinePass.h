@@ -18,40 +18,54 @@ namespace itk::optics
 struct LinePass
 {
   bool columns{};
-  int length{};
+  int  length{};
 
-  Plane source;
-  int sourceOffset{};
+  Plane           source;
+  int             sourceOffset{};
   const Complex * subtract{};
   const Complex * before{};
 
-  bool forward{};
+  bool            forward{};
   const Complex * transfer{};
-  bool useAngular{}; ///< only on columns, with both FFTs
+  bool            useAngular{}; ///< only on columns, with both FFTs
   AngularTransfer angular;
-  int firstLine{}; ///< the column of the spectrum that the first line is
-  bool inverse{};
+  int             firstLine{}; ///< the column of the spectrum that the first line is
+  bool            inverse{};
 
   const Complex * add{};
   const Complex * after{};
-  Plane target; ///< Complex64, or UInt8 on rows
-  int targetOffset{};
-  DisplayMap display;
+  Plane           target; ///< Complex64, or UInt8 on rows
+  int             targetOffset{};
+  DisplayMap      display;
 
-  ITK_OPTICS_POINTWISE int Lines() const { return columns ? source.width : source.height; }
+  ITK_OPTICS_POINTWISE int
+  Lines() const
+  {
+    return columns ? source.width : source.height;
+  }
 
-  ITK_OPTICS_POINTWISE int SourceSamples() const { return columns ? source.height : source.width; }
+  ITK_OPTICS_POINTWISE int
+  SourceSamples() const
+  {
+    return columns ? source.height : source.width;
+  }
 
-  ITK_OPTICS_POINTWISE int TargetSamples() const { return columns ? target.height : target.width; }
+  ITK_OPTICS_POINTWISE int
+  TargetSamples() const
+  {
+    return columns ? target.height : target.width;
+  }
 
   /** Whether the first FFT could read the source as it lies. */
-  bool HasPlainSource() const { return source.type == PixelType::Complex64 && SourceSamples() == length && !subtract && !before; }
-
-  /** Whether the target has room for whole complex lines. */
-  bool HasWholeTarget() const { return target.type == PixelType::Complex64 && TargetSamples() == length; }
+  bool
+  HasPlainSource() const
+  {
+    return source.type == PixelType::Complex64 && SourceSamples() == length && !subtract && !before;
+  }
 
   /** The same pass on some of its lines. */
-  LinePass Strip(int first, int count) const
+  LinePass
+  Strip(int first, int count) const
   {
     const auto crop = [&](const Plane & plane) {
       return columns ? plane.Crop(first, 0, count, plane.height) : plane.Crop(0, first, plane.width, count);

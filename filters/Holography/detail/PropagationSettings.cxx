@@ -13,7 +13,8 @@ namespace
 {
 constexpr std::size_t LongestAxis = 1 << 20;
 
-void RequireWithin(const char * name, double value, double least, double most, const char * unit)
+void
+RequireWithin(const char * name, double value, double least, double most, const char * unit)
 {
   if (std::isnan(value))
   {
@@ -21,12 +22,14 @@ void RequireWithin(const char * name, double value, double least, double most, c
   }
   if (value < least || value > most)
   {
-    throw Error(Text("a ", name, " of ", value, unit, " is not plausible: it must lie between ", least, " and ", most, unit));
+    throw Error(
+      Text("a ", name, " of ", value, unit, " is not plausible: it must lie between ", least, " and ", most, unit));
   }
 }
 
 /** The least length from `least` on that has no prime factor above 7. */
-int SmoothLength(int least)
+int
+SmoothLength(int least)
 {
   for (int length = least;; ++length)
   {
@@ -46,7 +49,8 @@ int SmoothLength(int least)
 }
 } // namespace
 
-void LightPath::Validate() const
+void
+LightPath::Validate() const
 {
   // From electrons to terahertz waves.
   RequireWithin("wavelength", wavelength, 1e-9, 10, " mm");
@@ -54,7 +58,8 @@ void LightPath::Validate() const
   RequireWithin("distance", distance, -1e6, 1e6, " mm");
 }
 
-HologramAxis HologramAxis::Checked(char name, std::size_t size, double pitch, long apertureStart, std::size_t apertureSize)
+HologramAxis
+HologramAxis::Checked(char name, std::size_t size, double pitch, long apertureStart, std::size_t apertureSize)
 {
   RequireWithin("pixel pitch", pitch, 1e-9, 100, " mm");
   if (size > LongestAxis)
@@ -68,38 +73,51 @@ HologramAxis HologramAxis::Checked(char name, std::size_t size, double pitch, lo
   }
   if (apertureStart < 0 || apertureSize > size || static_cast<std::size_t>(apertureStart) > size - apertureSize)
   {
-    throw Error(Text("the aperture leaves the hologram: along ", name, " it takes ", apertureSize, " pixels from pixel ", apertureStart, ", of ", size));
+    throw Error(Text("the aperture leaves the hologram: along ",
+                     name,
+                     " it takes ",
+                     apertureSize,
+                     " pixels from pixel ",
+                     apertureStart,
+                     ", of ",
+                     size));
   }
   return { static_cast<int>(size), pitch, static_cast<int>(apertureStart), static_cast<int>(apertureSize) };
 }
 
-void PropagationSettings::Validate() const
+void
+PropagationSettings::Validate() const
 {
   light.Validate();
   RequireWithin("padding", padding, 0, 8, "");
   if (method == Method::Direct && std::abs(light.distance) < light.WavelengthInMedium())
   {
-    throw Error("the direct method has no result at zero distance, where its output pitch is zero; use the angular spectrum");
+    throw Error(
+      "the direct method has no result at zero distance, where its output pitch is zero; use the angular spectrum");
   }
 }
 
-int PropagationSettings::Length(int axis) const
+int
+PropagationSettings::Length(int axis) const
 {
   const int size = axes[axis].size;
   return padding > 0 ? SmoothLength(size + 2 * static_cast<int>(std::ceil(padding * size))) : size;
 }
 
-double PropagationSettings::OutputPitch(int axis) const
+double
+PropagationSettings::OutputPitch(int axis) const
 {
   const double pitch = axes[axis].pitch;
-  return method == Method::Direct ? light.WavelengthInMedium() * std::abs(light.distance) / (Length(axis) * pitch) : pitch;
+  return method == Method::Direct ? light.WavelengthInMedium() * std::abs(light.distance) / (Length(axis) * pitch)
+                                  : pitch;
 }
 
-std::array<double, 2> PropagationSettings::ValidDistances() const
+std::array<double, 2>
+PropagationSettings::ValidDistances() const
 {
   const double wavelength = light.WavelengthInMedium();
-  double least = 0;
-  double most = std::numeric_limits<double>::infinity();
+  double       least = 0;
+  double       most = std::numeric_limits<double>::infinity();
   for (int axis = 0; axis < 2; ++axis)
   {
     const double pitch = axes[axis].pitch;
@@ -120,17 +138,24 @@ std::array<double, 2> PropagationSettings::ValidDistances() const
   return { least, most };
 }
 
-std::string PropagationSettings::SamplingWarning() const
+std::string
+PropagationSettings::SamplingWarning() const
 {
   const auto [least, most] = ValidDistances();
   if (std::abs(light.distance) < least)
   {
-    return Text(std::setprecision(4), "the direct method is undersampled at this distance: it is valid from ", least,
+    return Text(std::setprecision(4),
+                "the direct method is undersampled at this distance: it is valid from ",
+                least,
                 " mm outwards; use the angular spectrum");
   }
   if (std::abs(light.distance) > most)
   {
-    return Text(std::setprecision(4), "the ", method, " method is undersampled at this distance: it is valid from 0 to ", most,
+    return Text(std::setprecision(4),
+                "the ",
+                method,
+                " method is undersampled at this distance: it is valid from 0 to ",
+                most,
                 " mm; use padding, the band limit or the direct method");
   }
   return {};

@@ -21,55 +21,74 @@ struct LightPath
   double refractiveIndex{ 1 };
   double distance{ Unset };
 
-  double WavelengthInMedium() const { return wavelength / refractiveIndex; }
+  double
+  WavelengthInMedium() const
+  {
+    return wavelength / refractiveIndex;
+  }
 
   /** Throws an Error that names a missing or absurd value. */
-  void Validate() const;
+  void
+  Validate() const;
 };
 
 /** One axis of a hologram. The optical axis goes through sample size / 2. */
 struct HologramAxis
 {
-  int size{};
+  int    size{};
   double pitch{};
-  int apertureStart{};
-  int apertureSize{};
+  int    apertureStart{};
+  int    apertureSize{};
 
   /** Narrows the arguments, or throws an Error. An aperture size of zero stands for the whole axis. */
-  static HologramAxis Checked(char name, std::size_t size, double pitch, long apertureStart, std::size_t apertureSize);
+  static HologramAxis
+  Checked(char name, std::size_t size, double pitch, long apertureStart, std::size_t apertureSize);
 };
 
 struct PropagationSettings
 {
   using Method = HolographyEnums::Method;
 
-  LightPath light;
+  LightPath                   light;
   std::array<HologramAxis, 2> axes;
-  Method method{ Method::AngularSpectrum };
-  double padding{};
-  bool padWithMean{};
-  bool removeMean{};
-  bool bandLimit{};
-  bool constantPhase{};
-  std::size_t memoryLimit{};
+  Method                      method{ Method::AngularSpectrum };
+  double                      padding{};
+  bool                        padWithMean{};
+  bool                        removeMean{};
+  bool                        bandLimit{};
+  bool                        constantPhase{};
+  std::size_t                 memoryLimit{};
 
-  void Validate() const;
+  void
+  Validate() const;
 
   /** The length of the FFT along an axis. */
-  int Length(int axis) const;
+  int
+  Length(int axis) const;
 
   /** The position of the hologram's first sample in a line of that length. */
-  int Margin(int axis) const { return Length(axis) / 2 - axes[axis].size / 2; }
+  int
+  Margin(int axis) const
+  {
+    return Length(axis) / 2 - axes[axis].size / 2;
+  }
 
-  int OutputSize(int axis) const { return method == Method::Direct ? Length(axis) : axes[axis].size; }
+  int
+  OutputSize(int axis) const
+  {
+    return method == Method::Direct ? Length(axis) : axes[axis].size;
+  }
 
-  double OutputPitch(int axis) const;
+  double
+  OutputPitch(int axis) const;
 
   /** The least and the greatest |distance| at which the method's chirp is sampled finely enough. */
-  std::array<double, 2> ValidDistances() const;
+  std::array<double, 2>
+  ValidDistances() const;
 
   /** Empty if the distance is valid. The text holds the range but not the distance, so it is the same along a sweep. */
-  std::string SamplingWarning() const;
+  std::string
+  SamplingWarning() const;
 };
 } // namespace itk::optics
 

@@ -20,25 +20,46 @@ constexpr int SamplesPerReport = 1 << 23;
 
 struct Propagator::Job
 {
-  DataManager & data;
+  DataManager &               data;
   const PropagationSettings & settings;
-  Display * display;
-  Schedule schedule;
-  HolographyKernels & kernels;
+  Display *                   display;
+  Schedule                    schedule;
+  HolographyKernels &         kernels;
 
-  bool FusesDisplay() const { return display && !display->IsAutomatic(); }
+  bool
+  FusesDisplay() const
+  {
+    return display && !display->IsAutomatic();
+  }
 
   /** Whether the output itself can serve as the work plane. */
-  bool WorksInOutput() const { return !display && schedule.WorkShape().width == data.output.Shape().width; }
+  bool
+  WorksInOutput() const
+  {
+    return !display && schedule.WorkShape().width == data.output.Shape().width;
+  }
 
-  std::size_t WorkBytes() const { return WorksInOutput() ? 0 : schedule.WorkShape().DenseBytes(); }
+  std::size_t
+  WorkBytes() const
+  {
+    return WorksInOutput() ? 0 : schedule.WorkShape().DenseBytes();
+  }
 
   /** Each table has room for the longer axis; the mean follows them. */
-  std::size_t TableLength() const { return std::max(settings.Length(0), settings.Length(1)); }
+  std::size_t
+  TableLength() const
+  {
+    return std::max(settings.Length(0), settings.Length(1));
+  }
 
-  std::size_t TableBytes() const { return sizeof(Complex) * (4 * TableLength() + 1); }
+  std::size_t
+  TableBytes() const
+  {
+    return sizeof(Complex) * (4 * TableLength() + 1);
+  }
 
-  Stages Arrange(const Plane & input, void * work, void * rowSpectra, const Plane & output, bool fuseDisplay) const
+  Stages
+  Arrange(const Plane & input, void * work, void * rowSpectra, const Plane & output, bool fuseDisplay) const
   {
     Stages stages;
     stages.input = input;
@@ -48,9 +69,11 @@ struct Propagator::Job
     return stages;
   }
 
-  std::size_t ScratchBytes() const
+  std::size_t
+  ScratchBytes() const
   {
-    const auto passes = schedule.GetPasses(Arrange(data.input.Shape(), nullptr, nullptr, data.output.Shape(), FusesDisplay()));
+    const auto passes =
+      schedule.GetPasses(Arrange(data.input.Shape(), nullptr, nullptr, data.output.Shape(), FusesDisplay()));
     std::size_t bytes = HolographyKernels::MeanWorkBytes;
     for (int i = 0; i < passes.count; ++i)
     {
@@ -60,21 +83,24 @@ struct Propagator::Job
   }
 };
 
-void Propagator::Run(DataManager & data, const PropagationSettings & settings, Display * display)
+void
+Propagator::Run(DataManager & data, const PropagationSettings & settings, Display * display)
 {
-  const Job job{ data, settings, display, Schedule(settings), m_Kernels.For(data.device, data.host) };
-  const bool worthKeeping = job.schedule.HasRowSpectra() && job.schedule.WorkShape().DenseBytes() <= MostRowSpectraBytes;
+  const Job  job{ data, settings, display, Schedule(settings, !display), m_Kernels.For(data.device, data.host) };
+  const bool worthKeeping =
+    job.schedule.HasRowSpectra() && job.schedule.WorkShape().DenseBytes() <= MostRowSpectraBytes;
   const bool keepRowSpectra = worthKeeping && Reserve(job, true);
   m_UsedStrips = !keepRowSpectra && !Reserve(job, false);
   m_UsedStrips ? RunInStrips(job) : RunResident(job, keepRowSpectra);
 }
 
-bool Propagator::Reserve(const Job & job, bool keepRowSpectra)
+bool
+Propagator::Reserve(const Job & job, bool keepRowSpectra)
 {
   DataManager & data = job.data;
-  const auto & device = data.device;
+  const auto &  device = data.device;
   // The CPU works by rows and columns in any case, so it has nothing smaller to fall back on.
-  const bool lastResort = device->SharesHostMemory() && !keepRowSpectra;
+  const bool        lastResort = device->SharesHostMemory() && !keepRowSpectra;
   const std::size_t limit = job.settings.memoryLimit > 0 && !lastResort ? job.settings.memoryLimit : SIZE_MAX;
   const std::size_t spectraBytes = keepRowSpectra ? job.schedule.WorkShape().DenseBytes() : 0;
   const std::size_t bytes = data.input.BytesOn(device) + data.output.BytesOn(device) + job.WorkBytes() + spectraBytes +
@@ -92,7 +118,9 @@ bool Propagator::Reserve(const Job & job, bool keepRowSpectra)
     }
     // Everything that goes is freed before anything new is taken.
     m_Strips.Release();
-    const std::array<std::pair<Buffer *, std::size_t>, 3> needs{ { { &m_RowSpectra, spectraBytes }, { &m_Work, job.WorkBytes() }, { &m_Scratch, scratchBytes } } };
+    const std::array<std::pair<Buffer *, std::size_t>, 3> needs{
+      { { &m_RowSpectra, spectraBytes }, { &m_Work, job.WorkBytes() }, { &m_Scratch, scratchBytes } }
+    };
     for (const auto & [buffer, size] : needs)
     {
       if (!buffer->Fits(device, size))
@@ -130,9 +158,10 @@ bool Propagator::Reserve(const Job & job, bool keepRowSpectra)
   }
 }
 
-Complex * Propagator::PrepareTables(const Job & job, Stages & stages)
+Complex *
+Propagator::PrepareTables(const Job & job, Stages & stages)
 {
-  auto * memory = static_cast<Complex *>(m_Tables.Write());
+  auto *       memory = static_cast<Complex *>(m_Tables.Write());
   const auto & chirps = job.schedule.GetChirps();
   for (std::size_t i = 0; i < chirps.size(); ++i, memory += job.TableLength())
   {
@@ -147,23 +176,26 @@ Complex * Propagator::PrepareTables(const Job & job, Stages & stages)
   return memory;
 }
 
-void Propagator::RunResident(const Job & job, bool keepRowSpectra)
+void
+Propagator::RunResident(const Job & job, bool keepRowSpectra)
 {
   DataManager & data = job.data;
-  const Plane output = data.output.On(data.device);
-  Stages stages = job.Arrange(data.input.On(data.device), m_Work.Write(), m_RowSpectra.Write(), output, job.FusesDisplay());
+  const Plane   output = data.output.On(data.device);
+  Stages        stages =
+    job.Arrange(data.input.On(data.device), m_Work.Write(), m_RowSpectra.Write(), output, job.FusesDisplay());
   if (job.FusesDisplay())
   {
     stages.display = job.display->TakeFixedMap();
   }
-  void * scratch = m_Scratch.Write();
+  void *    scratch = m_Scratch.Write();
   Complex * mean = PrepareTables(job, stages);
   if (job.schedule.NeedsMean())
   {
     job.kernels.Mean(job.schedule.Aperture(stages.input), mean, scratch);
   }
 
-  const bool haveRowSpectra = keepRowSpectra && m_RowSpectraGeneration == data.input.Generation() && m_RowSpectraKey == job.schedule.GetRowSpectraKey();
+  const bool haveRowSpectra = keepRowSpectra && m_RowSpectraGeneration == data.input.Generation() &&
+                              m_RowSpectraKey == job.schedule.GetRowSpectraKey();
   m_RowSpectraGeneration = 0;
   const auto passes = job.schedule.GetPasses(stages);
   for (int i = haveRowSpectra ? 1 : 0; i < passes.count; ++i)
@@ -186,7 +218,8 @@ void Propagator::RunResident(const Job & job, bool keepRowSpectra)
   }
 }
 
-void Propagator::ReleaseImages(DataManager & data)
+void
+Propagator::ReleaseImages(DataManager & data)
 {
   m_RowSpectra.Release();
   m_Scratch.Release();
@@ -198,10 +231,11 @@ void Propagator::ReleaseImages(DataManager & data)
   data.output.ReleaseDeviceMemory();
 }
 
-void Propagator::RunInStrips(const Job & job)
+void
+Propagator::RunInStrips(const Job & job)
 {
   DataManager & data = job.data;
-  const auto & host = HostDevice();
+  const auto &  host = HostDevice();
   ReleaseImages(data);
   if (job.display)
   {
@@ -216,12 +250,12 @@ void Propagator::RunInStrips(const Job & job)
 
   m_Work.Resize(host, job.WorkBytes());
   const Plane output = data.output.On(host);
-  Stages stages = job.Arrange(data.input.On(host), m_Work.Write(), nullptr, output, false);
-  Complex * mean = PrepareTables(job, stages);
+  Stages      stages = job.Arrange(data.input.On(host), m_Work.Write(), nullptr, output, false);
+  Complex *   mean = PrepareTables(job, stages);
   // The pointwise steps stay on the host, where they take less time than a transfer would.
   if (job.schedule.NeedsMean())
   {
-    Complex value{};
+    Complex                  value{};
     std::vector<WideComplex> work(HolographyKernels::MeanWorkBytes / sizeof(WideComplex));
     m_HostKernels.For(host, data.host).Mean(job.schedule.Aperture(stages.input), &value, work.data());
     const Plane onHost = Plane::Dense(&value, PixelType::Complex64, 1, 1);

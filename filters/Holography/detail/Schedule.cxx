@@ -7,14 +7,15 @@ namespace itk::optics
 {
 using Method = PropagationSettings::Method;
 
-Schedule::Schedule(const PropagationSettings & settings) : m_Settings(settings)
+Schedule::Schedule(const PropagationSettings & settings, bool needsPhase)
+  : m_Settings(settings)
 {
   const double wavelength = settings.light.WavelengthInMedium();
   for (int axis = 0; axis < 2; ++axis)
   {
     if (settings.method == Method::Direct)
     {
-      MakeDirectChirps(axis);
+      MakeDirectChirps(axis, needsPhase);
     }
     else if (settings.method == Method::Convolution)
     {
@@ -35,13 +36,14 @@ Schedule::Schedule(const PropagationSettings & settings) : m_Settings(settings)
   }
 }
 
-void Schedule::MakeDirectChirps(int axis)
+void
+Schedule::MakeDirectChirps(int axis, bool needsPhase)
 {
   // With x = m pitch and u = n outputPitch, counted from the centre c, the factor of one axis is
   //   pitch / sqrt(i lambda d) exp(i pi u^2 / (lambda d)) sum U exp(i pi x^2 / (lambda d)) exp(-+2 pi i m n / N).
   // The FFT counts from zero, and m n = (m + c)(n + c) - c m - c n - c^2: so the shifts are linear phases.
-  const int length = m_Settings.Length(axis);
-  const int centre = length / 2;
+  const int    length = m_Settings.Length(axis);
+  const int    centre = length / 2;
   const double lambdaD = m_Settings.light.WavelengthInMedium() * m_Settings.light.distance;
   const double sign = lambdaD > 0 ? 1 : -1;
   const double pitch = m_Settings.axes[axis].pitch;
@@ -51,15 +53,20 @@ void Schedule::MakeDirectChirps(int axis)
   inner.length = length;
   inner.quadratic = pitch * pitch / (2 * lambdaD);
   inner.linear = sign * centre / length;
+  inner.scale = static_cast<float>(pitch / std::sqrt(std::abs(lambdaD)));
 
-  Chirp & outer = m_Chirps[Outer + axis];
-  outer = inner;
-  outer.quadratic = outputPitch * outputPitch / (2 * lambdaD);
-  outer.constant = inner.linear * centre - sign / 8;
-  outer.scale = static_cast<float>(pitch / std::sqrt(std::abs(lambdaD)));
+  if (needsPhase)
+  {
+    Chirp & outer = m_Chirps[Outer + axis];
+    outer.length = length;
+    outer.quadratic = outputPitch * outputPitch / (2 * lambdaD);
+    outer.linear = inner.linear;
+    outer.constant = inner.linear * centre - sign / 8;
+  }
 }
 
-int Schedule::BandLimit(int axis) const
+int
+Schedule::BandLimit(int axis) const
 {
   const int length = m_Settings.Length(axis);
   if (!m_Settings.bandLimit || m_Settings.light.distance == 0)
@@ -73,9 +80,10 @@ int Schedule::BandLimit(int axis) const
   return static_cast<int>(std::min<double>(length, sine * window / m_Settings.light.WavelengthInMedium()));
 }
 
-AngularTransfer Schedule::MakeAngularTransfer() const
+AngularTransfer
+Schedule::MakeAngularTransfer() const
 {
-  const double wavelength = m_Settings.light.WavelengthInMedium();
+  const double    wavelength = m_Settings.light.WavelengthInMedium();
   AngularTransfer angular;
   angular.width = m_Settings.Length(0);
   angular.height = m_Settings.Length(1);
@@ -89,33 +97,40 @@ AngularTransfer Schedule::MakeAngularTransfer() const
   return angular;
 }
 
-auto Schedule::GetRowSpectraKey() const -> RowSpectraKey
+auto
+Schedule::GetRowSpectraKey() const -> RowSpectraKey
 {
   const auto & [x, y] = m_Settings.axes;
-  return { m_Settings.Length(0), x.apertureStart, x.apertureSize, y.apertureStart, y.apertureSize, NeedsMean() ? 1 : 0 };
+  return {
+    m_Settings.Length(0), x.apertureStart, x.apertureSize, y.apertureStart, y.apertureSize, NeedsMean() ? 1 : 0
+  };
 }
 
-Plane Schedule::Aperture(const Plane & input) const
+Plane
+Schedule::Aperture(const Plane & input) const
 {
   const auto & [x, y] = m_Settings.axes;
   return input.Crop(x.apertureStart, y.apertureStart, x.apertureSize, y.apertureSize);
 }
 
-Plane Schedule::WorkShape() const
+Plane
+Schedule::WorkShape() const
 {
   const int width = HasRowSpectra() ? m_Settings.Length(0) : m_Settings.OutputSize(0);
   return Plane::Dense(nullptr, PixelType::Complex64, width, m_Settings.OutputSize(1));
 }
 
-Plane Schedule::ResultWithin(const Plane & work) const
+Plane
+Schedule::ResultWithin(const Plane & work) const
 {
   return work.Crop(HasRowSpectra() ? m_Settings.Margin(0) : 0, 0, m_Settings.OutputSize(0), work.height);
 }
 
-LinePass Schedule::Along(int axis, const Stages & stages) const
+LinePass
+Schedule::Along(int axis, const Stages & stages) const
 {
   const auto table = [&](int index) { return m_Chirps[index].length > 0 ? stages.tables[index] : nullptr; };
-  LinePass pass;
+  LinePass   pass;
   pass.columns = axis == 1;
   pass.length = m_Settings.Length(axis);
   pass.sourceOffset = m_Settings.Margin(axis) + m_Settings.axes[axis].apertureStart;
@@ -136,7 +151,8 @@ LinePass Schedule::Along(int axis, const Stages & stages) const
   return pass;
 }
 
-auto Schedule::GetPasses(const Stages & stages) const -> Passes
+auto
+Schedule::GetPasses(const Stages & stages) const -> Passes
 {
   const auto & [x, y] = m_Settings.axes;
   LinePass columns = Along(1, stages);

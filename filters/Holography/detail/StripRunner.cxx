@@ -13,7 +13,8 @@ namespace
 constexpr std::size_t MostUsefulBytes = 256'000'000;
 
 /** A strip with its source and its target laid out one after the other in `memory`, and the offset of what follows. */
-std::pair<LinePass, std::size_t> LayOut(LinePass strip, char * memory)
+std::pair<LinePass, std::size_t>
+LayOut(LinePass strip, char * memory)
 {
   const std::size_t sourceBytes = AlignUp(strip.source.DenseBytes());
   strip.source = strip.source.At(memory);
@@ -21,14 +22,16 @@ std::pair<LinePass, std::size_t> LayOut(LinePass strip, char * memory)
   return { strip, sourceBytes + AlignUp(strip.target.DenseBytes()) };
 }
 
-std::size_t BytesFor(HolographyKernels & kernels, const LinePass & pass, int lines)
+std::size_t
+BytesFor(HolographyKernels & kernels, const LinePass & pass, int lines)
 {
   const auto [strip, bytes] = LayOut(pass.Strip(0, lines), nullptr);
   return bytes + kernels.WorkBytes(strip);
 }
 } // namespace
 
-void StripRunner::Reserve(const std::shared_ptr<Device> & device, std::size_t budget)
+void
+StripRunner::Reserve(const std::shared_ptr<Device> & device, std::size_t budget)
 {
   m_Bytes = std::min(budget, MostUsefulBytes);
   if (!m_Memory.Fits(device, m_Bytes))
@@ -40,11 +43,12 @@ void StripRunner::Reserve(const std::shared_ptr<Device> & device, std::size_t bu
   }
 }
 
-int StripRunner::LinesPerStrip(HolographyKernels & kernels, const LinePass & pass) const
+int
+StripRunner::LinesPerStrip(HolographyKernels & kernels, const LinePass & pass) const
 {
-  const LinePass line = pass.Strip(0, 1);
+  const LinePass    line = pass.Strip(0, 1);
   const std::size_t most = m_Bytes / (line.source.DenseBytes() + line.target.DenseBytes());
-  int lines = 1;
+  int               lines = 1;
   while (lines < pass.Lines() && 2 * static_cast<std::size_t>(lines) <= most)
   {
     lines *= 2;
@@ -58,15 +62,18 @@ int StripRunner::LinesPerStrip(HolographyKernels & kernels, const LinePass & pas
       return full;
     }
   }
-  throw OutOfMemory(Text("the memory limit, or the free memory of the GPU, is too small: it leaves ", m_Bytes,
-                         " bytes for strips, and one line takes ", BytesFor(kernels, pass, 1)));
+  throw OutOfMemory(Text("the memory limit, or the free memory of the GPU, is too small: it leaves ",
+                         m_Bytes,
+                         " bytes for strips, and one line takes ",
+                         BytesFor(kernels, pass, 1)));
 }
 
-void StripRunner::Run(HolographyKernels & kernels, const LinePass & pass, const std::function<void(double)> & progress)
+void
+StripRunner::Run(HolographyKernels & kernels, const LinePass & pass, const std::function<void(double)> & progress)
 {
-  const int lines = LinesPerStrip(kernels, pass);
+  const int  lines = LinesPerStrip(kernels, pass);
   const auto queue = m_Memory.GetDevice()->ThreadQueue();
-  auto * memory = static_cast<char *>(m_Memory.Write());
+  auto *     memory = static_cast<char *>(m_Memory.Write());
   for (int first = 0; first < pass.Lines(); first += lines)
   {
     const LinePass onHost = pass.Strip(first, std::min(lines, pass.Lines() - first));

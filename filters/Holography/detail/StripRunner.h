@@ -14,17 +14,24 @@ class StripRunner
 {
 public:
   /** Sets aside device memory for strips, at most `budget` bytes. */
-  void Reserve(const std::shared_ptr<Device> & device, std::size_t budget);
+  void
+  Reserve(const std::shared_ptr<Device> & device, std::size_t budget);
 
-  void Release() noexcept { m_Memory.Release(); }
+  void
+  Release() noexcept
+  {
+    m_Memory.Release();
+  }
 
   /** Calls `progress` with the fraction done after each strip. Throws OutOfMemory if not even one line fits. */
-  void Run(HolographyKernels & kernels, const LinePass & pass, const std::function<void(double)> & progress);
+  void
+  Run(HolographyKernels & kernels, const LinePass & pass, const std::function<void(double)> & progress);
 
 private:
-  int LinesPerStrip(HolographyKernels & kernels, const LinePass & pass) const;
+  int
+  LinesPerStrip(HolographyKernels & kernels, const LinePass & pass) const;
 
-  Buffer m_Memory;
+  Buffer      m_Memory;
   std::size_t m_Bytes{};
 };
 } // namespace itk::optics

@@ -12,12 +12,14 @@ namespace itk::optics
 class SubAperture
 {
 public:
-  LightPath light;
+  LightPath                   light;
   std::array<HologramAxis, 2> axes;
 
-  void Validate() const;
+  void
+  Validate() const;
 
-  void Run(DataManager & data);
+  void
+  Run(DataManager & data);
 
 private:
   KernelCache<HolographyKernels> m_Kernels;

@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Commands/Arguments.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace itk::optics::cli
+{
+namespace
+{
+using Kind = Parameter::Kind;
+using Units = std::map<std::string, double>;
+
+const Units &
+UnitsOf(Kind kind)
+{
+  static const Units lengths{ { "pm", 1e-9 },      { "nm", 1e-6 }, { "um", 1e-3 }, { "\u00b5m", 1e-3 },
+                              { "\u03bcm", 1e-3 }, { "mm", 1 },    { "cm", 10 },   { "m", 1e3 } };
+  static const Units sizes{ { "B", 1 },    { "kB", 1e3 }, { "KB", 1e3 },     { "MB", 1e6 },     { "M", 1e6 },
+                            { "GB", 1e9 }, { "G", 1e9 },  { "KiB", 0x1p10 }, { "MiB", 0x1p20 }, { "GiB", 0x1p30 } };
+  static const Units none{ { "", 1 } };
+  if (kind == Kind::Length)
+  {
+    return lengths;
+  }
+  return kind == Kind::Bytes ? sizes : none;
+}
+
+bool
+IsFlag(const std::string & word)
+{
+  return word.size() > 2 && word.rfind("--", 0) == 0;
+}
+
+/** One number with its optional unit. Sets `hasUnit`. */
+double
+ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
+{
+  const auto wrong = [&, shown = text](const std::string & why) {
+    return UsageError(Text(parameter.Label(), ": '", shown, "' ", why));
+  };
+  text.erase(text.find_last_not_of(' ') + 1);
+  text.erase(0, text.find_first_not_of(" +"));
+  double value = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (status != std::errc() || !std::isfinite(value))
+  {
+    throw wrong("is not a number");
+  }
+  std::string unit = end;
+  unit.erase(0, unit.find_first_not_of(' '));
+  hasUnit = !unit.empty();
+  const Units & units = UnitsOf(parameter.kind);
+  const auto    found = units.find(hasUnit ? unit : parameter.unit);
+  if (found == units.end())
+  {
+    throw wrong(parameter.unit.empty() ? "is not a number"
+                                       : Text("has an unknown unit; use ",
+                                              parameter.kind == Kind::Length ? "nm, um, mm, cm or m" : "MB or GB"));
+  }
+  if (parameter.kind == Kind::Integer && value != std::floor(value))
+  {
+    throw wrong("is not a whole number");
+  }
+  value *= found->second;
+  const double scale = units.at(parameter.unit);
+  if (value < parameter.least * scale || value > parameter.most * scale)
+  {
+    throw wrong(Text("is not plausible: it must lie between ",
+                     parameter.least,
+                     " and ",
+                     parameter.most,
+                     parameter.unit.empty() ? "" : ' ' + parameter.unit));
+  }
+  return value;
+}
+
+std::vector<double>
+ParseNumbers(const Parameter & parameter, const std::string & text)
+{
+  const auto count = static_cast<std::size_t>(std::count(text.begin(), text.end(), ',') + 1);
+  if (count < parameter.leastCount || count > parameter.mostCount)
+  {
+    throw UsageError(Text(parameter.Label(),
+                          " takes ",
+                          parameter.mostCount == 1 ? "one number, with a point for decimals" : FormOf(parameter),
+                          ", not '",
+                          text,
+                          "'"));
+  }
+  std::vector<double> numbers;
+  std::size_t         withUnit = 0;
+  std::istringstream  parts(text + ',');
+  for (std::string part; std::getline(parts, part, ',');)
+  {
+    bool hasUnit = false;
+    numbers.push_back(ParseNumber(parameter, part, hasUnit));
+    withUnit += hasUnit ? 1 : 0;
+  }
+  if (withUnit > 0 && withUnit < count)
+  {
+    throw UsageError(Text(parameter.Label(),
+                          ": '",
+                          text,
+                          "' is ambiguous; write decimals with a point, and give each of two lengths its unit"));
+  }
+  return numbers;
+}
+} // namespace
+
+Arguments::Arguments(const Parameters & parameters, const std::vector<std::string> & words)
+{
+  auto positional = parameters.begin();
+  for (auto word = words.begin(); word != words.end(); ++word)
+  {
+    if (!IsFlag(*word))
+    {
+      positional = std::find_if(
+        positional, parameters.end(), [](const Parameter & candidate) { return candidate.IsPositional(); });
+      if (positional == parameters.end())
+      {
+        throw UsageError("unexpected argument '" + *word + "'");
+      }
+      Set(*positional++, { *word });
+      continue;
+    }
+
+    const std::size_t equals = word->find('=');
+    std::string       flag = word->substr(0, equals);
+    std::replace(flag.begin(), flag.end(), '_', '-');
+    const auto parameter = std::find_if(
+      parameters.begin(), parameters.end(), [&](const Parameter & candidate) { return candidate.Label() == flag; });
+    if (parameter == parameters.end())
+    {
+      throw UsageError("unknown option " + word->substr(0, equals) + " (see --help)");
+    }
+    std::vector<std::string> texts;
+    if (equals != std::string::npos)
+    {
+      texts.push_back(word->substr(equals + 1));
+    }
+    const std::size_t wanted = parameter->kind == Kind::InputFile ? parameter->mostCount : 1;
+    while (parameter->kind != Kind::Switch && texts.size() < wanted && word + 1 != words.end() && !IsFlag(word[1]))
+    {
+      texts.push_back(*++word);
+    }
+    Set(*parameter, std::move(texts));
+  }
+
+  for (const Parameter & parameter : parameters)
+  {
+    if (!Has(parameter.name) && parameter.required)
+    {
+      throw UsageError(parameter.Label() + " is missing. " + parameter.help);
+    }
+    if (!Has(parameter.name) && !parameter.defaultValue.empty())
+    {
+      Set(parameter, { parameter.defaultValue });
+    }
+  }
+}
+
+void
+Arguments::Set(const Parameter & parameter, std::vector<std::string> texts)
+{
+  const Kind kind = parameter.kind;
+  if (Has(parameter.name))
+  {
+    throw UsageError(parameter.Label() + " is given twice");
+  }
+  if (kind == Kind::Switch ? !texts.empty() : texts.empty() || texts.front().empty())
+  {
+    throw UsageError(parameter.Label() +
+                     (kind == Kind::Switch ? " takes no value" : " needs a value: " + FormOf(parameter)));
+  }
+  Value value;
+  if (kind == Kind::Choice)
+  {
+    std::string & word = texts.front();
+    std::transform(word.begin(), word.end(), word.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    if (std::count(parameter.choices.begin(), parameter.choices.end(), word) == 0)
+    {
+      throw UsageError(Text(parameter.Label(), " takes ", FormOf(parameter), ", not '", word, "'"));
+    }
+  }
+  else if (kind != Kind::Switch && kind != Kind::InputFile && kind != Kind::OutputFile)
+  {
+    value.numbers = ParseNumbers(parameter, texts.front());
+  }
+  value.texts = std::move(texts);
+  m_Values.emplace(parameter.name, std::move(value));
+}
+} // namespace itk::optics::cli

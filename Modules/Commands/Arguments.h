@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsArguments_h
+#define itkOpticsArguments_h
+
+#include "Commands/Parameter.h"
+#include "Core/detail/Error.h"
+
+#include <map>
+
+namespace itk::optics::cli
+{
+/** The command line is wrong: exit status 2. */
+class UsageError : public Error
+{
+public:
+  using Error::Error;
+};
+
+/** A command line, parsed and checked against a table of parameters, with the defaults filled in. */
+class Arguments
+{
+public:
+  /** Throws UsageError. */
+  Arguments(const Parameters & parameters, const std::vector<std::string> & words);
+
+  bool
+  Has(const std::string & name) const
+  {
+    return m_Values.count(name) > 0;
+  }
+
+  const std::vector<std::string> &
+  Texts(const std::string & name) const
+  {
+    return m_Values.at(name).texts;
+  }
+
+  const std::string &
+  Word(const std::string & name) const
+  {
+    return Texts(name).front();
+  }
+
+  /** Lengths are in millimetres, and sizes in bytes. */
+  const std::vector<double> &
+  Numbers(const std::string & name) const
+  {
+    return m_Values.at(name).numbers;
+  }
+
+  double
+  Number(const std::string & name) const
+  {
+    return Numbers(name).front();
+  }
+
+private:
+  struct Value
+  {
+    std::vector<std::string> texts;
+    std::vector<double>      numbers;
+  };
+
+  void
+  Set(const Parameter & parameter, std::vector<std::string> texts);
+
+  std::map<std::string, Value> m_Values;
+};
+} // namespace itk::optics::cli
+
+#endif

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Commands/Commands.h"
+#include "itkOpticsBackends.h"
+#include "itkOpticsConfigure.h"
+#include "itkVersion.h"
+
+namespace itk::optics::cli
+{
+namespace
+{
+void
+DescribeFile(Invocation & invocation, const std::string & path)
+{
+  const io::LoadedImage image = invocation.Read(path);
+  const auto            size = image.Grid().GetBufferedRegion().GetSize();
+  const auto &          spacing = image.Grid().GetSpacing();
+  std::cout << path << ": " << size[0] << " x " << size[1] << (image.dimension > 2 ? Text(" x ", size[2]) : "") << ", "
+            << (image.real ? "real" : "complex") << ", pitch "
+            << (image.hasPitch ? Text(spacing[0] * 1000, " x ", spacing[1] * 1000, " um") : "not stated") << '\n';
+  Report & report = invocation.GetReport();
+  report.Set("size", std::vector<std::size_t>(size.begin(), size.begin() + image.dimension));
+  report.Set("complex", !image.real);
+  if (image.hasPitch)
+  {
+    report.Set("pitch_mm", std::vector{ spacing[0], spacing[1] });
+  }
+}
+
+void
+Run(Invocation & invocation)
+{
+  if (invocation.GetArguments().Has("IN"))
+  {
+    DescribeFile(invocation, invocation.GetArguments().Word("IN"));
+    return;
+  }
+  using Backend = OpticsEnums::Backend;
+  Report & report = invocation.GetReport();
+  std::cout << "ITKOptics " ITK_OPTICS_VERSION "\nITK " << Version::GetITKVersion() << '\n';
+  report.Set("itk_version", std::string(Version::GetITKVersion()));
+  for (const auto & [backend, name] : { std::pair{ Backend::CPU, "cpu" }, { Backend::CUDA, "cuda" } })
+  {
+    const bool available = OpticsBackends::IsAvailable(backend);
+    std::cout << name << ": " << (available ? "" : "not available: ") << OpticsBackends::Describe(backend) << '\n';
+    report.Set(Text("backends/", name, "/available"), available);
+    report.Set(Text("backends/", name, available ? "/description" : "/reason"), OpticsBackends::Describe(backend));
+  }
+  const Backend asked = invocation.GetBackend();
+  const bool    cuda = asked == Backend::CUDA || (asked == Backend::Auto && OpticsBackends::IsAvailable(Backend::CUDA));
+  std::cout << "selected: " << (cuda ? "cuda" : "cpu") << '\n';
+  report.Set("backend", std::string(cuda ? "cuda" : "cpu"));
+}
+} // namespace
+
+Command
+InfoCommand()
+{
+  Parameter file("IN", Parameter::Kind::InputFile, "An image to describe instead.");
+  file.required = false;
+  return { "info", "Shows the versions and the back ends, and why one is missing.", { file }, Run };
+}
+} // namespace itk::optics::cli

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Commands/Invocation.h"
+
+#include "Commands/Terminal.h"
+#include "IO/ItkErrors.h"
+#include "itkOpticsBackends.h"
+
+#include <fstream>
+
+namespace itk::optics::cli
+{
+namespace
+{
+using Kind = Parameter::Kind;
+
+OpticsEnums::Backend
+ChooseBackend(const Arguments & arguments)
+{
+  using Backend = OpticsEnums::Backend;
+  const std::map<std::string, Backend> backends{ { "auto", Backend::Auto },
+                                                 { "cpu", Backend::CPU },
+                                                 { "cuda", Backend::CUDA } };
+  return arguments.Has("backend") ? backends.at(arguments.Word("backend")) : OpticsBackends::GetDefault();
+}
+
+bool
+IsSameFile(const std::string & a, const std::string & b)
+{
+  const auto resolve = [](const std::string & path) {
+    std::error_code error;
+    const auto      resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    return error ? std::filesystem::path(path) : resolved;
+  };
+  return resolve(a) == resolve(b);
+}
+
+/** Throws if another parameter names the file that `output` does. */
+void
+RequireOwnFile(const Parameter & output, const Parameters & parameters, const Arguments & arguments)
+{
+  for (const Parameter & other : parameters)
+  {
+    if (&other == &output || !arguments.Has(other.name) ||
+        (other.kind != Kind::InputFile && other.kind != Kind::OutputFile))
+    {
+      continue;
+    }
+    for (const std::string & path : arguments.Texts(other.name))
+    {
+      if (IsSameFile(path, arguments.Word(output.name)))
+      {
+        throw UsageError(Text(output.Label(), " would overwrite ", other.Label(), ": both are ", path));
+      }
+    }
+  }
+}
+} // namespace
+
+Parameters
+Invocation::CommonParameters()
+{
+  return {
+    Parameter("backend", Kind::Choice, "Where to compute. Default: ITKOPTICS_BACKEND, or else auto.")
+      .OneOf({ "auto", "cpu", "cuda" }),
+    Parameter("report", Kind::OutputFile, "Writes the parameters, the back end, times and findings as JSON."),
+    Parameter("channel", Kind::Integer, "The channel of a colour file, from 0. Default: the one that varies most.")
+      .Within(0, 65535),
+  };
+}
+
+Invocation::Invocation(const Command & command, const std::vector<std::string> & words)
+  : m_Arguments(command.parameters, words)
+  , m_Report(command.name, command.parameters, m_Arguments)
+  , m_Backend(ChooseBackend(m_Arguments))
+{
+  OpenOutputs(command.parameters);
+  if (m_Backend == OpticsEnums::Backend::CUDA && command.name != "info")
+  {
+    DeviceFor(m_Backend); // fails before a large file is read
+  }
+  m_Report.Set("backend", std::string("cpu"));
+}
+
+void
+Invocation::OpenOutputs(const Parameters & parameters)
+{
+  for (const Parameter & parameter : parameters)
+  {
+    if (parameter.kind != Kind::OutputFile || !m_Arguments.Has(parameter.name))
+    {
+      continue;
+    }
+    RequireOwnFile(parameter, parameters, m_Arguments);
+    const std::string & path = m_Arguments.Word(parameter.name);
+    if (parameter.name == "report")
+    {
+      m_ReportFile.emplace(path);
+    }
+    else if (io::ImageWriter::KnowsFormat(path))
+    {
+      m_Images.try_emplace(parameter.name, path);
+    }
+    else
+    {
+      throw UsageError(Text("cannot write ", path, ": its name must end in ", io::ImageWriter::Endings));
+    }
+  }
+}
+
+io::LoadedImage
+Invocation::Read(const std::string & path)
+{
+  std::optional<unsigned int> channel;
+  if (m_Arguments.Has("channel"))
+  {
+    channel = static_cast<unsigned int>(m_Arguments.Number("channel"));
+  }
+  io::LoadedImage image;
+  WithFiles("read", [&] { image = io::ReadImage(path, channel); });
+  if (!image.warning.empty())
+  {
+    Warn(image.warning);
+  }
+  return image;
+}
+
+void
+Invocation::UpdateProcess(ProcessObject & filter)
+{
+  try
+  {
+    filter.UpdateOutputInformation();
+  }
+  catch (const ExceptionObject & error)
+  {
+    throw UsageError(io::CauseOf(error));
+  }
+  ProgressBar bar;
+  const auto  observer =
+    filter.AddObserver(ProgressEvent(), [&](const EventObject &) { bar.Show(filter.GetProgress()); });
+  Timed("compute", [&] { filter.Update(); });
+  filter.RemoveObserver(observer);
+}
+
+void
+Invocation::Timed(const std::string & stage, const std::function<void()> & work)
+{
+  const auto start = Clock::now();
+  work();
+  m_Seconds[stage] += std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+void
+Invocation::WithFiles(const std::string & stage, const std::function<void()> & work)
+{
+  const MutedStderr muted;
+  Timed(stage, work);
+}
+
+void
+Invocation::Finish()
+{
+  if (m_ReportFile)
+  {
+    m_Seconds["total"] = std::chrono::duration<double>(Clock::now() - m_Start).count();
+    for (const auto & [stage, seconds] : m_Seconds)
+    {
+      m_Report.Set("seconds/" + stage, seconds);
+    }
+    m_Report.Set("warnings", m_Warnings);
+    m_ReportFile->Write([&](const std::string & path) { std::ofstream(path) << m_Report.ToJson(); });
+  }
+  for (auto & [name, image] : m_Images)
+  {
+    image.Commit();
+  }
+  if (m_ReportFile)
+  {
+    m_ReportFile->Commit();
+  }
+  for (const std::string & warning : m_Warnings)
+  {
+    PrintDiagnostic("warning", warning);
+  }
+}
+} // namespace itk::optics::cli

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Commands/Report.h"
+
+#include "itkOpticsConfigure.h"
+
+#include <nlohmann/json.hpp>
+
+namespace itk::optics::cli
+{
+struct Report::Document
+{
+  nlohmann::ordered_json json = nlohmann::ordered_json::object();
+};
+
+Report::Report(const std::string & command, const Parameters & parameters, const Arguments & arguments)
+  : m_Document(std::make_unique<Document>())
+{
+  using Kind = Parameter::Kind;
+  Set("command", command);
+  Set("version", std::string(ITK_OPTICS_VERSION));
+  for (const Parameter & parameter : parameters)
+  {
+    std::string key = parameter.name + (parameter.kind == Kind::Length ? "_mm" : "");
+    std::transform(key.begin(), key.end(), key.begin(), [](unsigned char letter) {
+      return letter == '-' ? '_' : std::tolower(letter);
+    });
+    if (parameter.kind == Kind::Switch)
+    {
+      Set("parameters/" + key, arguments.Has(parameter.name));
+    }
+    else if (arguments.Has(parameter.name))
+    {
+      const auto &           numbers = arguments.Numbers(parameter.name);
+      nlohmann::ordered_json values = numbers;
+      if (numbers.empty())
+      {
+        values = arguments.Texts(parameter.name);
+      }
+      else if (parameter.kind == Kind::Integer || parameter.kind == Kind::Bytes)
+      {
+        values = std::vector<std::int64_t>(numbers.begin(), numbers.end());
+      }
+      m_Document->json["parameters"][key] = parameter.mostCount == 1 ? values[0] : values;
+    }
+  }
+}
+
+Report::~Report() = default;
+
+void
+Report::Set(const std::string & key, const Value & value)
+{
+  std::visit([&](const auto & held) { m_Document->json[nlohmann::ordered_json::json_pointer('/' + key)] = held; },
+             value);
+}
+
+std::string
+Report::ToJson() const
+{
+  // A file name need not be UTF-8, which JSON must be.
+  return m_Document->json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+} // namespace itk::optics::cli

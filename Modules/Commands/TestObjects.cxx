@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Commands/TestObjects.h"
+
+#include <array>
+
+namespace itk::optics::cli
+{
+namespace
+{
+struct Disc
+{
+  double x;
+  double y;
+  double radius;
+
+  /** Below 1 inside. */
+  double
+  Reach(double atX, double atY) const
+  {
+    return std::hypot(atX - x, atY - y) / radius;
+  }
+};
+
+/** Three bars and their two gaps fill a square of five bar widths from (0, 0). */
+bool
+OnBars(double across, double along)
+{
+  return across >= 0 && across < 5 && along >= 0 && along < 5 && static_cast<int>(across) % 2 == 0;
+}
+} // namespace
+
+double
+BarTarget(double x, double y)
+{
+  double left = -0.3;
+  double bar = 0.012;
+  for (int group = 0; group < 7; ++group, left += 5 * bar + 0.055, bar *= 0.78)
+  {
+    const double across = (x - left) / bar;
+    const Disc   disc{ left + 2.5 * bar, 0.19, 1.2 * bar };
+    if (OnBars(across, (y + 0.19) / bar + 2.5) || OnBars(y / bar + 2.5, across) || disc.Reach(x, y) < 1)
+    {
+      return 0;
+    }
+  }
+  return 1;
+}
+
+double
+Cells(double x, double y)
+{
+  constexpr std::array<Disc, 5> cells{
+    { { 0, 0, 0.02 }, { -0.21, 0.13, 0.016 }, { 0.18, -0.2, 0.013 }, { 0.24, 0.17, 0.01 }, { -0.15, -0.23, 0.008 } }
+  };
+  for (const Disc & cell : cells)
+  {
+    if (const double reach = cell.Reach(x, y); reach < 1)
+    {
+      return cell.radius / cells[0].radius * std::sqrt(1 - reach * reach);
+    }
+  }
+  return 0;
+}
+
+double
+Die(double x, double y)
+{
+  // Each face is spanned by two of the edges that meet at the nearest corner.
+  constexpr double                               edge = 0.15;
+  constexpr std::array<std::array<double, 2>, 3> edges{ { { -0.866, -0.5 }, { 0.866, -0.5 }, { 0, 1 } } };
+  constexpr std::array<unsigned int, 3>          pips{ 0b101'010'101, 0b100'010'001, 0b101'101'101 };
+  constexpr std::array<double, 3>                brightness{ 1, 0.55, 0.78 };
+  const double                                   u = (x - 0.29) / edge;
+  const double                                   v = (y + 0.29) / edge;
+  for (std::size_t face = 0; face < 3; ++face)
+  {
+    const auto & a = edges[face];
+    const auto & b = edges[(face + 1) % 3];
+    const double area = a[0] * b[1] - a[1] * b[0];
+    const double s = (u * b[1] - v * b[0]) / area;
+    const double t = (a[0] * v - a[1] * u) / area;
+    if (s < 0 || s > 1 || t < 0 || t > 1)
+    {
+      continue;
+    }
+    for (int row = 0; row < 3; ++row)
+    {
+      for (int column = 0; column < 3; ++column)
+      {
+        if ((pips[face] >> (3 * row + column) & 1) != 0 &&
+            Disc{ 0.24 + 0.26 * column, 0.24 + 0.26 * row, 0.1 }.Reach(s, t) < 1)
+        {
+          return 0.05;
+        }
+      }
+    }
+    return brightness[face];
+  }
+  return 0;
+}
+} // namespace itk::optics::cli

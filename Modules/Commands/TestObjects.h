@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsTestObjects_h
+#define itkOpticsTestObjects_h
+
+#include <complex>
+
+/** The objects of `simulate hologram`. Positions are fractions of the field's width and height from its centre. */
+namespace itk::optics::cli
+{
+/** The transmission of opaque bar groups and discs on a clear plate. */
+double
+BarTarget(double x, double y);
+
+/** The thickness, from 0 to 1, of a few round cells. The thickest is at the centre. */
+double
+Cells(double x, double y);
+
+/** The reflected amplitude of a die seen from a corner, in the upper right quarter, clear of the zero order. */
+double
+Die(double x, double y);
+} // namespace itk::optics::cli
+
+#endif

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsImageReader_h
+#define itkOpticsImageReader_h
+
+#include "itkImage.h"
+
+#include <complex>
+#include <optional>
+
+namespace itk::optics::io
+{
+/** A 2D file is one slice. */
+using RealImage = Image<float, 3>;
+using ComplexImage = Image<std::complex<float>, 3>;
+
+/** A file's image: either `real` or `complex` is set. */
+struct LoadedImage
+{
+  RealImage::Pointer    real;
+  ComplexImage::Pointer complex;
+  unsigned int          dimension{ 2 }; ///< of the file
+  bool                  hasPitch{};     ///< whether the spacing is a length that the file states
+  bool                  isEightBit{};
+  std::string           warning;
+
+  ImageBase<3> &
+  Grid() const
+  {
+    return real ? static_cast<ImageBase<3> &>(*real) : *complex;
+  }
+};
+
+/** The one reader of every command. It goes by a file's content, not by its name, and either returns the samples as
+ * they are stored or throws an Error that names the file and the cause.
+ *
+ * Alpha is dropped. Of several channels it takes `channel`, or else the one that varies most, with a warning unless
+ * the others are equal to it or blank. */
+LoadedImage
+ReadImage(const std::string & path, std::optional<unsigned int> channel = {});
+
+/** Throws an Error that names the first pixel that is NaN or infinite. */
+void
+RequireFinite(const LoadedImage & image, const std::string & path);
+} // namespace itk::optics::io
+
+#endif

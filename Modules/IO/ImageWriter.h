@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsImageWriter_h
+#define itkOpticsImageWriter_h
+
+#include "IO/PendingFile.h"
+#include "itkImage.h"
+#include "itkOpticsImageFilterCommon.h"
+
+namespace itk::optics::io
+{
+/** An image file to be written, in the format that its name asks for. See PendingFile. */
+class ImageWriter
+{
+public:
+  /** The endings of all formats, for messages. */
+  static constexpr const char * Endings = ".nrrd, .mha, .nii, .nii.gz, .tif or .png";
+
+  static bool
+  KnowsFormat(const std::string & path);
+
+  /** Whether the format holds 8-bit pictures rather than numbers. */
+  static bool
+  IsPicture(const std::string & path);
+
+  static bool
+  HoldsComplex(const std::string & path);
+
+  /** Throws an Error at once if the format is unknown or `path` cannot be written. */
+  explicit ImageWriter(const std::string & path);
+
+  /** Writes unsigned char, float or complex float pixels. A `dimension` of 2 drops the third axis. */
+  template <typename TPixel>
+  void
+  Write(const Image<TPixel, 3> & image, unsigned int dimension)
+  {
+    Write(image, dimension, PixelTypeOf<TPixel>(), image.GetBufferPointer());
+  }
+
+  void
+  Commit()
+  {
+    m_File.Commit();
+  }
+
+private:
+  void
+  Write(const ImageBase<3> & grid, unsigned int dimension, PixelType type, const void * pixels);
+
+  PendingFile m_File;
+};
+} // namespace itk::optics::io
+
+#endif

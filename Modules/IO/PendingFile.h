@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsPendingFile_h
+#define itkOpticsPendingFile_h
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+namespace itk::optics::io
+{
+/** An output file that appears whole or not at all. It is written under a temporary name in the same folder, and
+ * takes the place of any earlier file only on Commit(). */
+class PendingFile
+{
+public:
+  /** Throws an Error at once if `path` cannot be written. The temporary name ends in `suffix`. */
+  explicit PendingFile(std::string path, const std::string & suffix = {});
+  PendingFile(const PendingFile &) = delete;
+  PendingFile &
+  operator=(const PendingFile &) = delete;
+  ~PendingFile();
+
+  const std::string &
+  Path() const
+  {
+    return m_Path;
+  }
+
+  /** Calls write(temporary path), and checks that all of it reached the disk. */
+  void
+  Write(const std::function<void(const std::string &)> & write);
+
+  void
+  Commit();
+
+private:
+  [[noreturn]] void
+  Fail(const std::string & cause) const;
+
+  void
+  CreateTemporary() const;
+
+  /** Zero, or the errno that shows the temporary file to be incomplete. */
+  int
+  Flush() const;
+
+  std::string           m_Path;
+  std::filesystem::path m_Target;
+  std::filesystem::path m_Temporary;
+};
+} // namespace itk::optics::io
+
+#endif

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsRaster_h
+#define itkOpticsRaster_h
+
+#include "Core/detail/Plane.h"
+
+#include <array>
+#include <memory>
+#include <string>
+
+namespace itk::optics::io
+{
+/** Where an image lies in space, in millimetres. A 2D image is one slice. */
+struct Placement
+{
+  unsigned int                         dimension{ 2 };
+  std::array<double, 3>                spacing{ 1, 1, 1 };
+  std::array<double, 3>                origin{};
+  std::array<std::array<double, 3>, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+};
+
+/** The samples of a file as it stores them, channel by channel within each pixel, top row first. */
+struct Raster
+{
+  std::array<std::size_t, 3> size{ 0, 0, 1 };
+  unsigned int               channels{ 1 };
+  bool                       hasAlpha{}; ///< the last channel is opacity
+  PixelType                  type{ PixelType::UInt8 };
+  Placement                  placement;
+  std::shared_ptr<void>      samples;
+
+  std::size_t
+  Pixels() const
+  {
+    return size[0] * size[1] * size[2];
+  }
+
+  std::size_t
+  PixelBytes() const
+  {
+    return channels * SizeOf(type);
+  }
+
+  /** Safe from overflow, whatever a header claims. */
+  double
+  ClaimedBytes() const;
+
+  /** Throws if the image is empty or if memory cannot hold it. The memory is not touched, so a false claim costs
+   * nothing until the file runs out. */
+  std::uint8_t *
+  Allocate();
+};
+
+/** The decoders throw an Error that names the cause but not the file. */
+Raster
+DecodeBmp(const std::string & path);
+
+Raster
+DecodeJpeg(const std::string & path);
+
+Raster
+DecodeTiff(const std::string & path);
+
+enum class ItkFormat : std::uint8_t
+{
+  Png,
+  Nrrd,
+  MetaImage,
+  Nifti
+};
+
+Raster
+DecodeWithItk(const std::string & path, ItkFormat format);
+
+/** The first bytes of a file, or all of a shorter one. */
+std::string
+ReadStart(const std::string & path, std::size_t bytes);
+} // namespace itk::optics::io
+
+#endif

@@ -1,0 +1,407 @@
+// SPDX-License-Identifier: Apache-2.0
+// The reader, on files that the tests write byte by byte or with the formats' own libraries.
+#include "Core/detail/Error.h"
+#include "IO/ImageReader.h"
+#include "IO/ImageWriter.h"
+#include "Support/Devices.h"
+#include "Support/Files.h"
+#include "itk_zlib.h"
+
+#include <gmock/gmock.h>
+#include <jpeglib.h>
+#include <tiffio.h>
+
+namespace itk::optics::test
+{
+namespace
+{
+using io::ReadImage;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+constexpr int Width = 37;
+constexpr int Height = 22;
+
+using Pattern = std::function<double(int, int)>;
+
+double
+Ramp(int x, int y)
+{
+  return 3 * x + 5 * y;
+}
+
+double
+Deep(int x, int y)
+{
+  return 1000 * x + 7 * y;
+}
+
+template <typename T>
+std::string
+Bytes(T value)
+{
+  return { reinterpret_cast<const char *>(&value), sizeof(value) };
+}
+
+/** The samples of all pixels, top row first. */
+template <typename T>
+std::string
+Samples(const std::vector<Pattern> & channels)
+{
+  std::string bytes;
+  for (int i = 0; i < Width * Height; ++i)
+  {
+    for (const Pattern & channel : channels)
+    {
+      bytes += Bytes(static_cast<T>(channel(i % Width, i / Width)));
+    }
+  }
+  return bytes;
+}
+
+void
+ExpectPattern(const io::LoadedImage & image, const Pattern & pattern, double tolerance = 0)
+{
+  ASSERT_TRUE(image.real);
+  ASSERT_EQ(image.real->GetBufferedRegion().GetSize(), MakeSize(Width, Height, 1));
+  for (int i = 0; i < Width * Height; ++i)
+  {
+    ASSERT_NEAR(image.real->GetBufferPointer()[i], pattern(i % Width, i / Width), tolerance) << "pixel " << i;
+  }
+}
+
+std::string
+Bmp(int bits, std::int32_t height, std::uint32_t headerBytes, const std::string & pixels, std::uint32_t compression = 0)
+{
+  std::string header = Bytes(headerBytes) + Bytes(Width) + Bytes(height) + Bytes<std::uint16_t>(1) +
+                       Bytes<std::uint16_t>(bits) + Bytes(compression);
+  header.resize(headerBytes);
+  for (std::uint32_t index = 0; bits == 8 && index < 256; ++index)
+  {
+    header += Bytes((255 - index) * 0x010101);
+  }
+  return "BM" + Bytes<std::uint64_t>(0) + Bytes<std::uint32_t>(14 + header.size()) + header + pixels;
+}
+
+std::string
+BmpRows(const std::string & samples, bool bottomFirst)
+{
+  const std::size_t rowBytes = samples.size() / Height;
+  std::string       rows;
+  for (int y = 0; y < Height; ++y)
+  {
+    rows += samples.substr((bottomFirst ? Height - 1 - y : y) * rowBytes, rowBytes) + std::string(-rowBytes % 4, '\0');
+  }
+  return rows;
+}
+
+std::string
+RgbJpeg()
+{
+  jpeg_compress_struct state{};
+  jpeg_error_mgr       errors{};
+  state.err = jpeg_std_error(&errors);
+  jpeg_create_compress(&state);
+  unsigned char * buffer = nullptr;
+  unsigned long   size = 0;
+  jpeg_mem_dest(&state, &buffer, &size);
+  state.image_width = Width;
+  state.image_height = Height;
+  state.input_components = 3;
+  state.in_color_space = JCS_RGB;
+  jpeg_set_defaults(&state);
+  jpeg_set_quality(&state, 100, TRUE);
+  jpeg_start_compress(&state, TRUE);
+  std::string samples = Samples<std::uint8_t>({ Ramp, Ramp, Ramp });
+  for (std::size_t y = 0; y < Height; ++y)
+  {
+    auto * row = reinterpret_cast<JSAMPROW>(&samples[y * 3 * Width]);
+    jpeg_write_scanlines(&state, &row, 1);
+  }
+  jpeg_finish_compress(&state);
+  jpeg_destroy_compress(&state);
+  std::string file(buffer, buffer + size);
+  std::free(buffer);
+  return file;
+}
+
+struct TiffPage
+{
+  std::string samples;
+  int         format{ SAMPLEFORMAT_UINT };
+  int         channels{ 1 };
+  bool        tiled{};
+  bool        planar{}; ///< `samples` holds one channel after the other
+  bool        thumbnail{};
+};
+
+std::string
+WriteTiff(const std::string & path, const std::vector<TiffPage> & pages)
+{
+  TIFF * tiff = TIFFOpen(path.c_str(), "wb"); // big-endian
+  for (TiffPage page : pages)
+  {
+    const int         planes = page.planar ? page.channels : 1;
+    const std::size_t rowBytes = page.samples.size() / planes / Height;
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, Width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, Height);
+    TIFFSetField(
+      tiff, TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * page.samples.size() / page.channels / Width / Height));
+    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, page.format);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, page.channels);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, page.channels == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+    TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, page.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+    TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, page.thumbnail ? FILETYPE_REDUCEDIMAGE : 0);
+    TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 72.0);
+    TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 72.0);
+    if (page.tiled)
+    {
+      TIFFSetField(tiff, TIFFTAG_TILEWIDTH, 16);
+      TIFFSetField(tiff, TIFFTAG_TILELENGTH, 16);
+      const std::size_t tileRow = 16 * rowBytes / Width;
+      page.samples.resize(2 * page.samples.size());
+      for (std::size_t index = 0; index < 6; ++index)
+      {
+        std::string tile;
+        for (std::size_t y = 0; y < 16; ++y)
+        {
+          tile += page.samples.substr((index / 3 * 16 + y) * rowBytes + index % 3 * tileRow, tileRow);
+        }
+        TIFFWriteEncodedTile(tiff, index, tile.data(), static_cast<tmsize_t>(tile.size()));
+      }
+    }
+    else
+    {
+      TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 5);
+      for (int row = 0; row < planes * Height; ++row)
+      {
+        TIFFWriteScanline(tiff, &page.samples[row * rowBytes], row % Height, row / Height);
+      }
+    }
+    TIFFWriteDirectory(tiff);
+  }
+  TIFFClose(tiff);
+  return path;
+}
+
+std::string
+Nrrd(const std::string & fields, const std::string & samples)
+{
+  return "NRRD0004\nendian: little\nencoding: raw\n" + fields + "\n" + samples;
+}
+
+std::string
+Meta(const std::string & fields, const std::string & samples)
+{
+  return "ObjectType = Image\nNDims = 2\nBinaryData = True\n" + fields + "ElementDataFile = LOCAL\n" + samples;
+}
+
+std::string
+CompressedMeta()
+{
+  const std::string samples = Samples<float>({ Deep });
+  std::string       packed(2 * samples.size(), '\0');
+  uLongf            size = packed.size();
+  compress(
+    reinterpret_cast<Bytef *>(packed.data()), &size, reinterpret_cast<const Bytef *>(samples.data()), samples.size());
+  return Meta(
+    Text("CompressedData = True\nCompressedDataSize = ", size, "\nDimSize = 37 22\nElementType = MET_FLOAT\n"),
+    packed.substr(0, size));
+}
+
+class ImageFiles : public ::testing::Test
+{
+protected:
+  io::LoadedImage
+  Load(const std::string & name, const std::string & bytes, std::optional<unsigned int> channel = {}) const
+  {
+    return ReadImage(m_Folder.Write(name, bytes), channel);
+  }
+
+  std::string
+  Refusal(const std::string & name, const std::string & bytes) const
+  {
+    return ErrorOf([&] { Load(name, bytes); });
+  }
+
+  template <typename TImage>
+  std::string
+  Save(const std::string & name, const TImage & image, unsigned int dimension) const
+  {
+    io::ImageWriter writer(m_Folder / name);
+    writer.Write(image, dimension);
+    writer.Commit();
+    return m_Folder / name;
+  }
+
+  Folder m_Folder;
+};
+
+TEST_F(ImageFiles, BmpOfEachCommonKind)
+{
+  const std::string inverted = Samples<std::uint8_t>({ [](int x, int y) { return 255 - Ramp(x, y); } });
+  ExpectPattern(Load("palette.BMP", Bmp(8, Height, 40, BmpRows(inverted, true))), Ramp);
+  ExpectPattern(Load("v5.bmp", Bmp(24, -Height, 124, BmpRows(Samples<std::uint8_t>({ Ramp, Ramp, Ramp }), false))),
+                Ramp);
+
+  std::string runs;
+  for (std::size_t y = Height; y-- > 0;)
+  {
+    runs += std::string{ 1, inverted[y * Width], 1, inverted[y * Width + 1], 0, Width - 2 } +
+            inverted.substr(y * Width + 2, Width - 2) + std::string(3, '\0');
+  }
+  ExpectPattern(Load("runs.bmp", Bmp(8, Height, 40, runs + std::string{ 0, 1 }, 1)), Ramp);
+}
+
+TEST_F(ImageFiles, JpegNamedBmp)
+{
+  const auto image = Load("camera.bmp", RgbJpeg());
+  ExpectPattern(image, Ramp, 2);
+  EXPECT_EQ(image.warning, "");
+}
+
+TEST_F(ImageFiles, TiffKeepsItsDepthAndGivesNoPitch)
+{
+  const std::string deep = Samples<std::uint16_t>({ Deep });
+  const TiffPage    thumbnail{ Samples<std::uint8_t>({ Ramp }), SAMPLEFORMAT_UINT, 1, false, false, true };
+  for (const auto & pages :
+       std::vector<std::vector<TiffPage>>{ { { deep } },
+                                           { { deep, SAMPLEFORMAT_UINT, 1, true } },
+                                           { { deep + deep + deep, SAMPLEFORMAT_UINT, 3, false, true } },
+                                           { { Samples<std::uint16_t>({ Deep, Deep, Deep }), SAMPLEFORMAT_UINT, 3 } },
+                                           { thumbnail, { deep } },
+                                           { { Samples<float>({ Deep }), SAMPLEFORMAT_IEEEFP } },
+                                           { { Samples<double>({ Deep }), SAMPLEFORMAT_IEEEFP } } })
+  {
+    const auto image = ReadImage(WriteTiff(m_Folder / "a.TIF", pages));
+    ExpectPattern(image, Deep);
+    EXPECT_FALSE(image.hasPitch);
+  }
+  EXPECT_EQ(ReadImage(WriteTiff(m_Folder / "stack.tif", { { deep }, { deep } })).real->GetBufferedRegion().GetSize(2),
+            2U);
+  EXPECT_THAT(ErrorOf([&] { ReadImage(WriteTiff(m_Folder / "b.tif", { { deep }, { thumbnail.samples } })); }),
+              HasSubstr("page 2"));
+}
+
+TEST_F(ImageFiles, Channels)
+{
+  const Pattern blank = [](int, int) { return 9; };
+  const Pattern faint = [](int x, int) { return x % 2; };
+  const auto    rgb = [](const std::vector<Pattern> & bgr) {
+    return Bmp(24, -Height, 40, BmpRows(Samples<std::uint8_t>(bgr), false));
+  };
+  const auto redOnly = Load("red.bmp", rgb({ blank, blank, Ramp }));
+  ExpectPattern(redOnly, Ramp);
+  EXPECT_EQ(redOnly.warning, "");
+
+  const auto mixed = Load("mixed.bmp", rgb({ blank, Ramp, faint }));
+  ExpectPattern(mixed, Ramp);
+  EXPECT_THAT(mixed.warning, AllOf(HasSubstr("channel 1"), HasSubstr("--channel")));
+  ExpectPattern(ReadImage(m_Folder / "mixed.bmp", 0), faint);
+  EXPECT_THAT(ErrorOf([&] { ReadImage(m_Folder / "mixed.bmp", 3); }), HasSubstr("no channel 3"));
+
+  // Two integers are grey and alpha.
+  ExpectPattern(Load("alpha.mha",
+                     Meta("DimSize = 37 22\nElementNumberOfChannels = 2\nElementType = MET_UCHAR\n",
+                          Samples<std::uint8_t>({ faint, Ramp }))),
+                faint);
+}
+
+TEST_F(ImageFiles, ComplexIsNeverReadAsScalar)
+{
+  const std::string pairs = Samples<float>({ Ramp, Deep });
+  for (const auto & image :
+       { Load("a.mha", Meta("DimSize = 37 22\nElementNumberOfChannels = 2\nElementType = MET_FLOAT\n", pairs)),
+         Load("a.nrrd",
+              Nrrd("type: double\ndimension: 3\nsizes: 2 37 22\nkinds: complex domain domain\n",
+                   Samples<double>({ Ramp, Deep }))),
+         ReadImage(WriteTiff(m_Folder / "a.tif", { { pairs, SAMPLEFORMAT_COMPLEXIEEEFP } })) })
+  {
+    ASSERT_TRUE(image.complex && !image.real);
+    EXPECT_EQ(image.complex->GetPixel({ 4, 3, 0 }), std::complex<float>(27, 4021));
+  }
+}
+
+TEST_F(ImageFiles, NrrdUnitsAreApplied)
+{
+  const std::string fields =
+    "type: float\ndimension: 2\nsizes: 37 22\nspace dimension: 2\nspace directions: (3.45,0) (0,1)\n";
+  const auto image = Load("a.nrrd", Nrrd(fields + "space units: \"um\" \"um\"\n", Samples<float>({ Deep })));
+  EXPECT_DOUBLE_EQ(image.real->GetSpacing()[0], 3.45e-3);
+  EXPECT_DOUBLE_EQ(image.real->GetSpacing()[1], 1e-3);
+  EXPECT_TRUE(image.hasPitch);
+}
+
+TEST_F(ImageFiles, WhatIsWrittenComesBack)
+{
+  const auto field = Load("a.mha",
+                          Meta("DimSize = 37 22\nElementSpacing = 0.004 0.005\nOffset = 1 -2\nTransformMatrix = 0 1 -1 "
+                               "0\nElementNumberOfChannels = 2\nElementType = MET_FLOAT\n",
+                               Samples<float>({ Ramp, Deep })))
+                       .complex;
+  for (const char * name : { "b.NRRD", "b.mha", "b.nii", "b.nii.gz" })
+  {
+    for (const unsigned int dimension : { 2, 3 })
+    {
+      const auto image = ReadImage(Save(name, *field, dimension));
+      ASSERT_TRUE(image.complex) << name;
+      EXPECT_TRUE(image.complex->IsSameImageGeometryAs(field, 1e-5)) << name;
+      EXPECT_EQ(std::string(reinterpret_cast<const char *>(image.complex->GetBufferPointer()),
+                            std::size_t{ 8 } * Width * Height),
+                Samples<float>({ Ramp, Deep }))
+        << name;
+    }
+  }
+  ExpectPattern(ReadImage(Save("b.tif", *Load("c.mha", CompressedMeta()).real, 2)), Deep);
+}
+
+TEST_F(ImageFiles, EveryFormatRefusesATruncatedFile)
+{
+  const auto real = Load("compressed.mha", CompressedMeta()).real;
+  for (const char * name : { "a.nrrd", "a.mha", "a.nii", "a.nii.gz", "a.tif" })
+  {
+    Save(name, *real, 2);
+  }
+  const auto picture = Image<unsigned char, 3>::New();
+  picture->SetRegions(real->GetBufferedRegion());
+  picture->Allocate();
+  std::transform(real->GetBufferPointer(),
+                 real->GetBufferPointer() + std::ptrdiff_t{ Width } * Height,
+                 picture->GetBufferPointer(),
+                 [](float value) { return static_cast<int>(value * value) % 251; });
+  Save("a.png", *picture, 2);
+  m_Folder.Write("a.jpg", RgbJpeg());
+  m_Folder.Write("a.bmp", Bmp(24, Height, 40, BmpRows(Samples<std::uint8_t>({ Ramp, Ramp, Ramp }), true)));
+  WriteTiff(m_Folder / "stack.tif", { { Samples<std::uint16_t>({ Deep }) }, { Samples<std::uint16_t>({ Deep }) } });
+
+  for (const std::string & name : m_Folder.Names())
+  {
+    const std::string whole = m_Folder.Read(name);
+    EXPECT_EQ(Refusal(name, whole), "");
+    for (const double part : { 0.6, 0.9 })
+    {
+      EXPECT_THAT(Refusal(name, whole.substr(0, static_cast<std::size_t>(part * static_cast<double>(whole.size())))),
+                  AllOf(HasSubstr(name), HasSubstr("truncated")))
+        << part;
+    }
+    for (const std::size_t bytes : { 0, 3, 20, 60 })
+    {
+      EXPECT_THAT(Refusal(name, whole.substr(0, bytes)), HasSubstr(name)) << bytes;
+    }
+  }
+}
+
+TEST_F(ImageFiles, FalseClaimsAreRefused)
+{
+  EXPECT_THAT(Refusal("a.nrrd", Nrrd("type: float\ndimension: 2\nsizes: 2000000 2000000\n", "abcd")),
+              HasSubstr("memory holds"));
+  EXPECT_THAT(Refusal("a.mha", Meta("DimSize = 2000000 2000000\nElementType = MET_FLOAT\n", "abcd")),
+              HasSubstr("memory holds"));
+  EXPECT_THAT(Refusal("b.nrrd", Nrrd("type: float\ndimension: 2\nsizes: 10000 10000\n", "abcd")),
+              HasSubstr("truncated"));
+  EXPECT_THAT(Refusal("a.bmp", Bmp(24, 2'000'000'000, 40, "abcd")), ::testing::ContainsRegex("memory holds|truncated"));
+  EXPECT_THAT(Refusal("notes.png", "some notes"), HasSubstr("not a TIFF"));
+  EXPECT_THAT(ErrorOf([&] { ReadImage(m_Folder / "absent.png"); }), HasSubstr("No such file"));
+}
+} // namespace
+} // namespace itk::optics::test
