@@ -5,6 +5,7 @@ channels:
 dependencies:
   - clang-format=22.1.0
   - clang-tools=22.1.0
+  - clang-22=22.1.0
   - ruff
   - mypy
   - numpy

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <iomanip>
 
 namespace itk::optics::cli
 {
@@ -63,9 +64,11 @@ ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
   {
     throw wrong("is not a whole number");
   }
-  value *= found->second;
+  // Rounded to 15 digits, so that 632.8nm and 0.6328um are the same double.
+  value = std::strtod(Text(std::setprecision(15), value * found->second).c_str(), nullptr);
   const double scale = units.at(parameter.unit);
-  if (value < parameter.least * scale || value > parameter.most * scale)
+  if (static_cast<float>(value / scale) < static_cast<float>(parameter.least) ||
+      static_cast<float>(value / scale) > static_cast<float>(parameter.most))
   {
     throw wrong(Text("is not plausible: it must lie between ",
                      parameter.least,

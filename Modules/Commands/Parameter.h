@@ -34,8 +34,8 @@ struct Parameter
   bool                     required{};
   std::size_t              leastCount{ 1 }; ///< numbers are separated by commas, files by spaces
   std::size_t              mostCount{ 1 };
-  double                   least{ -std::numeric_limits<double>::max() };
-  double                   most{ std::numeric_limits<double>::max() };
+  double                   least{ -std::numeric_limits<float>::max() };
+  double                   most{ std::numeric_limits<float>::max() };
 
   Parameter(std::string parameterName, Kind parameterKind, std::string description)
     : name(std::move(parameterName))

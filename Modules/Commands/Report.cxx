@@ -50,8 +50,13 @@ Report::~Report() = default;
 void
 Report::Set(const std::string & key, const Value & value)
 {
-  std::visit([&](const auto & held) { m_Document->json[nlohmann::ordered_json::json_pointer('/' + key)] = held; },
-             value);
+  nlohmann::ordered_json * entry = &m_Document->json;
+  std::istringstream       names(key);
+  for (std::string name; std::getline(names, name, '/');)
+  {
+    entry = &(*entry)[name];
+  }
+  std::visit([&](const auto & held) { *entry = held; }, value);
 }
 
 std::string

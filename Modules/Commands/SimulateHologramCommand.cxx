@@ -52,12 +52,14 @@ MakeObject(const Arguments & arguments, std::mt19937 & random)
   }
   object->Allocate();
 
-  std::uniform_real_distribution<double> roughness(0, 2 * Pi);
-  const double                           peakPhase = arguments.Number("phase");
+  // Each pixel of a rough surface sums many scatterers.
+  std::normal_distribution<double> scatter(0, std::sqrt(0.5));
+  const double                     peakPhase = arguments.Number("phase");
   const std::map<std::string, std::function<std::complex<double>(double, double)>> fields{
     { "amplitude", BarTarget },
     { "phase", [&](double x, double y) { return std::polar(1.0, peakPhase * Cells(x, y)); } },
-    { "speckle", [&](double x, double y) { return std::polar(Die(x, y), roughness(random)); } },
+    { "speckle",
+      [&](double x, double y) { return Die(x, y) * std::complex<double>{ scatter(random), scatter(random) }; } },
   };
   const auto & field = fields.at(kind);
   Value *      pixel = object->GetBufferPointer();

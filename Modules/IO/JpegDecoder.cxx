@@ -55,8 +55,8 @@ private:
   [[noreturn]] static void
   Fail(j_common_ptr state)
   {
-    std::longjmp(static_cast<Decompressor *>(state->client_data)->m_Return,
-                 1); // NOLINT(modernize-avoid-setjmp-longjmp)
+    // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp)
+    std::longjmp(static_cast<Decompressor *>(state->client_data)->m_Return, 1);
   }
 
   jpeg_decompress_struct m_State{};

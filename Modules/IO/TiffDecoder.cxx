@@ -124,6 +124,17 @@ DescribePage(const TiffFile & file)
   return page;
 }
 
+/** Copies `count` runs of bytes that follow each other to places that are `step` bytes apart. */
+void
+Interleave(const std::uint8_t * from, std::size_t run, std::uint8_t * to, std::size_t step, std::size_t count)
+{
+  const std::size_t together = run == step ? count : 1;
+  for (std::size_t i = 0; i < count; i += together)
+  {
+    std::memcpy(to + i * step, from + i * run, together * run);
+  }
+}
+
 /** Reads the current page. A strip is a tile as wide as the image. */
 void
 ReadPage(const TiffFile & file, const Raster & raster, std::uint8_t * pixels)
@@ -163,13 +174,11 @@ ReadPage(const TiffFile & file, const Raster & raster, std::uint8_t * pixels)
         file.Require((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, decoded, bytes) == bytes);
         for (std::size_t y = 0; y < rows; ++y)
         {
-          const std::uint8_t * from = decoded + y * tile.size[0] * run;
-          std::uint8_t *       to = pixels + ((top + y) * width + left) * pixelBytes + plane * run;
-          const std::size_t    together = run == pixelBytes ? columns : 1;
-          for (std::size_t x = 0; x < columns; x += together)
-          {
-            std::memcpy(to + x * pixelBytes, from + x * run, together * run);
-          }
+          Interleave(decoded + y * tile.size[0] * run,
+                     run,
+                     pixels + ((top + y) * width + left) * pixelBytes + plane * run,
+                     pixelBytes,
+                     columns);
         }
       }
     }

@@ -98,7 +98,7 @@ struct FusedLines
 #pragma unroll
       for (int i = 0; i < VPerThread; ++i)
       {
-        const float2 factor = __ldg(reinterpret_cast<const float2 *>(table) + thread + i * Step);
+        const float2 factor = __ldg(reinterpret_cast<const float2 *>(table) + (thread + i * Step));
         values[i] = values[i] * Complex{ factor.x, factor.y };
       }
     }
@@ -203,7 +203,7 @@ struct FusedLines
       Load(pass, line, thread, values);
     }
 #if __CUDA_ARCH__ >= 900
-    if (VColumns && VBlocksPerProcessor == 1)
+    if (VColumns && VBlocksPerProcessor == 1 && !VAngular) // the longer angular pass loses by it
     {
       PrefetchNextWave(pass.source, processors);
     }

@@ -53,7 +53,7 @@ Columns()
 
 /** Length, samples to a thread, lines to a block, blocks to a multiprocessor. The first whose shared memory the
  * GPU has is taken. */
-const Variant variants[] = {
+constexpr Variant variants[] = {
   Rows<256, 16, 4, 8>(),     Columns<256, 16, 4, 8>(),  Rows<512, 16, 2, 8>(),      Columns<512, 16, 4, 4>(),
   Rows<1024, 16, 2, 8>(),    Columns<1024, 16, 4, 4>(), Rows<2048, 16, 1, 8>(),     Columns<2048, 16, 4, 2>(),
   Rows<4096, 16, 1, 4>(),    Columns<4096, 16, 4, 1>(), Columns<4096, 16, 2, 2>(),  Rows<8192, 32, 1, 2>(),

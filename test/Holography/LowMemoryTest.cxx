@@ -16,7 +16,7 @@ TEST_P(LowMemory, GivesTheSameFieldAndPictureWithinTheLimit)
     for (const Method method : Methods)
     {
       const auto input = Noise(size);
-      const auto run = [&](auto filter, std::size_t limit) {
+      const auto run = [&](const auto & filter, std::size_t limit) {
         if (size[0] == 301)
         {
           filter->SetPadding(0.1);

@@ -286,7 +286,7 @@ class WarningCounter : public OutputWindow
 public:
   using Pointer = SmartPointer<WarningCounter>;
 
-  itkFactorylessNewMacro(WarningCounter);
+  itkFactorylessNewMacro(WarningCounter); // NOLINT(modernize-use-auto)
 
   void
   DisplayWarningText(const char *) override

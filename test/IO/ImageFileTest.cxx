@@ -263,11 +263,12 @@ TEST_F(ImageFiles, JpegNamedBmp)
 TEST_F(ImageFiles, TiffKeepsItsDepthAndGivesNoPitch)
 {
   const std::string deep = Samples<std::uint16_t>({ Deep });
+  const std::string planes = deep + deep + deep;
   const TiffPage    thumbnail{ Samples<std::uint8_t>({ Ramp }), SAMPLEFORMAT_UINT, 1, false, false, true };
   for (const auto & pages :
        std::vector<std::vector<TiffPage>>{ { { deep } },
                                            { { deep, SAMPLEFORMAT_UINT, 1, true } },
-                                           { { deep + deep + deep, SAMPLEFORMAT_UINT, 3, false, true } },
+                                           { { planes, SAMPLEFORMAT_UINT, 3, false, true } },
                                            { { Samples<std::uint16_t>({ Deep, Deep, Deep }), SAMPLEFORMAT_UINT, 3 } },
                                            { thumbnail, { deep } },
                                            { { Samples<float>({ Deep }), SAMPLEFORMAT_IEEEFP } },

@@ -65,11 +65,11 @@ PhaseFactor(double turns)
   // Taylor series of the half angle, which lies within pi/2.
   const float s =
     h + h * q *
-          (-1.f / 6 +
-           q * (1.f / 120 + q * (-1.f / 5040 + q * (1.f / 362880 + q * (-1.f / 39916800 + q * (1.f / 6227020800.f))))));
+          (-1.f / 6 + q * (1.f / 120 + q * (-1.f / 5040 +
+                                            q * (1.f / 362880 + q * (-1.f / 39916800.f + q * (1.f / 6227020800.f))))));
   const float c =
     1.f + q * (-1.f / 2 +
-               q * (1.f / 24 + q * (-1.f / 720 + q * (1.f / 40320 + q * (-1.f / 3628800 + q * (1.f / 479001600))))));
+               q * (1.f / 24 + q * (-1.f / 720 + q * (1.f / 40320 + q * (-1.f / 3628800 + q * (1.f / 479001600.f))))));
   return { (c - s) * (c + s), 2.f * s * c };
 }
 

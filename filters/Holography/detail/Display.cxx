@@ -8,7 +8,7 @@ namespace itk::optics
 void
 Display::Validate() const
 {
-  if (!(gamma > 0 && gamma <= 4))
+  if (std::isnan(gamma) || gamma <= 0 || gamma > 4)
   {
     throw Error(Text("gamma is ", gamma, "; it must be above 0 and at most 4"));
   }

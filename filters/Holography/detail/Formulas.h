@@ -180,10 +180,10 @@ struct RangeSample
   operator()(int i) const
   {
     // Steps of 2^32 over the plastic number and over its square.
-    const std::uint64_t u = static_cast<std::uint32_t>(i) * 3242174889U;
-    const std::uint64_t v = static_cast<std::uint32_t>(i) * 2447445413U;
-    const int           x = IsWhole() ? i % field.width : static_cast<int>(u * field.width >> 32);
-    const int           y = IsWhole() ? i / field.width : static_cast<int>(v * field.height >> 32);
+    const std::uint32_t u = static_cast<std::uint32_t>(i) * 3242174889U;
+    const std::uint32_t v = static_cast<std::uint32_t>(i) * 2447445413U;
+    const int           x = IsWhole() ? i % field.width : static_cast<int>(std::uint64_t{ u } * field.width >> 32);
+    const int           y = IsWhole() ? i / field.width : static_cast<int>(std::uint64_t{ v } * field.height >> 32);
     const float         intensity = Intensity(field.Row<Complex>(y)[x]);
     return intensity > 0.f ? intensity : 0.f;
   }
