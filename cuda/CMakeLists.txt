@@ -15,7 +15,7 @@ string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
 set_source_files_properties(EntryPoint.cxx PROPERTIES COMPILE_DEFINITIONS ITK_OPTICS_CUDA_ARCHITECTURES="${architectures}")
 set_target_properties(ITKOpticsCuda PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 target_include_directories(ITKOpticsCuda PRIVATE . ../filters ../filters/Holography)
-target_link_libraries(ITKOpticsCuda PRIVATE CUDA::cudart_static CUDA::cufft)
+target_link_libraries(ITKOpticsCuda PRIVATE CUDA::cudart_static CUDA::cufft ${CMAKE_DL_LIBS})
 target_link_options(ITKOpticsCuda PRIVATE LINKER:--no-undefined)
 
 # A float square root only ever feeds a grey level, so its last bit does not matter.

@@ -25,7 +25,7 @@ add_library(ITKOptics::ITKOptics ALIAS ITKOptics)
 target_compile_features(ITKOptics PUBLIC cxx_std_17)
 target_include_directories(ITKOptics PUBLIC . Core Holography ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(ITKOptics SYSTEM PUBLIC ${ITK_INCLUDE_DIRS} PRIVATE ${FFTW_INCLUDE_DIR})
-target_link_directories(ITKOptics PUBLIC ${ITK_LIBRARY_DIRS})
+target_link_directories(ITKOptics PUBLIC ${ITK_LIBRARY_DIRS} ${ITKFFT_LIBRARY_DIRS})
 target_link_libraries(
   ITKOptics
   PUBLIC ${ITKCommon_LIBRARIES}
@@ -34,3 +34,5 @@ target_link_libraries(
 # The first two let loops with square roots and selections vectorise. PhaseFactor rounds by adding a constant, which
 # -ffast-math would optimise away.
 target_compile_options(ITKOptics PRIVATE -fno-fast-math -fno-math-errno -fno-trapping-math)
+# A parent project that sets no build type still gets fast kernels.
+target_compile_options(ITKOptics PRIVATE $<$<CONFIG:>:-O3>)

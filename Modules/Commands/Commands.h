@@ -48,9 +48,15 @@ IndexParameter()
 
 /** Makes --pitch the spacing of `image`. */
 inline void
-ApplyPitch(const Arguments & arguments, ImageBase<3> & image)
+ApplyPitch(Invocation & invocation, ImageBase<3> & image)
 {
-  const auto & pitch = arguments.Numbers("pitch");
+  const Arguments & arguments = invocation.GetArguments();
+  const auto &      pitch = arguments.Numbers("pitch");
+  if (const std::string & text = arguments.Word("pitch");
+      pitch.front() != pitch.back() && text.find_first_not_of("0123456789,") == std::string::npos)
+  {
+    invocation.Warn("--pitch " + text + " is taken as two pitches, x and y; a decimal needs a point");
+  }
   image.SetSpacing(MakeVector(pitch.front(), pitch.back(), image.GetSpacing()[2]));
 }
 } // namespace itk::optics::cli

@@ -13,7 +13,11 @@ Run(Invocation & invocation)
   const io::LoadedImage image = invocation.Read(arguments.Word("IN"));
   if (arguments.Has("pitch"))
   {
-    ApplyPitch(arguments, image.Grid());
+    ApplyPitch(invocation, image.Grid());
+    if (!io::ImageWriter::HoldsGeometry(arguments.Word("OUT")))
+    {
+      invocation.Warn(arguments.Word("OUT") + " does not keep the pitch; .nrrd, .mha and .nii do");
+    }
   }
   if (image.real)
   {

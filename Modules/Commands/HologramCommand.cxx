@@ -28,12 +28,13 @@ ReadFrame(Invocation & invocation, const std::string & path)
 
 /** Gives the hologram its pitch in the object's space. */
 void
-ResolvePitch(const Arguments & arguments, const io::LoadedImage & hologram)
+ResolvePitch(Invocation & invocation, const io::LoadedImage & hologram)
 {
-  ImageBase<3> & grid = hologram.Grid();
+  const Arguments & arguments = invocation.GetArguments();
+  ImageBase<3> &    grid = hologram.Grid();
   if (arguments.Has("pitch"))
   {
-    ApplyPitch(arguments, grid);
+    ApplyPitch(invocation, grid);
   }
   else if (!hologram.hasPitch)
   {
@@ -235,7 +236,7 @@ Run(Invocation & invocation)
   }
 
   const io::LoadedImage hologram = ReadFrame(invocation, arguments.Word("IN"));
-  ResolvePitch(arguments, hologram);
+  ResolvePitch(invocation, hologram);
   if (arguments.Has("background"))
   {
     DivideByBackground(invocation, hologram);
@@ -285,7 +286,7 @@ HologramCommand()
       Parameter("gamma",
                 Kind::Number,
                 "The power of the intensity that a picture shows. Default: 0.5 for amplitude, 1 for intensity.")
-        .Within(0.01, 4),
+        .Within(0.01, 2),
       Parameter("thresholds",
                 Kind::Number,
                 "The values of intensity^gamma that are black and white. Default: 0.1 % are clipped at each end.")

@@ -74,6 +74,10 @@ Invocation::Invocation(const Command & command, const std::vector<std::string> &
   , m_Backend(ChooseBackend(m_Arguments))
 {
   OpenOutputs(command.parameters);
+  if (m_Arguments.Has("channel"))
+  {
+    m_Channel = static_cast<unsigned int>(m_Arguments.Number("channel"));
+  }
   if (m_Backend == OpticsEnums::Backend::CUDA && command.name != "info")
   {
     DeviceFor(m_Backend); // fails before a large file is read
@@ -110,17 +114,13 @@ Invocation::OpenOutputs(const Parameters & parameters)
 io::LoadedImage
 Invocation::Read(const std::string & path)
 {
-  std::optional<unsigned int> channel;
-  if (m_Arguments.Has("channel"))
-  {
-    channel = static_cast<unsigned int>(m_Arguments.Number("channel"));
-  }
   io::LoadedImage image;
-  WithFiles("read", [&] { image = io::ReadImage(path, channel); });
-  if (!image.warning.empty())
+  WithFiles("read", [&] { image = io::ReadImage(path, m_Channel); });
+  if (!m_Channel)
   {
-    Warn(image.warning);
+    m_Channel = image.chosenChannel;
   }
+  m_Warnings.insert(m_Warnings.end(), image.warnings.begin(), image.warnings.end());
   return image;
 }
 

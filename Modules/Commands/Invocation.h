@@ -58,6 +58,7 @@ public:
     m_Warnings.push_back(message);
   }
 
+  /** The channel that is chosen for one file holds for those after it. */
   io::LoadedImage
   Read(const std::string & path);
 
@@ -102,6 +103,7 @@ private:
   Arguments                              m_Arguments;
   Report                                 m_Report;
   OpticsEnums::Backend                   m_Backend{};
+  std::optional<unsigned int>            m_Channel;
   std::map<std::string, io::ImageWriter> m_Images;
   std::optional<io::PendingFile>         m_ReportFile;
   std::map<std::string, double>          m_Seconds;

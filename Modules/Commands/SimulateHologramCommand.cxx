@@ -17,8 +17,9 @@ using Value = std::complex<float>;
 
 /** The field just behind the object. Its centre pixel lies on the axis of a sensor whose first pixel is the origin. */
 io::ComplexImage::Pointer
-MakeObject(const Arguments & arguments, std::mt19937 & random)
+MakeObject(Invocation & invocation, std::mt19937 & random)
 {
+  const Arguments &   arguments = invocation.GetArguments();
   const std::string & kind = arguments.Word("object");
   const auto &        sides = arguments.Numbers("size");
   if (2.5 * sizeof(Value) * sides.front() * sides.back() > static_cast<double>(HostMemoryBytes()))
@@ -29,7 +30,7 @@ MakeObject(const Arguments & arguments, std::mt19937 & random)
   const auto centre = MakeVector(std::floor(sides.front() / 2), std::floor(sides.back() / 2));
   const auto object = io::ComplexImage::New();
   object->SetRegions(size);
-  ApplyPitch(arguments, *object);
+  ApplyPitch(invocation, *object);
   if (kind == "speckle")
   {
     // The grid that the direct method maps on to the sensor's.
@@ -117,7 +118,7 @@ Run(Invocation & invocation)
     throw UsageError("--photons applies only to --output intensity");
   }
   std::mt19937 random(static_cast<std::uint32_t>(arguments.Number("seed")));
-  const auto   object = MakeObject(arguments, random);
+  const auto   object = MakeObject(invocation, random);
   if (arguments.Has("truth"))
   {
     RequireComplexFormat(arguments, "truth");

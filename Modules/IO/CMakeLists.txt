@@ -5,8 +5,10 @@ add_library(
   ImageWriter.cxx
   ItkDecoder.cxx
   JpegDecoder.cxx
+  NiftiSamples.cxx
   PendingFile.cxx
   Raster.cxx
+  TextHeader.cxx
   TiffDecoder.cxx)
 target_include_directories(ITKOpticsIO PUBLIC ..)
 target_link_libraries(ITKOpticsIO PUBLIC ITKOptics PRIVATE TIFF::TIFF JPEG::JPEG ${ITKNIFTI_LIBRARIES} ${ITKZLIB_LIBRARIES})

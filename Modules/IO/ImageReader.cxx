@@ -39,6 +39,10 @@ Decode(const std::string & path)
   }
   if (has("\x89PNG"))
   {
+    if (start.substr(0, start.find("IDAT")).find("\0\0\0\x08"s + "acTL") != std::string::npos)
+    {
+      throw Error("animated PNG is not supported");
+    }
     return DecodeWithItk(path, ItkFormat::Png);
   }
   if (has("NRRD"))
@@ -53,7 +57,8 @@ Decode(const std::string & path)
   {
     return DecodeWithItk(path, ItkFormat::MetaImage);
   }
-  throw Error(start.empty() ? "it is empty" : "it is not a TIFF, PNG, JPEG, BMP, NRRD, MetaImage or NIfTI file");
+  throw Error(start.empty() ? "it is empty"
+                            : "it is not a TIFF, PNG, JPEG, BMP, NRRD, MetaImage or single NIfTI-1 file");
 }
 
 /** Calls use(pixel, value) for one channel. */
@@ -102,10 +107,10 @@ Variance(const Raster & raster, unsigned int channel)
 }
 
 unsigned int
-ChooseChannel(const Raster & raster, std::optional<unsigned int> wanted, std::string & warning)
+ChooseChannel(const Raster & raster, std::optional<unsigned int> wanted, LoadedImage & image)
 {
   const unsigned int count = raster.channels - (raster.hasAlpha ? 1 : 0);
-  if (count == 1 && raster.channels == 1)
+  if (raster.channels == 1)
   {
     return 0; // so that one --channel serves a colour frame and its grey background
   }
@@ -123,12 +128,19 @@ ChooseChannel(const Raster & raster, std::optional<unsigned int> wanted, std::st
     variances[channel] = Variance(raster, channel);
   }
   const auto best = static_cast<unsigned int>(std::max_element(variances.begin(), variances.end()) - variances.begin());
+  bool       ambiguous = false;
   for (unsigned int channel = 0; channel < count; ++channel)
   {
-    if (channel != best && variances[channel] != 0 && !ChannelsAreEqual(raster, channel, best))
+    if (channel != best && !ChannelsAreEqual(raster, channel, best))
     {
-      warning = Text("its channels differ; using channel ", best, ", which varies most (choose with --channel)");
+      image.chosenChannel = best;
+      ambiguous = ambiguous || variances[channel] != 0;
     }
+  }
+  if (ambiguous)
+  {
+    image.warnings.push_back(
+      Text("its channels differ; using channel ", best, ", which varies most (choose with --channel)"));
   }
   return best;
 }
@@ -171,12 +183,19 @@ ToImage(const Raster & raster, unsigned int channel)
 LoadedImage
 Load(const std::string & path, std::optional<unsigned int> wantedChannel)
 {
-  const Raster raster = Decode(path);
-  LoadedImage  image;
+  Raster raster = Decode(path);
+  if (raster.channels == 2 && !raster.hasAlpha &&
+      (raster.type == PixelType::Float32 || raster.type == PixelType::Float64))
+  {
+    // Not every format can say that pixels are complex; in optics two floats are nothing else.
+    raster.type = raster.type == PixelType::Float32 ? PixelType::Complex64 : PixelType::Complex128;
+    raster.channels = 1;
+  }
+  LoadedImage image;
   image.dimension = raster.placement.dimension;
   image.hasPitch = raster.placement.spacing[0] != 1 && raster.placement.spacing[1] != 1;
   image.isEightBit = raster.type == PixelType::UInt8;
-  const unsigned int channel = ChooseChannel(raster, wantedChannel, image.warning);
+  const unsigned int channel = ChooseChannel(raster, wantedChannel, image);
   if (raster.type == PixelType::Complex64 || raster.type == PixelType::Complex128)
   {
     image.complex = ToImage<ComplexImage>(raster, channel);
@@ -185,9 +204,13 @@ Load(const std::string & path, std::optional<unsigned int> wantedChannel)
   {
     image.real = ToImage<RealImage>(raster, channel);
   }
-  if (!image.warning.empty())
+  if (!raster.warning.empty())
   {
-    image.warning = path + ": " + image.warning;
+    image.warnings.push_back(raster.warning);
+  }
+  for (std::string & warning : image.warnings)
+  {
+    warning.insert(0, path + ": ");
   }
   return image;
 }
@@ -215,13 +238,14 @@ RequireFinite(const LoadedImage & image, const std::string & path)
   const float *     values =
     image.real ? image.real->GetBufferPointer() : reinterpret_cast<const float *>(image.complex->GetBufferPointer());
   const float * end = values + parts * image.Grid().GetBufferedRegion().GetNumberOfPixels();
-  const float * bad = std::find_if(values, end, [](float value) { return !std::isfinite(value); });
+  const float * bad =
+    std::find_if(values, end, [](float value) { return std::isnan(value) || std::abs(value) > 1e15f; });
   if (bad != end)
   {
     const auto index = image.Grid().ComputeIndex(static_cast<OffsetValueType>((bad - values) / parts));
     throw Error(Text(path,
                      " has ",
-                     std::isnan(*bad) ? "NaN" : "infinite",
+                     std::isnan(*bad) ? "NaN" : "infinite or absurdly large",
                      " pixels, the first at x = ",
                      index[0],
                      ", y = ",

@@ -16,12 +16,13 @@ using ComplexImage = Image<std::complex<float>, 3>;
 /** A file's image: either `real` or `complex` is set. */
 struct LoadedImage
 {
-  RealImage::Pointer    real;
-  ComplexImage::Pointer complex;
-  unsigned int          dimension{ 2 }; ///< of the file
-  bool                  hasPitch{};     ///< whether the spacing is a length that the file states
-  bool                  isEightBit{};
-  std::string           warning;
+  RealImage::Pointer          real;
+  ComplexImage::Pointer       complex;
+  unsigned int                dimension{ 2 }; ///< of the file
+  bool                        hasPitch{};     ///< whether the spacing is a length that the file states
+  bool                        isEightBit{};
+  std::optional<unsigned int> chosenChannel; ///< if the reader picked one of several that differ
+  std::vector<std::string>    warnings;
 
   ImageBase<3> &
   Grid() const
@@ -38,7 +39,7 @@ struct LoadedImage
 LoadedImage
 ReadImage(const std::string & path, std::optional<unsigned int> channel = {});
 
-/** Throws an Error that names the first pixel that is NaN or infinite. */
+/** Throws an Error that names the first pixel that is NaN, or so large that intensities would overflow. */
 void
 RequireFinite(const LoadedImage & image, const std::string & path);
 } // namespace itk::optics::io

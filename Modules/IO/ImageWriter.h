@@ -25,6 +25,13 @@ public:
   static bool
   HoldsComplex(const std::string & path);
 
+  /** The same formats hold both. */
+  static bool
+  HoldsGeometry(const std::string & path)
+  {
+    return HoldsComplex(path);
+  }
+
   /** Throws an Error at once if the format is unknown or `path` cannot be written. */
   explicit ImageWriter(const std::string & path);
 

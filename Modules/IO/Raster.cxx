@@ -29,7 +29,8 @@ Raster::Allocate()
     throw Error("it holds no pixels");
   }
   // Beside the samples there must be room for the same image as floats, unless they are floats already.
-  const bool   usedAsItIs = channels == 1 && (type == PixelType::Float32 || type == PixelType::Complex64);
+  const bool usedAsItIs =
+    PixelBytes() <= sizeof(Complex) && (type == PixelType::Float32 || type == PixelType::Complex64);
   const double needed = ClaimedBytes() * (usedAsItIs ? 1 : 1 + 4.0 / static_cast<double>(PixelBytes()));
   const auto   memory = static_cast<double>(HostMemoryBytes());
   if (needed > memory)

@@ -28,6 +28,7 @@ struct Raster
   PixelType                  type{ PixelType::UInt8 };
   Placement                  placement;
   std::shared_ptr<void>      samples;
+  std::string                warning;
 
   std::size_t
   Pixels() const
@@ -71,6 +72,10 @@ enum class ItkFormat : std::uint8_t
 
 Raster
 DecodeWithItk(const std::string & path, ItkFormat format);
+
+/** Sets type, channels and samples of a raster that has its size. */
+void
+ReadNiftiSamples(const std::string & path, Raster & raster);
 
 /** The first bytes of a file, or all of a shorter one. */
 std::string

@@ -65,11 +65,17 @@ private:
   std::unique_ptr<TIFF, void (*)(TIFF *)> m_Tiff{ nullptr, TIFFClose };
 };
 
+int
+ColourModel(const TiffFile & file)
+{
+  return file.Tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+}
+
 /** Palettes and YCbCr are left to libtiff's colour conversion, which yields 8 bits. */
 bool
 NeedsColourConversion(const TiffFile & file)
 {
-  const auto model = file.Tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+  const int model = ColourModel(file);
   return model == PHOTOMETRIC_PALETTE || model == PHOTOMETRIC_YCBCR;
 }
 
@@ -83,6 +89,19 @@ DescribePage(const TiffFile & file)
       orientation != ORIENTATION_TOPLEFT)
   {
     throw Error(Text("TIFF orientation ", orientation, " is not supported; save it with the top left pixel first"));
+  }
+  const int model = ColourModel(file);
+  if (model > PHOTOMETRIC_PALETTE && model != PHOTOMETRIC_YCBCR && model != PHOTOMETRIC_CFA)
+  {
+    throw Error("only grey, RGB and palette TIFF files are supported");
+  }
+  if (const int scheme = file.Tag<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE); !TIFFIsCODECConfigured(scheme))
+  {
+    throw Error(Text("TIFF compression ", scheme, " is not supported"));
+  }
+  if (file.Tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1)
+  {
+    throw Error("TIFF pages with depth are not supported");
   }
   if (NeedsColourConversion(file))
   {
@@ -222,6 +241,10 @@ DecodeTiff(const std::string & path)
     }
     file.Require(TIFFReadDirectory(file.Get()) != 0);
   }
+  if (description.find("\"truncated\": true") != std::string::npos)
+  {
+    throw Error("stacks without a page for each frame are not supported");
+  }
   if (ImageJCount(description, "channels") > 1)
   {
     throw Error("ImageJ stacks of several channels are not supported; split the channels first");
@@ -242,7 +265,14 @@ DecodeTiff(const std::string & path)
   {
     file.Require(TIFFSetSubDirectory(file.Get(), page) != 0);
     ReadPage(file, raster, pixels);
-    pixels += raster.size[0] * raster.size[1] * raster.PixelBytes();
+    std::uint8_t * end = pixels + raster.size[0] * raster.size[1] * raster.PixelBytes();
+    // Zero is white. ImageJ means by that only how to show the numbers, and floats have no value for black.
+    const bool isUnsigned = file.Tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT) == SAMPLEFORMAT_UINT;
+    if (ColourModel(file) == PHOTOMETRIC_MINISWHITE && isUnsigned && description.rfind("ImageJ=", 0) != 0)
+    {
+      std::transform(pixels, end, pixels, [](std::uint8_t byte) { return ~byte; });
+    }
+    pixels = end;
   }
   return raster;
 }

@@ -3,8 +3,23 @@
 
 #include "Core/detail/Error.h"
 
+#include <cuda.h>
+#include <dlfcn.h>
+
 namespace itk::optics::cuda
 {
+namespace
+{
+bool
+ThreadHasContext() noexcept
+{
+  static const auto getCurrent =
+    reinterpret_cast<decltype(&cuCtxGetCurrent)>(dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuCtxGetCurrent"));
+  CUcontext context = nullptr;
+  return !getCurrent || getCurrent(&context) != CUDA_SUCCESS || context != nullptr;
+}
+} // namespace
+
 void
 Check(cudaError_t status, const char * action)
 {
@@ -26,6 +41,10 @@ DeviceScope::DeviceScope(int ordinal) noexcept
   cudaGetDevice(&m_Previous);
   if (m_Previous != m_Ordinal)
   {
+    if (!ThreadHasContext())
+    {
+      m_Previous = m_Ordinal; // nothing to go back to, and trying would start a context on GPU 0
+    }
     cudaSetDevice(m_Ordinal);
   }
 }

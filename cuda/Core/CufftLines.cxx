@@ -14,8 +14,11 @@ CheckCufft(cufftResult status, const char * action)
   {
     return;
   }
-  // cuFFT also reports a lack of memory for its own tables as an internal error.
-  if (cudaGetLastError() == cudaErrorMemoryAllocation || status == CUFFT_ALLOC_FAILED)
+  // cuFFT also reports a lack of memory for its own tables and code as an internal error.
+  constexpr std::size_t plenty = 256'000'000;
+  std::size_t           free = 0;
+  std::size_t           total = 0;
+  if (status == CUFFT_ALLOC_FAILED || (cudaMemGetInfo(&free, &total) == cudaSuccess && free < plenty))
   {
     throw OutOfMemory(Text("the GPU has too little free memory for cuFFT to ", action));
   }

@@ -170,6 +170,10 @@ private:
   static bool
   IsCurrent(const ImageBaseType & output);
 
+  /** Gives both outputs their geometry, which a graft may have overwritten since it was computed. */
+  void
+  ApplyGeometry();
+
   void
   BindInput();
 
@@ -180,6 +184,7 @@ private:
   CopyBetweenOutputs(bool toHost);
 
   BackendEnum                       m_Backend{ OpticsBackends::GetDefault() };
+  Geometry                          m_Geometry;
   BackendEnum                       m_BackendUsed{ BackendEnum::Auto };
   bool                              m_HostOutputWanted{ true };
   std::shared_ptr<optics::HostPool> m_HostPool;

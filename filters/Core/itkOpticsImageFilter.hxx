@@ -62,13 +62,22 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
     throw optics::Error("the input image is empty");
   }
   this->ComputeOutputGeometry(geometry);
+  m_Geometry = geometry;
+  this->ApplyGeometry();
+  this->GetOutput()->SetMetaDataDictionary(input.GetMetaDataDictionary());
+  this->GetDeviceOutput()->SetMetaDataDictionary(input.GetMetaDataDictionary());
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+OpticsImageFilter<TInputImage, TOutputImage>::ApplyGeometry()
+{
   for (ImageBaseType * output : std::array<ImageBaseType *, 2>{ this->GetOutput(), this->GetDeviceOutput() })
   {
-    output->SetLargestPossibleRegion(geometry.region);
-    output->SetSpacing(geometry.spacing);
-    output->SetOrigin(geometry.origin);
-    output->SetDirection(geometry.direction);
-    output->SetMetaDataDictionary(input.GetMetaDataDictionary());
+    output->SetLargestPossibleRegion(m_Geometry.region);
+    output->SetSpacing(m_Geometry.spacing);
+    output->SetOrigin(m_Geometry.origin);
+    output->SetDirection(m_Geometry.direction);
   }
 }
 
@@ -78,6 +87,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputData(DataObject * outp
 {
   try
   {
+    this->ApplyGeometry();
     const OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
     m_HostOutputWanted = output != deviceOutput;
     if (m_HostOutputWanted ? IsCurrent(*deviceOutput) : IsCurrent(*this->GetOutput()))

@@ -69,17 +69,20 @@ ConnectToFilter(DataManager & data, ProcessObject & filter)
 void
 RethrowForItk(const Object & thrower)
 {
+  const auto describe = [&](const Error & error) {
+    return Text("ITK ERROR: ", thrower.GetNameOfClass(), '(', &thrower, "): ", error.what());
+  };
   try
   {
     throw;
   }
   catch (const OutOfMemory & error)
   {
-    throw MemoryAllocationError(__FILE__, __LINE__, error.what(), thrower.GetNameOfClass());
+    throw MemoryAllocationError(__FILE__, __LINE__, describe(error), thrower.GetNameOfClass());
   }
   catch (const Error & error)
   {
-    throw ExceptionObject(__FILE__, __LINE__, error.what(), thrower.GetNameOfClass());
+    throw ExceptionObject(__FILE__, __LINE__, describe(error), thrower.GetNameOfClass());
   }
 }
 } // namespace itk::optics

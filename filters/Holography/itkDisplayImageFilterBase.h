@@ -27,7 +27,7 @@ public:
 
   itkOverrideGetNameOfClassMacro(DisplayImageFilterBase);
 
-  /** The power of the intensity to show: 0.5, the default, is the amplitude. */
+  /** The power of the intensity to show, up to 2: 0.5, the default, is the amplitude. */
   void
   SetGamma(double gamma)
   {

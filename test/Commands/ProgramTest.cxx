@@ -145,6 +145,16 @@ TEST_F(Program, BackgroundIsDividedOut)
   Fail("hologram raw.nrrd out.png --background small.png --wavelength 532 --distance 1.5", 1, "256 x 256");
 }
 
+TEST_F(Program, BackgroundTakesTheChannelOfTheHologram)
+{
+  const std::string header =
+    "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 3 2 1\nkinds: RGB-color domain domain\nencoding: ascii\n\n";
+  m_Folder.Write("frame.nrrd", header + "5 100 0 5 200 0\n");
+  m_Folder.Write("empty.nrrd", header + "1 50 0 9 50 0\n");
+  Succeed("hologram frame.nrrd out.nrrd --background empty.nrrd --wavelength 532 --pitch 2 --distance 0");
+  EXPECT_NEAR(Load("out.nrrd").real->GetPixel({ 1, 0, 0 }), 4, 1e-5);
+}
+
 TEST_F(Program, UndersamplingIsAWarning)
 {
   Simulate("raw.nrrd");

@@ -75,6 +75,25 @@ TEST_P(Pipeline, StockFiltersBeforeAndAfter)
   }
 }
 
+TEST_P(Pipeline, WritesIntoAGraftOfTheRightSizeAndSurvivesAnother)
+{
+  const auto input = Noise({ 32, 32 });
+  const auto filter = MakeFilter(input, GetBackend(), Method::Direct, 50);
+  filter->SetPadding(0.5);
+  const auto expected = Result(filter);
+  for (const auto & graft : { Noise({ 64, 64 }), Noise({ 32, 32 }), Field::New() })
+  {
+    filter->Modified();
+    filter->UpdateOutputInformation();
+    filter->GraftOutput(graft);
+    filter->Update();
+    EXPECT_EQ(RelativeError(filter->GetOutput(), expected), 0);
+    EXPECT_TRUE(filter->GetOutput()->IsSameImageGeometryAs(expected));
+    EXPECT_EQ(filter->GetOutput()->GetBufferPointer() == graft->GetBufferPointer(),
+              graft->GetBufferedRegion().GetSize(0) == 64);
+  }
+}
+
 TEST_P(Pipeline, ApertureIsInTheInputsIndices)
 {
   const auto input = Noise({ 32, 26 });

@@ -185,8 +185,10 @@ TEST_P(Viewing, UniformFieldsAreFlatPictures)
 {
   for (const double amplitude : { 0.0, 3.0 })
   {
-    const auto picture = Result(MakeFilter<View>(
-      MakeField({ 50, 41 }, [&](double, double) { return amplitude; }), GetBackend(), Method::AngularSpectrum, 2));
+    const auto view = MakeFilter<View>(
+      MakeField({ 50, 41 }, [&](double, double) { return amplitude; }), GetBackend(), Method::AngularSpectrum, 2);
+    const auto picture = Result(view);
+    EXPECT_LT(view->GetAppliedLowerThreshold(), view->GetAppliedUpperThreshold());
     const auto [darkest, brightest] =
       std::minmax_element(picture->GetBufferPointer(), picture->GetBufferPointer() + 2050);
     EXPECT_EQ(*brightest, amplitude > 0 ? 255 : 0);

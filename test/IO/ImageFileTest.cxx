@@ -257,7 +257,7 @@ TEST_F(ImageFiles, JpegNamedBmp)
 {
   const auto image = Load("camera.bmp", RgbJpeg());
   ExpectPattern(image, Ramp, 2);
-  EXPECT_EQ(image.warning, "");
+  EXPECT_TRUE(image.warnings.empty());
 }
 
 TEST_F(ImageFiles, TiffKeepsItsDepthAndGivesNoPitch)
@@ -293,11 +293,11 @@ TEST_F(ImageFiles, Channels)
   };
   const auto redOnly = Load("red.bmp", rgb({ blank, blank, Ramp }));
   ExpectPattern(redOnly, Ramp);
-  EXPECT_EQ(redOnly.warning, "");
+  EXPECT_TRUE(redOnly.warnings.empty());
 
   const auto mixed = Load("mixed.bmp", rgb({ blank, Ramp, faint }));
   ExpectPattern(mixed, Ramp);
-  EXPECT_THAT(mixed.warning, AllOf(HasSubstr("channel 1"), HasSubstr("--channel")));
+  EXPECT_THAT(mixed.warnings, ::testing::ElementsAre(AllOf(HasSubstr("channel 1"), HasSubstr("--channel"))));
   ExpectPattern(ReadImage(m_Folder / "mixed.bmp", 0), faint);
   EXPECT_THAT(ErrorOf([&] { ReadImage(m_Folder / "mixed.bmp", 3); }), HasSubstr("no channel 3"));
 
@@ -316,7 +316,8 @@ TEST_F(ImageFiles, ComplexIsNeverReadAsScalar)
          Load("a.nrrd",
               Nrrd("type: double\ndimension: 3\nsizes: 2 37 22\nkinds: complex domain domain\n",
                    Samples<double>({ Ramp, Deep }))),
-         ReadImage(WriteTiff(m_Folder / "a.tif", { { pairs, SAMPLEFORMAT_COMPLEXIEEEFP } })) })
+         ReadImage(WriteTiff(m_Folder / "a.tif", { { pairs, SAMPLEFORMAT_COMPLEXIEEEFP } })),
+         ReadImage(WriteTiff(m_Folder / "b.tif", { { pairs, SAMPLEFORMAT_IEEEFP, 2 } })) })
   {
     ASSERT_TRUE(image.complex && !image.real);
     EXPECT_EQ(image.complex->GetPixel({ 4, 3, 0 }), std::complex<float>(27, 4021));
@@ -331,6 +332,41 @@ TEST_F(ImageFiles, NrrdUnitsAreApplied)
   EXPECT_DOUBLE_EQ(image.real->GetSpacing()[0], 3.45e-3);
   EXPECT_DOUBLE_EQ(image.real->GetSpacing()[1], 1e-3);
   EXPECT_TRUE(image.hasPitch);
+
+  const std::string row = "type: uchar\rdimension: 2\rsizes: 2 1\rUnits: \"um\" \"um\"\r";
+  EXPECT_DOUBLE_EQ(Load("b.nrrd", "NRRD0004\rencoding: raw\r" + row + "spacings: 2 3\r\rab").real->GetSpacing()[1],
+                   3e-3);
+  EXPECT_FALSE(Load("c.nrrd", "NRRD0004\rencoding: raw\r" + row + "\rab").hasPitch);
+}
+
+TEST_F(ImageFiles, TextHeadersMustFitTheirData)
+{
+  const std::string size = "dimension: 2\nsizes: 37 22\n";
+  ExpectPattern(Load("a.nrrd", Nrrd("type: int64\n" + size, Samples<std::int64_t>({ Deep }))), Deep);
+  EXPECT_THAT(Load("a.nrrd", Nrrd("type: uchar\n" + size, Samples<float>({ Deep }))).warnings,
+              ::testing::ElementsAre(HasSubstr("header may be wrong")));
+  EXPECT_THAT(Refusal("a.nrrd", Nrrd("type: float\n" + size + "spacings: 3,45 3,45\n", Samples<float>({ Deep }))),
+              HasSubstr("decimal commas"));
+  EXPECT_THAT(Refusal("a.nrrd", "NRRD0004\ntype: float\ndimension: 2\nsizes: 2 1\nencoding: ascii\n\n1,5 2,5\n"),
+              HasSubstr("must have points"));
+  EXPECT_THAT(Refusal("a.mhd", "NDims = 2\nDimSize = 2 2\nElementType = MET_UCHAR\nElementDataFile = gone.raw\n"),
+              HasSubstr("gone.raw"));
+  std::string damaged = CompressedMeta();
+  damaged[damaged.size() - 2] ^= 1;
+  EXPECT_THAT(Refusal("a.mha", damaged), HasSubstr("damaged"));
+}
+
+TEST_F(ImageFiles, NiftiGivesItsOwnSamples)
+{
+  const auto real = Load("a.mha", CompressedMeta()).real;
+  Save("a.nii.gz", *real, 2);
+  real->SetPixel({ 1, 0, 0 }, NAN);
+  Save("a.nii", *real, 2);
+  ExpectPattern(ReadImage(m_Folder / "a.nii.gz"), Deep);
+
+  const auto scaled = Load("scaled.nii", m_Folder.Read("a.nii").replace(112, 8, Bytes(2.f) + Bytes(5.f))).real;
+  EXPECT_TRUE(std::isnan(scaled->GetPixel({ 1, 0, 0 })));
+  EXPECT_EQ(scaled->GetPixel({ 3, 21, 0 }), 2 * Deep(3, 21) + 5);
 }
 
 TEST_F(ImageFiles, WhatIsWrittenComesBack)

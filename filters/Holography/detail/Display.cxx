@@ -8,13 +8,17 @@ namespace itk::optics
 void
 Display::Validate() const
 {
-  if (std::isnan(gamma) || gamma <= 0 || gamma > 4)
+  if (std::isnan(gamma) || gamma <= 0 || gamma > 2)
   {
-    throw Error(Text("gamma is ", gamma, "; it must be above 0 and at most 4"));
+    throw Error(Text("gamma is ", gamma, "; it must be above 0 and at most 2"));
   }
   if (std::abs(lower) > FLT_MAX || std::abs(upper) > FLT_MAX)
   {
     throw Error("a threshold is not finite");
+  }
+  if (upper <= 0)
+  {
+    throw Error(Text("the upper threshold (", upper, ") must be positive"));
   }
   if (lower >= upper)
   {

@@ -116,7 +116,8 @@ struct DisplayMap
     DisplayMap map = *this;
     if (std::isnan(upper))
     {
-      map.upper = Brightness(range.high);
+      // Always above the lower one, so that the pair can be set again. fmaxf passes over NaN.
+      map.upper = fmaxf(Brightness(range.high), fmaxf(1.001f * lower, 1e-30f));
     }
     if (std::isnan(lower))
     {

@@ -90,8 +90,25 @@ Propagator::Run(DataManager & data, const PropagationSettings & settings, Displa
   const bool worthKeeping =
     job.schedule.HasRowSpectra() && job.schedule.WorkShape().DenseBytes() <= MostRowSpectraBytes;
   const bool keepRowSpectra = worthKeeping && Reserve(job, true);
-  m_UsedStrips = !keepRowSpectra && !Reserve(job, false);
-  m_UsedStrips ? RunInStrips(job) : RunResident(job, keepRowSpectra);
+  m_UsedStrips = false;
+  try
+  {
+    if (keepRowSpectra || Reserve(job, false))
+    {
+      RunResident(job, keepRowSpectra);
+      return;
+    }
+  }
+  catch (const OutOfMemory &)
+  {
+    // The images fitted, but left a GPU no room for what it loads at first use.
+    if (data.device->SharesHostMemory())
+    {
+      throw;
+    }
+  }
+  m_UsedStrips = true;
+  RunInStrips(job);
 }
 
 bool
@@ -136,10 +153,7 @@ Propagator::Reserve(const Job & job, bool keepRowSpectra)
     {
       buffer->Resize(device, size);
     }
-    if (!m_Tables.Resize(device, job.TableBytes()))
-    {
-      m_Tabulated = {};
-    }
+    ReserveTables(job);
     if (job.display)
     {
       job.display->Reserve(device);
@@ -155,6 +169,15 @@ Propagator::Reserve(const Job & job, bool keepRowSpectra)
       throw;
     }
     return false;
+  }
+}
+
+void
+Propagator::ReserveTables(const Job & job)
+{
+  if (!m_Tables.Resize(job.data.device, job.TableBytes()))
+  {
+    m_Tabulated = {};
   }
 }
 
@@ -241,10 +264,7 @@ Propagator::RunInStrips(const Job & job)
   {
     job.display->Reserve(host);
   }
-  if (!m_Tables.Resize(data.device, job.TableBytes()))
-  {
-    m_Tabulated = {};
-  }
+  ReserveTables(job);
   const std::size_t limit = job.settings.memoryLimit > 0 ? job.settings.memoryLimit : SIZE_MAX;
   m_Strips.Reserve(data.device, limit - std::min(limit, job.TableBytes()));
 

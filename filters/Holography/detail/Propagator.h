@@ -41,6 +41,9 @@ private:
   void
   ReleaseImages(DataManager & data);
 
+  void
+  ReserveTables(const Job & job);
+
   /** Sets the tables and the mean of `stages`, and computes the tables that have changed. */
   Complex *
   PrepareTables(const Job & job, Stages & stages);

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "IO/TextHeader.h"
+
+#include "Core/detail/Error.h"
+#include "itk_zlib.h"
+#include "itksys/SystemTools.hxx"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <vector>
+
+namespace itk::optics::io
+{
+namespace
+{
+using Tools = itksys::SystemTools;
+
+/** Reads a line that ends in LF, CR LF or CR. */
+bool
+ReadLine(std::istream & file, std::string & line)
+{
+  line.clear();
+  for (char letter = 0; file.get(letter) && letter != '\n'; line += letter)
+  {
+    if (letter == '\r')
+    {
+      file.ignore(file.peek() == '\n' ? 1 : 0);
+      break;
+    }
+  }
+  return file.good() || !line.empty();
+}
+
+/** The size of the rest of `file` once inflated, or zero if it is cut short or fails its checksum. */
+std::size_t
+InflatedBytes(std::istream & file, std::size_t & packedBytes)
+{
+  std::vector<char>  in(1 << 16);
+  std::vector<Bytef> out(1 << 18);
+  z_stream           stream{};
+  std::size_t        bytes = 0;
+  const auto         hasInput = [&] {
+    if (stream.avail_in == 0)
+    {
+      stream.avail_in = file.read(in.data(), static_cast<std::streamsize>(in.size())).gcount();
+      stream.next_in = reinterpret_cast<Bytef *>(in.data());
+    }
+    return stream.avail_in > 0;
+  };
+  int status = inflateInit2(&stream, 15 + 32); // either a zlib or a gzip header
+  while (status == Z_OK)
+  {
+    hasInput();
+    stream.next_out = out.data();
+    stream.avail_out = out.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+    bytes += out.size() - stream.avail_out;
+    packedBytes = stream.total_in;
+    if (status == Z_STREAM_END && hasInput() && stream.next_in[0] == 0x1f)
+    {
+      status = inflateReset(&stream); // gzip data may come in several members
+    }
+  }
+  inflateEnd(&stream);
+  return status == Z_STREAM_END ? bytes : 0;
+}
+
+/** The number of values in the rest of `file`, between blanks and commas. */
+std::size_t
+CountValues(std::istream & file)
+{
+  std::size_t count = 0;
+  bool        inValue = false;
+  for (char letter = 0; file.get(letter);)
+  {
+    const bool isPart = letter > ' ' && letter != ',';
+    count += isPart && !inValue ? 1 : 0;
+    inValue = isPart;
+  }
+  return count;
+}
+} // namespace
+
+TextHeader::TextHeader(std::string path, ItkFormat format)
+  : m_Path(std::move(path))
+  , m_IsNrrd(format == ItkFormat::Nrrd)
+{
+  std::ifstream file(m_Path, std::ios::binary);
+  for (std::string line; m_Fields.count("elementdatafile") == 0 && ReadLine(file, line) && !(m_IsNrrd && line.empty());)
+  {
+    // In NRRD, "key:=value" is the user's own.
+    const std::size_t split = line.find_first_of(m_IsNrrd ? ":" : "=:");
+    if (split != std::string::npos && line[0] != '#' && line.compare(split, 2, ":=") != 0)
+    {
+      std::string key = Tools::LowerCase(line.substr(0, split));
+      key.erase(std::remove_if(key.begin(), key.end(), [](unsigned char letter) { return letter <= ' '; }), key.end());
+      std::string value = line.substr(split + 1);
+      value.erase(value.find_last_not_of(" \t") + 1);
+      m_Fields[key] = value.erase(0, value.find_first_not_of(" \t"));
+    }
+  }
+  m_Bytes = file.good() ? static_cast<std::size_t>(file.tellg()) : std::filesystem::file_size(m_Path);
+
+  for (const char * key : { "spacings", "elementspacing", "elementsize", "offset" })
+  {
+    if (Field({ key }).find(',') != std::string::npos)
+    {
+      throw Error("its header has decimal commas in '" + Field({ key }) + "'; they must be points");
+    }
+  }
+}
+
+std::string
+TextHeader::Field(std::initializer_list<const char *> keys) const
+{
+  for (const char * key : keys)
+  {
+    if (const auto found = m_Fields.find(key); found != m_Fields.end())
+    {
+      return found->second;
+    }
+  }
+  return {};
+}
+
+void
+TextHeader::ApplyUnits(Placement & placement) const
+{
+  static const std::map<std::string, double> millimetres{
+    { "?", 1 },          { "mm", 1 },         { "millimeter", 1 }, { "nm", 1e-6 },      { "um", 1e-3 },
+    { "\u00b5m", 1e-3 }, { "\u03bcm", 1e-3 }, { "micron", 1e-3 },  { "microns", 1e-3 }, { "micrometer", 1e-3 },
+    { "cm", 10 },        { "m", 1e3 }
+  };
+  if (Field({ "spacedirections", "spacings", "elementspacing", "elementsize" }).find_first_of("123456789") ==
+      std::string::npos)
+  {
+    return; // the spacing is ITK's default, in no unit
+  }
+  std::vector<std::string> units;
+  std::istringstream       words(Field({ "spaceunits", "units", "distanceunits" }));
+  for (std::string unit; words >> std::quoted(unit);)
+  {
+    if (!unit.empty()) // as that of an axis of channels is
+    {
+      units.insert(units.end(), m_IsNrrd ? 1 : 3, unit);
+    }
+  }
+  for (std::size_t axis = 0; axis < std::min<std::size_t>(units.size(), placement.dimension); ++axis)
+  {
+    const auto scale = millimetres.find(units[axis]);
+    placement.spacing[axis] = scale == millimetres.end() ? 1 : placement.spacing[axis] * scale->second;
+    placement.origin[axis] *= scale == millimetres.end() ? 1 : scale->second;
+  }
+}
+
+void
+TextHeader::CheckData(Raster & raster) const
+{
+  const std::string name = Field({ "datafile", "elementdatafile" });
+  const bool        local = name.empty() || Tools::UpperCase(name) == "LOCAL";
+  const std::string encoding = Tools::LowerCase(Field({ "encoding" }));
+  const auto        startsWith = [&](const char * key, const char * letters) {
+    return Field({ key }).find_first_of(letters) == 0;
+  };
+  const bool skips = startsWith("lineskip", "-123456789") || startsWith("byteskip", "-123456789") ||
+                     startsWith("headersize", "-123456789");
+  if (encoding.rfind("bz", 0) == 0)
+  {
+    throw Error("bzip2 compression is not supported");
+  }
+  if (name.rfind("LIST", 0) == 0 || name.find('%') != std::string::npos || encoding == "hex" || skips)
+  {
+    return; // the libraries' own checks apply
+  }
+  const auto path = local ? std::filesystem::path(m_Path) : std::filesystem::path(m_Path).parent_path() / name;
+  if (!std::filesystem::is_regular_file(path))
+  {
+    throw Error("its data file, " + name + ", is missing");
+  }
+
+  const std::size_t offset = local ? m_Bytes : 0;
+  const std::size_t samples = raster.Pixels() * raster.channels;
+  std::ifstream     file(path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset));
+  std::size_t bytes = std::filesystem::file_size(path) - offset;
+  if (encoding == "ascii" || encoding == "text" || encoding == "txt" || startsWith("binarydata", "Ff0"))
+  {
+    if (const std::size_t values = CountValues(file); values != samples)
+    {
+      throw Error(Text("its header claims ",
+                       samples,
+                       " values and it holds ",
+                       values,
+                       values < samples ? ": it is truncated" : "; decimals must have points"));
+    }
+    return;
+  }
+  if (encoding.rfind("gz", 0) == 0 || startsWith("compresseddata", "Tt1"))
+  {
+    std::size_t packedBytes = 0;
+    bytes = InflatedBytes(file, packedBytes);
+    const std::size_t statedBytes = std::strtoull(Field({ "compresseddatasize" }).c_str(), nullptr, 10);
+    if (bytes == 0 || (statedBytes > 0 && statedBytes < packedBytes))
+    {
+      throw Error("it is truncated or damaged (its compressed data does not check out)");
+    }
+  }
+  const std::size_t claimed = samples * SizeOf(raster.type);
+  const std::string counts = Text("its header claims ", claimed, " bytes of pixels and it holds ", bytes);
+  if (bytes < claimed)
+  {
+    throw Error("it is truncated: " + counts);
+  }
+  if (bytes > claimed + 2) // a final line break does no harm
+  {
+    raster.warning = counts + "; the header may be wrong";
+  }
+}
+} // namespace itk::optics::io

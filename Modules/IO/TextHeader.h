@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsTextHeader_h
+#define itkOpticsTextHeader_h
+
+#include "IO/Raster.h"
+
+#include <map>
+
+namespace itk::optics::io
+{
+/** The header of an NRRD or MetaImage file, for what ITK's readers pass over: units, and whether the data fits it. */
+class TextHeader
+{
+public:
+  TextHeader(std::string path, ItkFormat format);
+
+  /** Scales spacing and origin to millimetres. Lengths in an unknown unit count as not stated. */
+  void
+  ApplyUnits(Placement & placement) const;
+
+  /** Throws if the data is missing, short or damaged, and sets the raster's warning if there is too much of it. */
+  void
+  CheckData(Raster & raster) const;
+
+private:
+  /** The value of the first of `keys` that the header has, or nothing. Keys are in lower case and without spaces. */
+  std::string
+  Field(std::initializer_list<const char *> keys) const;
+
+  std::string                        m_Path;
+  bool                               m_IsNrrd;
+  std::map<std::string, std::string> m_Fields;
+  std::size_t                        m_Bytes{};
+};
+} // namespace itk::optics::io
+
+#endif
