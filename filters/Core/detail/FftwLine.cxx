@@ -54,12 +54,6 @@ FftwLine::~FftwLine()
   fftwf_destroy_plan(m_Inverse);
 }
 
-bool
-FftwLine::IsAligned(const void * line)
-{
-  return fftwf_alignment_of(static_cast<float *>(const_cast<void *>(line))) == 0;
-}
-
 void
 FftwLine::Forward(const Complex * from, Complex * to) const
 {

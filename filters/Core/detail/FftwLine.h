@@ -23,11 +23,7 @@ public:
   operator=(const FftwLine &) = delete;
   ~FftwLine();
 
-  /** Whether a line may start at this address. */
-  static bool
-  IsAligned(const void * line);
-
-  /** `from` is left as it is. */
+  /** Both lines must be aligned to 64 bytes. */
   void
   Forward(const Complex * from, Complex * to) const;
 

@@ -97,45 +97,35 @@ Prepare(const LinePass & pass, Complex * line)
   }
 }
 
-/** The FFTs and all later steps, from `from` to `to`, which may be the same. `spare` is another line. */
-void
-TransformLine(const LinePass & pass,
-              const FftwLine & fft,
-              int              index,
-              const Complex *  from,
-              Complex *        spare,
-              Complex *        to)
+/** All steps on a line that holds the source's samples. Returns where the target's are: in `line` or in `spare`. */
+const Complex *
+TransformLine(const LinePass & pass, const FftwLine & fft, int index, Complex * line, Complex * spare)
 {
+  Prepare(pass, line);
+  pass.forward ? fft.Forward(line, spare) : fft.Inverse(line, spare);
+  Complex * result = spare + pass.targetOffset;
   if (pass.forward && pass.inverse)
   {
-    fft.Forward(from, spare);
     if (pass.useAngular)
     {
-      MultiplyAngular(spare, pass.angular, pass.firstLine + index, to);
+      MultiplyAngular(spare, pass.angular, pass.firstLine + index, line);
     }
     else if (pass.transfer)
     {
       Multiply(spare, pass.transfer, pass.length);
     }
-    fft.Inverse(spare, to);
-  }
-  else
-  {
-    Complex * result = from == to ? spare : to;
-    pass.forward ? fft.Forward(from, result) : fft.Inverse(from, result);
-    if (result != to)
-    {
-      std::copy_n(result, pass.length, to);
-    }
+    fft.Inverse(spare, line);
+    result = line + pass.targetOffset;
   }
   if (pass.add)
   {
-    Add(to + pass.targetOffset, *pass.add, pass.TargetSamples());
+    Add(result, *pass.add, pass.TargetSamples());
   }
   if (pass.after)
   {
-    Multiply(to + pass.targetOffset, pass.after + pass.targetOffset, pass.TargetSamples());
+    Multiply(result, pass.after + pass.targetOffset, pass.TargetSamples());
   }
+  return result;
 }
 
 void
@@ -145,21 +135,16 @@ TransformRows(const LinePass & pass, const FftwLine & fft, Complex * work)
   Complex * line = work + LineStride(pass.length);
   for (int y = 0; y < pass.Lines(); ++y)
   {
-    const Complex * from = pass.HasPlainSource() ? pass.source.Row<Complex>(y) : nullptr;
-    if (!from || !FftwLine::IsAligned(from))
-    {
-      LoadRow(pass.source, y, line + pass.sourceOffset);
-      Prepare(pass, line);
-      from = line;
-    }
-    TransformLine(pass, fft, y, from, spare, line);
+    // Even a plain row is copied first: FFTW reads in strides, which is slow from main memory.
+    LoadRow(pass.source, y, line + pass.sourceOffset);
+    const Complex * result = TransformLine(pass, fft, y, line, spare);
     if (pass.target.type == PixelType::UInt8)
     {
-      MapRowToGrey(line + pass.targetOffset, pass.target.width, pass.display, pass.target.Row<std::uint8_t>(y));
+      MapRowToGrey(result, pass.target.width, pass.display, pass.target.Row<std::uint8_t>(y));
     }
     else
     {
-      std::copy_n(line + pass.targetOffset, pass.target.width, pass.target.Row<Complex>(y));
+      std::copy_n(result, pass.target.width, pass.target.Row<Complex>(y));
     }
   }
 }
@@ -174,8 +159,10 @@ TransformColumns(const LinePass & pass, const FftwLine & fft, Complex * work)
   for (int x = 0; x < pass.Lines(); ++x)
   {
     Complex * line = lines + x * stride;
-    Prepare(pass, line);
-    TransformLine(pass, fft, x, line, spare, line);
+    if (const Complex * result = TransformLine(pass, fft, x, line, spare); result != line + pass.targetOffset)
+    {
+      std::copy_n(result, pass.target.height, line + pass.targetOffset);
+    }
   }
   ScatterColumns(lines + pass.targetOffset, stride, pass.target);
 }
