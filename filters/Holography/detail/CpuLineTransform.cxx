@@ -45,7 +45,7 @@ Add(Complex * line, Complex value, int count)
 
 /** The transfer function is even in y, so each value is computed once, into `table`, and used twice. */
 ITK_OPTICS_VECTORIZED void
-MultiplyAngular(Complex * __restrict line, AngularTransfer angular, int column, Complex * __restrict table)
+MultiplyAngular(Complex * __restrict spectrum, AngularTransfer angular, int column, Complex * __restrict table)
 {
   const int length = angular.height;
   const int half = length / 2 + 1;
@@ -64,7 +64,7 @@ MultiplyAngular(Complex * __restrict line, AngularTransfer angular, int column, 
     }
   }
   std::reverse_copy(table + 1, table + length - half + 1, table + half);
-  Multiply(line, table, length);
+  Multiply(spectrum, table, length);
 }
 
 ITK_OPTICS_VECTORIZED void
