@@ -1,7 +1,9 @@
 # ITK's use file is not included: it would register every ImageIO in each target. The reader and the writer make the
 # ones that they need themselves.
-set(ITKOptics_ITK_IO_MODULES ITKIOImageBase ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF)
-find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKFFT ITKImageIntensity ITKImageGrid ${ITKOptics_ITK_IO_MODULES})
+set(ITKOptics_ITK_IO_MODULES ITKIOImageBase ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF ITKIOTransformHDF5
+                             ITKIOTransformInsightLegacy ITKIOTransformMatlab)
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKFFT ITKImageIntensity ITKImageGrid ITKMetricsv4 ITKOptimizersv4
+                                         ITKSmoothing ITKTransform ${ITKOptics_ITK_IO_MODULES})
 find_package(Threads REQUIRED)
 
 find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)

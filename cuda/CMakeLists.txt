@@ -2,21 +2,26 @@
 add_library(
   ITKOpticsCuda MODULE
   EntryPoint.cxx
+  Core/CublasProduct.cxx
   Core/CudaContext.cxx
   Core/CudaDevice.cxx
+  Core/CudaGraph.cxx
   Core/CudaQueue.cxx
   Core/CufftLines.cxx
   Holography/CudaHolographyKernels.cu
   Holography/CufftLineTransform.cu
   Holography/FusedLineTransform.cu
-  Holography/Statistics.cu)
+  Holography/Statistics.cu
+  Phase/CudaIslands.cu
+  Phase/CudaPhaseKernels.cu
+  Phase/CudaSolver.cu)
 
 string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
 set_source_files_properties(EntryPoint.cxx PROPERTIES COMPILE_DEFINITIONS ITK_OPTICS_CUDA_ARCHITECTURES="${architectures}")
 set_target_properties(ITKOpticsCuda PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 target_include_directories(ITKOpticsCuda PRIVATE . ../filters ../filters/Holography)
-target_link_libraries(ITKOpticsCuda PRIVATE CUDA::cudart_static CUDA::cufft ${CMAKE_DL_LIBS})
+target_link_libraries(ITKOpticsCuda PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cufft ${CMAKE_DL_LIBS})
 target_link_options(ITKOpticsCuda PRIVATE LINKER:--no-undefined)
 
-# A float square root only ever feeds a grey level, so its last bit does not matter.
+# A float square root only ever feeds a grey level or a gain, so its last bit does not matter.
 target_compile_options(ITKOpticsCuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--prec-sqrt=false;--ftz=true;--expt-relaxed-constexpr>")

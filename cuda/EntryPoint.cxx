@@ -4,6 +4,8 @@
 #include "Holography/CudaHolographyKernels.h"
 #include "Holography/FusedLineTransform.h"
 #include "Holography/detail/HolographyKernels.h"
+#include "Phase/CudaPhaseKernels.h"
+#include "Phase/detail/PhaseKernels.h"
 
 #include <cstdio>
 
@@ -38,6 +40,10 @@ public:
     if (domain == HolographyKernels::Domain)
     {
       return CreateHolographyKernels(*this);
+    }
+    if (domain == PhaseKernels::Domain)
+    {
+      return CreatePhaseKernels(*this);
     }
     throw Error("the CUDA back end has no kernels for " + domain);
   }

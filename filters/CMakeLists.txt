@@ -19,17 +19,31 @@ add_library(
   Holography/detail/Propagator.cxx
   Holography/detail/Schedule.cxx
   Holography/detail/StripRunner.cxx
-  Holography/detail/SubAperture.cxx)
+  Holography/detail/SubAperture.cxx
+  Phase/itkCameraAlignment.cxx
+  Phase/itkCameraAlignmentEstimator.cxx
+  Phase/detail/AffineMap.cxx
+  Phase/detail/AlignmentSearch.cxx
+  Phase/detail/Background.cxx
+  Phase/detail/CpuIslands.cxx
+  Phase/detail/CpuPhaseKernels.cxx
+  Phase/detail/CpuPoissonSolver.cxx
+  Phase/detail/PhaseInput.cxx
+  Phase/detail/PhaseSurvey.cxx
+  Phase/detail/PolynomialFit.cxx
+  Phase/detail/Quadrature.cxx
+  Phase/detail/Unwrapper.cxx)
 add_library(ITKOptics::ITKOptics ALIAS ITKOptics)
 
 target_compile_features(ITKOptics PUBLIC cxx_std_17)
-target_include_directories(ITKOptics PUBLIC . Core Holography ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(ITKOptics PUBLIC . Core Holography Phase ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(ITKOptics SYSTEM PUBLIC ${ITK_INCLUDE_DIRS} PRIVATE ${FFTW_INCLUDE_DIR})
 target_link_directories(ITKOptics PUBLIC ${ITK_LIBRARY_DIRS} ${ITKFFT_LIBRARY_DIRS})
 target_link_libraries(
   ITKOptics
-  PUBLIC ${ITKCommon_LIBRARIES}
-  PRIVATE ${ITKFFT_LIBRARIES} ${FFTWF_THREADS_LIBRARY} ${FFTWF_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+  PUBLIC ${ITKCommon_LIBRARIES} ${ITKTransform_LIBRARIES}
+  PRIVATE ${ITKFFT_LIBRARIES} ${ITKMetricsv4_LIBRARIES} ${ITKOptimizersv4_LIBRARIES} ${ITKSmoothing_LIBRARIES}
+          ${FFTWF_THREADS_LIBRARY} ${FFTWF_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 
 # The first two let loops with square roots and selections vectorise. PhaseFactor rounds by adding a constant, which
 # -ffast-math would optimise away.

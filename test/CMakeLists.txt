@@ -28,4 +28,11 @@ gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_
 gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST TEST_FILTER FullGpu.* PROPERTIES TIMEOUT 600 RUN_SERIAL ON)
 
 add_executable(hologram-benchmark Benchmarks/HologramBenchmark.cxx)
+target_include_directories(hologram-benchmark PRIVATE .)
 target_link_libraries(hologram-benchmark PRIVATE ITKOptics)
+
+if(ITKOptics_BUILD_PROGRAM)
+  add_executable(phase-benchmark Benchmarks/PhaseBenchmark.cxx)
+  target_include_directories(phase-benchmark PRIVATE .)
+  target_link_libraries(phase-benchmark PRIVATE ITKOpticsIO)
+endif()

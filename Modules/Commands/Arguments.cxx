@@ -45,6 +45,10 @@ ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
   text.erase(0, text.find_first_not_of(" +"));
   double value = 0;
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (parameter.takesNan && std::isnan(value) && *end == 0)
+  {
+    return value;
+  }
   if (status != std::errc() || !std::isfinite(value))
   {
     throw wrong("is not a number");
@@ -177,6 +181,10 @@ Arguments::Set(const Parameter & parameter, std::vector<std::string> texts)
     throw UsageError(parameter.Label() +
                      (kind == Kind::Switch ? " takes no value" : " needs a value: " + FormOf(parameter)));
   }
+  if (kind == Kind::InputFile && texts.size() < parameter.leastCount)
+  {
+    throw UsageError(Text(parameter.Label(), " takes ", parameter.leastCount, " files, not ", texts.size()));
+  }
   Value value;
   if (kind == Kind::Choice)
   {
@@ -187,7 +195,7 @@ Arguments::Set(const Parameter & parameter, std::vector<std::string> texts)
       throw UsageError(Text(parameter.Label(), " takes ", FormOf(parameter), ", not '", word, "'"));
     }
   }
-  else if (kind != Kind::Switch && kind != Kind::InputFile && kind != Kind::OutputFile)
+  else if (kind != Kind::Switch && kind != Kind::InputFile && kind != Kind::OutputFile && kind != Kind::OutputFolder)
   {
     value.numbers = ParseNumbers(parameter, texts.front());
   }

@@ -54,6 +54,13 @@ public:
     return Numbers(name).front();
   }
 
+  template <typename TNumber>
+  TNumber
+  NumberOr(const std::string & name, TNumber fallback) const
+  {
+    return Has(name) ? static_cast<TNumber>(Number(name)) : fallback;
+  }
+
 private:
   struct Value
   {

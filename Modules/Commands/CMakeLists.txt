@@ -1,15 +1,21 @@
 add_executable(
   itk-optics
   Arguments.cxx
+  CameraMatrices.cxx
   ConvertCommand.cxx
+  Frames.cxx
   HologramCommand.cxx
   InfoCommand.cxx
   Invocation.cxx
   Main.cxx
   Parameter.cxx
+  PhaseChain.cxx
+  QuadratureCommand.cxx
   Quantities.cxx
   Report.cxx
   SimulateHologramCommand.cxx
+  SimulateQuadratureCommand.cxx
   Terminal.cxx
-  TestObjects.cxx)
+  TestObjects.cxx
+  UnwrapCommand.cxx)
 target_link_libraries(itk-optics PRIVATE ITKOpticsIO nlohmann_json::nlohmann_json)

@@ -13,6 +13,15 @@ Command
 SimulateHologramCommand();
 
 Command
+QuadratureCommand();
+
+Command
+UnwrapCommand();
+
+Command
+SimulateQuadratureCommand();
+
+Command
 ConvertCommand();
 
 Command

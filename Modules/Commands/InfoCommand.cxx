@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Commands.h"
+#include "Commands/Frames.h"
 #include "itkOpticsBackends.h"
 #include "itkOpticsConfigure.h"
 #include "itkVersion.h"
@@ -11,14 +12,13 @@ namespace
 void
 DescribeFile(Invocation & invocation, const std::string & path)
 {
-  const io::LoadedImage image = invocation.Read(path);
-  const auto            size = image.Grid().GetBufferedRegion().GetSize();
-  const auto &          spacing = image.Grid().GetSpacing();
-  std::cout << path << ": " << size[0] << " x " << size[1] << (image.dimension > 2 ? Text(" x ", size[2]) : "") << ", "
-            << (image.real ? "real" : "complex") << ", pitch "
+  const io::LoadedImage          image = invocation.ReadSeries(path);
+  const std::vector<std::size_t> size = SidesOf(image);
+  const auto &                   spacing = image.Grid().GetSpacing();
+  std::cout << path << ": " << DescribeSize(size) << ", " << (image.real ? "real" : "complex") << ", pitch "
             << (image.hasPitch ? Text(spacing[0] * 1000, " x ", spacing[1] * 1000, " um") : "not stated") << '\n';
   Report & report = invocation.GetReport();
-  report.Set("size", std::vector<std::size_t>(size.begin(), size.begin() + image.dimension));
+  report.Set("size", size);
   report.Set("complex", !image.real);
   if (image.hasPitch)
   {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Invocation.h"
 
-#include "Commands/Terminal.h"
 #include "IO/ItkErrors.h"
 #include "itkOpticsBackends.h"
 
@@ -62,7 +61,8 @@ Invocation::CommonParameters()
   return {
     Parameter("backend", Kind::Choice, "Where to compute. Default: ITKOPTICS_BACKEND, or else auto.")
       .OneOf({ "auto", "cpu", "cuda" }),
-    Parameter("report", Kind::OutputFile, "Writes the parameters, the back end, times and findings as JSON."),
+    Parameter("report", Kind::OutputFile, "Writes the parameters, the back end, times and findings as JSON.")
+      .NotAnImage(),
     Parameter("channel", Kind::Integer, "The channel of a colour file, from 0. Default: the one that varies most.")
       .Within(0, 65535),
   };
@@ -90,19 +90,27 @@ Invocation::OpenOutputs(const Parameters & parameters)
 {
   for (const Parameter & parameter : parameters)
   {
+    if (parameter.kind == Kind::OutputFolder)
+    {
+      const std::string & folder = m_Arguments.Word(parameter.name);
+      if (std::error_code error; !std::filesystem::create_directories(folder, error) && error)
+      {
+        throw Error(Text("cannot make the folder ", folder, ": ", error.message()));
+      }
+    }
     if (parameter.kind != Kind::OutputFile || !m_Arguments.Has(parameter.name))
     {
       continue;
     }
     RequireOwnFile(parameter, parameters, m_Arguments);
     const std::string & path = m_Arguments.Word(parameter.name);
-    if (parameter.name == "report")
+    if (!parameter.isImage)
     {
-      m_ReportFile.emplace(path);
+      OpenFile(parameter.name, path);
     }
     else if (io::ImageWriter::KnowsFormat(path))
     {
-      m_Images.try_emplace(parameter.name, path);
+      OpenImage(parameter.name, path);
     }
     else
     {
@@ -114,8 +122,20 @@ Invocation::OpenOutputs(const Parameters & parameters)
 io::LoadedImage
 Invocation::Read(const std::string & path)
 {
+  return ReadWith(io::ReadImage, path);
+}
+
+io::LoadedImage
+Invocation::ReadSeries(const std::string & path)
+{
+  return ReadWith(io::ReadSeries, path);
+}
+
+io::LoadedImage
+Invocation::ReadWith(decltype(&io::ReadImage) read, const std::string & path)
+{
   io::LoadedImage image;
-  WithFiles("read", [&] { image = io::ReadImage(path, m_Channel); });
+  WithFiles("read", [&] { image = read(path, m_Channel); });
   if (!m_Channel)
   {
     m_Channel = image.chosenChannel;
@@ -136,10 +156,26 @@ Invocation::UpdateProcess(ProcessObject & filter)
     throw UsageError(io::CauseOf(error));
   }
   ProgressBar bar;
-  const auto  observer =
-    filter.AddObserver(ProgressEvent(), [&](const EventObject &) { bar.Show(filter.GetProgress()); });
+  const auto  observer = filter.AddObserver(ProgressEvent(), [&](const EventObject &) {
+    m_ShowProgress ? m_ShowProgress(filter.GetProgress()) : bar.Show(filter.GetProgress());
+  });
   Timed("compute", [&] { filter.Update(); });
   filter.RemoveObserver(observer);
+}
+
+void
+Invocation::ForEachFrame(std::size_t count, const std::function<void(std::size_t)> & process)
+{
+  const auto                  bar = std::make_shared<ProgressBar>();
+  const std::shared_ptr<void> forget(nullptr, [&](void *) { m_ShowProgress = nullptr; });
+  for (std::size_t frame = 0; frame < count; ++frame)
+  {
+    if (count > 1)
+    {
+      m_ShowProgress = [=](double) { bar->Show(static_cast<double>(frame) / static_cast<double>(count)); };
+    }
+    process(frame);
+  }
 }
 
 void
@@ -160,7 +196,7 @@ Invocation::WithFiles(const std::string & stage, const std::function<void()> & w
 void
 Invocation::Finish()
 {
-  if (m_ReportFile)
+  if (m_Arguments.Has("report"))
   {
     m_Seconds["total"] = std::chrono::duration<double>(Clock::now() - m_Start).count();
     for (const auto & [stage, seconds] : m_Seconds)
@@ -168,15 +204,15 @@ Invocation::Finish()
       m_Report.Set("seconds/" + stage, seconds);
     }
     m_Report.Set("warnings", m_Warnings);
-    m_ReportFile->Write([&](const std::string & path) { std::ofstream(path) << m_Report.ToJson(); });
+    GetFile("report").Write([&](const std::string & path) { std::ofstream(path) << m_Report.ToJson(); });
   }
   for (auto & [name, image] : m_Images)
   {
     image.Commit();
   }
-  if (m_ReportFile)
+  for (auto & [name, file] : m_Files)
   {
-    m_ReportFile->Commit();
+    file.Commit();
   }
   for (const std::string & warning : m_Warnings)
   {

@@ -3,6 +3,7 @@
 #define itkOpticsInvocation_h
 
 #include "Commands/Report.h"
+#include "Commands/Terminal.h"
 #include "IO/ImageReader.h"
 #include "IO/ImageWriter.h"
 #include "itkOpticsEnums.h"
@@ -62,6 +63,22 @@ public:
   io::LoadedImage
   Read(const std::string & path);
 
+  /** The same for a file that may have a fourth axis. */
+  io::LoadedImage
+  ReadSeries(const std::string & path);
+
+  /** Calls process(frame) for each frame, under one progress bar. */
+  void
+  ForEachFrame(std::size_t count, const std::function<void(std::size_t)> & process);
+
+  /** Adds the time that `work` takes to a stage of the report. */
+  void
+  Timed(const std::string & stage, const std::function<void()> & work);
+
+  /** The same for work with files, whose libraries are kept from printing. */
+  void
+  WithFiles(const std::string & stage, const std::function<void()> & work);
+
   /** Checks the filter's parameters, as a matter of usage, and runs it with a progress bar. */
   template <typename TFilter>
   void
@@ -72,12 +89,32 @@ public:
     m_Report.Set("backend", std::string(filter.GetBackendUsed() == OpticsEnums::Backend::CUDA ? "cuda" : "cpu"));
   }
 
-  /** Writes to the file that the parameter `name` gives. */
+  /** Writes to the file that the parameter `name` gives, or that OpenImage gave that name. */
   template <typename TImage>
   void
-  Write(const std::string & name, const TImage & image, unsigned int dimension)
+  Write(const std::string & name, const TImage & image, unsigned int dimension, const io::Series & series = {})
   {
-    WithFiles("write", [&] { m_Images.at(name).Write(image, dimension); });
+    WithFiles("write", [&] { m_Images.at(name).Write(image, dimension, series); });
+  }
+
+  /** The output of a parameter that is not an image, or of OpenFile. */
+  io::PendingFile &
+  GetFile(const std::string & name)
+  {
+    return m_Files.at(name);
+  }
+
+  /** For outputs that no parameter names. */
+  void
+  OpenImage(const std::string & name, const std::string & path)
+  {
+    m_Images.try_emplace(name, path);
+  }
+
+  void
+  OpenFile(const std::string & name, const std::string & path)
+  {
+    m_Files.try_emplace(name, path, std::filesystem::path(path).extension());
   }
 
   /** Writes the report, and gives all outputs their names. */
@@ -93,11 +130,8 @@ private:
   void
   UpdateProcess(ProcessObject & filter);
 
-  void
-  Timed(const std::string & stage, const std::function<void()> & work);
-
-  void
-  WithFiles(const std::string & stage, const std::function<void()> & work);
+  io::LoadedImage
+  ReadWith(decltype(&io::ReadImage) read, const std::string & path);
 
   Clock::time_point                      m_Start{ Clock::now() };
   Arguments                              m_Arguments;
@@ -105,7 +139,8 @@ private:
   OpticsEnums::Backend                   m_Backend{};
   std::optional<unsigned int>            m_Channel;
   std::map<std::string, io::ImageWriter> m_Images;
-  std::optional<io::PendingFile>         m_ReportFile;
+  std::map<std::string, io::PendingFile> m_Files;
+  std::function<void(double)>            m_ShowProgress; ///< set during ForEachFrame
   std::map<std::string, double>          m_Seconds;
   std::vector<std::string>               m_Warnings;
 };

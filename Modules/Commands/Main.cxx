@@ -26,7 +26,7 @@ PrintOverview(const std::vector<Command> & commands)
   std::cout << "usage: itk-optics COMMAND [arguments]\n\n";
   for (const Command & command : commands)
   {
-    std::cout << "  " << std::left << std::setw(20) << command.name << command.summary << '\n';
+    std::cout << "  " << std::left << std::setw(22) << command.name << command.summary << '\n';
   }
   std::cout << "\n'itk-optics COMMAND --help' lists a command's parameters.\n";
 }
@@ -34,8 +34,11 @@ PrintOverview(const std::vector<Command> & commands)
 void
 Dispatch(const Words & words)
 {
-  std::vector<Command> commands{ HologramCommand(), SimulateHologramCommand(), ConvertCommand(), InfoCommand() };
-  std::string          names;
+  std::vector<Command> commands{
+    HologramCommand(),           QuadratureCommand(), UnwrapCommand(), SimulateHologramCommand(),
+    SimulateQuadratureCommand(), ConvertCommand(),    InfoCommand()
+  };
+  std::string names;
   for (Command & command : commands)
   {
     names += (names.empty() ? "" : ", ") + command.name;

@@ -21,7 +21,8 @@ struct Parameter
     Integer,
     Number,
     Length,
-    Bytes
+    Bytes,
+    OutputFolder
   };
 
   std::string              name; ///< in capitals for a positional argument
@@ -32,6 +33,8 @@ struct Parameter
   std::vector<std::string> choices;
   std::string              defaultValue;
   bool                     required{};
+  bool                     takesNan{};
+  bool                     isImage{ true }; ///< of an output file
   std::size_t              leastCount{ 1 }; ///< numbers are separated by commas, files by spaces
   std::size_t              mostCount{ 1 };
   double                   least{ -std::numeric_limits<float>::max() };
@@ -91,6 +94,20 @@ struct Parameter
     leastCount = leastValues;
     mostCount = mostValues;
     form = std::move(shownAs);
+    return *this;
+  }
+
+  Parameter &
+  OrNan()
+  {
+    takesNan = true;
+    return *this;
+  }
+
+  Parameter &
+  NotAnImage()
+  {
+    isImage = false;
     return *this;
   }
 

@@ -19,11 +19,12 @@ WriteReal(Invocation &          invocation,
           const io::RealImage & image,
           unsigned int          dimension,
           float                 black,
-          float                 white)
+          float                 white,
+          const io::Series &    series)
 {
   if (!io::ImageWriter::IsPicture(invocation.GetArguments().Word(name)))
   {
-    invocation.Write(name, image, dimension);
+    invocation.Write(name, image, dimension, series);
     return;
   }
   float least = std::numeric_limits<float>::max();

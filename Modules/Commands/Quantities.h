@@ -36,7 +36,8 @@ WriteReal(Invocation &          invocation,
           const io::RealImage & image,
           unsigned int          dimension,
           float                 black,
-          float                 white);
+          float                 white,
+          const io::Series &    series = {});
 
 /** Writes the "amplitude", "intensity", "phase" or "field". A picture goes from zero to the greatest value, or from
  * -pi to pi. */

@@ -20,8 +20,13 @@ public:
   operator=(const Report &) = delete;
   ~Report();
 
-  using Value =
-    std::variant<bool, double, std::string, std::vector<double>, std::vector<std::size_t>, std::vector<std::string>>;
+  using Value = std::variant<bool,
+                             double,
+                             std::size_t,
+                             std::string,
+                             std::vector<double>,
+                             std::vector<std::size_t>,
+                             std::vector<std::string>>;
 
   /** A slash in `key` goes into an object. A number that is not finite becomes null. */
   void

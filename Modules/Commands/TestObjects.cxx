@@ -98,4 +98,22 @@ Die(double x, double y)
   }
   return 0;
 }
+
+double
+Embryo(double x, double y)
+{
+  // A sphere's chord, with its rim rounded off so that the pixels can follow it.
+  const auto chord = [&](double centreX, double centreY, double radius) {
+    const double inside = 1 - (std::pow(x - centreX, 2) + std::pow(y - centreY, 2)) / (radius * radius);
+    return inside > 0 ? 2 * radius * inside * inside / std::pow(inside * inside + 0.02, 0.75) : 0;
+  };
+  double thickness = 0.5 * (chord(0, 0, 1) - chord(0, 0, 0.88));
+  for (int cell = 0; cell < 8; ++cell)
+  {
+    const double angle = 0.4 + cell * 0.83;
+    const double distance = cell % 2 == 0 ? 0.47 : 0.4;
+    thickness += chord(distance * std::cos(angle), distance * std::sin(angle), 0.34 + 0.02 * (cell % 3));
+  }
+  return thickness * (1 + 0.02 * std::sin(31 * x + 7 * y) * std::sin(27 * y - 9 * x));
+}
 } // namespace itk::optics::cli

@@ -18,6 +18,10 @@ Cells(double x, double y);
 /** The reflected amplitude of a die seen from a corner, in the upper right quarter, clear of the zero order. */
 double
 Die(double x, double y);
+
+/** The thickness of eight cells within a shell, with x, y and the result in units of the shell's radius. */
+double
+Embryo(double x, double y);
 } // namespace itk::optics::cli
 
 #endif

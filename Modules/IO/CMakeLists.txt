@@ -9,7 +9,8 @@ add_library(
   PendingFile.cxx
   Raster.cxx
   TextHeader.cxx
-  TiffDecoder.cxx)
+  TiffDecoder.cxx
+  TransformFile.cxx)
 target_include_directories(ITKOpticsIO PUBLIC ..)
 target_link_libraries(ITKOpticsIO PUBLIC ITKOptics PRIVATE TIFF::TIFF JPEG::JPEG ${ITKNIFTI_LIBRARIES} ${ITKZLIB_LIBRARIES})
 foreach(module IN LISTS ITKOptics_ITK_IO_MODULES)

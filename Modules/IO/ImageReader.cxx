@@ -180,10 +180,38 @@ ToImage(const Raster & raster, unsigned int channel)
   return image;
 }
 
+/** Makes each channel a volume. */
+Raster
+ChannelsAsVolumes(const Raster & raster)
+{
+  Raster volumes = raster;
+  volumes.series = { true, raster.channels };
+  volumes.size[2] *= raster.channels;
+  volumes.channels = 1;
+  volumes.hasAlpha = false;
+  const std::size_t bytes = SizeOf(raster.type);
+  const auto *      from = static_cast<const std::uint8_t *>(raster.samples.get());
+  std::uint8_t *    to = volumes.Allocate();
+  for (std::size_t i = 0; i < volumes.Pixels(); ++i)
+  {
+    std::memcpy(to + (i % raster.channels * raster.Pixels() + i / raster.channels) * bytes, from + i * bytes, bytes);
+  }
+  return volumes;
+}
+
 LoadedImage
-Load(const std::string & path, std::optional<unsigned int> wantedChannel)
+Load(const std::string & path, std::optional<unsigned int> wantedChannel, bool takesSeries)
+try
 {
   Raster raster = Decode(path);
+  if (!takesSeries && raster.series.isStated && raster.series.volumes > 1)
+  {
+    throw Error("it has 4 axes; the most is three");
+  }
+  if (takesSeries && raster.listsVolumes && !wantedChannel)
+  {
+    raster = ChannelsAsVolumes(raster);
+  }
   if (raster.channels == 2 && !raster.hasAlpha &&
       (raster.type == PixelType::Float32 || raster.type == PixelType::Float64))
   {
@@ -195,8 +223,10 @@ Load(const std::string & path, std::optional<unsigned int> wantedChannel)
   image.dimension = raster.placement.dimension;
   image.hasPitch = raster.placement.spacing[0] != 1 && raster.placement.spacing[1] != 1;
   image.isEightBit = raster.type == PixelType::UInt8;
+  image.isInteger = IsInteger(raster.type);
+  image.series = takesSeries ? raster.series : Series{};
   const unsigned int channel = ChooseChannel(raster, wantedChannel, image);
-  if (raster.type == PixelType::Complex64 || raster.type == PixelType::Complex128)
+  if (IsComplex(raster.type))
   {
     image.complex = ToImage<ComplexImage>(raster, channel);
   }
@@ -214,14 +244,6 @@ Load(const std::string & path, std::optional<unsigned int> wantedChannel)
   }
   return image;
 }
-} // namespace
-
-LoadedImage
-ReadImage(const std::string & path, std::optional<unsigned int> channel)
-try
-{
-  return Load(path, channel);
-}
 catch (const ExceptionObject & error)
 {
   throw Error(Text("cannot read ", path, ": ", CauseOf(error)));
@@ -229,6 +251,19 @@ catch (const ExceptionObject & error)
 catch (const std::exception & error)
 {
   throw Error(Text("cannot read ", path, ": ", error.what()));
+}
+} // namespace
+
+LoadedImage
+ReadImage(const std::string & path, std::optional<unsigned int> channel)
+{
+  return Load(path, channel, false);
+}
+
+LoadedImage
+ReadSeries(const std::string & path, std::optional<unsigned int> channel)
+{
+  return Load(path, channel, true);
 }
 
 void

@@ -2,6 +2,7 @@
 #ifndef itkOpticsImageReader_h
 #define itkOpticsImageReader_h
 
+#include "IO/Series.h"
 #include "itkImage.h"
 
 #include <complex>
@@ -18,9 +19,11 @@ struct LoadedImage
 {
   RealImage::Pointer          real;
   ComplexImage::Pointer       complex;
-  unsigned int                dimension{ 2 }; ///< of the file
+  unsigned int                dimension{ 2 }; ///< of the file, without a fourth axis
   bool                        hasPitch{};     ///< whether the spacing is a length that the file states
   bool                        isEightBit{};
+  bool                        isInteger{}; ///< as stored
+  Series                      series;
   std::optional<unsigned int> chosenChannel; ///< if the reader picked one of several that differ
   std::vector<std::string>    warnings;
 
@@ -38,6 +41,10 @@ struct LoadedImage
  * the others are equal to it or blank. */
 LoadedImage
 ReadImage(const std::string & path, std::optional<unsigned int> channel = {});
+
+/** The same for a file that may have a fourth axis, which ReadImage refuses. */
+LoadedImage
+ReadSeries(const std::string & path, std::optional<unsigned int> channel = {});
 
 /** Throws an Error that names the first pixel that is NaN, or so large that intensities would overflow. */
 void

@@ -84,7 +84,11 @@ ImageWriter::ImageWriter(const std::string & path)
 {}
 
 void
-ImageWriter::Write(const ImageBase<3> & grid, unsigned int dimension, PixelType type, const void * pixels)
+ImageWriter::Write(const ImageBase<3> & grid,
+                   unsigned int         dimension,
+                   const Series &       series,
+                   PixelType            type,
+                   const void *         pixels)
 {
   const Format & format = FormatOf(m_File.Path());
   const auto &   region = grid.GetBufferedRegion();
@@ -103,21 +107,25 @@ ImageWriter::Write(const ImageBase<3> & grid, unsigned int dimension, PixelType 
   io->SetPixelType(isComplex ? IOPixelEnum::COMPLEX : IOPixelEnum::SCALAR);
   io->SetNumberOfComponents(isComplex ? 2 : 1);
   io->SetUseCompression(format.isPicture);
-  io->SetNumberOfDimensions(dimension);
-  const auto    origin = grid.TransformIndexToPhysicalPoint<double>(region.GetIndex());
-  ImageIORegion whole(dimension);
-  for (unsigned int axis = 0; axis < dimension; ++axis)
+  const unsigned int axes = (series.isStated || series.volumes > 1) && format.holdsComplex ? 4 : dimension;
+  io->SetNumberOfDimensions(axes);
+  const auto                   origin = grid.TransformIndexToPhysicalPoint<double>(region.GetIndex());
+  std::array<SizeValueType, 4> size{ region.GetSize(0), region.GetSize(1), region.GetSize(2), series.volumes };
+  size[2] /= axes == 4 ? series.volumes : 1;
+  ImageIORegion whole(axes);
+  for (unsigned int axis = 0; axis < axes; ++axis)
   {
-    std::vector<double> direction(dimension);
-    for (unsigned int i = 0; i < dimension; ++i)
+    std::vector<double> direction(axes);
+    direction[axis] = 1;
+    for (unsigned int i = 0; i < dimension && axis < 3; ++i)
     {
       direction[i] = grid.GetDirection()(i, axis);
     }
-    io->SetDimensions(axis, region.GetSize(axis));
-    io->SetSpacing(axis, grid.GetSpacing()[axis]);
-    io->SetOrigin(axis, origin[axis]);
+    io->SetDimensions(axis, size[axis]);
+    io->SetSpacing(axis, axis < 3 ? grid.GetSpacing()[axis] : series.step);
+    io->SetOrigin(axis, axis < 3 ? origin[axis] : series.start);
     io->SetDirection(axis, direction);
-    whole.SetSize(axis, region.GetSize(axis));
+    whole.SetSize(axis, size[axis]);
   }
   io->SetIORegion(whole);
 

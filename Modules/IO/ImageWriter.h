@@ -3,6 +3,7 @@
 #define itkOpticsImageWriter_h
 
 #include "IO/PendingFile.h"
+#include "IO/Series.h"
 #include "itkImage.h"
 #include "itkOpticsImageFilterCommon.h"
 
@@ -35,12 +36,13 @@ public:
   /** Throws an Error at once if the format is unknown or `path` cannot be written. */
   explicit ImageWriter(const std::string & path);
 
-  /** Writes unsigned char, float or complex float pixels. A `dimension` of 2 drops the third axis. */
+  /** Writes unsigned char, float or complex float pixels. A `dimension` of 2 drops the third axis. In a TIFF
+   * the volumes of a series are just pages. */
   template <typename TPixel>
   void
-  Write(const Image<TPixel, 3> & image, unsigned int dimension)
+  Write(const Image<TPixel, 3> & image, unsigned int dimension, const Series & series = {})
   {
-    Write(image, dimension, PixelTypeOf<TPixel>(), image.GetBufferPointer());
+    Write(image, dimension, series, PixelTypeOf<TPixel>(), image.GetBufferPointer());
   }
 
   void
@@ -51,7 +53,7 @@ public:
 
 private:
   void
-  Write(const ImageBase<3> & grid, unsigned int dimension, PixelType type, const void * pixels);
+  Write(const ImageBase<3> & grid, unsigned int dimension, const Series & series, PixelType type, const void * pixels);
 
   PendingFile m_File;
 };

@@ -67,11 +67,17 @@ DescribeGrid(const ImageIOBase & io, Raster & raster)
   raster.size = { dimension > 0 ? 1U : 0U, 1, 1 };
   for (unsigned int axis = 0; axis < dimension; ++axis)
   {
-    if (axis >= 3)
+    if (axis == 3)
+    {
+      raster.series = { true, io.GetDimensions(axis), io.GetSpacing(axis), io.GetOrigin(axis) };
+      raster.size[2] *= raster.series.volumes;
+      continue;
+    }
+    if (axis > 3)
     {
       if (io.GetDimensions(axis) != 1)
       {
-        throw Error(Text("it has ", dimension, " axes; the most is three"));
+        throw Error(Text("it has ", dimension, " axes; the most is four"));
       }
       continue;
     }
@@ -152,6 +158,7 @@ try
   {
     header->ApplyUnits(raster.placement);
     header->CheckData(raster);
+    raster.listsVolumes = header->HasListAxis() && raster.placement.dimension == 3 && !raster.series.isStated;
   }
   else
   {

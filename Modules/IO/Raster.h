@@ -3,6 +3,7 @@
 #define itkOpticsRaster_h
 
 #include "Core/detail/Plane.h"
+#include "IO/Series.h"
 
 #include <array>
 #include <memory>
@@ -22,11 +23,13 @@ struct Placement
 /** The samples of a file as it stores them, channel by channel within each pixel, top row first. */
 struct Raster
 {
-  std::array<std::size_t, 3> size{ 0, 0, 1 };
+  std::array<std::size_t, 3> size{ 0, 0, 1 }; ///< with the slices of all volumes
   unsigned int               channels{ 1 };
   bool                       hasAlpha{}; ///< the last channel is opacity
   PixelType                  type{ PixelType::UInt8 };
   Placement                  placement;
+  Series                     series;
+  bool                       listsVolumes{}; ///< the channels are a list, as in 3D Slicer's sequences
   std::shared_ptr<void>      samples;
   std::string                warning;
 

@@ -22,6 +22,12 @@ public:
   void
   CheckData(Raster & raster) const;
 
+  bool
+  HasListAxis() const
+  {
+    return Field({ "kinds" }).find("list") != std::string::npos;
+  }
+
 private:
   /** The value of the first of `keys` that the header has, or nothing. Keys are in lower case and without spaces. */
   std::string

@@ -259,6 +259,11 @@ DecodeTiff(const std::string & path)
   }
 
   raster.size[2] = pages.size();
+  if (const std::size_t frames = ImageJCount(description, "frames");
+      frames > 1 && frames < pages.size() && frames * ImageJCount(description, "slices") == pages.size())
+  {
+    raster.series.volumes = frames;
+  }
   raster.placement.dimension = pages.size() > 1 ? 3 : 2;
   std::uint8_t * pixels = raster.Allocate();
   for (const std::uint64_t page : pages)

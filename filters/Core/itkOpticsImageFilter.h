@@ -54,13 +54,13 @@ public:
   void
   SetInput(const InputImageType * image)
   {
-    this->SetNthInput(0, const_cast<InputImageType *>(image));
+    this->SetNamedInput(this->GetPrimaryInputName(), image);
   }
 
   void
   SetInput(const InputDeviceImageType * image)
   {
-    this->SetNthInput(0, const_cast<InputDeviceImageType *>(image));
+    this->SetNamedInput(this->GetPrimaryInputName(), image);
   }
 
   /** The input, or null if it is of the other kind. */
@@ -93,7 +93,7 @@ public:
   /** CPU or CUDA, whichever ran last. Auto before the first run. */
   itkGetConstMacro(BackendUsed, BackendEnum);
 
-  /** Also makes the next run read the input's pixels afresh. */
+  /** Also makes the next run read the pixels of all inputs afresh. */
   void
   Modified() const override;
 
@@ -142,6 +142,26 @@ protected:
     }
   }
 
+  /** Sets an input, or removes it, and keeps what was derived from the others. */
+  void
+  SetNamedInput(const std::string & name, const ImageBaseType * image);
+
+  /** A further input's geometry, or null if it is not set. */
+  const ImageBaseType *
+  GetNamedInput(const std::string & name) const
+  {
+    return static_cast<const ImageBaseType *>(this->ProcessObject::GetInput(name));
+  }
+
+  /** For ComputeOutputGeometry: throws if a further input is set and differs in size from the first, `primaryName`. */
+  void
+  RequireSameSize(const std::string & name, const std::string & primaryName) const;
+
+  /** For Compute: the port of a further input, or null if it is not set. */
+  template <typename TPixel>
+  optics::InputPort *
+  BindNamedInput(const std::string & name);
+
   void
   GenerateOutputInformation() final;
 
@@ -174,8 +194,9 @@ private:
   void
   ApplyGeometry();
 
-  void
-  BindInput();
+  template <typename TPixel>
+  static void
+  Bind(const ImageBaseType & image, const std::string & name, optics::InputPort & port);
 
   optics::Plane
   AllocateHostOutput();
@@ -187,9 +208,38 @@ private:
   Geometry                          m_Geometry;
   BackendEnum                       m_BackendUsed{ BackendEnum::Auto };
   bool                              m_HostOutputWanted{ true };
+  bool                              m_SettingInput{};
   std::shared_ptr<optics::HostPool> m_HostPool;
   mutable optics::DataManager       m_Data;
 };
+
+/** Declares Set##name and Get##name for a parameter that is stored in `member`. */
+#define itkOpticsParameterMacro(name, type, member)                                                                    \
+  void Set##name(type value)                                                                                           \
+  {                                                                                                                    \
+    this->SetParameter(member, value);                                                                                 \
+  }                                                                                                                    \
+  type Get##name() const                                                                                               \
+  {                                                                                                                    \
+    return member;                                                                                                     \
+  }                                                                                                                    \
+  ITK_MACROEND_NOOP_STATEMENT
+
+/** Declares Set##name for a further input, on the host or on the device. Null removes it. */
+#define itkOpticsSetInputMacro(name, label, TImage)                                                                    \
+  void Set##name(const TImage * image)                                                                                 \
+  {                                                                                                                    \
+    this->SetNamedInput(label, image);                                                                                 \
+  }                                                                                                                    \
+  void Set##name(const OpticsDeviceImage<typename TImage::PixelType, TImage::ImageDimension> * image)                  \
+  {                                                                                                                    \
+    this->SetNamedInput(label, image);                                                                                 \
+  }                                                                                                                    \
+  void Set##name(std::nullptr_t)                                                                                       \
+  {                                                                                                                    \
+    this->SetNamedInput(label, nullptr);                                                                               \
+  }                                                                                                                    \
+  ITK_MACROEND_NOOP_STATEMENT
 } // namespace itk
 
 #ifndef ITK_MANUAL_INSTANTIATION

@@ -31,8 +31,59 @@ template <typename TInputImage, typename TOutputImage>
 void
 OpticsImageFilter<TInputImage, TOutputImage>::Modified() const
 {
-  m_Data.input.Forget();
+  if (!m_SettingInput)
+  {
+    m_Data.ForgetInputs();
+  }
   Superclass::Modified();
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+OpticsImageFilter<TInputImage, TOutputImage>::SetNamedInput(const std::string & name, const ImageBaseType * image)
+{
+  if (image == this->GetNamedInput(name))
+  {
+    return;
+  }
+  (name == this->GetPrimaryInputName() ? m_Data.input : m_Data.furtherInputs[name]).Forget();
+  m_SettingInput = true;
+  this->ProcessObject::SetInput(name, const_cast<ImageBaseType *>(image));
+  m_SettingInput = false;
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+OpticsImageFilter<TInputImage, TOutputImage>::RequireSameSize(const std::string & name,
+                                                              const std::string & primaryName) const
+{
+  const auto describe = [](const ImageBaseType & image) {
+    const auto & size = image.GetLargestPossibleRegion().GetSize();
+    return optics::DescribeSize({ size.begin(), size.end() });
+  };
+  const auto &          primary = static_cast<const ImageBaseType &>(*this->GetPrimaryInput());
+  const ImageBaseType * other = this->GetNamedInput(name);
+  if (other && other->GetLargestPossibleRegion().GetSize() != primary.GetLargestPossibleRegion().GetSize())
+  {
+    throw optics::Error(optics::Text(
+      "the ", name, " has ", describe(*other), " pixels, but the ", primaryName, " has ", describe(primary)));
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+template <typename TPixel>
+optics::InputPort *
+OpticsImageFilter<TInputImage, TOutputImage>::BindNamedInput(const std::string & name)
+{
+  const ImageBaseType * image = this->GetNamedInput(name);
+  if (!image)
+  {
+    m_Data.furtherInputs.erase(name);
+    return nullptr;
+  }
+  optics::InputPort & port = m_Data.furtherInputs[name];
+  Bind<TPixel>(*image, name, port);
+  return &port;
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -101,7 +152,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputData(DataObject * outp
   }
   catch (...)
   {
-    m_Data.input.Unbind();
+    m_Data.UnbindInputs();
     this->ResetPipeline();
     optics::RethrowForItk(*this);
   }
@@ -132,13 +183,13 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
   {
     hostPixels = [this] { return this->AllocateHostOutput().data; };
   }
-  this->BindInput();
+  Bind<InputPixelType>(static_cast<const ImageBaseType &>(*this->GetPrimaryInput()), "input image", m_Data.input);
   m_Data.output.Bind(PlaneOf<OutputPixelType>(*hostOutput, nullptr), deviceOutput->m_Pixels, std::move(hostPixels));
 
   m_Data.progress(0.0);
   this->Compute(m_Data);
   m_Data.output.Deliver();
-  m_Data.input.Unbind();
+  m_Data.UnbindInputs();
   m_Data.progress(1.0);
 
   if (m_HostOutputWanted)
@@ -152,25 +203,27 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
 }
 
 template <typename TInputImage, typename TOutputImage>
+template <typename TPixel>
 void
-OpticsImageFilter<TInputImage, TOutputImage>::BindInput()
+OpticsImageFilter<TInputImage, TOutputImage>::Bind(const ImageBaseType & image,
+                                                   const std::string &   name,
+                                                   optics::InputPort &   port)
 {
-  const auto &                 input = static_cast<const ImageBaseType &>(*this->GetPrimaryInput());
-  const InputDeviceImageType * onDevice = this->GetDeviceInput();
-  const InputImageType *       onHost = this->GetInput();
-  const auto &                 region = input.GetLargestPossibleRegion();
-  const bool                   whole = input.GetBufferedRegion() == region;
+  const auto * onDevice = dynamic_cast<const OpticsDeviceImage<TPixel, ImageDimension> *>(&image);
+  const auto * onHost = dynamic_cast<const Image<TPixel, ImageDimension> *>(&image);
+  const auto & region = image.GetLargestPossibleRegion();
+  const bool   whole = image.GetBufferedRegion() == region;
   if (whole && onDevice && onDevice->m_Pixels.buffer)
   {
-    m_Data.input.Bind(PlaneOf<InputPixelType>(input, nullptr), onDevice->m_Pixels);
+    port.Bind(PlaneOf<TPixel>(image, nullptr), onDevice->m_Pixels);
   }
   else if (whole && onHost && onHost->GetPixelContainer()->Size() >= region.GetNumberOfPixels())
   {
-    m_Data.input.Bind(PlaneOf(input, onHost->GetBufferPointer()), onHost->GetMTime());
+    port.Bind(PlaneOf(image, onHost->GetBufferPointer()), onHost->GetMTime());
   }
   else
   {
-    throw optics::Error("the input image holds no pixels: it was not allocated, or its data was released");
+    throw optics::Error("the " + name + " holds no pixels: it was not allocated, or its data was released");
   }
 }
 

@@ -47,6 +47,20 @@ ParallelFor(MultiThreaderBase & threader, int workers, int count, const std::fun
 }
 } // namespace
 
+std::string
+DescribeSize(const std::vector<SizeValueType> & sides)
+{
+  std::string text;
+  for (std::size_t axis = 0; axis < sides.size(); ++axis)
+  {
+    if (axis < 2 || axis + 1 < sides.size() || sides[axis] != 1)
+    {
+      text += Text(axis > 0 ? " x " : "", sides[axis]);
+    }
+  }
+  return text;
+}
+
 void
 ConnectToFilter(DataManager & data, ProcessObject & filter)
 {

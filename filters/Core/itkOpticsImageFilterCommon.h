@@ -39,6 +39,10 @@ PixelTypeOf()
   }
 }
 
+/** "640 x 480", without a third side of 1. */
+std::string
+DescribeSize(const std::vector<SizeValueType> & sides);
+
 /** Lends the filter's threads, progress and abort flag, and ITK's FFTW lock, to its algorithm. */
 void
 ConnectToFilter(DataManager & data, ProcessObject & filter);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Times the holography filters through their public interface. docs/performance.md explains the figures.
+#include "Benchmarks/Timing.h"
 #include "itkFresnelPropagationImageFilter.h"
 #include "itkHologramViewImageFilter.h"
 #include "itkOpticsUploadImageFilter.h"
@@ -7,7 +8,6 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <random>
 
@@ -19,6 +19,8 @@ using Field = itk::Image<std::complex<float>, 2>;
 using Frame = itk::Image<unsigned char, 2>;
 using Size = itk::Size<2>;
 using itk::optics::Text;
+using itk::optics::test::Median;
+using itk::optics::test::Milliseconds;
 
 constexpr double Distance = 336;
 
@@ -56,41 +58,6 @@ Make(const TInput * input, Backend backend, Method method)
   filter->SetPixelPitch(7.4 * itk::OpticsUnits::um);
   filter->SetDistance(Distance);
   return filter;
-}
-
-double
-Milliseconds(const std::function<void()> & work)
-{
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-/** The median time of a step, once it is warm. On a GPU `queued` steps go to one synchronisation. */
-double
-Median(const std::function<void()> & step, int queued, int rounds)
-{
-  const auto round = [&] {
-    return Milliseconds([&] {
-      for (int i = 0; i < queued; ++i)
-      {
-        step();
-      }
-      if (queued > 1)
-      {
-        itk::OpticsBackends::Synchronize();
-      }
-    });
-  };
-  round(); // allocates and plans
-  for (double warm = 0; warm < 50;)
-  {
-    warm += round(); // lets the clocks rise
-  }
-  std::vector<double> times(rounds);
-  std::generate(times.begin(), times.end(), round);
-  std::sort(times.begin(), times.end());
-  return times[rounds / 2] / queued;
 }
 
 void

@@ -48,6 +48,12 @@ operator*(const Complex & a, float b)
   return { a.re * b, a.im * b };
 }
 
+ITK_OPTICS_POINTWISE Complex
+Conjugate(const Complex & a)
+{
+  return { a.re, -a.im };
+}
+
 ITK_OPTICS_POINTWISE float
 Intensity(const Complex & a)
 {
@@ -87,6 +93,22 @@ Decay(float x)
   float              power = 0;
   memcpy(&power, &bits, sizeof(power));
   return x < last ? series * power : 0.f;
+}
+
+/** log(x) for x >= 1, to 1e-6. Vectorises. */
+ITK_OPTICS_POINTWISE float
+Logarithm(float x)
+{
+  constexpr std::int32_t rootOfHalf = 0x3f3504f3;
+  std::int32_t           bits = 0;
+  memcpy(&bits, &x, sizeof(bits));
+  const std::int32_t doublings = (bits - rootOfHalf) >> 23;
+  bits -= doublings * (1 << 23);
+  float rest = 0;
+  memcpy(&rest, &bits, sizeof(rest));
+  const float s = (rest - 1) / (rest + 1);
+  const float q = s * s;
+  return static_cast<float>(doublings) * 0.69314718f + 2 * s * (1 + q * (1.f / 3 + q * (1.f / 5 + q * (1.f / 7))));
 }
 } // namespace itk::optics
 

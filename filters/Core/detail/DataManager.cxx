@@ -177,4 +177,24 @@ OutputPort::Deliver()
     m_Resident->DownloadTo(m_Shape.At(m_HostPixels()));
   }
 }
+
+void
+DataManager::ForgetInputs() noexcept
+{
+  input.Forget();
+  for (auto & [name, port] : furtherInputs)
+  {
+    port.Forget();
+  }
+}
+
+void
+DataManager::UnbindInputs() noexcept
+{
+  input.Unbind();
+  for (auto & [name, port] : furtherInputs)
+  {
+    port.Unbind();
+  }
+}
 } // namespace itk::optics

@@ -6,6 +6,7 @@
 #include "Core/detail/Host.h"
 
 #include <functional>
+#include <map>
 
 namespace itk::optics
 {
@@ -139,8 +140,25 @@ struct DataManager
   InputPort               input;
   OutputPort              output;
 
+  std::map<std::string, InputPort> furtherInputs;
+
   /** Reports a fraction from 0 to 1. Throws when the user has aborted. */
   std::function<void(double)> progress;
+
+  void
+  ForgetInputs() noexcept;
+
+  void
+  UnbindInputs() noexcept;
+
+  /** Copies a few values from the device, once the queued work has made them. */
+  template <typename TValue>
+  void
+  Fetch(const TValue * from, TValue * to, int count = 1) const
+  {
+    const Plane bytes = Plane::Dense(to, PixelType::UInt8, sizeof(TValue), count);
+    device->ThreadQueue()->Download(bytes.At(const_cast<TValue *>(from)), bytes);
+  }
 };
 
 /** Keeps a domain's kernels, with their plans, for as long as the device stays the same. */

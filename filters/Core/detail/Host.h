@@ -12,6 +12,13 @@
 #  define ITK_OPTICS_VECTORIZED
 #endif
 
+/** Before a loop whose iterations do not depend on each other, though the compiler cannot prove it. */
+#ifdef __clang__
+#  define ITK_OPTICS_INDEPENDENT
+#else
+#  define ITK_OPTICS_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 namespace itk::optics
 {
 /** What the CPU kernels borrow from ITK, which they do not include. */

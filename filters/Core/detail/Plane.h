@@ -70,6 +70,18 @@ SizeOf(PixelType type)
   return VisitPixelType(type, [](auto pixel) { return sizeof(pixel); });
 }
 
+ITK_OPTICS_POINTWISE bool
+IsInteger(PixelType type)
+{
+  return VisitPixelType(type, [](auto pixel) { return std::is_integral_v<decltype(pixel)>; });
+}
+
+ITK_OPTICS_POINTWISE bool
+IsComplex(PixelType type)
+{
+  return type == PixelType::Complex64 || type == PixelType::Complex128;
+}
+
 template <typename TPixel>
 ITK_OPTICS_POINTWISE Complex
 ToComplex(const TPixel & pixel)

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Commands/CameraMatrices.h"
+
+#include "Commands/Frames.h"
+#include "IO/ItkErrors.h"
+#include "IO/TransformFile.h"
+#include "itkCameraAlignmentEstimator.h"
+
+namespace itk::optics::cli
+{
+namespace
+{
+using Kind = Parameter::Kind;
+using Matrix = CameraAlignment::MatrixType;
+using Alignments = PerCamera<std::optional<CameraAlignment>>;
+
+Alignments
+GivenAlignments(Invocation & invocation)
+{
+  const Arguments & arguments = invocation.GetArguments();
+  Alignments        alignments;
+  for (int camera = 0; camera < CameraCount; ++camera)
+  {
+    if (const std::string name = Text("matrix", camera); arguments.Has(name))
+    {
+      if (arguments.Has("transforms"))
+      {
+        throw UsageError("give either --" + name + " or --transforms");
+      }
+      alignments[camera].emplace(Matrix(arguments.Numbers(name).data()));
+    }
+  }
+  if (arguments.Has("transforms"))
+  {
+    std::vector<CameraAlignment> all;
+    for (const std::string & path : arguments.Texts("transforms"))
+    {
+      invocation.WithFiles("read", [&] {
+        const auto read = io::ReadTransforms(path);
+        all.insert(all.end(), read.begin(), read.end());
+      });
+    }
+    if (all.size() != CameraCount)
+    {
+      throw UsageError(
+        Text("--transforms needs four transforms, one for each camera, but its files hold ", all.size()));
+    }
+    std::copy(all.begin(), all.end(), alignments.begin());
+  }
+  return alignments;
+}
+
+CameraAlignmentEstimator::ImageType::Pointer
+ReadTarget(Invocation & invocation, int camera, const io::LoadedImage & like)
+{
+  const Arguments & arguments = invocation.GetArguments();
+  const auto stack = ReadExposures(invocation, arguments.Texts("calibration")[camera], like, arguments.Word("mixed"));
+  const auto frame = MeanSlice(*stack.real, INFINITY);
+  const auto size = frame->GetBufferedRegion().GetSize();
+  auto       target = CameraAlignmentEstimator::ImageType::New();
+  target->SetRegions(MakeSize(size[0], size[1]));
+  target->Allocate();
+  std::copy_n(frame->GetBufferPointer(), size[0] * size[1], target->GetBufferPointer());
+  return target;
+}
+
+/** Replaces the matrices of cameras 1 to 3, starting from those that were given. */
+void
+Estimate(Invocation & invocation, const io::LoadedImage & like, const Alignments & given, PerCamera<Matrix> & matrices)
+{
+  const auto isNear = [](double a, double b) { return std::abs(a - b) < 1e-6; };
+  if (!std::equal(IdentityMap.begin(), IdentityMap.end(), matrices[0].begin(), isNear))
+  {
+    throw UsageError("--calibration aligns the cameras with camera 0, whose own matrix must then be the identity");
+  }
+  const auto &        paths = invocation.GetArguments().Texts("calibration");
+  const auto          estimator = CameraAlignmentEstimator::New();
+  std::vector<double> correlations{ 1 };
+  estimator->SetFixedImage(ReadTarget(invocation, 0, like));
+  for (int camera = 1; camera < CameraCount; ++camera)
+  {
+    estimator->SetMovingImage(ReadTarget(invocation, camera, like));
+    estimator->SetInitialMatrix(given[camera] ? matrices[camera] : Matrix{});
+    try
+    {
+      invocation.Timed("align", [&] { estimator->Compute(); });
+    }
+    catch (const ExceptionObject & error)
+    {
+      throw Error(Text("cannot align ", paths[camera], " (moving) with ", paths[0], " (fixed): ", io::CauseOf(error)));
+    }
+    matrices[camera] = estimator->GetMatrix();
+    correlations.push_back(estimator->GetCorrelation());
+  }
+  invocation.GetReport().Set("calibration_correlations", correlations);
+}
+} // namespace
+
+Parameters
+CameraMatrixParameters()
+{
+  Parameters parameters;
+  for (int camera = 0; camera < CameraCount; ++camera)
+  {
+    const std::string help = camera > 0
+                               ? Text("The same for camera ", camera, '.')
+                               : "Output pixel (x, y) is read from camera 0 at (A x + B y + TX, C x + D y + TY).";
+    parameters.push_back(Parameter(Text("matrix", camera), Kind::Number, help).Values(6, 6, "A,B,TX,C,D,TY"));
+  }
+  parameters.insert(
+    parameters.end(),
+    { Parameter("transforms",
+                Kind::InputFile,
+                "ITK transform files in place of matrices: one for each camera, or one with all four.")
+        .Values(1, CameraCount, "FILE..."),
+      Parameter(
+        "calibration",
+        Kind::InputFile,
+        "Each camera's picture of a target, from which the matrices are estimated; given ones are the first guess.")
+        .Values(CameraCount, CameraCount, "C0 C1 C2 C3"),
+      Parameter("save-transforms", Kind::OutputFile, "Writes the four matrices to a .tfm file, for --transforms.")
+        .NotAnImage() });
+  return parameters;
+}
+
+PerCamera<Matrix>
+ResolveCameraMatrices(Invocation & invocation, const std::vector<io::LoadedImage> & mixed)
+{
+  const Arguments & arguments = invocation.GetArguments();
+  if (arguments.Has("save-transforms"))
+  {
+    io::RequireTransformName(arguments.Word("save-transforms"));
+  }
+  const Alignments  given = GivenAlignments(invocation);
+  PerCamera<Matrix> matrices;
+  for (int camera = 0; camera < CameraCount; ++camera)
+  {
+    matrices[camera] = given[camera].value_or(CameraAlignment()).GetMatrix(mixed[0].Grid(), mixed[camera].Grid());
+  }
+  if (arguments.Has("calibration"))
+  {
+    Estimate(invocation, mixed[0], given, matrices);
+  }
+  std::vector<Matrix> inSpace;
+  for (int camera = 0; camera < CameraCount; ++camera)
+  {
+    const Matrix & matrix = matrices[camera];
+    invocation.GetReport().Set(Text("matrices/", camera), std::vector<double>(matrix.begin(), matrix.end()));
+    inSpace.push_back(CameraAlignment(matrix).GetMatrixInSpace(mixed[0].Grid(), mixed[camera].Grid()));
+  }
+  if (arguments.Has("save-transforms"))
+  {
+    io::WriteTransforms(invocation.GetFile("save-transforms"), inSpace);
+  }
+  return matrices;
+}
+} // namespace itk::optics::cli

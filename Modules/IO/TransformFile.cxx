@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: Apache-2.0
+// ITK makes the transforms and reads the binary formats. The text is split here, because ITK's reader takes a transform
+// that lacks a line for the identity, and does not count the parameters.
+#include "IO/TransformFile.h"
+
+#include "Core/detail/Error.h"
+#include "IO/ItkErrors.h"
+#include "IO/Raster.h"
+#include "itkAffineTransform.h"
+#include "itkHDF5TransformIO.h"
+#include "itkMatlabTransformIO.h"
+#include "itkTransformFactoryBase.h"
+#include "itkTxtTransformIO.h"
+#include "itksys/SystemTools.hxx"
+
+#include <charconv>
+#include <iterator>
+
+namespace itk::optics::io
+{
+namespace
+{
+using Tools = itksys::SystemTools;
+using Affine = AffineTransform<double, 2>;
+using Transforms = TransformIOBase::TransformListType;
+
+constexpr std::size_t MostTextBytes = 1 << 20;
+
+/** Without its byte-order mark, and with UTF-16 narrowed: all that counts in the file is ASCII. */
+std::string
+PlainText(const std::string & bytes)
+{
+  const bool little = bytes.rfind("\xff\xfe", 0) == 0;
+  if (!little && bytes.rfind("\xfe\xff", 0) != 0)
+  {
+    return bytes.substr(bytes.rfind("\xef\xbb\xbf", 0) == 0 ? 3 : 0);
+  }
+  std::string text;
+  for (std::size_t i = little ? 2 : 3; i < bytes.size(); i += 2)
+  {
+    text += bytes[i];
+  }
+  return text;
+}
+
+std::string
+Trimmed(std::string text)
+{
+  text.erase(text.find_last_not_of(" \t") + 1);
+  return text.erase(0, text.find_first_not_of(" \t"));
+}
+
+TransformBase::ParametersType
+ParseNumbers(const std::string & text, std::size_t count, const std::string & what)
+{
+  std::vector<double> numbers;
+  std::istringstream  words(text);
+  for (std::string word; words >> word;)
+  {
+    const char * end = word.data() + word.size();
+    const auto   parsed = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, numbers.emplace_back());
+    if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(numbers.back()))
+    {
+      throw Error(
+        Text("'", word, "' in its ", what, " is not a number; numbers have decimal points and blanks between them"));
+    }
+  }
+  if (numbers.size() != count)
+  {
+    throw Error(Text("it has ", numbers.size(), ' ', what, " where ", count, " belong"));
+  }
+  return TransformBase::ParametersType(numbers.data(), numbers.size());
+}
+
+bool
+IsComposite(const TransformBase & transform)
+{
+  return transform.GetNameOfClass() == std::string("CompositeTransform");
+}
+
+void
+RequireLinear(const TransformBase & transform)
+{
+  if (!IsComposite(transform) &&
+      transform.GetTransformCategory() != TransformBaseTemplateEnums::TransformCategory::Linear)
+  {
+    throw Error(Text("a camera is aligned by a linear transform, which its ", transform.GetNameOfClass(), " is not"));
+  }
+}
+
+TransformBase::Pointer
+MakeTransform(std::map<std::string, std::string> fields)
+{
+  std::string name = fields["Transform"];
+  Tools::ReplaceString(name, "_float_", "_double_");
+  TransformFactoryBase::GetFactory();
+  const LightObject::Pointer object = ObjectFactoryBase::CreateInstance(name.c_str());
+  TransformBase::Pointer     transform = dynamic_cast<TransformBase *>(object.GetPointer());
+  if (!transform)
+  {
+    throw Error("ITK has no transform called '" + name + "'");
+  }
+  transform->UnRegister(); // the factory counts one reference more
+  RequireLinear(*transform);
+  if (!IsComposite(*transform))
+  {
+    // Euler3DTransform has had a fourth fixed parameter since ITK 5.
+    std::istringstream words(fields["FixedParameters"]);
+    const bool         isOldEuler =
+      name.rfind("Euler3D", 0) == 0 && std::distance(std::istream_iterator<std::string>(words), {}) == 3;
+    const std::size_t fixedCount = isOldEuler ? 3 : transform->GetFixedParameters().size();
+    transform->SetFixedParameters(ParseNumbers(fields["FixedParameters"], fixedCount, "FixedParameters"));
+    transform->SetParametersByValue(
+      ParseNumbers(fields["Parameters"], transform->GetNumberOfParameters(), "Parameters"));
+  }
+  return transform;
+}
+
+Transforms
+ParseText(std::string text)
+{
+  std::replace(text.begin(), text.end(), '\r', '\n');
+  std::vector<std::map<std::string, std::string>> records;
+  std::istringstream                              lines(text);
+  for (std::string line; std::getline(lines, line);)
+  {
+    line = Trimmed(line.substr(0, line.find('#')));
+    const std::size_t colon = line.find(':');
+    const std::string key = Trimmed(line.substr(0, colon));
+    if (key == "Transform")
+    {
+      records.emplace_back();
+    }
+    const bool known = key == "Transform" || key == "Parameters" || key == "FixedParameters";
+    if (!line.empty() && (!known || colon == std::string::npos || records.empty() ||
+                          !records.back().emplace(key, Trimmed(line.substr(colon + 1))).second))
+    {
+      throw Error("the line '" + line.substr(0, 60) + "' does not belong there");
+    }
+  }
+  Transforms transforms;
+  std::transform(records.begin(), records.end(), std::back_inserter(transforms), MakeTransform);
+  return transforms;
+}
+
+Transforms
+Decode(const std::string & path)
+{
+  const std::string        start = ReadStart(path, MostTextBytes);
+  TransformIOBase::Pointer io;
+  if (start.rfind("\x89HDF", 0) == 0)
+  {
+    io = HDF5TransformIO::New();
+  }
+  else if (const std::string text = PlainText(start);
+           text.find('\0') == std::string::npos && text.find("Transform") != std::string::npos)
+  {
+    if (start.size() == MostTextBytes)
+    {
+      throw Error("it is too long to hold linear transforms");
+    }
+    return ParseText(text);
+  }
+  else if (start.substr(0, 100).find("Transform") != std::string::npos)
+  {
+    io = MatlabTransformIO::New();
+  }
+  else
+  {
+    throw Error("it is not an ITK transform file");
+  }
+  io->SetFileName(path);
+  io->Read();
+  return io->GetTransformList();
+}
+
+template <unsigned int VDimension>
+Affine::Pointer
+InPlane(const TransformBase & base)
+{
+  const auto * transform = dynamic_cast<const Transform<double, VDimension, VDimension> *>(&base);
+  if (!transform)
+  {
+    throw Error("its transform is neither 2D nor 3D");
+  }
+  const auto         origin = transform->TransformPoint(Point<double, VDimension>{});
+  Affine::MatrixType matrix;
+  for (const unsigned int axis : { 0U, 1U })
+  {
+    Point<double, VDimension> unit{};
+    unit[axis] = 1;
+    const auto step = transform->TransformPoint(unit) - origin;
+    if (VDimension == 3 && std::abs(step[VDimension - 1]) > 1e-6)
+    {
+      throw Error("its 3D transform tilts the image out of its plane");
+    }
+    matrix(0, axis) = step[0];
+    matrix(1, axis) = step[1];
+  }
+  auto affine = Affine::New();
+  affine->SetMatrix(matrix);
+  affine->SetOffset(MakeVector(origin[0], origin[1]));
+  return affine;
+}
+} // namespace
+
+std::vector<CameraAlignment>
+ReadTransforms(const std::string & path)
+try
+{
+  // A composite is followed by its parts, of which the last acts first.
+  std::vector<Affine::Pointer> affines;
+  bool                         composes = false;
+  for (const auto & transform : Decode(path))
+  {
+    RequireLinear(*transform);
+    if (IsComposite(*transform) || !composes)
+    {
+      affines.push_back(Affine::New());
+    }
+    composes = composes || IsComposite(*transform);
+    if (!IsComposite(*transform))
+    {
+      affines.back()->Compose(
+        transform->GetInputSpaceDimension() == 3 ? InPlane<3>(*transform) : InPlane<2>(*transform), true);
+    }
+  }
+  if (affines.empty())
+  {
+    throw Error("it holds no transform");
+  }
+  std::vector<CameraAlignment> alignments;
+  std::transform(affines.begin(), affines.end(), std::back_inserter(alignments), [](const Affine * affine) {
+    return CameraAlignment(*affine);
+  });
+  return alignments;
+}
+catch (const ExceptionObject & error)
+{
+  throw Error(Text("cannot read ", path, ": ", CauseOf(error)));
+}
+catch (const std::exception & error)
+{
+  throw Error(Text("cannot read ", path, ": ", error.what()));
+}
+
+void
+RequireTransformName(const std::string & path)
+{
+  if (!TxtTransformIO::New()->CanWriteFile(path.c_str()))
+  {
+    throw Error("cannot write " + path + ": its name must end in .tfm or .txt");
+  }
+}
+
+void
+WriteTransforms(PendingFile & file, const std::vector<CameraAlignment::MatrixType> & matricesInSpace)
+{
+  TransformIOBase::ConstTransformListType transforms;
+  for (const auto & m : matricesInSpace)
+  {
+    const auto affine = Affine::New();
+    affine->SetParametersByValue(Affine::ParametersType(std::array{ m[0], m[1], m[3], m[4], m[2], m[5] }.data(), 6));
+    transforms.emplace_back(affine.GetPointer());
+  }
+  file.Write([&](const std::string & temporary) {
+    const auto io = TxtTransformIO::New();
+    io->SetFileName(temporary);
+    io->SetTransformList(transforms);
+    io->Write();
+  });
+}
+} // namespace itk::optics::io

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsBackgroundSteps_h
+#define itkOpticsBackgroundSteps_h
+
+#include "Phase/detail/WrappedPhase.h"
+
+/** The steps that take a background off a phase. */
+namespace itk::optics
+{
+/** Divides a complex field by its reference, or subtracts phases. A real pixel is a phase. */
+struct SubtractReference
+{
+  Plane input;
+  Plane reference;
+  bool  wraps;
+  Plane output;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    const Complex value = input.Read(pixel.at, 0);
+    const Complex other = reference.Read(pixel.at, 0);
+    const float   size = IsComplex(reference.type) ? hypotf(other.re, other.im) : 1.f;
+    if (IsComplex(input.type))
+    {
+      const Complex unit = IsComplex(reference.type) ? other * (1 / size) : PhaseFactor(other.re / (2 * Pi));
+      const Complex ratio = value * Conjugate(unit) * (1 / size);
+      output.Row<Complex>(0)[pixel.at] = IsValid(ratio.re) && IsValid(ratio.im) ? ratio : Complex{ Masked, Masked };
+      return;
+    }
+    const float difference = value.re - (IsComplex(reference.type) ? atan2f(other.im, other.re) : other.re);
+    const float result = wraps ? static_cast<float>(difference - 2 * Pi * rint(difference / (2 * Pi))) : difference;
+    output.Row<float>(0)[pixel.at] = size > 0 && IsValid(result) ? result : Masked;
+  }
+};
+
+/** A polynomial in coordinates that go from -1 to 1 across the image. */
+struct Polynomial
+{
+  static constexpr int MostOrder = 6;
+  static constexpr int MostTerms = (MostOrder + 1) * (MostOrder + 2) * (MostOrder + 3) / 6;
+
+  Lattice lattice;
+  int     order;
+
+  /** By falling powers of z, within those of y, and within those of x. */
+  std::array<double, MostTerms> coefficients;
+
+  /** The highest power along an axis, of the degree that is left. */
+  ITK_OPTICS_POINTWISE int
+  TopPower(int axis, int degree) const
+  {
+    return degree < lattice.size[axis] ? degree : lattice.size[axis] - 1;
+  }
+
+  ITK_OPTICS_POINTWISE double
+  Coordinate(int axis, int position) const
+  {
+    return (2 * position + 1.0) / lattice.size[axis] - 1;
+  }
+
+  ITK_OPTICS_POINTWISE double
+  operator()(const std::array<int, 3> & position) const
+  {
+    const double x = Coordinate(0, position[0]);
+    const double y = Coordinate(1, position[1]);
+    const double z = Coordinate(2, position[2]);
+    int          term = 0;
+    double       inZ = 0;
+    for (int c = TopPower(2, order); c >= 0; --c)
+    {
+      double inY = 0;
+      for (int b = TopPower(1, order - c); b >= 0; --b)
+      {
+        double inX = 0;
+        for (int a = TopPower(0, order - c - b); a >= 0; --a)
+        {
+          inX = inX * x + coefficients[term++];
+        }
+        inY = inY * y + inX;
+      }
+      inZ = inZ * z + inY;
+    }
+    return inZ;
+  }
+};
+
+struct Sample
+{
+  int   at;
+  float value;
+};
+
+/** Pixels spread over the image by the golden ratio, which no periodic pattern shares. It runs over the samples. */
+struct TakeSamples
+{
+  Plane    input;
+  int      pixelCount;
+  int      sampleCount;
+  Sample * samples;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & sample) const
+  {
+    const std::uint32_t fraction = static_cast<std::uint32_t>(sample.at) * 2654435769U;
+    const int           at =
+      sampleCount == pixelCount ? sample.at : static_cast<int>((std::uint64_t{ fraction } * pixelCount) >> 32);
+    samples[sample.at] = { at, input.Read(at, 0).re };
+  }
+};
+
+/** Sums over the background pixels of part of a column. */
+struct ColumnMoments
+{
+  static constexpr int Rows = 256;
+
+  std::array<double, 2 * Polynomial::MostOrder + 1> ofOne; ///< y^n
+  std::array<double, Polynomial::MostOrder + 1>     ofValue;
+};
+
+/** Runs over (x, part of the column, z). Background is what the mask selects and what lies near `estimate`. */
+struct SumColumnMoments
+{
+  Plane           input;
+  Plane           mask; ///< optional
+  Polynomial      estimate;
+  double          reach;
+  ColumnMoments * moments;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & column) const
+  {
+    const auto &  size = estimate.lattice.size;
+    const auto &  position = column.position;
+    ColumnMoments sums{};
+    for (int y = position[1] * ColumnMoments::Rows; y < (position[1] + 1) * ColumnMoments::Rows && y < size[1]; ++y)
+    {
+      const int   at = (position[2] * size[1] + y) * size[0] + position[0];
+      const float value = input.Read(at, 0).re;
+      if (IsValid(value) && (!mask.data || fabsf(mask.Read(at, 0).re) > 0) &&
+          fabs(value - estimate({ position[0], y, position[2] })) <= reach)
+      {
+        Add(sums, estimate.Coordinate(1, y), value);
+      }
+    }
+    moments[column.at] = sums;
+  }
+
+  static ITK_OPTICS_POINTWISE void
+  Add(ColumnMoments & sums, double y, double value)
+  {
+    double power = 1;
+    for (double & sum : sums.ofOne)
+    {
+      sum += power;
+      power *= y;
+    }
+    for (double & sum : sums.ofValue)
+    {
+      sum += value;
+      value *= y;
+    }
+  }
+};
+
+struct SubtractPolynomial
+{
+  Plane      input;
+  Polynomial background;
+  float *    output;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    output[pixel.at] = static_cast<float>(input.Read(pixel.at, 0).re - background(pixel.position));
+  }
+};
+} // namespace itk::optics
+
+#endif

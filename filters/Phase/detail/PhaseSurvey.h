@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsPhaseSurvey_h
+#define itkOpticsPhaseSurvey_h
+
+#include "Phase/detail/PhaseInput.h"
+
+namespace itk::optics
+{
+/** Maps of a wrapped phase that say where unwrapping is in doubt. */
+class PhaseSurvey
+{
+public:
+  /** Returns the number of residues. */
+  std::size_t
+  WriteResidues(DataManager & data, const PhaseInput & input);
+
+  void
+  WriteQualityWeights(DataManager & data, const PhaseInput & input);
+
+private:
+  PhaseKernels &
+  Load(DataManager & data, const PhaseInput & input);
+
+  KernelCache<PhaseKernels> m_Kernels;
+  Buffer                    m_Memory;
+  float *                   m_Phase{};
+  Totals *                  m_Totals{};
+};
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsPolynomialFit_h
+#define itkOpticsPolynomialFit_h
+
+#include "Phase/detail/BackgroundSteps.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace itk::optics
+{
+/** A least-squares polynomial, from the moments of the pixels that it is given. */
+class PolynomialFit
+{
+public:
+  PolynomialFit(const Lattice & lattice, int order);
+
+  void
+  Add(int x, int z, const ColumnMoments & column);
+
+  std::size_t
+  Count() const
+  {
+    return static_cast<std::size_t>(m_OfOne[0]);
+  }
+
+  /** Terms that the pixels cannot tell from lower ones are left at zero. */
+  Polynomial
+  Solve() const;
+
+private:
+  using Powers = std::array<int, 3>;
+
+  std::size_t
+  Index(const Powers & powers) const
+  {
+    return (powers[2] * m_Side + powers[1]) * m_Side + powers[0];
+  }
+
+  Polynomial          m_Shape;
+  std::size_t         m_Side;
+  std::vector<double> m_OfOne;
+  std::vector<double> m_OfValue;
+};
+
+/** A polynomial, and the distance from it within which a pixel is background. */
+struct Consensus
+{
+  Polynomial polynomial;
+  double     reach;
+};
+
+/** Finds the polynomial that the best third of the samples fit most closely, by least trimmed squares started from the
+ * border and from the whole image, and then takes in all samples within 2.5 standard deviations. */
+Consensus
+FindConsensus(const Lattice & lattice, int order, const std::vector<Sample> & samples);
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,299 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Phase/detail/Unwrapper.h"
+
+#include "Core/detail/Error.h"
+
+namespace itk::optics
+{
+namespace
+{
+/** The host looks at a solve, for its end and for an abort, after this many iterations. */
+constexpr int StepsBetweenLooks = 20;
+
+constexpr int PolishSweeps = 3;
+
+/** Reweighting has come to rest when it leaves this share of the first residual. */
+constexpr double RestingResidual = 1e-5;
+
+/** All that the host reads back, in one copy. */
+struct Status
+{
+  Totals      totals;
+  SolverState solver;
+};
+
+/** One run over one image. */
+class Unwrapping
+{
+public:
+  Unwrapping(DataManager & data, PhaseKernels & kernels, Buffer & memory, Lattice lattice, UnwrapSettings settings)
+    : m_Data(data)
+    , m_Kernels(kernels)
+    , m_Lattice(lattice)
+    , m_Settings(settings)
+    , m_Result(data.output.On(data.device))
+    , m_Best(m_Result.Row<float>(0))
+  {
+    const std::size_t count = lattice.Count();
+    Arena::LayOut(memory, data.device, [&](Arena & arena) {
+      m_OnDevice = arena.Take<Status>(1);
+      m_Phase = arena.Take<float>(count);
+      m_Weight = arena.Take<float>(count);
+      m_Label = arena.Take<int>(count);
+      m_System.solution = arena.Take<float>(count);
+      for (int axis = 0; axis < lattice.Axes(); ++axis)
+      {
+        m_System.edges[axis] = arena.Take<float>(count);
+      }
+      m_System.work = arena.Take<char>(kernels.SolverWorkBytes(lattice));
+    });
+    m_System.lattice = lattice;
+    m_System.phase = m_Phase;
+    m_System.state = &m_OnDevice->solver;
+
+    // Between solves the solver's memory is free.
+    m_Forest = static_cast<Link *>(m_System.work);
+    m_Sums = static_cast<IslandSum *>(m_System.work);
+    m_Cycles = reinterpret_cast<float *>(m_Sums + count);
+    m_Remainder = m_PerIsland = m_Cycles + count;
+  }
+
+  UnwrapFindings
+  Run(const PhaseInput & input)
+  {
+    const Totals loaded = input.Load(m_Data, m_Kernels, m_Phase, m_Weight, &m_OnDevice->totals);
+    m_Kernels.Integrate(m_Lattice, m_Phase, m_Forest, m_Label, m_Best);
+    const Totals integrated = Judge(m_Phase, m_Best, m_Phase);
+    m_Findings.residues = static_cast<std::size_t>(integrated[Assess::ResidueCount]);
+
+    // A loop round a masked hole can have a charge too, which shows as a misfit.
+    const bool isExact = integrated[Assess::MisfitCount] == 0;
+    m_Findings.converged = isExact;
+    if (!isExact)
+    {
+      PrepareWeights(static_cast<float>(loaded[LoadPhase::GreatestWeight]));
+      m_MayBeWeightless = input.weights != nullptr;
+      Do(Fill{ m_System.solution, 0 });
+      m_Settings.leastSquares ? SolveLeastSquares() : MinimizeLpNorm();
+    }
+
+    const bool isSmooth = m_Settings.leastSquares && !isExact;
+    FindMedians(m_Best);
+    const Totals written = Reduce(WriteRadians{ {},
+                                                m_Label,
+                                                isSmooth ? m_System.solution : m_Phase,
+                                                isSmooth ? nullptr : m_Best,
+                                                m_PerIsland,
+                                                m_Settings.fill,
+                                                m_Best });
+    m_Findings.islands = static_cast<std::size_t>(written[0]);
+    m_Findings.validPixels = static_cast<std::size_t>(written[1]);
+    return m_Findings;
+  }
+
+private:
+  void
+  Do(const PhaseKernels::Step & step)
+  {
+    m_Kernels.Run(m_Lattice, step);
+  }
+
+  /** Also fetches the solver's state. */
+  Totals
+  Reduce(const PhaseKernels::Reduction & step)
+  {
+    m_Kernels.Reduce(m_Lattice, step, &m_OnDevice->totals);
+    m_Data.Fetch(m_OnDevice, &m_Status);
+    return m_Status.totals;
+  }
+
+  Totals
+  Judge(const float * phase, const float * cycles, const float * remainder)
+  {
+    return Reduce(Assess{ {}, phase, m_Weight, cycles, remainder, static_cast<float>(m_Settings.p) });
+  }
+
+  void
+  PrepareWeights(float greatest)
+  {
+    if (greatest != 1)
+    {
+      Do(NormalizeWeights{ m_Phase, greatest, m_Weight });
+    }
+    if (m_Settings.qualityWeights)
+    {
+      Do(WeighByQuality{ m_Lattice, m_Phase, m_Weight, true });
+    }
+  }
+
+  /** Weighs the edges for the norm `p`, and improves the solution. `done` and `share` place it in the progress. */
+  void
+  Solve(double p, double reference, double done, double share)
+  {
+    const auto stiffness = static_cast<float>(4 * Pi * Pi / m_Settings.epsilon);
+    Do(Reweight{ m_Phase, m_Weight, m_System.solution, stiffness, static_cast<float>(1 - p / 2), m_System.edges });
+    const auto limit = static_cast<int>(m_Settings.innerIterations);
+    m_Kernels.StartSolve(m_System, { static_cast<float>(m_Settings.tolerance), limit, reference });
+    for (int steps = 0; steps < limit; steps += StepsBetweenLooks)
+    {
+      if (steps > 0)
+      {
+        m_Data.Fetch(m_OnDevice, &m_Status);
+        if (m_Status.solver.finished)
+        {
+          break;
+        }
+      }
+      m_Data.progress(done + share * steps / limit);
+      m_Kernels.Iterate(m_System, std::min(StepsBetweenLooks, limit - steps));
+    }
+  }
+
+  /** Gives each island of the solution its constant, and writes the nearest congruent result. */
+  void
+  Round(float * cycles)
+  {
+    const auto scale = static_cast<float>(std::min(4096, (1 << 30) / m_Lattice.Count()));
+    Do(ClearSums{ m_Label, m_Sums });
+    m_Kernels.SumOverIslands(
+      m_Lattice, RemainderPhasor{ m_Phase, m_System.solution, m_Weight, scale }, m_Label, m_Sums);
+    Do(FindOffsets{ m_Label, m_Sums, m_PerIsland });
+    Do(RoundSolution{ m_Phase, m_Label, m_PerIsland, m_System.solution, cycles });
+  }
+
+  void
+  SolveLeastSquares()
+  {
+    Solve(2, 0, 0, 1);
+    Round(m_Best);
+    m_Data.Fetch(m_OnDevice, &m_Status);
+    m_Findings.innerIterations = m_Status.solver.steps;
+    m_Findings.converged = m_Status.solver.converged;
+  }
+
+  void
+  MinimizeLpNorm()
+  {
+    const double share = 1.0 / m_Settings.outerIterations;
+    double       firstResidual = 0;
+    while (!m_Findings.converged && m_Findings.outerIterations < m_Settings.outerIterations)
+    {
+      Solve(m_Settings.p, firstResidual, share * m_Findings.outerIterations, share);
+      const bool isFirst = ++m_Findings.outerIterations == 1;
+      Round(m_Cycles);
+      Do(FindRemainder{ m_Phase, m_Weight, m_System.solution, m_Remainder });
+      const Totals      rounded = Judge(m_Phase, m_Cycles, m_Remainder);
+      const SolverState solver = m_Status.solver;
+      KeepIfBest(rounded[Assess::Cost]);
+      m_Findings.innerIterations += solver.steps;
+      firstResidual = isFirst ? solver.start : firstResidual;
+      if (isFirst && m_MayBeWeightless)
+      {
+        // Parts that only weightless pixels join drift apart, so from here on each gets a constant of its own.
+        m_Kernels.Integrate(m_Lattice, m_Remainder, m_Forest, m_Label, m_Cycles);
+      }
+      m_Findings.converged = (rounded[Assess::ResidueCount] == 0 && UnwrapRemainder()) ||
+                             solver.start <= RestingResidual * RestingResidual * firstResidual;
+    }
+
+    // Least squares spreads its misfit on purpose.
+    for (int pass = 0; pass < (m_Settings.p < 2 ? 2 * PolishSweeps : 0); ++pass)
+    {
+      Do(Polish{ m_Phase, m_Weight, m_Best, static_cast<float>(m_Settings.p), pass % 2 });
+    }
+    m_Findings.jumps = static_cast<std::size_t>(Judge(m_Phase, m_Best, m_Phase)[Assess::JumpCount]);
+    if (m_MayBeWeightless)
+    {
+      m_Kernels.Integrate(m_Lattice, m_Phase, m_Forest, m_Label, m_Cycles);
+    }
+  }
+
+  /** The method's own end: a remainder without residues is unwrapped exactly, and added to the solution. */
+  bool
+  UnwrapRemainder()
+  {
+    m_Kernels.Integrate(m_Lattice, m_Remainder, m_Forest, m_Label, m_Cycles);
+    if (Judge(m_Remainder, m_Cycles, m_Remainder)[Assess::MisfitCount] > 0)
+    {
+      return false;
+    }
+    FindMedians(m_Cycles);
+    Do(AddSolution{ m_Phase, m_System.solution, m_Label, m_PerIsland, m_Cycles });
+    KeepIfBest(Judge(m_Phase, m_Cycles, m_Phase)[Assess::Cost]);
+    return true;
+  }
+
+  /** The rounded cost does not always fall from one iteration to the next. */
+  void
+  KeepIfBest(double cost)
+  {
+    if (cost <= m_LeastCost)
+    {
+      m_LeastCost = cost;
+      m_Data.device->ThreadQueue()->Copy(m_Result.At(m_Cycles), m_Result);
+    }
+  }
+
+  /** Leaves each island's median of `cycles` in m_PerIsland. */
+  void
+  FindMedians(const float * cycles)
+  {
+    const Totals range = Reduce(FindCycleRange{ {}, m_Label, cycles });
+    Do(Fill{ m_PerIsland, static_cast<float>(-range[1]) });
+    Do(ClearSums{ m_Label, m_Sums });
+    int bits = 0;
+    std::frexp(range[0] + range[1], &bits);
+    while (bits > 0)
+    {
+      const float step = std::ldexp(1.f, --bits);
+      m_Kernels.SumOverIslands(m_Lattice, MedianVote{ m_Label, cycles, m_PerIsland, step }, m_Label, m_Sums);
+      Do(RaiseMedians{ m_Label, m_Sums, m_PerIsland, step });
+    }
+  }
+
+  DataManager &  m_Data;
+  PhaseKernels & m_Kernels;
+  Lattice        m_Lattice;
+  UnwrapSettings m_Settings;
+  UnwrapFindings m_Findings;
+  Status         m_Status{};
+  double         m_LeastCost{ INFINITY };
+  bool           m_MayBeWeightless{};
+
+  Plane        m_Result;
+  float *      m_Best; ///< the cycles of the best result so far, in the output's memory
+  Status *     m_OnDevice{};
+  float *      m_Phase{};
+  float *      m_Weight{};
+  int *        m_Label{};
+  LinearSystem m_System{};
+  Link *       m_Forest{};
+  IslandSum *  m_Sums{};
+  float *      m_Cycles{};
+  float *      m_Remainder{};
+  float *      m_PerIsland{};
+};
+} // namespace
+
+void
+UnwrapSettings::Validate() const
+{
+  const auto require = [](const char * name, double value, double least, double most) {
+    if (std::isnan(value) || value < least || value > most)
+    {
+      throw Error(Text(name, " is ", value, "; it must lie between ", least, " and ", most));
+    }
+  };
+  require("P", p, 0, 2);
+  require("Epsilon", epsilon, 1e-6, 1e6);
+  require("MaximumNumberOfOuterIterations", outerIterations, 1, 1e6);
+  require("MaximumNumberOfSolverIterations", innerIterations, 1, 1e6);
+  require("Tolerance", tolerance, 0, 0.5);
+}
+
+UnwrapFindings
+Unwrapper::Run(DataManager & data, const PhaseInput & input, const UnwrapSettings & settings)
+{
+  return Unwrapping(data, m_Kernels.For(data.device, data.host), m_Memory, input.lattice, settings).Run(input);
+}
+} // namespace itk::optics

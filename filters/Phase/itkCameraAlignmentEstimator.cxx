@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "itkCameraAlignmentEstimator.h"
+
+#include "Core/detail/Error.h"
+#include "Phase/detail/AlignmentSearch.h"
+#include "itkAffineTransform.h"
+#include "itkCorrelationImageToImageMetricv4.h"
+#include "itkImageBufferRange.h"
+#include "itkOpticsImageFilterCommon.h"
+#include "itkRecursiveGaussianImageFilter.h"
+#include "itkRegularStepGradientDescentOptimizerv4.h"
+
+#include <iomanip>
+
+namespace itk
+{
+namespace
+{
+using optics::AffineMap;
+using optics::Error;
+using optics::Text;
+using ImageType = CameraAlignmentEstimator::ImageType;
+using Affine = AffineTransform<double, 2>;
+
+constexpr SizeValueType LeastSide = 32;
+constexpr double        LeastCorrelation = 0.5;
+
+/** The pixels of the copies that are searched, and the most points that the metric looks at. */
+constexpr double SearchPixels = 4096;
+constexpr double MetricPoints = 40000;
+
+/** A checked copy, with values from 0 to 1. */
+ImageType::Pointer
+CheckedCopy(const ImageType * image, const char * name)
+{
+  if (!image)
+  {
+    throw Error(Text("the ", name, " image is not set"));
+  }
+  const_cast<ImageType *>(image)->Update();
+  const auto size = image->GetBufferedRegion().GetSize();
+  if (std::min(size[0], size[1]) < LeastSide)
+  {
+    throw Error(
+      Text("the ", name, " image has ", size[0], " x ", size[1], " pixels; it needs ", LeastSide, " each way"));
+  }
+  const ImageBufferRange<const ImageType> pixels(*image);
+  if (!std::all_of(pixels.begin(), pixels.end(), [](float value) { return std::isfinite(value); }))
+  {
+    throw Error(Text("the ", name, " image has pixels that are NaN or infinite"));
+  }
+  const auto [least, most] = std::minmax_element(pixels.begin(), pixels.end());
+  if (*least == *most)
+  {
+    throw Error(Text("the ", name, " image is blank"));
+  }
+  auto copy = ImageType::New();
+  copy->SetRegions(size);
+  copy->Allocate();
+  std::transform(pixels.begin(), pixels.end(), copy->GetBufferPointer(), [low = *least, high = *most](float value) {
+    return (value - low) / (high - low);
+  });
+  return copy;
+}
+
+/** Here and below, `sigma` is in pixels. */
+ImageType::Pointer
+Blur(ImageType::Pointer image, double sigma)
+{
+  for (const unsigned int axis : { 0U, 1U })
+  {
+    const auto filter = RecursiveGaussianImageFilter<ImageType>::New();
+    filter->SetInput(image);
+    filter->SetDirection(axis);
+    filter->SetSigma(sigma * image->GetSpacing()[axis]);
+    filter->Update();
+    image = filter->GetOutput();
+    image->DisconnectPipeline();
+  }
+  return image;
+}
+
+/** The detail between `sigma` and four times that, over its strength nearby. Illumination that differs between the
+ * cameras would otherwise pull the fit. */
+ImageType::Pointer
+Detail(ImageType * image, double sigma)
+{
+  const auto    detail = Blur(image, sigma);
+  const auto    squares = Blur(image, 4 * sigma);
+  const auto    count = image->GetBufferedRegion().GetNumberOfPixels();
+  float * const values = detail->GetBufferPointer();
+  float * const other = squares->GetBufferPointer();
+  double        mean = 0;
+  for (SizeValueType i = 0; i < count; ++i)
+  {
+    values[i] -= other[i];
+    other[i] = values[i] * values[i];
+    mean += other[i] / static_cast<double>(count);
+  }
+  const auto strength = Blur(squares, 8 * sigma);
+  std::transform(values, values + count, strength->GetBufferPointer(), values, [&](float value, float nearby) {
+    return static_cast<float>(value / std::sqrt(std::max(nearby, 0.f) + 0.25 * mean + 1e-20));
+  });
+  return detail;
+}
+
+optics::TargetImage
+AsTarget(const ImageType & image)
+{
+  const auto size = image.GetBufferedRegion().GetSize();
+  return { image.GetBufferPointer(), { { static_cast<int>(size[0]), static_cast<int>(size[1]), 1 } } };
+}
+
+/** Points of the fixed image that both images see, clear of their borders, where the blurs differ. They are spread by
+ * the plastic number, so that they favour no place within a pixel and no period of the target. */
+template <typename TPointSet>
+typename TPointSet::Pointer
+SamplePoints(const ImageType & fixed, const ImageType & moving, const Affine & transform, double sigma)
+{
+  const auto isClear = [&](const ImageType & image, const Affine::InputPointType & point) {
+    const auto   size = image.GetBufferedRegion().GetSize();
+    const double margin = std::min(8 * sigma, 0.08 * static_cast<double>(std::min(size[0], size[1])));
+    const auto   index = image.TransformPhysicalPointToContinuousIndex<double>(point);
+    const auto   inside = [&](int axis) {
+      return index[axis] >= margin && index[axis] <= static_cast<double>(size[axis] - 1) - margin;
+    };
+    return inside(0) && inside(1);
+  };
+  const auto   size = fixed.GetBufferedRegion().GetSize();
+  const double count = std::min(MetricPoints, static_cast<double>(size[0] * size[1]) / (sigma * sigma));
+  auto         points = TPointSet::New();
+  for (int i = 0; i < count; ++i)
+  {
+    const auto point =
+      MakePoint(std::fmod(i * 0.7548776662466927, 1.0) * static_cast<double>(size[0]) * fixed.GetSpacing()[0],
+                std::fmod(i * 0.5698402909980532, 1.0) * static_cast<double>(size[1]) * fixed.GetSpacing()[1]);
+    if (isClear(fixed, point) && isClear(moving, transform.TransformPoint(point)))
+    {
+      points->SetPoint(points->GetNumberOfPoints(), point);
+    }
+  }
+  if (static_cast<double>(points->GetNumberOfPoints()) < count / 8)
+  {
+    throw Error("the two images hardly overlap");
+  }
+  return points;
+}
+
+/** Improves `transform` on detail of the size `sigma`, and returns the correlation. */
+double
+Refine(const ImageType * fixed, const ImageType * moving, Affine & transform, double sigma)
+{
+  using Metric = CorrelationImageToImageMetricv4<ImageType, ImageType>;
+  const auto metric = Metric::New();
+  metric->SetFixedImage(fixed);
+  metric->SetMovingImage(moving);
+  metric->SetMovingTransform(&transform);
+  metric->SetFixedSampledPointSet(SamplePoints<Metric::FixedSampledPointSetType>(*fixed, *moving, transform, sigma));
+  metric->SetUseSampledPointSet(true);
+  metric->SetUseFixedImageGradientFilter(false);
+  metric->SetUseMovingImageGradientFilter(false);
+  metric->SetMaximumNumberOfWorkUnits(4); // whatever the machine, so that its sums round alike
+  metric->Initialize();
+
+  const auto optimizer = RegularStepGradientDescentOptimizerv4<double>::New();
+  optimizer->SetMetric(metric);
+  optimizer->SetLearningRate(0.3 * sigma * fixed->GetSpacing()[0]);
+  optimizer->SetMinimumStepLength(0.001 * sigma * fixed->GetSpacing()[0]);
+  optimizer->SetGradientMagnitudeTolerance(0);
+  optimizer->SetRelaxationFactor(0.6);
+  optimizer->SetNumberOfIterations(150);
+  optimizer->StartOptimization();
+  return std::sqrt(std::max(-metric->GetValue(), 0.0));
+}
+} // namespace
+
+void
+CameraAlignmentEstimator::Compute()
+try
+{
+  const auto   fixed = CheckedCopy(m_FixedImage, "fixed");
+  const auto   moving = CheckedCopy(m_MovingImage, "moving");
+  const auto   size = fixed->GetBufferedRegion().GetSize();
+  const double step = std::max(std::sqrt(static_cast<double>(size[0] * size[1]) / SearchPixels), 1.0);
+
+  // The unit of length is a typical point's distance from the centre. A step in an entry of the matrix then moves the
+  // points about as far as the same step in the shift, as the optimiser assumes.
+  const double spacing = std::sqrt(12 / static_cast<double>(size[0] * size[1]));
+  fixed->SetSpacing(MakeVector(spacing, spacing));
+  moving->SetSpacing(fixed->GetSpacing());
+
+  constexpr double finest = 1.5;
+  double           sigma = std::max(0.8 * step, finest);
+  auto             fixedDetail = Detail(fixed, sigma);
+  auto             movingDetail = Detail(moving, sigma);
+  AffineMap        map = optics::ToAffineMap(m_InitialMatrix);
+  if (map == AffineMap{})
+  {
+    map = optics::SearchAlignment(AsTarget(*fixedDetail), AsTarget(*movingDetail), step);
+  }
+  optics::ValidateAffineMap(map, AsTarget(*moving).lattice, "the initial matrix");
+
+  const auto transform = Affine::New();
+  transform->SetCenter(
+    MakePoint(static_cast<double>(size[0]) * spacing / 2, static_cast<double>(size[1]) * spacing / 2));
+  transform->SetMatrix(
+    Affine::MatrixType(vnl_matrix_fixed<double, 2, 2>(std::array{ map[0], map[1], map[3], map[4] }.data())));
+  transform->SetOffset(MakeVector(map[2] * spacing, map[5] * spacing));
+  m_Correlation = Refine(fixedDetail, movingDetail, *transform, sigma);
+  while (sigma > finest)
+  {
+    sigma = std::max(sigma / 2, finest);
+    m_Correlation = Refine(Detail(fixed, sigma), Detail(moving, sigma), *transform, sigma);
+  }
+  if (m_Correlation < LeastCorrelation)
+  {
+    throw Error(Text("the two images do not match (their correlation is ", std::setprecision(2), m_Correlation, ")"));
+  }
+  m_Matrix = CameraAlignment(*transform).GetMatrix(*fixed, *moving);
+}
+catch (...)
+{
+  optics::RethrowForItk(*this);
+}
+
+void
+CameraAlignmentEstimator::PrintSelf(std::ostream & os, Indent indent) const
+{
+  Superclass::PrintSelf(os, indent);
+  os << indent << "InitialMatrix: " << m_InitialMatrix << '\n';
+  os << indent << "Matrix: " << m_Matrix << '\n';
+  os << indent << "Correlation: " << m_Correlation << '\n';
+}
+} // namespace itk
