@@ -48,5 +48,7 @@ target_link_libraries(
 # The first two let loops with square roots and selections vectorise. PhaseFactor rounds by adding a constant, which
 # -ffast-math would optimise away.
 target_compile_options(ITKOptics PRIVATE -fno-fast-math -fno-math-errno -fno-trapping-math)
+# GCC would move loads into the one branch that uses them, and then fail to vectorise the loop.
+set_source_files_properties(Phase/detail/CpuPhaseKernels.cxx PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-sink>)
 # A parent project that sets no build type still gets fast kernels.
 target_compile_options(ITKOptics PRIVATE $<$<CONFIG:>:-O3>)

@@ -9,17 +9,32 @@ add_executable(
   Holography/LowMemoryTest.cxx
   Holography/PipelineTest.cxx
   Holography/ViewTest.cxx
+  Phase/AlignmentTest.cxx
+  Phase/BackgroundTest.cxx
+  Phase/LeastSquaresTest.cxx
+  Phase/QuadratureTest.cxx
+  Phase/UnwrapTest.cxx
   Support/Devices.cxx
   Support/Fields.cxx
-  Support/Main.cxx)
+  Support/Main.cxx
+  Support/Phases.cxx)
 target_include_directories(optics-tests PRIVATE .)
 target_link_libraries(optics-tests PRIVATE ITKOptics GTest::gmock GTest::gtest)
 # The tests spend their time in the library, and compile much faster this way.
 target_compile_options(optics-tests PRIVATE -O1)
 
 if(ITKOptics_BUILD_PROGRAM)
-  target_sources(optics-tests PRIVATE Commands/ProgramTest.cxx Commands/RecordingsTest.cxx IO/ImageFileTest.cxx Support/Files.cxx)
-  target_link_libraries(optics-tests PRIVATE ITKOpticsIO nlohmann_json::nlohmann_json TIFF::TIFF JPEG::JPEG)
+  target_sources(
+    optics-tests
+    PRIVATE Commands/PhaseProgramTest.cxx
+            Commands/PhaseRecordingsTest.cxx
+            Commands/ProgramTest.cxx
+            Commands/RecordingsTest.cxx
+            IO/ImageFileTest.cxx
+            IO/TransformFileTest.cxx
+            Support/Files.cxx)
+  target_link_libraries(optics-tests PRIVATE ITKOpticsIO nlohmann_json::nlohmann_json TIFF::TIFF JPEG::JPEG
+                                             ${ITKIOTransformHDF5_LIBRARIES} ${ITKIOTransformMatlab_LIBRARIES})
   add_dependencies(optics-tests itk-optics)
 endif()
 

@@ -143,6 +143,28 @@ ParseText(std::string text)
   return transforms;
 }
 
+/** A MATLAB file of level 4 has two vectors for each transform. ITK's reader makes up what a short one lacks. */
+void
+RequireWholeMatlab(const std::string & bytes)
+{
+  struct Header
+  {
+    std::uint32_t type, rows, columns, isComplex, nameBytes; // NOLINT(readability-isolate-declaration)
+  };
+  std::uint64_t at = 0;
+  int           vectors = 0;
+  for (Header header{}; at + sizeof(header) <= bytes.size(); ++vectors)
+  {
+    std::memcpy(&header, bytes.data() + at, sizeof(header));
+    const bool isFloat = header.type / 10 % 10 == 1;
+    at += sizeof(header) + header.nameBytes + std::uint64_t{ header.rows } * (isFloat ? 4 : 8);
+  }
+  if (at != bytes.size() || vectors % 2 != 0)
+  {
+    throw Error("it is truncated, or not a linear transform in ITK's MATLAB format");
+  }
+}
+
 Transforms
 Decode(const std::string & path)
 {
@@ -163,6 +185,7 @@ Decode(const std::string & path)
   }
   else if (start.substr(0, 100).find("Transform") != std::string::npos)
   {
+    RequireWholeMatlab(start);
     io = MatlabTransformIO::New();
   }
   else

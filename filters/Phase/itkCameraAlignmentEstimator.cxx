@@ -9,6 +9,7 @@
 #include "itkOpticsImageFilterCommon.h"
 #include "itkRecursiveGaussianImageFilter.h"
 #include "itkRegularStepGradientDescentOptimizerv4.h"
+#include "vnl/algo/vnl_symmetric_eigensystem.h"
 
 #include <iomanip>
 
@@ -24,6 +25,7 @@ using Affine = AffineTransform<double, 2>;
 
 constexpr SizeValueType LeastSide = 32;
 constexpr double        LeastCorrelation = 0.5;
+constexpr double        LeastConstraint = 0.005;
 
 /** The pixels of the copies that are searched, and the most points that the metric looks at. */
 constexpr double SearchPixels = 4096;
@@ -111,6 +113,44 @@ AsTarget(const ImageType & image)
   return { image.GetBufferPointer(), { { static_cast<int>(size[0]), static_cast<int>(size[1]), 1 } } };
 }
 
+/** How well the target pins the matrix down: the share of the detail's slope that lies along the weakest of all affine
+ * motions. A target with even detail has 1/2. Noise, which the two images do not share, adds nothing. */
+double
+Constraint(const ImageType & fixed, const ImageType & moving, const AffineMap & map)
+{
+  const optics::TargetImage first = AsTarget(fixed);
+  const optics::TargetImage second = AsTarget(moving);
+  vnl_matrix<double>        products(6, 6, 0.0);
+  double                    total = 0;
+  for (int at = 0; at < first.lattice.Count(); at += 7)
+  {
+    const optics::Pixel pixel = optics::PixelAt(first.lattice, at);
+    const auto          slopes = [&](const optics::TargetImage & image, const AffineMap & view) {
+      const auto read = [&](int dx, int dy) {
+        return optics::CameraView{ image.pixels, view }.Read(
+          image.lattice, { 0, { pixel.position[0] + dx, pixel.position[1] + dy, 0 } }, false);
+      };
+      const auto arm = [&](int axis) {
+        return std::sqrt(12.0) * ((pixel.position[axis] + 0.5) / first.lattice.size[axis] - 0.5);
+      };
+      const double x = read(1, 0) - read(-1, 0);
+      const double y = read(0, 1) - read(0, -1);
+      return std::array{ x, y, x * arm(0), x * arm(1), y * arm(0), y * arm(1) };
+    };
+    const auto a = slopes(first, optics::IdentityMap);
+    const auto b = slopes(second, map);
+    if (const double shared = a[0] * b[0] + a[1] * b[1]; std::isfinite(shared))
+    {
+      total += shared;
+      for (unsigned int i = 0; i < 36; ++i)
+      {
+        products(i / 6, i % 6) += (a[i / 6] * b[i % 6] + b[i / 6] * a[i % 6]) / 2;
+      }
+    }
+  }
+  return vnl_symmetric_eigensystem<double>(products).get_eigenvalue(0) / total;
+}
+
 /** Points of the fixed image that both images see, clear of their borders, where the blurs differ. They are spread by
  * the plastic number, so that they favour no place within a pixel and no period of the target. */
 template <typename TPointSet>
@@ -159,7 +199,6 @@ Refine(const ImageType * fixed, const ImageType * moving, Affine & transform, do
   metric->SetUseSampledPointSet(true);
   metric->SetUseFixedImageGradientFilter(false);
   metric->SetUseMovingImageGradientFilter(false);
-  metric->SetMaximumNumberOfWorkUnits(4); // whatever the machine, so that its sums round alike
   metric->Initialize();
 
   const auto optimizer = RegularStepGradientDescentOptimizerv4<double>::New();
@@ -210,13 +249,20 @@ try
   while (sigma > finest)
   {
     sigma = std::max(sigma / 2, finest);
-    m_Correlation = Refine(Detail(fixed, sigma), Detail(moving, sigma), *transform, sigma);
+    fixedDetail = Detail(fixed, sigma);
+    movingDetail = Detail(moving, sigma);
+    m_Correlation = Refine(fixedDetail, movingDetail, *transform, sigma);
   }
   if (m_Correlation < LeastCorrelation)
   {
     throw Error(Text("the two images do not match (their correlation is ", std::setprecision(2), m_Correlation, ")"));
   }
-  m_Matrix = CameraAlignment(*transform).GetMatrix(*fixed, *moving);
+  const MatrixType matrix = CameraAlignment(*transform).GetMatrix(*fixed, *moving);
+  if (Constraint(*fixedDetail, *movingDetail, optics::ToAffineMap(matrix)) < LeastConstraint)
+  {
+    throw Error("the target has too little detail in one direction, or over too small a part of the field");
+  }
+  m_Matrix = matrix;
 }
 catch (...)
 {

@@ -48,7 +48,8 @@ public:
   itkSetMacro(InitialMatrix, MatrixType);
   itkGetConstReferenceMacro(InitialMatrix, MatrixType);
 
-  /** Throws if an image is blank, smaller than 32 pixels or not finite, or if the two do not match. */
+  /** Throws if an image is blank, smaller than 32 pixels or not finite, if the two do not match, or if the target
+   * leaves the matrix open, as stripes do. */
   void
   Compute();
 

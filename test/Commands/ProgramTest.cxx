@@ -2,7 +2,7 @@
 // The program, as a user runs it.
 #include "IO/ImageReader.h"
 #include "Support/Devices.h"
-#include "Support/Files.h"
+#include "Support/ProgramFixture.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -15,31 +15,9 @@ using ::testing::HasSubstr;
 
 constexpr const char * Optics = " --wavelength 532nm --pitch 2um --distance 1.5mm ";
 
-class Program : public ::testing::Test
+class Program : public ProgramFixture
 {
 protected:
-  /** Expects success and silence on stderr. */
-  std::string
-  Succeed(const std::string & arguments) const
-  {
-    const auto outcome = m_Folder.Run(arguments);
-    EXPECT_EQ(outcome.status, 0) << arguments;
-    EXPECT_EQ(outcome.err, "") << arguments;
-    return outcome.out;
-  }
-
-  /** Expects one line with `cause`, and the folder as it was. */
-  void
-  Fail(const std::string & arguments, int status, const std::string & cause, const std::string & before = "true") const
-  {
-    const auto names = m_Folder.Names();
-    const auto outcome = m_Folder.Run(arguments, before);
-    EXPECT_EQ(outcome.status, status) << arguments;
-    EXPECT_THAT(outcome.err, HasSubstr(cause)) << arguments;
-    EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1) << outcome.err;
-    EXPECT_EQ(m_Folder.Names(), names) << arguments;
-  }
-
   void
   Simulate(const std::string & arguments) const
   {
@@ -57,8 +35,6 @@ protected:
   {
     return nlohmann::json::parse(m_Folder.Read("report.json"));
   }
-
-  Folder m_Folder;
 };
 
 TEST_F(Program, PhaseObjectComesOutWithTheRightSign)

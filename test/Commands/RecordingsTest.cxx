@@ -23,14 +23,7 @@ protected:
   void
   SetUp() override
   {
-    if (Recording("").empty())
-    {
-      GTEST_SKIP() << "ITKOPTICS_DATA is not set";
-    }
-    if (GetParam() == std::string("cuda"))
-    {
-      RequireGpu();
-    }
+    RequireRecordings(GetParam());
   }
 
   static std::string

@@ -27,6 +27,7 @@ TEST_P(LowMemory, GivesTheSameFieldAndPictureWithinTheLimit)
         {
           m_Device->peakBytes = 0;
         }
+        filter->SetNumberOfWorkUnits(2); // on the test device each takes work memory
         filter->SetMemoryLimit(limit);
         auto result = Result(filter);
         EXPECT_EQ(filter->GetLowMemoryModeUsed(), limit > 0 && GetBackend() == Backend::CUDA);
@@ -48,6 +49,8 @@ TEST_P(LowMemory, ChainsThroughDeviceOutputs)
   const auto input = Noise({ 256, 300 });
   const auto there = MakeFilter(input, GetBackend(), Method::AngularSpectrum, 9);
   const auto back = MakeFilter(there->GetDeviceOutput(), GetBackend(), Method::AngularSpectrum, -9);
+  there->SetNumberOfWorkUnits(2);
+  back->SetNumberOfWorkUnits(2);
   for (int limits = 0; limits < 5; ++limits)
   {
     there->SetMemoryLimit(limits % 2 == 1 ? Limit : 0);

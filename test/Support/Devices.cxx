@@ -179,6 +179,19 @@ Recording(const std::string & name)
   return folder && *folder ? folder + ("/" + name) : std::string();
 }
 
+void
+RequireRecordings(const std::string & backend)
+{
+  if (Recording("").empty())
+  {
+    GTEST_SKIP() << "ITKOPTICS_DATA is not set";
+  }
+  if (backend == "cuda")
+  {
+    RequireGpu();
+  }
+}
+
 std::string
 ErrorOf(const std::function<void()> & action)
 {

@@ -124,6 +124,10 @@ protected:
 std::string
 Recording(const std::string & name);
 
+/** Skips the test without recordings, and does as RequireGpu if `backend` is "cuda". */
+void
+RequireRecordings(const std::string & backend);
+
 /** The text of the exception that `action` throws, or nothing. */
 std::string
 ErrorOf(const std::function<void()> & action);

@@ -25,32 +25,55 @@ Aligned(int length)
   return static_cast<std::ptrdiff_t>(AlignUp(length * sizeof(Complex)) / sizeof(Complex));
 }
 
-/** The cosine transforms of the lines `a` and `b`. `work` holds two aligned lines. */
+/** The lines of work memory that one transform takes. */
+constexpr int WorkLines = 3;
+
+/** A loop that walks complex values backwards does not vectorise, so they are turned round first, as doubles. */
+ITK_OPTICS_POINTWISE void
+CopyReversed(const Complex * from, std::ptrdiff_t count, Complex * to)
+{
+  using Whole = double __attribute__((may_alias));
+  ITK_OPTICS_INDEPENDENT
+  for (std::ptrdiff_t i = 0; i < count; ++i)
+  {
+    reinterpret_cast<Whole *>(to)[i] = reinterpret_cast<const Whole *>(from)[count - 1 - i];
+  }
+}
+
+/** Member by member, which vectorises. */
+ITK_OPTICS_POINTWISE void
+Store(Complex & target, const Complex & value)
+{
+  target.re = value.re;
+  target.im = value.im;
+}
+
+/** The cosine transforms of the lines `a` and `b`. */
 ITK_OPTICS_VECTORIZED void
 Forward(const Transform & transform, const float * a, const float * b, float * toA, float * toB, Complex * work)
 {
   const std::ptrdiff_t n = transform.length;
+  const std::ptrdiff_t half = n / 2;
   const Complex *      twiddles = transform.twiddles.data();
-  Complex * __restrict line = work;
-  Complex * __restrict spectrum = work + Aligned(transform.length);
-  for (std::ptrdiff_t i = 0; i < n / 2; ++i)
+  Complex *            line = work;
+  Complex *            spectrum = line + Aligned(transform.length);
+  Complex *            mirrored = spectrum + Aligned(transform.length);
+  ITK_OPTICS_INDEPENDENT
+  for (std::ptrdiff_t i = 0; i < half; ++i)
   {
-    line[i].re = a[2 * i];
-    line[i].im = b[2 * i];
-    line[n - 1 - i].re = a[2 * i + 1];
-    line[n - 1 - i].im = b[2 * i + 1];
+    Store(line[i], { a[2 * i], b[2 * i] });
+    Store(mirrored[i], { a[2 * i + 1], b[2 * i + 1] });
   }
-  if (n % 2 != 0)
-  {
-    line[n / 2] = { a[n - 1], b[n - 1] };
-  }
+  line[half] = { a[n - 1], b[n - 1] }; // stays only if the length is odd
+  CopyReversed(mirrored, half, line + n - half);
   transform.fft.Forward(line, spectrum);
+  CopyReversed(spectrum + n - half, half, mirrored);
   toA[0] = 2 * spectrum[0].re;
   toB[0] = 2 * spectrum[0].im;
   ITK_OPTICS_INDEPENDENT
-  for (std::ptrdiff_t k = 1; k <= n / 2; ++k)
+  for (std::ptrdiff_t k = 1; k <= half; ++k)
   {
-    const MirrorPair cosines = ToCosines({ spectrum[k], spectrum[n - k] }, twiddles[k]);
+    const MirrorPair cosines = ToCosines({ spectrum[k], mirrored[k - 1] }, twiddles[k]);
     toA[k] = cosines.low.re;
     toB[k] = cosines.low.im;
     toA[n - k] = cosines.high.re;
@@ -63,33 +86,32 @@ ITK_OPTICS_VECTORIZED void
 Inverse(const Transform & transform, float * a, float * b, Complex * work)
 {
   const std::ptrdiff_t n = transform.length;
+  const std::ptrdiff_t half = n / 2;
   const Complex *      twiddles = transform.twiddles.data();
   const float          scale = 0.5f / static_cast<float>(n);
-  Complex * __restrict line = work;
-  Complex * __restrict spectrum = work + Aligned(transform.length);
+  Complex *            line = work;
+  Complex *            spectrum = line + Aligned(transform.length);
+  Complex *            mirrored = spectrum + Aligned(transform.length);
   spectrum[0] = Complex{ a[0], b[0] } * scale;
   ITK_OPTICS_INDEPENDENT
-  for (std::ptrdiff_t k = 1; k <= n / 2; ++k)
+  for (std::ptrdiff_t k = 1; k <= half; ++k)
   {
     const MirrorPair fourier = FromCosines({ { a[k], b[k] }, { a[n - k], b[n - k] } }, twiddles[k] * scale);
-    spectrum[k].re = fourier.low.re;
-    spectrum[k].im = fourier.low.im;
-    spectrum[n - k].re = fourier.high.re;
-    spectrum[n - k].im = fourier.high.im;
+    Store(spectrum[k], fourier.low);
+    Store(mirrored[k - 1], fourier.high);
   }
+  CopyReversed(mirrored, half, spectrum + n - half);
   transform.fft.Inverse(spectrum, line);
+  CopyReversed(line + n - half, half, mirrored);
+  a[n - 1] = line[half].re; // stays only if the length is odd
+  b[n - 1] = line[half].im;
   ITK_OPTICS_INDEPENDENT
-  for (std::ptrdiff_t i = 0; i < n / 2; ++i)
+  for (std::ptrdiff_t i = 0; i < half; ++i)
   {
     a[2 * i] = line[i].re;
     b[2 * i] = line[i].im;
-    a[2 * i + 1] = line[n - 1 - i].re;
-    b[2 * i + 1] = line[n - 1 - i].im;
-  }
-  if (n % 2 != 0)
-  {
-    a[n - 1] = line[n / 2].re;
-    b[n - 1] = line[n / 2].im;
+    a[2 * i + 1] = mirrored[i].re;
+    b[2 * i + 1] = mirrored[i].im;
   }
 }
 
@@ -152,7 +174,8 @@ CpuPoissonSolver::CpuPoissonSolver(const Lattice & lattice, const Host & host)
   , m_AlongStride(std::ptrdiff_t{ m_Axes.width } * (m_Axes.alongY ? 1 : lattice.size[1]))
   , m_AcrossStride(std::ptrdiff_t{ m_Axes.width } * (m_Axes.alongY ? lattice.size[1] : 1))
   , m_Rows(m_Axes.width, *host.fftwLock)
-  , m_LinesPerWorker(std::max(2 * Aligned(m_Axes.width), (2 + BlockColumns / 2) * Aligned(m_Axes.across)))
+  , m_LinesPerWorker(
+      std::max(WorkLines * Aligned(m_Axes.width), (WorkLines + BlockColumns / 2) * Aligned(m_Axes.across)))
 {
   if (m_Axes.across > 1)
   {
@@ -204,7 +227,7 @@ CpuPoissonSolver::TransformAcross(float * z, bool inverse)
   const Transform &    transform = *m_Across;
   const std::ptrdiff_t pitch = Aligned(transform.length);
   m_Host.parallelFor(m_Axes.length, [&](int along, int worker) {
-    auto * const columns = reinterpret_cast<float *>(Lines(worker) + 2 * pitch);
+    auto * const columns = reinterpret_cast<float *>(Lines(worker) + WorkLines * pitch);
     for (int left = 0; left < m_Axes.width; left += BlockColumns)
     {
       const int  count = std::min(BlockColumns, m_Axes.width - left);

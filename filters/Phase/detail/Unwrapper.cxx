@@ -3,6 +3,8 @@
 
 #include "Core/detail/Error.h"
 
+#include <utility>
+
 namespace itk::optics
 {
 namespace
@@ -12,8 +14,10 @@ constexpr int StepsBetweenLooks = 20;
 
 constexpr int PolishSweeps = 3;
 
-/** Reweighting has come to rest when it leaves this share of the first residual. */
-constexpr double RestingResidual = 1e-5;
+/** Reweighting has come to rest when it leaves this share of the first residual, or when the cost of the rounded
+ * solution has been the same so many times. */
+constexpr double RestingResidual = 1e-4;
+constexpr int    RestingIterations = 8;
 
 /** All that the host reads back, in one copy. */
 struct Status
@@ -176,6 +180,8 @@ private:
   {
     const double share = 1.0 / m_Settings.outerIterations;
     double       firstResidual = 0;
+    double       lastCost = -1;
+    int          repeats = 0;
     while (!m_Findings.converged && m_Findings.outerIterations < m_Settings.outerIterations)
     {
       Solve(m_Settings.p, firstResidual, share * m_Findings.outerIterations, share);
@@ -185,6 +191,7 @@ private:
       const Totals      rounded = Judge(m_Phase, m_Cycles, m_Remainder);
       const SolverState solver = m_Status.solver;
       KeepIfBest(rounded[Assess::Cost]);
+      repeats = std::exchange(lastCost, rounded[Assess::Cost]) == rounded[Assess::Cost] ? repeats + 1 : 0;
       m_Findings.innerIterations += solver.steps;
       firstResidual = isFirst ? solver.start : firstResidual;
       if (isFirst && m_MayBeWeightless)
@@ -193,7 +200,8 @@ private:
         m_Kernels.Integrate(m_Lattice, m_Remainder, m_Forest, m_Label, m_Cycles);
       }
       m_Findings.converged = (rounded[Assess::ResidueCount] == 0 && UnwrapRemainder()) ||
-                             solver.start <= RestingResidual * RestingResidual * firstResidual;
+                             solver.start <= RestingResidual * RestingResidual * firstResidual ||
+                             repeats == RestingIterations;
     }
 
     // Least squares spreads its misfit on purpose.
