@@ -59,7 +59,58 @@ operator+(const Two & a, const Two & b)
   return { a.low + b.low, a.high + b.high };
 }
 
-/** One thread's stretch of two columns. */
+/** What a stretch of samples does to the recursions that pass through it. */
+struct Span
+{
+  Two decay{ 1, 1 }; ///< rho to the power of its length
+  Two out{};         ///< what leaves it if nothing comes in
+  Two back{};        ///< the same for a recursion that runs the other way
+
+  __device__ __forceinline__ Span
+  Then(const Span & next) const
+  {
+    return { decay * next.decay, next.out + next.decay * out, back + decay * next.back };
+  }
+};
+
+/** The spans of all segments before this thread's, and of the whole column, with segments in the order of `place`.
+ * All threads of the block call it together. */
+__device__ __forceinline__ std::array<Span, 2>
+Scan(Span span, int place)
+{
+  __shared__ Two parts[2][3][MostThreads];
+  const int      segments = blockDim.y;
+  int            side = 0;
+  const auto     read = [&](int segment) {
+    const int slot = segment * blockDim.x + threadIdx.x;
+    return segment < 0 ? Span{} : Span{ parts[side][0][slot], parts[side][1][slot], parts[side][2][slot] };
+  };
+  for (int distance = 1;; distance *= 2, side = 1 - side)
+  {
+    const int slot = place * blockDim.x + threadIdx.x;
+    parts[side][0][slot] = span.decay;
+    parts[side][1][slot] = span.out;
+    parts[side][2][slot] = span.back;
+    __syncthreads();
+    if (distance >= segments)
+    {
+      break;
+    }
+    span = read(place - distance).Then(span);
+  }
+  const std::array<Span, 2> result{ read(place - 1), read(segments - 1) };
+  __syncthreads();
+  return result;
+}
+
+enum class Pass : std::uint8_t
+{
+  Look,
+  Forward,
+  Backward
+};
+
+/** One thread's stretch of two columns. If it is a single batch, it stays in registers from pass to pass. */
 template <typename TLayout>
 struct Segment
 {
@@ -69,32 +120,37 @@ struct Segment
   int             plane;
   int             begin;
   int             end;
+  MirrorPair      modes[Batch]{};
 
-  /** Replaces each sample with visit(sample), in rising or falling order. `scale` applies to what is read. */
-  template <bool VRising, bool VWrites, typename TVisit>
+  /** Replaces each sample with visit(sample). */
+  template <Pass VPass, typename TVisit>
   __device__ __forceinline__ void
-  Sweep(float scale, const TVisit & visit) const
+  Sweep(const TVisit & visit)
   {
-    for (int done = 0; done < end - begin; done += Batch)
+    constexpr bool rising = VPass != Pass::Backward;
+    const int      batches = (end - begin + Batch - 1) / Batch;
+    const float    scale = rising ? layout.Scale() : TLayout::RereadScale;
+    for (int batch = 0; batch < batches; ++batch)
     {
-      const auto pairAt = [&](int i) { return VRising ? begin + done + i : end - 1 - done - i; };
-      MirrorPair modes[Batch];
-#pragma unroll
-      for (int i = 0; i < Batch; ++i)
+      const int first = begin + Batch * (rising ? batch : batches - 1 - batch);
+      if (VPass == Pass::Look || batches > 1)
       {
-        modes[i] = layout.ReadModes(spectrum, k, min(max(pairAt(i), begin), end - 1), plane);
+#pragma unroll
+        for (int i = 0; i < Batch; ++i)
+        {
+          const MirrorPair read = layout.ReadModes(spectrum, k, min(first + i, end - 1), plane);
+          modes[i] = { read.low * scale, read.high * scale };
+        }
       }
 #pragma unroll
-      for (int i = 0; i < Batch; ++i)
+      for (int step = 0; step < Batch; ++step)
       {
-        if (done + i < end - begin)
+        if (const int i = rising ? step : Batch - 1 - step; first + i < end)
         {
-          const bool       hasSecond = 2 * pairAt(i) + 1 < layout.length;
-          const MirrorPair result =
-            VisitPair<VRising>({ modes[i].low * scale, modes[i].high * scale }, hasSecond, visit);
-          if constexpr (VWrites)
+          modes[i] = VisitPair<rising>(modes[i], 2 * (first + i) + 1 < layout.length, visit);
+          if (VPass == Pass::Backward || (VPass == Pass::Forward && batches > 1))
           {
-            layout.WriteModes(spectrum, k, pairAt(i), plane, result);
+            layout.WriteModes(spectrum, k, first + i, plane, modes[i]);
           }
         }
       }
@@ -103,14 +159,14 @@ struct Segment
 
   template <bool VRising, typename TVisit>
   static __device__ __forceinline__ MirrorPair
-  VisitPair(const MirrorPair & modes, bool hasSecond, const TVisit & visit)
+  VisitPair(const MirrorPair & pair, bool hasSecond, const TVisit & visit)
   {
-    Two first{ modes.low.re, modes.high.re };
+    Two first{ pair.low.re, pair.high.re };
     if constexpr (VRising)
     {
       first = visit(first);
     }
-    const Two second = hasSecond ? visit(Two{ modes.low.im, modes.high.im }) : Two{};
+    const Two second = hasSecond ? visit(Two{ pair.low.im, pair.high.im }) : Two{};
     if constexpr (!VRising)
     {
       first = visit(first);
@@ -124,90 +180,36 @@ template <typename TLayout>
 __global__ void
 __launch_bounds__(MostThreads) Kernel(TLayout layout, float * spectrum, const Pole * poles, int pairsPerSegment)
 {
-  __shared__ Two decays[MostThreads];
-  __shared__ Two carries[MostThreads];
-  __shared__ Two backSums[MostThreads];
-  __shared__ Two ends[MostThreads];
+  const int  lines = layout.ModePairs() * layout.across;
+  const bool idle = blockIdx.x * blockDim.x + threadIdx.x >= lines;
+  const int  line = idle ? 0 : blockIdx.x * blockDim.x + threadIdx.x;
+  const int  begin = threadIdx.y * pairsPerSegment;
+  const int  end = idle ? begin : min(begin + pairsPerSegment, layout.pairs);
+  const Pole low = poles[2 * line];
+  const Pole high = poles[2 * line + 1];
+  const Two  rho{ low.rho, high.rho };
 
-  const int              lines = layout.ModePairs() * layout.across;
-  const bool             idle = blockIdx.x * blockDim.x + threadIdx.x >= lines;
-  const int              line = idle ? 0 : blockIdx.x * blockDim.x + threadIdx.x;
-  const int              begin = threadIdx.y * pairsPerSegment;
-  const Segment<TLayout> segment{ layout,
-                                  spectrum,
-                                  line % layout.ModePairs(),
-                                  line / layout.ModePairs(),
-                                  begin,
-                                  idle ? begin : min(begin + pairsPerSegment, layout.pairs) };
-  const Pole             low = poles[2 * line];
-  const Pole             high = poles[2 * line + 1];
-  const Two              rho{ low.rho, high.rho };
-  const int              own = threadIdx.y * blockDim.x + threadIdx.x;
-  const int              slots = blockDim.x * blockDim.y;
-
-  Two decay{ 1, 1 };
-  Two forward{};
-  Two backward{};
-  segment.template Sweep<true, false>(layout.Scale(), [&](const Two & f) {
-    forward = f + rho * forward;
-    backward = backward + decay * f;
-    decay = decay * rho;
+  Segment<TLayout> segment{ layout, spectrum, line % layout.ModePairs(), line / layout.ModePairs(), begin, end };
+  Span             own;
+  segment.template Sweep<Pass::Look>([&](const Two & f) {
+    own = own.Then({ rho, f, f });
     return f;
   });
-  decays[own] = decay;
-  carries[own] = forward;
-  backSums[own] = backward;
-  __syncthreads();
+  const auto [before, column] = Scan(own, threadIdx.y);
+  const Two mirrored = Two{ low.head, high.head } * column.back + Two{ low.tail, high.tail } * column.out;
 
-  // For each segment: the F that it would inherit if F[-1] were zero, and the share of F[-1] that reaches it.
-  Two lastF{};
-  if (threadIdx.y == 0)
-  {
-    Two carry{};
-    Two reach{ 1, 1 };
-    Two backSum{};
-#pragma unroll 4
-    for (int slot = own; slot < slots; slot += blockDim.x)
-    {
-      const Two ownSum = carries[slot];
-      backSum = backSum + reach * backSums[slot];
-      carries[slot] = carry;
-      backSums[slot] = reach;
-      carry = ownSum + decays[slot] * carry;
-      reach = reach * decays[slot];
-    }
-    ends[own] = Two{ low.head, high.head } * backSum + Two{ low.tail, high.tail } * carry;
-    lastF = carry + reach * ends[own];
-  }
-  __syncthreads();
-
-  forward = carries[own] + backSums[own] * ends[threadIdx.x];
-  backward = {};
-  decay = { 1, 1 };
-  segment.template Sweep<true, true>(layout.Scale(), [&](const Two & f) {
+  Two  forward = before.out + before.decay * mirrored;
+  Span turned;
+  segment.template Sweep<Pass::Forward>([&](const Two & f) {
     forward = f + rho * forward;
-    decay = decay * rho;
-    backward = backward + decay * forward;
+    turned.decay = turned.decay * rho;
+    turned.out = turned.out + turned.decay * forward;
     return forward;
   });
-  carries[own] = backward;
-  __syncthreads();
+  const Span after = Scan(turned, blockDim.y - 1 - threadIdx.y)[0];
 
-  if (threadIdx.y == 0)
-  {
-    Two carry = Two{ low.last, high.last } * lastF;
-#pragma unroll 4
-    for (int slot = own + slots - blockDim.x; slot >= 0; slot -= blockDim.x)
-    {
-      const Two ownSum = carries[slot];
-      carries[slot] = carry;
-      carry = ownSum + decays[slot] * carry;
-    }
-  }
-  __syncthreads();
-
-  backward = carries[own];
-  segment.template Sweep<false, true>(TLayout::RereadScale, [&](const Two & f) {
+  Two backward = after.out + after.decay * Two{ low.last, high.last } * (column.out + column.decay * mirrored);
+  segment.template Sweep<Pass::Backward>([&](const Two & f) {
     backward = rho * (backward + f);
     return backward;
   });

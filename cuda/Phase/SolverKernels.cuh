@@ -106,7 +106,9 @@ template <int VAxes, typename TLayout>
 __global__ void
 __launch_bounds__(LatticeBlock) MeasureKernel(SolverVectors<TLayout> v, Reducer * reducer)
 {
-  Terms terms{};
+  // Read beside the pixels, so that the last block does not wait for it. That block writes after all have read.
+  const SolverState before = threadIdx.x == 0 ? *v.system.state : SolverState{};
+  Terms             terms{};
   for (int item = ThreadItem(); item < v.Items(); item += gridDim.x * LatticeBlock)
   {
     const SitePair<VAxes> at(v.system.lattice, v.layout, item);
@@ -118,7 +120,7 @@ __launch_bounds__(LatticeBlock) MeasureKernel(SolverVectors<TLayout> v, Reducer 
     Accumulate<Summing>(terms, at.hasSecond ? second : Terms{});
   }
   reducer->Reduce<Summing>(terms, [&](const Totals & totals) {
-    if (SolverState state = *v.system.state; !state.finished)
+    if (SolverState state = before; !state.finished)
     {
       state.Advance(totals);
       *v.system.state = state;

@@ -10,7 +10,7 @@ namespace itk
  * \brief The smooth phase whose differences are nearest to the wrapped ones.
  *
  * It minimises \f$\sum w\,(\Delta\phi - \mathrm{wrap}(\Delta\psi))^2\f$ over all edges: Eq. 11 of Mistry et al. (see
- * MinimumLpNormPhaseUnwrappingImageFilter). Without a mask or weights one to three iterations solve that; with them the
+ * MinimumLpNormPhaseUnwrappingImageFilter). Without a mask or weights a few iterations solve that; with them the
  * default limits are 500 iterations and a tolerance of 1e-6.
  *
  * Where the input has residues the result is NOT congruent with it, and its slopes are too shallow. Each island gets

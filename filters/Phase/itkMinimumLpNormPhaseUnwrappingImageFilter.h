@@ -20,7 +20,7 @@ namespace itk
  * 3. rounds it to be congruent with the input, and keeps the result if it is the best so far.
  *
  * It has converged when \f$\psi - \phi\f$ has no residues, and can be unwrapped exactly and added, or when reweighting
- * no longer moves the solution. At the end single pixels move by whole cycles where that lowers the sum. For p below 1
+ * no longer changes the result. At the end single pixels move by whole cycles where that lowers the sum. For p below 1
  * the minimum is a local one. The output is congruent whether it has converged or not.
  *
  * Ghiglia and Romero's method, as in P. Mistry, S. Braganza, D. Kaeli and M. Leeser, "Accelerating phase unwrapping and

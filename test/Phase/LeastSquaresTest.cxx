@@ -126,7 +126,7 @@ TEST_P(LeastSquares, WithoutWeightsThePreconditionerIsTheSolution)
     SCOPED_TRACE(size);
     const auto wrapped = Rough(size);
     const auto filter = Solve(wrapped, nullptr, GetBackend());
-    EXPECT_LT(ErrorOfShape(*filter->GetOutput(), Equations(*wrapped, nullptr).Solve()), 1e-3);
+    EXPECT_LT(ErrorOfShape(*filter->GetOutput(), Equations(*wrapped, nullptr).Solve()), 1e-4);
     const bool onTensorCores = GetParam() == std::string("GPU") && *std::min_element(size.begin(), size.end()) > 1;
     EXPECT_LE(filter->GetNumberOfSolverIterations(), onTensorCores ? 5U : 3U);
   }

@@ -83,7 +83,8 @@ StencilOf(const float * vector, const Site<VAxes> & site)
   return stencil;
 }
 
-/** b - A x. */
+/** b - A x. The pulls nearly cancel, so they are added in double: what rounding left would act as a source, and the
+ * longest waves magnify that by the square of their length. */
 template <int VAxes>
 ITK_OPTICS_POINTWISE float
 Residual(const LinearSystem & system, const Site<VAxes> & site)
@@ -91,16 +92,16 @@ Residual(const LinearSystem & system, const Site<VAxes> & site)
   const auto pull = [&](int to, float weight) {
     const float misfit =
       system.solution[to] - system.solution[site.at] - Wrap(system.phase[to] - system.phase[site.at]);
-    return weight > 0 ? weight * misfit : 0.f;
+    return static_cast<double>(weight > 0 ? weight * misfit : 0.f);
   };
-  float sum = 0;
+  double sum = 0;
   ITK_OPTICS_UNROLL
   for (int axis = 0; axis < VAxes; ++axis)
   {
     const float * edge = system.edges[axis];
     sum += pull(site.next[axis], edge[site.at]) + pull(site.previous[axis], edge[site.previous[axis]]);
   }
-  return sum;
+  return static_cast<float>(sum);
 }
 
 /** A site's share of z.r, z.Az, z.q and r.r. */

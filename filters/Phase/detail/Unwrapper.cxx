@@ -14,10 +14,16 @@ constexpr int StepsBetweenLooks = 20;
 
 constexpr int PolishSweeps = 3;
 
-/** Reweighting has come to rest when it leaves this share of the first residual, or when the cost of the rounded
- * solution has been the same so many times. */
+/** Reweighting has come to rest when it leaves this share of the first residual. */
 constexpr double RestingResidual = 1e-4;
-constexpr int    RestingIterations = 8;
+
+/** It has also when the rounded solution's cost repeats so often. A long cut can creep for a while before it finds a
+ * shorter way, so the wait is longer while more than one residue in a hundred is left. */
+int
+RepeatsToRest(double residuesLeft, std::size_t residues)
+{
+  return 100 * residuesLeft < static_cast<double>(residues) ? 3 : 8;
+}
 
 /** All that the host reads back, in one copy. */
 struct Status
@@ -130,13 +136,17 @@ private:
     }
   }
 
-  /** Weighs the edges for the norm `p`, and improves the solution. `done` and `share` place it in the progress. */
   void
-  Solve(double p, double reference, double done, double share)
+  WeighEdges(double p)
   {
     const auto stiffness = static_cast<float>(4 * Pi * Pi / m_Settings.epsilon);
     Do(Reweight{ m_Phase, m_Weight, m_System.solution, stiffness, static_cast<float>(1 - p / 2), m_System.edges });
-    const auto limit = static_cast<int>(m_Settings.innerIterations);
+  }
+
+  /** Improves the solution. `done` and `share` place that in the progress. */
+  void
+  Solve(int limit, double reference, double done, double share)
+  {
     m_Kernels.StartSolve(m_System, { static_cast<float>(m_Settings.tolerance), limit, reference });
     for (int steps = 0; steps < limit; steps += StepsBetweenLooks)
     {
@@ -168,11 +178,21 @@ private:
   void
   SolveLeastSquares()
   {
-    Solve(2, 0, 0, 1);
-    Round(m_Best);
-    m_Data.Fetch(m_OnDevice, &m_Status);
-    m_Findings.innerIterations = m_Status.solver.steps;
+    const auto solve = [&](int limit, double done, double share) {
+      Solve(limit, 0, done, share);
+      m_Data.Fetch(m_OnDevice, &m_Status);
+      m_Findings.innerIterations += m_Status.solver.steps;
+    };
+    const auto limit = static_cast<int>(m_Settings.innerIterations);
+    WeighEdges(2);
+    solve(limit, 0, 1);
     m_Findings.converged = m_Status.solver.converged;
+    if (m_Findings.converged && m_Status.solver.steps < limit)
+    {
+      // The residual that the iterations carry along has gathered rounding errors, which bend the longest waves.
+      solve(1, 1, 0);
+    }
+    Round(m_Best);
   }
 
   void
@@ -184,7 +204,8 @@ private:
     int          repeats = 0;
     while (!m_Findings.converged && m_Findings.outerIterations < m_Settings.outerIterations)
     {
-      Solve(m_Settings.p, firstResidual, share * m_Findings.outerIterations, share);
+      WeighEdges(m_Settings.p);
+      Solve(static_cast<int>(m_Settings.innerIterations), firstResidual, share * m_Findings.outerIterations, share);
       const bool isFirst = ++m_Findings.outerIterations == 1;
       Round(m_Cycles);
       Do(FindRemainder{ m_Phase, m_Weight, m_System.solution, m_Remainder });
@@ -201,7 +222,7 @@ private:
       }
       m_Findings.converged = (rounded[Assess::ResidueCount] == 0 && UnwrapRemainder()) ||
                              solver.start <= RestingResidual * RestingResidual * firstResidual ||
-                             repeats == RestingIterations;
+                             repeats >= RepeatsToRest(rounded[Assess::ResidueCount], m_Findings.residues);
     }
 
     // Least squares spreads its misfit on purpose.
