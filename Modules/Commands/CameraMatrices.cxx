@@ -42,8 +42,9 @@ GivenAlignments(Invocation & invocation)
     }
     if (all.size() != CameraCount)
     {
-      throw UsageError(
-        Text("--transforms needs four transforms, one for each camera, but its files hold ", all.size()));
+      throw UsageError(Text("--transforms needs four transforms, one for each camera, but its files hold ",
+                            all.size(),
+                            " (a composite is one)"));
     }
     std::copy(all.begin(), all.end(), alignments.begin());
   }
@@ -89,10 +90,44 @@ Estimate(Invocation & invocation, const io::LoadedImage & like, const Alignments
     {
       throw Error(Text("cannot align ", paths[camera], " (moving) with ", paths[0], " (fixed): ", io::CauseOf(error)));
     }
+    if (estimator->GetAmbiguous())
+    {
+      invocation.Warn(Text(paths[camera],
+                           " matches ",
+                           paths[0],
+                           " in several places; the nearest was taken, and --matrix",
+                           camera,
+                           " chooses another"));
+    }
+    if (estimator->GetCorrelation() < 0.9)
+    {
+      invocation.Warn(
+        Text(paths[camera], " matches ", paths[0], " poorly, so its matrix may be off by more than 0.1 pixel"));
+    }
     matrices[camera] = estimator->GetMatrix();
     correlations.push_back(estimator->GetCorrelation());
   }
   invocation.GetReport().Set("calibration_correlations", correlations);
+}
+
+/** The share of the output that a camera sees. */
+double
+Coverage(const Matrix & m, const ImageBase<3> & grid)
+{
+  constexpr int steps = 32;
+  const auto    size = grid.GetBufferedRegion().GetSize();
+  const auto    width = static_cast<double>(size[0]);
+  const auto    height = static_cast<double>(size[1]);
+  int           seen = 0;
+  for (int point = 0; point < steps * steps; ++point)
+  {
+    const auto   place = std::div(point, steps);
+    const double x = (place.rem + 0.5) / steps * width - 0.5;
+    const double y = (place.quot + 0.5) / steps * height - 0.5;
+    seen += std::abs(m[0] * x + m[1] * y + m[2] - (width - 1) / 2) <= width / 2 &&
+            std::abs(m[3] * x + m[4] * y + m[5] - (height - 1) / 2) <= height / 2;
+  }
+  return static_cast<double>(seen) / (steps * steps);
 }
 } // namespace
 
@@ -145,6 +180,16 @@ ResolveCameraMatrices(Invocation & invocation, const std::vector<io::LoadedImage
   for (int camera = 0; camera < CameraCount; ++camera)
   {
     const Matrix & matrix = matrices[camera];
+    if (const double coverage = Coverage(matrix, mixed[0].Grid()); coverage < 0.6)
+    {
+      invocation.Warn(Text("camera ",
+                           camera,
+                           " sees only ",
+                           std::lround(100 * coverage),
+                           " % of the output through its matrix in pixels, ",
+                           matrix,
+                           "; check the order of the numbers, or the transform's unit"));
+    }
     invocation.GetReport().Set(Text("matrices/", camera), std::vector<double>(matrix.begin(), matrix.end()));
     inSpace.push_back(CameraAlignment(matrix).GetMatrixInSpace(mixed[0].Grid(), mixed[camera].Grid()));
   }

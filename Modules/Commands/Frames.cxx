@@ -9,8 +9,12 @@ std::vector<std::size_t>
 SidesOf(const io::LoadedImage & image)
 {
   const auto               size = image.Grid().GetBufferedRegion().GetSize();
-  std::vector<std::size_t> sides{ size[0], size[1], size[2] / image.series.volumes, image.series.volumes };
-  sides.resize(image.series.volumes > 1 ? 4 : image.dimension);
+  std::vector<std::size_t> sides{ size[0], size[1], size[2] / image.layout.volumes, image.layout.volumes };
+  if (image.layout.volumes > 1 && sides[2] == 1)
+  {
+    return { size[0], size[1], size[2] };
+  }
+  sides.resize(image.layout.volumes > 1 ? 4 : image.dimension);
   return sides;
 }
 
@@ -24,7 +28,7 @@ ReadCompanion(Invocation &            invocation,
   const auto      size = image.Grid().GetBufferedRegion().GetSize();
   const auto      wanted = main.Grid().GetBufferedRegion().GetSize();
   if (size[0] != wanted[0] || size[1] != wanted[1] ||
-      (size[2] != 1 && size[2] != wanted[2] && size[2] != wanted[2] / main.series.volumes))
+      (size[2] != 1 && size[2] != wanted[2] && size[2] != wanted[2] / main.layout.volumes))
   {
     throw SizeError(path, image, mainPath, main);
   }
@@ -84,6 +88,17 @@ AsField(const io::LoadedImage & image, const std::string & path)
   }
   const auto phasor = [](float phase) { return std::complex<float>(std::cos(phase), std::sin(phase)); };
   return image.real ? MapPixels(*image.real, phasor) : image.complex;
+}
+
+io::FileLayout
+ResultLayout(const Arguments & arguments, const io::LoadedImage & main)
+{
+  io::FileLayout layout = main.layout;
+  if (arguments.Has("pitch"))
+  {
+    layout.niftiHeader.clear();
+  }
+  return layout;
 }
 
 io::RealImage::Pointer

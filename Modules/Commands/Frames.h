@@ -95,6 +95,10 @@ MeanSlice(io::RealImage & stack, float saturation);
 io::ComplexImage::Pointer
 AsField(const io::LoadedImage & image, const std::string & path);
 
+/** The layout for results on the grid of `main`. With --pitch a NIfTI header no longer holds. */
+io::FileLayout
+ResultLayout(const Arguments & arguments, const io::LoadedImage & main);
+
 /** Throws unless the image is real. */
 io::RealImage::Pointer
 RequireReal(const io::LoadedImage & image, const std::string & path);

@@ -12,10 +12,20 @@ namespace
 void
 DescribeFile(Invocation & invocation, const std::string & path)
 {
-  const io::LoadedImage          image = invocation.ReadSeries(path);
+  const io::LoadedImage image = [&] {
+    try
+    {
+      return invocation.Read(path);
+    }
+    catch (const Error &)
+    {
+      return invocation.ReadSeries(path); // it has a fourth axis, or fails again
+    }
+  }();
   const std::vector<std::size_t> size = SidesOf(image);
   const auto &                   spacing = image.Grid().GetSpacing();
-  std::cout << path << ": " << DescribeSize(size) << ", " << (image.real ? "real" : "complex") << ", pitch "
+  std::cout << path << ": " << size[0] << " x " << size[1] << (size.size() > 2 ? Text(" x ", size[2]) : "")
+            << (size.size() > 3 ? Text(" x ", size[3]) : "") << ", " << (image.real ? "real" : "complex") << ", pitch "
             << (image.hasPitch ? Text(spacing[0] * 1000, " x ", spacing[1] * 1000, " um") : "not stated") << '\n';
   Report & report = invocation.GetReport();
   report.Set("size", size);

@@ -92,9 +92,9 @@ public:
   /** Writes to the file that the parameter `name` gives, or that OpenImage gave that name. */
   template <typename TImage>
   void
-  Write(const std::string & name, const TImage & image, unsigned int dimension, const io::Series & series = {})
+  Write(const std::string & name, const TImage & image, unsigned int dimension, const io::FileLayout & layout = {})
   {
-    WithFiles("write", [&] { m_Images.at(name).Write(image, dimension, series); });
+    WithFiles("write", [&] { m_Images.at(name).Write(image, dimension, layout); });
   }
 
   /** The output of a parameter that is not an image, or of OpenFile. */

@@ -72,6 +72,7 @@ PhaseChainParameters()
 {
   Parameter wavelength = WavelengthParameter();
   wavelength.required = false;
+  wavelength.most = 1e10; // radar too
   wavelength.help += " Required for opd and thickness.";
   return {
     Parameter("mask", Kind::InputFile, "Zero where a pixel is to be left out."),
@@ -177,11 +178,14 @@ PhaseMasks::PhaseMasks(Invocation & invocation, const io::LoadedImage & main, co
   {
     weights = read("weights");
     const float * first = weights->GetBufferPointer();
-    if (std::none_of(first, first + weights->GetBufferedRegion().GetNumberOfPixels(), [](float weight) {
-          return std::abs(weight) > 0;
-        }))
+    const float * last = first + weights->GetBufferedRegion().GetNumberOfPixels();
+    if (std::none_of(first, last, [](float weight) { return std::abs(weight) > 0; }))
     {
       throw Error("the weights in " + arguments.Word("weights") + " are all zero or NaN");
+    }
+    if (!mask && std::any_of(first, last, [](float weight) { return weight < 0 || std::isinf(weight); }))
+    {
+      throw Error("some weights in " + arguments.Word("weights") + " are negative or infinite");
     }
   }
 }
@@ -320,10 +324,11 @@ void
 PhaseChain<TImage>::Finish()
 {
   Report();
-  WriteReal(m_Invocation, "OUT", *m_Result, m_Main.dimension, NAN, NAN, m_Main.series);
+  const io::FileLayout layout = ResultLayout(m_Invocation.GetArguments(), m_Main);
+  WriteReal(m_Invocation, "OUT", *m_Result, m_Main.dimension, NAN, NAN, layout);
   if (m_Residues)
   {
-    WriteReal(m_Invocation, "residues", *m_Residues, m_Main.dimension, -1, 1, m_Main.series);
+    WriteReal(m_Invocation, "residues", *m_Residues, m_Main.dimension, -1, 1, layout);
   }
 }
 

@@ -6,6 +6,8 @@
 #include "itkOpticalQuadratureImageFilter.h"
 #include "itkReferenceBackgroundRemovalImageFilter.h"
 
+#include <set>
+
 namespace itk::optics::cli
 {
 namespace
@@ -30,6 +32,10 @@ ReadMixed(Invocation & invocation)
     {
       throw SizeError(path, mixed.back(), paths[0], mixed[0]);
     }
+  }
+  if (std::set(paths.begin(), paths.end()).size() < paths.size())
+  {
+    invocation.Warn("--mixed names the same file for two cameras");
   }
   return mixed;
 }
@@ -105,6 +111,20 @@ Calibrate(Invocation & invocation, const Stacks & mixed)
   if (calibration["reference"].empty())
   {
     invocation.Warn("without --reference the four cameras are taken to be equally lit");
+  }
+  const auto brightness = [&](const char * name) {
+    double sum = 0;
+    double count = 0;
+    ForEachValue(calibration[name], [&](float value) {
+      sum += value;
+      ++count;
+    });
+    return sum / count;
+  };
+  if (!calibration["reference"].empty() && !calibration["dark"].empty() &&
+      brightness("reference") <= brightness("dark"))
+  {
+    invocation.Warn("the --reference frames are no brighter than the --dark ones");
   }
   const float saturation = ResolveSaturation(invocation, mixed, calibration);
   const auto  matrices = ResolveCameraMatrices(invocation, mixed);
@@ -194,20 +214,20 @@ WriteWrapped(Invocation & invocation, const Stacks & mixed)
       return std::isnan(value.real()) ? fill : quantity(value);
     });
   };
-  const unsigned int dimension = mixed[0].dimension;
-  const io::Series & series = mixed[0].series;
-  constexpr auto     pi = static_cast<float>(Pi);
+  const unsigned int   dimension = mixed[0].dimension;
+  const io::FileLayout layout = ResultLayout(arguments, mixed[0]);
+  constexpr auto       pi = static_cast<float>(Pi);
   if (arguments.Word("output") == "field")
   {
-    invocation.Write("OUT", *filled([](Value value) { return value; }), dimension, series);
+    invocation.Write("OUT", *filled([](Value value) { return value; }), dimension, layout);
   }
   else if (arguments.Word("output") == "wrapped")
   {
-    WriteReal(invocation, "OUT", *filled([](Value value) { return std::arg(value); }), dimension, -pi, pi, series);
+    WriteReal(invocation, "OUT", *filled([](Value value) { return std::arg(value); }), dimension, -pi, pi, layout);
   }
   else
   {
-    WriteReal(invocation, "OUT", *filled([](Value value) { return std::abs(value); }), dimension, 0, NAN, series);
+    WriteReal(invocation, "OUT", *filled([](Value value) { return std::abs(value); }), dimension, 0, NAN, layout);
   }
   ReportMasked(invocation, masked, *fields);
 }
@@ -223,7 +243,8 @@ Run(Invocation & invocation)
   {
     RequireComplexFormat(arguments, "OUT");
   }
-  if (arguments.Has("background") && arguments.Texts("background").size() % (CameraCount - 1) != 1)
+  if (const std::size_t files = arguments.Has("background") ? arguments.Texts("background").size() : 1;
+      files != 1 && files != CameraCount)
   {
     throw UsageError("--background takes four mixed frames, or one file with their field or phase");
   }

@@ -14,17 +14,17 @@ RequireComplexFormat(const Arguments & arguments, const std::string & name)
 }
 
 void
-WriteReal(Invocation &          invocation,
-          const std::string &   name,
-          const io::RealImage & image,
-          unsigned int          dimension,
-          float                 black,
-          float                 white,
-          const io::Series &    series)
+WriteReal(Invocation &           invocation,
+          const std::string &    name,
+          const io::RealImage &  image,
+          unsigned int           dimension,
+          float                  black,
+          float                  white,
+          const io::FileLayout & layout)
 {
   if (!io::ImageWriter::IsPicture(invocation.GetArguments().Word(name)))
   {
-    invocation.Write(name, image, dimension, series);
+    invocation.Write(name, image, dimension, layout);
     return;
   }
   float least = std::numeric_limits<float>::max();

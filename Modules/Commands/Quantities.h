@@ -31,13 +31,13 @@ RequireComplexFormat(const Arguments & arguments, const std::string & name);
 
 /** Writes the numbers or, to a picture, maps `black`..`white` to 0..255. A NaN bound is the image's own extreme. */
 void
-WriteReal(Invocation &          invocation,
-          const std::string &   name,
-          const io::RealImage & image,
-          unsigned int          dimension,
-          float                 black,
-          float                 white,
-          const io::Series &    series = {});
+WriteReal(Invocation &           invocation,
+          const std::string &    name,
+          const io::RealImage &  image,
+          unsigned int           dimension,
+          float                  black,
+          float                  white,
+          const io::FileLayout & layout = {});
 
 /** Writes the "amplitude", "intensity", "phase" or "field". A picture goes from zero to the greatest value, or from
  * -pi to pi. */

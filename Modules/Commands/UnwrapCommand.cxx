@@ -48,49 +48,77 @@ struct Values
   }
 };
 
-/** Checks that a file holds radians, or that --range says what it holds. */
-Range
-ResolveRange(Invocation & invocation, const io::LoadedImage & image, const std::string & path, const PhaseMasks & masks)
+/** Checks a file's values against the range that they are said to have. */
+class RangeCheck
 {
-  const Arguments & arguments = invocation.GetArguments();
-  const bool        masked = masks.mask && SlicesOf(*masks.mask) <= SlicesOf(*image.real);
-  const Values      values(*image.real, masked ? masks.mask : nullptr);
-  const std::string holds =
-    Text(path, " holds ", image.isInteger ? "integers" : "values", " from ", values.least, " to ", values.most);
-  if (!arguments.Has("range"))
-  {
-    if (values.least <= values.most &&
-        (image.isInteger || std::max(-values.least, values.most) > 2 * Pi * PhaseInput::MostTurns))
-    {
-      throw UsageError(holds + ", which are not wrapped radians; give the values of one period, as in --range " +
-                       (image.isEightBit ? "0,255" : "0,4095 or --range -4096,4095"));
-    }
-    if (const float span = values.most - values.least; span > 0 && span < Pi && values.steepest > 0.9 * span)
-    {
-      invocation.Warn(holds + " and jumps between them; if they are not radians, give --range");
-    }
-    return {};
-  }
+public:
+  RangeCheck(Invocation & invocation, const io::LoadedImage & image, const std::string & path, const PhaseMasks & masks)
+    : m_Invocation(invocation)
+    , m_Image(image)
+    , m_Values(*image.real, masks.mask && SlicesOf(*masks.mask) <= SlicesOf(*image.real) ? masks.mask : nullptr)
+    , m_Holds(
+        Text(path, " holds ", image.isInteger ? "integers" : "values", " from ", m_Values.least, " to ", m_Values.most))
+  {}
 
-  const Range range{ arguments.Numbers("range")[0], arguments.Numbers("range")[1] };
-  if (range.minimum >= range.maximum)
+  /** What --range means for these values. */
+  Range
+  Resolve() const
   {
-    throw UsageError("--range takes the least value first, and then a greater one");
-  }
-  if (values.areWhole && range.minimum == std::floor(range.minimum) && range.maximum == std::floor(range.maximum))
-  {
-    if (values.least < range.minimum || values.most > range.maximum)
+    const Arguments & arguments = m_Invocation.GetArguments();
+    if (!arguments.Has("range"))
     {
-      throw UsageError(holds + ", which --range " + arguments.Word("range") + " does not cover");
+      return {};
+    }
+    const Range range{ arguments.Numbers("range")[0], arguments.Numbers("range")[1] };
+    if (range.minimum >= range.maximum)
+    {
+      throw UsageError("--range takes the least value first, and then a greater one");
+    }
+    if (range.minimum == 0 && (std::abs(range.maximum - 359.5) < 1 || std::abs(range.maximum - 2 * Pi) < 0.01))
+    {
+      m_Invocation.Warn("--range makes 0 stand for -pi; for angles that start from zero, centre it on 0");
+    }
+    if (!m_Values.areWhole || range.minimum != std::floor(range.minimum) || range.maximum != std::floor(range.maximum))
+    {
+      return range;
+    }
+    if (m_Values.least < range.minimum || m_Values.most > range.maximum)
+    {
+      throw UsageError(m_Holds + ", which --range " + arguments.Word("range") + " does not cover");
     }
     return { range.minimum, range.maximum + 1 };
   }
-  if (values.most - values.least > 1.1 * (range.maximum - range.minimum))
+
+  void
+  Check(const Range & range) const
   {
-    invocation.Warn(holds + ", more than one period of --range " + arguments.Word("range"));
+    const bool   isGiven = m_Invocation.GetArguments().Has("range");
+    const double span = m_Values.most - m_Values.least;
+    const double period = range.maximum - range.minimum;
+    if (!isGiven && span >= 0 &&
+        (m_Image.isInteger || std::max(-m_Values.least, m_Values.most) > period * PhaseInput::MostTurns))
+    {
+      throw UsageError(m_Holds + ", which are not wrapped radians; give the values of one period, as in --range " +
+                       (m_Image.isEightBit ? "0,255" : "0,4095 or -4096,4095") +
+                       ", or --mask any that stand for no data");
+    }
+    if (span > 0 && span < 0.75 * period && m_Values.steepest > 0.9 * span)
+    {
+      m_Invocation.Warn(m_Holds + " and jumps between them; " +
+                        (isGiven ? "--range may be too wide" : "if they are not radians, give --range"));
+    }
+    if (isGiven && span > 1.1 * period)
+    {
+      m_Invocation.Warn(m_Holds + ", more than one period of --range");
+    }
   }
-  return range;
-}
+
+private:
+  Invocation &            m_Invocation;
+  const io::LoadedImage & m_Image;
+  Values                  m_Values;
+  std::string             m_Holds;
+};
 
 /** Unwraps each frame, after taking the optional background off it. */
 template <typename TImage, typename TBackground>
@@ -124,8 +152,10 @@ UnwrapReal(Invocation &            invocation,
            SizeValueType           slices)
 {
   const Arguments & arguments = invocation.GetArguments();
-  Range             range = ResolveRange(invocation, input, arguments.Word("IN"), masks);
-  const double      period = range.maximum - range.minimum;
+  const RangeCheck  check(invocation, input, arguments.Word("IN"), masks);
+  Range             range = check.Resolve();
+  check.Check(range);
+  const double period = range.maximum - range.minimum;
   if (background.complex)
   {
     background.real = MapPixels(*background.complex, [&](std::complex<float> value) {
@@ -134,7 +164,7 @@ UnwrapReal(Invocation &            invocation,
   }
   else if (background.real)
   {
-    ResolveRange(invocation, background, arguments.Word("background"), masks);
+    RangeCheck(invocation, background, arguments.Word("background"), masks).Check(range);
   }
   if (background.real)
   {
@@ -173,7 +203,7 @@ Run(Invocation & invocation)
   const io::LoadedImage background = arguments.Has("background")
                                        ? ReadCompanion(invocation, arguments.Word("background"), input, path)
                                        : io::LoadedImage{};
-  const SizeValueType   slices = arguments.Has("frames") ? 1 : SlicesOf(input.Grid()) / input.series.volumes;
+  const SizeValueType   slices = arguments.Has("frames") ? 1 : SlicesOf(input.Grid()) / input.layout.volumes;
   input.real ? UnwrapReal(invocation, input, background, masks, slices)
              : UnwrapField(invocation, input, background, masks, slices);
 }

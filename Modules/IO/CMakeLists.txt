@@ -5,7 +5,9 @@ add_library(
   ImageWriter.cxx
   ItkDecoder.cxx
   JpegDecoder.cxx
+  LayoutWriters.cxx
   NiftiSamples.cxx
+  NrrdListHeader.cxx
   PendingFile.cxx
   Raster.cxx
   TextHeader.cxx

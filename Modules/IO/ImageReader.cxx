@@ -185,7 +185,7 @@ Raster
 ChannelsAsVolumes(const Raster & raster)
 {
   Raster volumes = raster;
-  volumes.series = { true, raster.channels };
+  volumes.layout = { true, raster.channels, 1, 0, true };
   volumes.size[2] *= raster.channels;
   volumes.channels = 1;
   volumes.hasAlpha = false;
@@ -204,16 +204,24 @@ Load(const std::string & path, std::optional<unsigned int> wantedChannel, bool t
 try
 {
   Raster raster = Decode(path);
-  if (!takesSeries && raster.series.isStated && raster.series.volumes > 1)
+  if (!takesSeries && raster.layout.isStated && (raster.layout.volumes > 1 || raster.listsVolumes))
   {
-    throw Error("it has 4 axes; the most is three");
+    throw Error(raster.listsVolumes ? "it is a series" : "it has 4 axes; the most is three");
   }
+  const bool isTwoFloats =
+    raster.channels == 2 && !raster.hasAlpha && !IsInteger(raster.type) && !IsComplex(raster.type);
   if (takesSeries && raster.listsVolumes && !wantedChannel)
   {
-    raster = ChannelsAsVolumes(raster);
+    if (isTwoFloats && !raster.layout.isStated)
+    {
+      raster.warning = "its list of two is taken as real and imaginary parts; --channel picks one of them";
+    }
+    else
+    {
+      raster = ChannelsAsVolumes(raster);
+    }
   }
-  if (raster.channels == 2 && !raster.hasAlpha &&
-      (raster.type == PixelType::Float32 || raster.type == PixelType::Float64))
+  if (isTwoFloats && raster.channels == 2 && !(takesSeries && wantedChannel))
   {
     // Not every format can say that pixels are complex; in optics two floats are nothing else.
     raster.type = raster.type == PixelType::Float32 ? PixelType::Complex64 : PixelType::Complex128;
@@ -223,8 +231,8 @@ try
   image.dimension = raster.placement.dimension;
   image.hasPitch = raster.placement.spacing[0] != 1 && raster.placement.spacing[1] != 1;
   image.isEightBit = raster.type == PixelType::UInt8;
-  image.isInteger = IsInteger(raster.type);
-  image.series = takesSeries ? raster.series : Series{};
+  image.isInteger = IsInteger(raster.type) || raster.wasIntegers;
+  image.layout = takesSeries ? raster.layout : FileLayout{};
   const unsigned int channel = ChooseChannel(raster, wantedChannel, image);
   if (IsComplex(raster.type))
   {

@@ -2,7 +2,7 @@
 #ifndef itkOpticsImageReader_h
 #define itkOpticsImageReader_h
 
-#include "IO/Series.h"
+#include "IO/FileLayout.h"
 #include "itkImage.h"
 
 #include <complex>
@@ -23,7 +23,7 @@ struct LoadedImage
   bool                        hasPitch{};     ///< whether the spacing is a length that the file states
   bool                        isEightBit{};
   bool                        isInteger{}; ///< as stored
-  Series                      series;
+  FileLayout                  layout;
   std::optional<unsigned int> chosenChannel; ///< if the reader picked one of several that differ
   std::vector<std::string>    warnings;
 
@@ -42,7 +42,8 @@ struct LoadedImage
 LoadedImage
 ReadImage(const std::string & path, std::optional<unsigned int> channel = {});
 
-/** The same for a file that may have a fourth axis, which ReadImage refuses. */
+/** The same for a file that may have a fourth axis, which ReadImage refuses. Here `channel` also picks one of two
+ * floats. */
 LoadedImage
 ReadSeries(const std::string & path, std::optional<unsigned int> channel = {});
 

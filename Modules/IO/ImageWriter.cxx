@@ -3,6 +3,7 @@
 
 #include "Core/detail/Error.h"
 #include "IO/ItkErrors.h"
+#include "IO/LayoutWriters.h"
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
@@ -86,7 +87,7 @@ ImageWriter::ImageWriter(const std::string & path)
 void
 ImageWriter::Write(const ImageBase<3> & grid,
                    unsigned int         dimension,
-                   const Series &       series,
+                   const FileLayout &   layout,
                    PixelType            type,
                    const void *         pixels)
 {
@@ -107,23 +108,28 @@ ImageWriter::Write(const ImageBase<3> & grid,
   io->SetPixelType(isComplex ? IOPixelEnum::COMPLEX : IOPixelEnum::SCALAR);
   io->SetNumberOfComponents(isComplex ? 2 : 1);
   io->SetUseCompression(format.isPicture);
-  const unsigned int axes = (series.isStated || series.volumes > 1) && format.holdsComplex ? 4 : dimension;
+  const bool isList = layout.isList && type == PixelType::Float32 && format.create == Create<NrrdImageIO>;
+  const bool hasSeriesAxis =
+    format.holdsComplex && (layout.isStated || (layout.volumes > 1 && layout.volumes < region.GetSize(2)));
+  dimension = !hasSeriesAxis && region.GetSize(2) > 1 ? 3 : dimension;
+  const unsigned int axes = dimension + (hasSeriesAxis ? 1 : 0);
   io->SetNumberOfDimensions(axes);
   const auto                   origin = grid.TransformIndexToPhysicalPoint<double>(region.GetIndex());
-  std::array<SizeValueType, 4> size{ region.GetSize(0), region.GetSize(1), region.GetSize(2), series.volumes };
-  size[2] /= axes == 4 ? series.volumes : 1;
+  std::array<SizeValueType, 4> size{ region.GetSize(0), region.GetSize(1), region.GetSize(2) };
+  size[2] /= hasSeriesAxis ? layout.volumes : 1;
+  size[dimension] = layout.volumes;
   ImageIORegion whole(axes);
   for (unsigned int axis = 0; axis < axes; ++axis)
   {
     std::vector<double> direction(axes);
     direction[axis] = 1;
-    for (unsigned int i = 0; i < dimension && axis < 3; ++i)
+    for (unsigned int i = 0; i < dimension && axis < dimension; ++i)
     {
       direction[i] = grid.GetDirection()(i, axis);
     }
     io->SetDimensions(axis, size[axis]);
-    io->SetSpacing(axis, axis < 3 ? grid.GetSpacing()[axis] : series.step);
-    io->SetOrigin(axis, axis < 3 ? origin[axis] : series.start);
+    io->SetSpacing(axis, axis < dimension ? grid.GetSpacing()[axis] : layout.step);
+    io->SetOrigin(axis, axis < dimension ? origin[axis] : layout.start);
     io->SetDirection(axis, direction);
     whole.SetSize(axis, size[axis]);
   }
@@ -132,8 +138,19 @@ ImageWriter::Write(const ImageBase<3> & grid,
   m_File.Write([&](const std::string & temporary) {
     try
     {
-      io->SetFileName(temporary);
-      io->Write(pixels);
+      if (!layout.niftiHeader.empty() && type == PixelType::Float32 && format.create == Create<NiftiImageIO>)
+      {
+        WriteNiftiLike(temporary, layout.niftiHeader, pixels, io->GetImageSizeInBytes());
+      }
+      else if (isList)
+      {
+        WriteNrrdList(temporary, *io, pixels);
+      }
+      else
+      {
+        io->SetFileName(temporary);
+        io->Write(pixels);
+      }
     }
     catch (const ExceptionObject & error)
     {

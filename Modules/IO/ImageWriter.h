@@ -2,8 +2,8 @@
 #ifndef itkOpticsImageWriter_h
 #define itkOpticsImageWriter_h
 
+#include "IO/FileLayout.h"
 #include "IO/PendingFile.h"
-#include "IO/Series.h"
 #include "itkImage.h"
 #include "itkOpticsImageFilterCommon.h"
 
@@ -40,9 +40,9 @@ public:
    * the volumes of a series are just pages. */
   template <typename TPixel>
   void
-  Write(const Image<TPixel, 3> & image, unsigned int dimension, const Series & series = {})
+  Write(const Image<TPixel, 3> & image, unsigned int dimension, const FileLayout & layout = {})
   {
-    Write(image, dimension, series, PixelTypeOf<TPixel>(), image.GetBufferPointer());
+    Write(image, dimension, layout, PixelTypeOf<TPixel>(), image.GetBufferPointer());
   }
 
   void
@@ -53,7 +53,11 @@ public:
 
 private:
   void
-  Write(const ImageBase<3> & grid, unsigned int dimension, const Series & series, PixelType type, const void * pixels);
+  Write(const ImageBase<3> & grid,
+        unsigned int         dimension,
+        const FileLayout &   layout,
+        PixelType            type,
+        const void *         pixels);
 
   PendingFile m_File;
 };

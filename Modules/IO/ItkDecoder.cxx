@@ -2,7 +2,7 @@
 // The formats that ITK reads, with checks on what their headers claim.
 #include "Core/detail/Error.h"
 #include "IO/ItkErrors.h"
-#include "IO/TextHeader.h"
+#include "IO/NrrdListHeader.h"
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
@@ -51,6 +51,7 @@ DescribePixels(const ImageIOBase & io, Raster & raster)
   raster.type = type->second;
   raster.channels = io.GetNumberOfComponents();
   const bool floating = type->first == IOComponentEnum::FLOAT || type->first == IOComponentEnum::DOUBLE;
+  raster.wasIntegers = !floating;
   if (io.GetPixelType() == IOPixelEnum::COMPLEX && !floating)
   {
     throw Error("complex pixels must be floating point");
@@ -69,15 +70,15 @@ DescribeGrid(const ImageIOBase & io, Raster & raster)
   {
     if (axis == 3)
     {
-      raster.series = { true, io.GetDimensions(axis), io.GetSpacing(axis), io.GetOrigin(axis) };
-      raster.size[2] *= raster.series.volumes;
+      raster.layout = { true, io.GetDimensions(axis), io.GetSpacing(axis), io.GetOrigin(axis) };
+      raster.size[2] *= raster.layout.volumes;
       continue;
     }
     if (axis > 3)
     {
       if (io.GetDimensions(axis) != 1)
       {
-        throw Error(Text("it has ", dimension, " axes; the most is four"));
+        throw Error(Text("it has ", dimension, " axes, which is too many"));
       }
       continue;
     }
@@ -142,13 +143,19 @@ try
   {
     header.emplace(path, format);
   }
-  io->SetFileName(path);
+  std::optional<NrrdListHeader> asList;
+  if (header && format == ItkFormat::Nrrd && NrrdListHeader::IsNeeded(*header))
+  {
+    asList.emplace(path, *header);
+  }
+  io->SetFileName(asList ? asList->Path() : path);
   io->ReadImageInformation();
   Raster raster;
   DescribePixels(*io, raster);
   DescribeGrid(*io, raster);
   if (format == ItkFormat::Nifti)
   {
+    raster.wasIntegers = false; // they may be scaled
     ReadNiftiSamples(path, raster);
     return raster;
   }
@@ -158,7 +165,8 @@ try
   {
     header->ApplyUnits(raster.placement);
     header->CheckData(raster);
-    raster.listsVolumes = header->HasListAxis() && raster.placement.dimension == 3 && !raster.series.isStated;
+    raster.listsVolumes = (asList || header->HasListAxis()) && !raster.layout.isStated;
+    raster.layout.isStated = raster.layout.isStated || asList;
   }
   else
   {

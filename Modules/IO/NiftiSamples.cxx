@@ -61,6 +61,13 @@ ReadNiftiSamples(const std::string & path, Raster & raster)
   {
     throw Error("its header is damaged");
   }
+  int swapped = 0;
+  if (const std::unique_ptr<nifti_1_header, void (*)(void *)> fields(nifti_read_header(path.c_str(), &swapped, 0),
+                                                                     std::free);
+      fields)
+  {
+    raster.layout.niftiHeader.assign(reinterpret_cast<const char *>(fields.get()), sizeof(nifti_1_header));
+  }
   const auto [type, parts] = VoxelType(header->datatype);
   const unsigned int planes = header->ndim >= 5 ? std::max(header->nu, 1) : 1;
   if ((planes > 1 && parts > 1) || header->nvox != raster.Pixels() * planes)

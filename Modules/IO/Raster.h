@@ -3,7 +3,7 @@
 #define itkOpticsRaster_h
 
 #include "Core/detail/Plane.h"
-#include "IO/Series.h"
+#include "IO/FileLayout.h"
 
 #include <array>
 #include <memory>
@@ -25,10 +25,11 @@ struct Raster
 {
   std::array<std::size_t, 3> size{ 0, 0, 1 }; ///< with the slices of all volumes
   unsigned int               channels{ 1 };
-  bool                       hasAlpha{}; ///< the last channel is opacity
+  bool                       hasAlpha{};    ///< the last channel is opacity
+  bool                       wasIntegers{}; ///< even if `type` is not, as for 64 bits
   PixelType                  type{ PixelType::UInt8 };
   Placement                  placement;
-  Series                     series;
+  FileLayout                 layout;
   bool                       listsVolumes{}; ///< the channels are a list, as in 3D Slicer's sequences
   std::shared_ptr<void>      samples;
   std::string                warning;

@@ -22,6 +22,10 @@ public:
   void
   CheckData(Raster & raster) const;
 
+  /** The value of the first of `keys` that the header has, or nothing. Keys are in lower case and without spaces. */
+  std::string
+  Field(std::initializer_list<const char *> keys) const;
+
   bool
   HasListAxis() const
   {
@@ -29,10 +33,6 @@ public:
   }
 
 private:
-  /** The value of the first of `keys` that the header has, or nothing. Keys are in lower case and without spaces. */
-  std::string
-  Field(std::initializer_list<const char *> keys) const;
-
   std::string                        m_Path;
   bool                               m_IsNrrd;
   std::map<std::string, std::string> m_Fields;

@@ -211,6 +211,35 @@ ImageJCount(const std::string & description, const std::string & key)
   const std::size_t at = description.rfind("ImageJ=", 0) == 0 ? description.find('\n' + key + '=') : std::string::npos;
   return at == std::string::npos ? 1 : std::strtoul(description.c_str() + at + key.size() + 2, nullptr, 10);
 }
+
+/** Into how many volumes the description of ImageJ, OME or tifffile divides the pages. */
+std::size_t
+TimePoints(const std::string & description, std::size_t pages)
+{
+  const auto after = [&](const std::string & key) {
+    const std::size_t at = description.find(key);
+    return description.c_str() + (at == std::string::npos ? description.size() : at + key.size());
+  };
+  std::size_t                times = ImageJCount(description, "frames");
+  std::size_t                slices = ImageJCount(description, "slices");
+  std::istringstream         shape(after("\"shape\": ["));
+  std::array<std::size_t, 4> sides{};
+  if (char comma = 0; shape >> sides[0] >> comma >> sides[1] >> comma >> sides[2] >> comma >> sides[3])
+  {
+    times = sides[0];
+    slices = sides[1];
+  }
+  else if (const std::string_view order = after(" DimensionOrder=\""); !order.empty())
+  {
+    times = std::strtoull(after(" SizeT=\""), nullptr, 10);
+    slices = std::strtoull(after(" SizeZ=\""), nullptr, 10);
+    if (times > 1 && slices > 1 && order.find('T') < order.find('Z'))
+    {
+      return 1; // the pages of a volume do not lie together
+    }
+  }
+  return times > 0 && pages % times == 0 && pages / times == slices ? times : 1;
+}
 } // namespace
 
 Raster
@@ -259,11 +288,7 @@ DecodeTiff(const std::string & path)
   }
 
   raster.size[2] = pages.size();
-  if (const std::size_t frames = ImageJCount(description, "frames");
-      frames > 1 && frames < pages.size() && frames * ImageJCount(description, "slices") == pages.size())
-  {
-    raster.series.volumes = frames;
-  }
+  raster.layout.volumes = TimePoints(description, pages.size());
   raster.placement.dimension = pages.size() > 1 ? 3 : 2;
   std::uint8_t * pixels = raster.Allocate();
   for (const std::uint64_t page : pages)

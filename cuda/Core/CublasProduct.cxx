@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Core/CublasProduct.h"
 
+#include "Core/CudaGraph.h"
 #include "Core/detail/Error.h"
 
 #include <cublas_v2.h>
@@ -28,6 +29,7 @@ CheckCublas(cublasStatus_t status, const char * action)
 void
 CublasProduct::Destroy::operator()(cublasContext * handle) const
 {
+  const std::scoped_lock lock(RecordingLock());
   cublasDestroy(handle);
 }
 
@@ -35,8 +37,9 @@ CublasProduct::CublasProduct(Context & context, bool tensorCores)
   : m_Work(context, WorkBytes)
   , m_TensorCores(tensorCores)
 {
-  const DeviceScope scope(context.Ordinal());
-  cublasHandle_t    handle{};
+  const DeviceScope      scope(context.Ordinal());
+  cublasHandle_t         handle{};
+  const std::scoped_lock lock(RecordingLock());
   CheckCublas(cublasCreate(&handle), "start");
   m_Handle.reset(handle);
 }

@@ -41,12 +41,20 @@ private:
 };
 } // namespace
 
+std::mutex &
+RecordingLock()
+{
+  static auto * const lock = new std::mutex; // a filter in static storage may outlive any static of ours
+  return *lock;
+}
+
 CudaGraph::CudaGraph(Context & context, Work work)
   : m_Context(context)
   , m_Work(std::move(work))
 {
-  const DeviceScope scope(context.Ordinal());
-  Recorder          recorder(context);
+  const DeviceScope      scope(context.Ordinal());
+  Recorder               recorder(context);
+  const std::scoped_lock lock(RecordingLock());
   Check(cudaStreamBeginCapture(recorder.Stream(), cudaStreamCaptureModeRelaxed), "record kernels");
   bool whole = true;
   try

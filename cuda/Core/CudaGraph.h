@@ -5,9 +5,14 @@
 #include "Core/CudaContext.h"
 
 #include <functional>
+#include <mutex>
 
 namespace itk::optics::cuda
 {
+/** CUDA lets no thread synchronise the device while another records. Held by a recording, and by calls that do that. */
+std::mutex &
+RecordingLock();
+
 /** A recorded series of kernels, which one call starts. For small images starting them singly takes longer than
  * running them. */
 class CudaGraph

@@ -8,7 +8,6 @@
 #include "Phase/SolverKernels.cuh"
 
 #include <numeric>
-#include <optional>
 #include <tuple>
 
 namespace itk::optics::cuda
@@ -92,28 +91,29 @@ public:
     {
       m_Twiddles = { context, CosineTwiddles(layout.width) };
       layout.twiddles = m_Twiddles.Get();
-      m_Fft.emplace(CufftLines::Layout{ layout.width, layout.pairs * layout.across, layout.stride / 2 });
+      m_Fft = std::make_unique<CufftLines>(
+        CufftLines::Layout{ layout.width, layout.pairs * layout.across, layout.stride / 2 });
       m_FftWork = { context, m_Fft->WorkBytes() };
     }
     else
     {
-      m_RowMatrix.emplace(context, layout.width);
+      m_RowMatrix = std::make_unique<CosineMatrix>(context, layout.width);
     }
     if constexpr (VAxes == 3)
     {
-      m_AcrossMatrix.emplace(context, layout.across);
-      m_Product.emplace(context, std::max(layout.width, layout.length) <= LongestSideForTensorCores);
+      m_AcrossMatrix = std::make_unique<CosineMatrix>(context, layout.across);
+      m_Product =
+        std::make_unique<CublasProduct>(context, std::max(layout.width, layout.length) <= LongestSideForTensorCores);
     }
-    std::vector<Pole> poles;
+    std::vector<recursion::PolePair> poles;
     for (int line = 0; line < layout.ModePairs() * layout.across; ++line)
     {
-      for (const int mode : layout.Modes(line % layout.ModePairs()))
-      {
-        poles.push_back(layout.PoleFor(mode, line / layout.ModePairs()));
-      }
+      const auto modes = layout.Modes(line % layout.ModePairs());
+      const int  plane = line / layout.ModePairs();
+      poles.push_back({ layout.PoleFor(modes[0], plane), layout.PoleFor(modes[1], plane) });
     }
     m_Poles = { context, poles };
-    m_Steps.emplace(context, [this](Context & target) {
+    m_Steps = std::make_unique<CudaGraph>(context, [this](Context & target) {
       for (int step = 0; step < StepsPerGraph; ++step)
       {
         Step(target);
@@ -156,8 +156,8 @@ private:
   Nth(const LinearSystem & system, int index)
   {
     const auto bytes = VectorBytes(system.lattice);
-    return static_cast<float *>(system.work) +
-           std::accumulate(bytes.begin(), bytes.begin() + index, std::size_t{}) / sizeof(float);
+    const auto offset = std::accumulate(bytes.begin(), bytes.begin() + index, std::size_t{});
+    return reinterpret_cast<float *>(static_cast<char *>(system.work) + offset);
   }
 
   void
@@ -208,18 +208,18 @@ private:
     }
   }
 
-  Context &                    m_Context;
-  SolverVectors<TLayout>       m_Vectors;
-  float *                      m_Spare;
-  DeviceArray<Reducer>         m_Reducer;
-  DeviceArray<Pole>            m_Poles;
-  DeviceArray<Complex>         m_Twiddles;
-  DeviceArray<char>            m_FftWork;
-  std::optional<CufftLines>    m_Fft;
-  std::optional<CosineMatrix>  m_RowMatrix;
-  std::optional<CosineMatrix>  m_AcrossMatrix;
-  std::optional<CublasProduct> m_Product;
-  std::optional<CudaGraph>     m_Steps;
+  Context &                        m_Context;
+  SolverVectors<TLayout>           m_Vectors;
+  float *                          m_Spare;
+  DeviceArray<Reducer>             m_Reducer;
+  DeviceArray<recursion::PolePair> m_Poles;
+  DeviceArray<Complex>             m_Twiddles;
+  DeviceArray<char>                m_FftWork;
+  std::unique_ptr<CufftLines>      m_Fft;
+  std::unique_ptr<CosineMatrix>    m_RowMatrix;
+  std::unique_ptr<CosineMatrix>    m_AcrossMatrix;
+  std::unique_ptr<CublasProduct>   m_Product;
+  std::unique_ptr<CudaGraph>       m_Steps;
 };
 } // namespace
 

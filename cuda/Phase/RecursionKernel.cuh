@@ -175,18 +175,23 @@ struct Segment
   }
 };
 
-/** `poles` has two for each mode pair of each plane. */
+using PolePair = std::array<Pole, 2>;
+
+/** `poles` has an entry for each mode pair of each plane. */
 template <typename TLayout>
 __global__ void
-__launch_bounds__(MostThreads) Kernel(TLayout layout, float * spectrum, const Pole * poles, int pairsPerSegment)
+__launch_bounds__(MostThreads) Kernel(TLayout layout,
+                                      float * spectrum /* NOLINT(readability-non-const-parameter): Segment writes it */,
+                                      const PolePair * poles,
+                                      int              pairsPerSegment)
 {
   const int  lines = layout.ModePairs() * layout.across;
   const bool idle = blockIdx.x * blockDim.x + threadIdx.x >= lines;
   const int  line = idle ? 0 : blockIdx.x * blockDim.x + threadIdx.x;
   const int  begin = threadIdx.y * pairsPerSegment;
   const int  end = idle ? begin : min(begin + pairsPerSegment, layout.pairs);
-  const Pole low = poles[2 * line];
-  const Pole high = poles[2 * line + 1];
+  const Pole low = poles[line][0];
+  const Pole high = poles[line][1];
   const Two  rho{ low.rho, high.rho };
 
   Segment<TLayout> segment{ layout, spectrum, line % layout.ModePairs(), line / layout.ModePairs(), begin, end };

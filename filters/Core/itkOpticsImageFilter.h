@@ -162,6 +162,13 @@ protected:
   optics::InputPort *
   BindNamedInput(const std::string & name);
 
+  /** DisconnectPipeline() comes through here, and is no reason to read the inputs again. */
+  void
+  SetOutput(const ProcessObject::DataObjectIdentifierType & name, DataObject * output) override
+  {
+    this->KeepingInputs([&] { this->ProcessObject::SetOutput(name, output); });
+  }
+
   void
   GenerateOutputInformation() final;
 
@@ -187,6 +194,17 @@ private:
   static optics::Plane
   PlaneOf(const ImageBaseType & image, const TPixel * pixels);
 
+  /** Makes a change during which Modified() keeps what was derived from the inputs. */
+  template <typename TChange>
+  void
+  KeepingInputs(const TChange & change)
+  {
+    const auto                                     restore = [before = m_KeepsInputs](bool * flag) { *flag = before; };
+    const std::unique_ptr<bool, decltype(restore)> scope(&m_KeepsInputs, restore);
+    m_KeepsInputs = true;
+    change();
+  }
+
   static bool
   IsCurrent(const ImageBaseType & output);
 
@@ -208,7 +226,7 @@ private:
   Geometry                          m_Geometry;
   BackendEnum                       m_BackendUsed{ BackendEnum::Auto };
   bool                              m_HostOutputWanted{ true };
-  bool                              m_SettingInput{};
+  bool                              m_KeepsInputs{};
   std::shared_ptr<optics::HostPool> m_HostPool;
   mutable optics::DataManager       m_Data;
 };
@@ -225,7 +243,8 @@ private:
   }                                                                                                                    \
   ITK_MACROEND_NOOP_STATEMENT
 
-/** Declares Set##name for a further input, on the host or on the device. Null removes it. */
+/** Declares Set##name for a further input, on the host or on the device. Null removes it.
+ * Get##name gives null unless it is on the host. */
 #define itkOpticsSetInputMacro(name, label, TImage)                                                                    \
   void Set##name(const TImage * image)                                                                                 \
   {                                                                                                                    \
@@ -234,6 +253,10 @@ private:
   void Set##name(const OpticsDeviceImage<typename TImage::PixelType, TImage::ImageDimension> * image)                  \
   {                                                                                                                    \
     this->SetNamedInput(label, image);                                                                                 \
+  }                                                                                                                    \
+  const TImage * Get##name() const                                                                                     \
+  {                                                                                                                    \
+    return dynamic_cast<const TImage *>(this->GetNamedInput(label));                                                   \
   }                                                                                                                    \
   void Set##name(std::nullptr_t)                                                                                       \
   {                                                                                                                    \

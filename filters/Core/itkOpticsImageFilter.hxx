@@ -31,7 +31,7 @@ template <typename TInputImage, typename TOutputImage>
 void
 OpticsImageFilter<TInputImage, TOutputImage>::Modified() const
 {
-  if (!m_SettingInput)
+  if (!m_KeepsInputs)
   {
     m_Data.ForgetInputs();
   }
@@ -47,9 +47,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::SetNamedInput(const std::string & 
     return;
   }
   (name == this->GetPrimaryInputName() ? m_Data.input : m_Data.furtherInputs[name]).Forget();
-  m_SettingInput = true;
-  this->ProcessObject::SetInput(name, const_cast<ImageBaseType *>(image));
-  m_SettingInput = false;
+  this->KeepingInputs([&] { this->ProcessObject::SetInput(name, const_cast<ImageBaseType *>(image)); });
 }
 
 template <typename TInputImage, typename TOutputImage>

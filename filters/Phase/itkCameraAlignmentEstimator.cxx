@@ -31,6 +31,31 @@ constexpr double        LeastConstraint = 0.005;
 constexpr double SearchPixels = 4096;
 constexpr double MetricPoints = 40000;
 
+/** Levels the pixels, and pairs of them, that stand out from their neighbours by more than optics can make them. */
+void
+RemoveSpikes(ImageType & image)
+{
+  const auto               size = image.GetBufferedRegion().GetSize();
+  const std::vector<float> before(image.GetBufferPointer(), image.GetBufferPointer() + size[0] * size[1]);
+  const auto               mirrored = [](SizeValueType place, SizeValueType side) {
+    return place < side ? place : (place == side ? side - 2 : 1);
+  };
+  for (SizeValueType at = 0; at < before.size(); ++at)
+  {
+    std::array<float, 9> around{};
+    for (SizeValueType i = 0; i < around.size(); ++i)
+    {
+      around[i] =
+        before[mirrored(at / size[0] + i / 3 - 1, size[1]) * size[0] + mirrored(at % size[0] + i % 3 - 1, size[0])];
+    }
+    std::sort(around.begin(), around.end());
+    if (std::max(before[at] - around[6], around[2] - before[at]) > 8 * (around[6] - around[2]))
+    {
+      image.GetBufferPointer()[at] = around[4];
+    }
+  }
+}
+
 /** A checked copy, with values from 0 to 1. */
 ImageType::Pointer
 CheckedCopy(const ImageType * image, const char * name)
@@ -39,7 +64,14 @@ CheckedCopy(const ImageType * image, const char * name)
   {
     throw Error(Text("the ", name, " image is not set"));
   }
-  const_cast<ImageType *>(image)->Update();
+  auto & source = *const_cast<ImageType *>(image);
+  source.UpdateOutputInformation();
+  source.SetRequestedRegionToLargestPossibleRegion();
+  source.Update();
+  if (source.GetBufferedRegion() != source.GetLargestPossibleRegion())
+  {
+    throw Error(Text("the ", name, " image does not hold all its pixels"));
+  }
   const auto size = image->GetBufferedRegion().GetSize();
   if (std::min(size[0], size[1]) < LeastSide)
   {
@@ -62,6 +94,7 @@ CheckedCopy(const ImageType * image, const char * name)
   std::transform(pixels.begin(), pixels.end(), copy->GetBufferPointer(), [low = *least, high = *most](float value) {
     return (value - low) / (high - low);
   });
+  RemoveSpikes(*copy);
   return copy;
 }
 
@@ -152,7 +185,8 @@ Constraint(const ImageType & fixed, const ImageType & moving, const AffineMap & 
 }
 
 /** Points of the fixed image that both images see, clear of their borders, where the blurs differ. They are spread by
- * the plastic number, so that they favour no place within a pixel and no period of the target. */
+ * the plastic number, so that they favour no place within a pixel and no period of the target. Null if the images
+ * hardly overlap. */
 template <typename TPointSet>
 typename TPointSet::Pointer
 SamplePoints(const ImageType & fixed, const ImageType & moving, const Affine & transform, double sigma)
@@ -181,7 +215,7 @@ SamplePoints(const ImageType & fixed, const ImageType & moving, const Affine & t
   }
   if (static_cast<double>(points->GetNumberOfPoints()) < count / 8)
   {
-    throw Error("the two images hardly overlap");
+    return nullptr;
   }
   return points;
 }
@@ -191,11 +225,16 @@ double
 Refine(const ImageType * fixed, const ImageType * moving, Affine & transform, double sigma)
 {
   using Metric = CorrelationImageToImageMetricv4<ImageType, ImageType>;
+  const auto points = SamplePoints<Metric::FixedSampledPointSetType>(*fixed, *moving, transform, sigma);
+  if (!points)
+  {
+    return 0;
+  }
   const auto metric = Metric::New();
   metric->SetFixedImage(fixed);
   metric->SetMovingImage(moving);
   metric->SetMovingTransform(&transform);
-  metric->SetFixedSampledPointSet(SamplePoints<Metric::FixedSampledPointSetType>(*fixed, *moving, transform, sigma));
+  metric->SetFixedSampledPointSet(points);
   metric->SetUseSampledPointSet(true);
   metric->SetUseFixedImageGradientFilter(false);
   metric->SetUseMovingImageGradientFilter(false);
@@ -210,6 +249,66 @@ Refine(const ImageType * fixed, const ImageType * moving, Affine & transform, do
   optimizer->SetNumberOfIterations(150);
   optimizer->StartOptimization();
   return std::sqrt(std::max(-metric->GetValue(), 0.0));
+}
+
+/** A copy that ends where the other camera's view does, and goes on from there as a blur takes that view to. */
+ImageType::Pointer
+CutToView(const ImageType & image, const AffineMap & toOther, const ImageType & other)
+{
+  const optics::TargetImage own = AsTarget(image);
+  const auto                within = [](const AffineMap & map, std::array<double, 2> from, const ImageType & view) {
+    const auto along = [&](int axis, int i) {
+      return std::clamp(
+        map[i] * from[0] + map[i + 1] * from[1] + map[i + 2], 0.0, AsTarget(view).lattice.size[axis] - 1.0);
+    };
+    return std::array{ along(0, 0), along(1, 3) };
+  };
+  const AffineMap back = optics::InverseOf(toOther);
+  auto            copy = ImageType::New();
+  copy->CopyInformation(&image);
+  copy->SetRegions(image.GetBufferedRegion());
+  copy->Allocate();
+  for (int at = 0; at < own.lattice.Count(); ++at)
+  {
+    const auto pixel = optics::PixelAt(own.lattice, at).position;
+    const auto [x, y] = within(back, within(toOther, { 1.0 * pixel[0], 1.0 * pixel[1] }, other), image);
+    copy->GetBufferPointer()[at] = optics::CameraView{ own.pixels, { 0, 0, x, 0, 0, y } }.Read(own.lattice, {}, false);
+  }
+  return copy;
+}
+
+/** The detail of both images at one scale. */
+struct Level
+{
+  double             sigma;
+  ImageType::Pointer fixed;
+  ImageType::Pointer moving;
+};
+
+struct Match
+{
+  CameraAlignment::MatrixType matrix;
+  double                      correlation;
+};
+
+Match
+Align(const std::vector<Level> & levels, const AffineMap & guess)
+{
+  const ImageType & fixed = *levels[0].fixed;
+  const auto        size = fixed.GetBufferedRegion().GetSize();
+  const double      spacing = fixed.GetSpacing()[0];
+  const auto        transform = Affine::New();
+  transform->SetCenter(
+    MakePoint(static_cast<double>(size[0]) * spacing / 2, static_cast<double>(size[1]) * spacing / 2));
+  transform->SetMatrix(
+    Affine::MatrixType(vnl_matrix_fixed<double, 2, 2>(std::array{ guess[0], guess[1], guess[3], guess[4] }.data())));
+  transform->SetOffset(MakeVector(guess[2] * spacing, guess[5] * spacing));
+  double correlation = 0;
+  for (const Level & level : levels)
+  {
+    correlation = Refine(level.fixed, level.moving, *transform, level.sigma);
+  }
+  return { CameraAlignment(*transform).GetMatrix(fixed, *levels[0].moving), correlation };
 }
 } // namespace
 
@@ -228,41 +327,46 @@ try
   fixed->SetSpacing(MakeVector(spacing, spacing));
   moving->SetSpacing(fixed->GetSpacing());
 
-  constexpr double finest = 1.5;
-  double           sigma = std::max(0.8 * step, finest);
-  auto             fixedDetail = Detail(fixed, sigma);
-  auto             movingDetail = Detail(moving, sigma);
-  AffineMap        map = optics::ToAffineMap(m_InitialMatrix);
-  if (map == AffineMap{})
+  constexpr double   finest = 1.5;
+  std::vector<Level> levels;
+  for (double sigma = std::max(0.8 * step, finest); levels.empty() || levels.back().sigma > finest;
+       sigma = std::max(sigma / 2, finest))
   {
-    map = optics::SearchAlignment(AsTarget(*fixedDetail), AsTarget(*movingDetail), step);
+    levels.push_back({ sigma, Detail(fixed, sigma), Detail(moving, sigma) });
   }
-  optics::ValidateAffineMap(map, AsTarget(*moving).lattice, "the initial matrix");
+  std::vector<AffineMap> guesses{ optics::ToAffineMap(m_InitialMatrix) };
+  if (guesses[0] == AffineMap{})
+  {
+    guesses = optics::SearchAlignment(AsTarget(*levels[0].fixed), AsTarget(*levels[0].moving), step);
+  }
+  optics::ValidateAffineMap(guesses[0], AsTarget(*moving).lattice, "the initial matrix");
 
-  const auto transform = Affine::New();
-  transform->SetCenter(
-    MakePoint(static_cast<double>(size[0]) * spacing / 2, static_cast<double>(size[1]) * spacing / 2));
-  transform->SetMatrix(
-    Affine::MatrixType(vnl_matrix_fixed<double, 2, 2>(std::array{ map[0], map[1], map[3], map[4] }.data())));
-  transform->SetOffset(MakeVector(map[2] * spacing, map[5] * spacing));
-  m_Correlation = Refine(fixedDetail, movingDetail, *transform, sigma);
-  while (sigma > finest)
+  Match match = Align(levels, guesses[0]);
+  m_Ambiguous = false;
+  if (guesses.size() > 1)
   {
-    sigma = std::max(sigma / 2, finest);
-    fixedDetail = Detail(fixed, sigma);
-    movingDetail = Detail(moving, sigma);
-    m_Correlation = Refine(fixedDetail, movingDetail, *transform, sigma);
+    const Match other = Align(levels, guesses[1]);
+    const auto  isNear = [](double a, double b) { return std::abs(a - b) < 1; };
+    const bool  differs = !std::equal(match.matrix.begin(), match.matrix.end(), other.matrix.begin(), isNear);
+    m_Ambiguous = differs && std::abs(other.correlation - match.correlation) < 0.03;
+    match = other.correlation > match.correlation + 0.03 ? other : match;
   }
+  m_Correlation = match.correlation;
   if (m_Correlation < LeastCorrelation)
   {
     throw Error(Text("the two images do not match (their correlation is ", std::setprecision(2), m_Correlation, ")"));
   }
-  const MatrixType matrix = CameraAlignment(*transform).GetMatrix(*fixed, *moving);
-  if (Constraint(*fixedDetail, *movingDetail, optics::ToAffineMap(matrix)) < LeastConstraint)
+  if (Constraint(*levels.back().fixed, *levels.back().moving, optics::ToAffineMap(match.matrix)) < LeastConstraint)
   {
     throw Error("the target has too little detail in one direction, or over too small a part of the field");
   }
-  m_Matrix = matrix;
+
+  // What only one camera sees reaches into the other's field through the blurs, and pulls the fit.
+  const AffineMap map = optics::ToAffineMap(match.matrix);
+  const Level     shared{ finest,
+                          Detail(CutToView(*fixed, map, *moving), finest),
+                          Detail(CutToView(*moving, optics::InverseOf(map), *fixed), finest) };
+  m_Matrix = Align({ shared }, map).matrix;
 }
 catch (...)
 {

@@ -10,7 +10,7 @@ namespace itk
 /** \class CameraAlignmentEstimator
  * \brief Finds a camera's affine matrix from its picture of a calibration target, and another camera's.
  *
- * 1. Both images lose their uneven illumination; gain and offset do not matter.
+ * 1. Both images lose their hot pixels and their uneven illumination; gain and offset do not matter.
  * 2. A search on small copies tries shifts of up to a third of the image, turns of up to 12 degrees, and the mirrorings
  *    that beam splitters cause. Of matches that are about as good it takes the nearest to the identity.
  * 3. ITK's registration (CorrelationImageToImageMetricv4 over an AffineTransform) refines that, from coarse to fine.
@@ -58,6 +58,9 @@ public:
   /** Of the aligned images' detail. Near 1 for a clean target; below 0.5 Compute() throws. */
   itkGetConstMacro(Correlation, double);
 
+  /** Whether the search found another match as good, as it does on a periodic or symmetric target. */
+  itkGetConstMacro(Ambiguous, bool);
+
 protected:
   CameraAlignmentEstimator() = default;
   ~CameraAlignmentEstimator() override = default;
@@ -71,6 +74,7 @@ private:
   MatrixType              m_InitialMatrix{};
   MatrixType              m_Matrix{};
   double                  m_Correlation{};
+  bool                    m_Ambiguous{};
 };
 } // namespace itk
 

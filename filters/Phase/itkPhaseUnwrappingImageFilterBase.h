@@ -35,7 +35,8 @@ public:
   itkOverrideGetNameOfClassMacro(PhaseUnwrappingImageFilterBase);
 
   /** How far each pixel is trusted, on any scale: amplitude or coherence, say. An edge takes the lesser of its two.
-   * A pixel of weight zero has no say but is still unwrapped; NaN masks it, and a negative weight is an error. */
+   * A weight of zero counts as far less than any other, and the pixel is still unwrapped; NaN masks it, and a negative
+   * weight is an error. */
   itkOpticsSetInputMacro(WeightImage, "weight image", WeightImageType);
 
   /** Multiplies the weights by those of PhaseQualityWeightImageFilter, which steers the jumps into rough ground.

@@ -13,8 +13,8 @@ namespace itk
  * Order 0 is an offset, 1 adds tilt and 2 curvature. The polynomial is in all the image's coordinates.
  *
  * The background is where the mask image is not zero. Without a mask it is found: the third of the pixels that a
- * polynomial fits best, by least trimmed squares on 4096 of them, and all within 2.5 standard deviations of that. So
- * objects do not bend the fit, as long as a third of the image is empty. NaN pixels take no part, and stay NaN.
+ * polynomial fits best, by least trimmed squares on a sample of them, and all within 2.5 standard deviations of that.
+ * So objects do not bend the fit, as long as a third of the image is empty. NaN pixels take no part, and stay NaN.
  *
  * \ingroup Optics
  */

@@ -23,10 +23,10 @@ class PhaseProgram : public ProgramFixture
 protected:
   template <typename TImage>
   void
-  Save(const std::string & name, const SmartPointer<TImage> & image, const io::Series & series = {}) const
+  Save(const std::string & name, const SmartPointer<TImage> & image, const io::FileLayout & layout = {}) const
   {
     io::ImageWriter writer(m_Folder / name);
-    writer.Write(*image, image->GetBufferedRegion().GetSize(2) > 1 ? 3 : 2, series);
+    writer.Write(*image, image->GetBufferedRegion().GetSize(2) > 1 ? 3 : 2, layout);
     writer.Commit();
   }
 
@@ -90,21 +90,47 @@ TEST_F(PhaseProgram, ASeriesIsUnwrappedVolumeByVolume)
     Save("in" + ending, wrapped, { true, 3, 0.25, 0 });
     Succeed(Text("unwrap in", ending, " out", ending, " --mask mask.nrrd --report report.json"));
     const io::LoadedImage result = io::ReadSeries(m_Folder / ("out" + ending));
-    EXPECT_EQ(result.series.volumes, 3U);
-    EXPECT_EQ(result.series.step, 0.25);
+    EXPECT_EQ(result.layout.volumes, 3U);
+    EXPECT_EQ(result.layout.step, 0.25);
     EXPECT_TRUE(result.real->IsSameImageGeometryAs(wrapped));
     EXPECT_LT(GreatestDifference(*result.real, *Draw(size, echoes)), 1e-5);
     EXPECT_EQ(Json()["masked_pixels"], 3);
   }
   EXPECT_THAT(Succeed("info out.nrrd"), HasSubstr("12 x 10 x 5 x 3"));
   Fail("convert in.nrrd copy.nrrd", 1, "4 axes");
+}
 
-  m_Folder.Write(
-    "sequence.nrrd",
-    "NRRD0004\ntype: float\ndimension: 4\nsizes: 2 3 1 1\nkinds: list domain domain domain\nencoding: ascii\n\n"
-    "2 0  3 1  -2.2831853 2\n");
-  Succeed("unwrap sequence.nrrd out.nrrd");
-  EXPECT_THAT(ValuesOf(*Load()), ::testing::Pointwise(::testing::FloatNear(1e-6f), { 2, 3, 4, 0, 1, 2 }));
+TEST_F(PhaseProgram, AnNrrdListStaysAList)
+{
+  const std::string start = "NRRD0004\ntype: float\ndimension: 4\nspace: left-posterior-superior\nencoding: ascii\n";
+  m_Folder.Write("list.nrrd",
+                 start + "sizes: 3 3 1 1\nkinds: list domain domain domain\n"
+                         "space directions: none (2,0,0) (0,1,0) (0,0,1)\n\n2 0 1  3 1 1  -2.2831853 2 1\n");
+  m_Folder.Write("time.nrrd",
+                 start + "sizes: 3 1 1 3\nkinds: domain domain domain time\n"
+                         "space directions: (2,0,0) (0,1,0) (0,0,1) none\n\n2 3 -2.2831853  0 1 2  1 1 1\n");
+  for (const char * name : { "list", "time" })
+  {
+    Succeed(Text("unwrap ", name, ".nrrd out.nrrd"));
+    EXPECT_THAT(ValuesOf(*Load()), ::testing::Pointwise(::testing::FloatNear(1e-6f), { 2, 3, 4, 0, 1, 2, 1, 1, 1 }));
+    EXPECT_THAT(m_Folder.Read("out.nrrd"), HasSubstr("kinds: domain domain domain list\n"));
+    EXPECT_EQ(Load()->GetSpacing()[0], 2);
+  }
+}
+
+TEST_F(PhaseProgram, BothOfNiftisTransformsAreKept)
+{
+  constexpr std::size_t codes = 252;    // qform_code, and from there all that says where the image lies
+  constexpr std::size_t sformEnd = 328; // after srow_z
+  Save("in.nii", DrawWrapped(MakeSize(12, 10, 5), Hills));
+  std::string file = m_Folder.Read("in.nii");
+  file[codes + 2] = 4; // the sform is in MNI space
+  const float offset = 17.5f;
+  std::memcpy(&file[sformEnd - sizeof(offset)], &offset, sizeof(offset));
+  m_Folder.Write("in.nii", file);
+  Succeed("unwrap in.nii out.nii");
+  EXPECT_EQ(m_Folder.Read("out.nii").substr(codes, sformEnd - codes), file.substr(codes, sformEnd - codes));
+  EXPECT_EQ(Jumps(*Load("out.nii")), 0U);
 }
 
 TEST_F(PhaseProgram, ScannerIntegersNeedTheirRange)
@@ -129,6 +155,8 @@ TEST_F(PhaseProgram, ScannerIntegersNeedTheirRange)
   Fail("unwrap floats.nii out.nrrd --range 0,4095", 2, "does not cover");
   Succeed("unwrap floats.nii out.nrrd --range -4096,4095");
   expect(8192);
+  save("short.nii", 0, 4096, 0.f);
+  EXPECT_THAT(m_Folder.Run("unwrap short.nii out.nrrd --range -4096,4095").err, HasSubstr("may be too wide"));
 
   Save("waves.nrrd", Draw(Flat, [](int x, int y, int z) { return std::remainder(Hills(x, y, z) / (2 * Pi), 1); }));
   EXPECT_THAT(m_Folder.Run("unwrap waves.nrrd out.nrrd").err, HasSubstr("if they are not radians, give --range"));

@@ -150,6 +150,33 @@ TEST(AlignmentEstimate, OfARepeatingTargetIsTheNearestToTheGuess)
   EXPECT_LT(Miss(*estimator, far), 0.1);
 }
 
+TEST(AlignmentEstimate, OfAGridOfDotsIsTheNearestAndSaysSo)
+{
+  const auto dots = [](double x, double y) {
+    return 3 * std::exp(-(std::pow(std::remainder(x, 22), 2) + std::pow(std::remainder(y, 22), 2)) / 18);
+  };
+  for (const double shift : { 1.3, 2.9, 4.6, 6.2 })
+  {
+    const AffineMap map{ 1.002, 0.003, shift, -0.004, 0.999, -0.7 * shift };
+    const auto      estimator = MakeEstimator(dots, map);
+    EXPECT_LT(Miss(*estimator, map), 0.1) << shift;
+    EXPECT_TRUE(estimator->GetAmbiguous());
+  }
+}
+
+TEST(AlignmentEstimate, PassesOverHotPixels)
+{
+  const AffineMap map{ 1, 0, 2.4, 0, 1, -1.3 };
+  const auto      hot = [](double x, double y) {
+    return NoiseAt(static_cast<int>(x), static_cast<int>(y), 0) > 2.9 ? 60 : 0;
+  };
+  const auto estimator = CameraAlignmentEstimator::New();
+  estimator->SetFixedImage(DrawFrame([&](double x, double y) { return Mottle(x, y) + hot(x, y); }));
+  estimator->SetMovingImage(DrawFrame([&](double x, double y) { return Mottle(x - 2.4, y + 1.3) + hot(x, y + 500); }));
+  EXPECT_LT(Miss(*estimator, map), 0.1);
+  EXPECT_FALSE(estimator->GetAmbiguous());
+}
+
 TEST(AlignmentEstimate, RefusesWhatCannotBeAligned)
 {
   const auto estimator = MakeEstimator(Mottle, IdentityMap);

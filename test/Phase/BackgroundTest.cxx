@@ -71,6 +71,33 @@ TEST_P(Background, IsFoundBesideALargeObject)
   }
 }
 
+TEST_P(Background, IsFoundWhenObjectsLieOnTheBorder)
+{
+  for (const auto & centre : { std::pair{ 0, 150 }, { 200, 0 }, { 100, 300 } })
+  {
+    const auto truth = [&](int x, int y, int z) {
+      const double radius = std::hypot(x - centre.first, y - centre.second) / 125;
+      return 6 * std::max(1 - radius * radius, 0.0) + 0.03 * NoiseAt(x, y, z);
+    };
+    const auto filter =
+      MakeFlattener(Draw(View, [&](int x, int y, int z) { return truth(x, y, z) + Bowl(x, y, z); }), 2, GetBackend());
+    filter->Update();
+    EXPECT_LT(GreatestDifference(*filter->GetOutput(), *Draw(View, truth)), 0.05) << centre.first;
+  }
+}
+
+TEST_P(Background, IsFoundInASmallValidPart)
+{
+  const auto truth = [](int x, int y, int) {
+    const double radius = std::hypot(x - 80, y - 120);
+    return radius > 13 ? NAN : std::max(7 - radius, 0.0);
+  };
+  const auto filter =
+    MakeFlattener(Draw(View, [&](int x, int y, int z) { return truth(x, y, z) + Bowl(x, y, z); }), 2, GetBackend());
+  filter->Update();
+  EXPECT_LT(GreatestDifference(*filter->GetOutput(), *Draw(View, truth)), 1e-3);
+}
+
 TEST_P(Background, IsWhereTheMaskSaysOrEverywhere)
 {
   const auto filter = MakeFlattener(Draw(View, [](int x, int, int) { return x < 50 ? 1 : 5; }), 0, GetBackend());

@@ -177,6 +177,11 @@ TEST_F(QuadratureTransfers, ANewFrameUploadsFourImagesAndAllocatesNothing)
   microscope.filter->Update();
   EXPECT_EQ(m_Device->uploads, 20);
   EXPECT_EQ(m_Device->allocations, allocations);
+
+  const DataObject::Pointer kept = microscope.filter->GetOutput();
+  kept->DisconnectPipeline();
+  microscope.filter->Update();
+  EXPECT_EQ(m_Device->uploads, 20);
 }
 } // namespace
 } // namespace itk::optics::test

@@ -298,6 +298,16 @@ TEST_P(Unwrap, PartsThatOnlyWeightlessNoiseJoinsAreEachRight)
   EXPECT_TRUE(filter->GetConverged());
 }
 
+TEST_P(Unwrap, CleanPixelsWithoutWeightAreUnwrappedToo)
+{
+  const auto truth = [](int x, int y, int z) { return Hills(x, y, z) + (x < 20 ? 0.7 * NoiseAt(x, y, z) : 0); };
+  const auto filter = Make(DrawWrapped(Flat, truth), GetBackend());
+  filter->SetWeightImage(Draw(Flat, [](int x, int, int) { return x > 35 && x < 70 ? 0 : 1; }).GetPointer());
+  filter->Update();
+  EXPECT_GT(filter->GetNumberOfResidues(), 0U);
+  EXPECT_LT(ShareOnWrongCycle(*filter->GetOutput(), *Draw(Flat, truth)), 0.002);
+}
+
 TEST_P(Unwrap, QualityWeightsRescueACliff)
 {
   // A ridge whose face, two cycles high in the middle, is rough. Its ends lie so near the border that the fewest jumps
@@ -353,6 +363,9 @@ TEST_P(Unwrap, ReadsEveryKindOfWrappedPhase)
   scanner->SetInputRange(0, 4095);
   EXPECT_THAT(ErrorOf([&] { scanner->Update(); }), HasSubstr("outside its range"));
   scanner->SetInputRange(-4096, 4095);
+  const auto beyond = Make(Draw<Image<short, 3>>(Flat, [](int x, int, int) { return x + 1; }), GetBackend());
+  beyond->SetInputRange(0, 95);
+  EXPECT_THAT(ErrorOf([&] { beyond->Update(); }), HasSubstr("outside its range"));
   check(scanner, Pi / 4096 + 1e-5);
 }
 

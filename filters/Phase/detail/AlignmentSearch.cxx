@@ -48,9 +48,60 @@ Correlation(const Thumbnail & a, const Thumbnail & b, int dx, int dy)
   }
   return product / std::sqrt(squaresA * static_cast<double>(squaresB) + 1e-30);
 }
+
+struct Match
+{
+  AffineMap map;
+  double    correlation;
+};
+
+/** How far apart two maps put the corners of an image, in the mean. */
+double
+Distance(const AffineMap & a, const AffineMap & b, const Lattice & lattice)
+{
+  double sum = 0;
+  for (int corner = 0; corner < 4; ++corner)
+  {
+    const int  x = corner % 2 * lattice.size[0];
+    const int  y = corner / 2 * lattice.size[1];
+    const auto along = [&](int i) { return (a[i] - b[i]) * x + (a[i + 1] - b[i + 1]) * y + a[i + 2] - b[i + 2]; };
+    sum += std::hypot(along(0), along(3));
+  }
+  return sum / 4;
+}
+
+/** Adds the shifts of `pose` at which the correlation peaks. */
+void
+AddPeaks(const Thumbnail &    fixed,
+         const TargetImage &  moving,
+         const AffineMap &    pose,
+         double               step,
+         std::vector<Match> & matches)
+{
+  const Thumbnail copy(moving, Chain(pose, { step, 0, 0, 0, step, 0 }), fixed.width, fixed.height);
+  const Lattice   shifts{ { fixed.width / 3 * 2 + 1, fixed.height / 3 * 2 + 1, 1 } };
+  const auto shiftOf = [&](int at, int axis) { return PixelAt(shifts, at).position[axis] - shifts.size[axis] / 2; };
+  std::vector<double> correlations(shifts.Count());
+  for (int at = 0; at < shifts.Count(); ++at)
+  {
+    correlations[at] = Correlation(fixed, copy, shiftOf(at, 0), shiftOf(at, 1));
+  }
+  for (int at = 0; at < shifts.Count(); ++at)
+  {
+    const auto site = SiteAt<2>(shifts, PixelAt(shifts, at));
+    if (correlations[at] >= std::max({ correlations[site.next[0]],
+                                       correlations[site.next[1]],
+                                       correlations[site.previous[0]],
+                                       correlations[site.previous[1]] }))
+    {
+      matches.push_back(
+        { Chain(pose, { 1, 0, step * shiftOf(at, 0), 0, 1, step * shiftOf(at, 1) }), correlations[at] });
+    }
+  }
+}
 } // namespace
 
-AffineMap
+std::vector<AffineMap>
 SearchAlignment(const TargetImage & fixed, const TargetImage & moving, double step)
 {
   constexpr double degreesPerTurn = 3;
@@ -60,8 +111,7 @@ SearchAlignment(const TargetImage & fixed, const TargetImage & moving, double st
   const int        height = std::max(static_cast<int>(fixed.lattice.size[1] / step), 1);
   const Thumbnail  fixedCopy(fixed, { step, 0, 0, 0, step, 0 }, width, height);
 
-  AffineMap best = IdentityMap;
-  double    bestScore = -1;
+  std::vector<Match> matches;
   for (int pose = 0; pose < 4 * (2 * turns + 1); ++pose)
   {
     const double flipX = pose % 2 == 0 ? 1 : -1;
@@ -72,25 +122,25 @@ SearchAlignment(const TargetImage & fixed, const TargetImage & moving, double st
     AffineMap    map{ flipX * cosine, -flipY * sine, 0, flipX * sine, flipY * cosine, 0 };
     map[2] = centre(moving, 0) - map[0] * centre(fixed, 0) - map[1] * centre(fixed, 1);
     map[5] = centre(moving, 1) - map[3] * centre(fixed, 0) - map[4] * centre(fixed, 1);
-    const Thumbnail movingCopy(
-      moving, { map[0] * step, map[1] * step, map[2], map[3] * step, map[4] * step, map[5] }, width, height);
-    for (int dy = -height / 3; dy <= height / 3; ++dy)
-    {
-      for (int dx = -width / 3; dx <= width / 3; ++dx)
-      {
-        // A repeating or symmetric target matches in many places; the plainest of them is to win.
-        const double handicap = (flipX < 0 || flipY < 0 ? 0.1 : 0) + 0.01 * std::abs(turn) + 0.01 * std::hypot(dx, dy);
-        if (const double score = Correlation(fixedCopy, movingCopy, dx, dy) * (1 - std::min(handicap, 0.5));
-            score > bestScore)
-        {
-          bestScore = score;
-          best = map;
-          best[2] += step * (map[0] * dx + map[1] * dy);
-          best[5] += step * (map[3] * dx + map[4] * dy);
-        }
-      }
-    }
+    AddPeaks(fixedCopy, moving, map, step, matches);
   }
-  return best;
+
+  // Between the steps of the search a true match loses up to a quarter of its correlation.
+  std::sort(
+    matches.begin(), matches.end(), [](const Match & a, const Match & b) { return a.correlation > b.correlation; });
+  const double least = std::min(0.7 * matches.front().correlation, matches.front().correlation);
+  matches.erase(
+    std::find_if(matches.begin(), matches.end(), [&](const Match & match) { return match.correlation < least; }),
+    matches.end());
+  const auto plainness = [&](const Match & match) {
+    return Distance(match.map, IdentityMap, fixed.lattice) + 2 * step * (1 - match.correlation);
+  };
+  const AffineMap nearest = std::min_element(matches.begin(), matches.end(), [&](const Match & a, const Match & b) {
+                              return plainness(a) < plainness(b);
+                            })->map;
+  const auto      other = std::find_if(matches.begin(), matches.end(), [&](const Match & match) {
+    return Distance(match.map, nearest, fixed.lattice) > 2 * step;
+  });
+  return other == matches.end() ? std::vector{ nearest } : std::vector{ nearest, other->map };
 }
 } // namespace itk::optics

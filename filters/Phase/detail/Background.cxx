@@ -6,32 +6,47 @@
 
 namespace itk::optics
 {
-namespace
+std::vector<Sample>
+BackgroundFitter::SampleValidPixels(DataManager & data, PhaseKernels & kernels, const Lattice & lattice)
 {
-/** The pixels from which the background is told from the objects. */
-constexpr int MostSamples = 4096;
-} // namespace
+  // Most of the image may be masked, so it looks ever closer until it has enough.
+  constexpr std::size_t wanted = 2048;
+  constexpr int         mostLooks = 1 << 22;
+  std::vector<Sample>   valid;
+  for (int looks = 2 * wanted;; looks *= 8)
+  {
+    const int count = std::min(looks, lattice.Count());
+    if (count > m_SampleCapacity || m_Samples.GetDevice() != data.device)
+    {
+      m_SampleCapacity = 0;
+      m_Samples.Resize(data.device, count * sizeof(Sample));
+      m_SampleCapacity = count;
+    }
+    auto * samples = static_cast<Sample *>(m_Samples.Write());
+    kernels.Run({ { count, 1, 1 } }, TakeSamples{ data.input.On(data.device), lattice.Count(), count, samples });
+    valid.resize(count);
+    data.Fetch(samples, valid.data(), count);
+    valid.erase(
+      std::remove_if(valid.begin(), valid.end(), [](const Sample & sample) { return !IsValid(sample.value); }),
+      valid.end());
+    if (valid.size() >= wanted || count == lattice.Count() || count >= mostLooks)
+    {
+      return Thinned(valid, wanted);
+    }
+  }
+}
 
 std::size_t
 BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, InputPort * mask, bool findsBackground)
 {
-  PhaseKernels &  kernels = m_Kernels.For(data.device, data.host);
-  const Plane     input = data.input.On(data.device);
-  const Lattice   columns{ { lattice.size[0], (lattice.size[1] - 1) / ColumnMoments::Rows + 1, lattice.size[2] } };
-  const int       sampleCount = std::min(MostSamples, lattice.Count());
-  Sample *        samples = nullptr;
-  ColumnMoments * moments = nullptr;
-  Arena::LayOut(m_Memory, data.device, [&](Arena & arena) {
-    samples = arena.Take<Sample>(sampleCount);
-    moments = arena.Take<ColumnMoments>(columns.Count());
-  });
+  PhaseKernels & kernels = m_Kernels.For(data.device, data.host);
+  const Plane    input = data.input.On(data.device);
+  const Lattice  columns{ { lattice.size[0], (lattice.size[1] - 1) / ColumnMoments::Rows + 1, lattice.size[2] } };
+  m_Moments.Resize(data.device, columns.Count() * sizeof(ColumnMoments));
+  auto * moments = static_cast<ColumnMoments *>(m_Moments.Write());
 
-  std::vector<Sample> valid(sampleCount);
-  kernels.Run({ { sampleCount, 1, 1 } }, TakeSamples{ input, lattice.Count(), sampleCount, samples });
-  data.Fetch(samples, valid.data(), sampleCount);
-  valid.erase(std::remove_if(valid.begin(), valid.end(), [](const Sample & sample) { return !IsValid(sample.value); }),
-              valid.end());
-  const Consensus consensus =
+  const std::vector<Sample> valid = SampleValidPixels(data, kernels, lattice);
+  const Consensus           consensus =
     findsBackground && !mask ? FindConsensus(lattice, order, valid) : Consensus{ { lattice, 0, {} }, INFINITY };
 
   std::vector<ColumnMoments> sums(columns.Count());

@@ -16,8 +16,13 @@ public:
   Run(DataManager & data, const Lattice & lattice, int order, InputPort * mask, bool findsBackground);
 
 private:
+  std::vector<Sample>
+  SampleValidPixels(DataManager & data, PhaseKernels & kernels, const Lattice & lattice);
+
   KernelCache<PhaseKernels> m_Kernels;
-  Buffer                    m_Memory;
+  Buffer                    m_Moments;
+  Buffer                    m_Samples;
+  int                       m_SampleCapacity{};
 };
 } // namespace itk::optics
 

@@ -38,6 +38,7 @@ struct SolverState
     start = steps == 0 ? rr : start;
     // Below a millionth the residual is rounding noise, part of which A cannot make; chasing that would diverge.
     converged = rr <= start * tolerance * tolerance || rr <= 1e-12 * (reference > start ? reference : start);
+    converged = converged && steps < limit; // a back end need not look after the last iteration
     const double nextBeta = steps == 0 ? 0 : -zq / curvature;
     curvature = zAz + nextBeta * zq;
     finished = converged || steps == limit || !(curvature > 0);

@@ -64,7 +64,11 @@ LinkRow(const float * phase, Link * forest, int start, int width, std::array<int
 
 template <typename TTerm>
 ITK_OPTICS_VECTORIZED void
-SumBand(Lattice lattice, int band, TTerm term, const int * label, IslandSum * sums)
+SumBand(Lattice     lattice,
+        int         band,
+        TTerm       term,
+        const int * label,
+        IslandSum * sums) // NOLINT(readability-non-const-parameter)
 {
   std::array<IslandSum, lattice_loops::Lanes> terms{};
   int                                         root = NoIsland;

@@ -28,7 +28,7 @@ struct Vectors
   float *
   Nth(int index) const
   {
-    return static_cast<float *>(system.work) + index * VectorBytes(system.lattice) / sizeof(float);
+    return reinterpret_cast<float *>(static_cast<char *>(system.work) + index * VectorBytes(system.lattice));
   }
 
   LinearSystem system;

@@ -16,18 +16,19 @@ Lesser(float a, float b)
   return a < b ? a : b;
 }
 
-/** Scales the greatest weight to 1. If that is zero, no pixel is trusted more than another. */
+/** Scales the greatest weight to 1, and raises those of zero to `least`. */
 struct NormalizeWeights
 {
   const float * phase;
   float         greatest;
+  float         least;
   float *       weight;
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
     const float scaled = greatest > 0 ? weight[pixel.at] / greatest : 1.f;
-    weight[pixel.at] = IsValid(phase[pixel.at]) ? scaled : 0.f;
+    weight[pixel.at] = IsValid(phase[pixel.at]) ? fmaxf(scaled, least) : 0.f;
   }
 };
 
@@ -75,19 +76,17 @@ struct RoundSolution
   }
 };
 
-/** What the solution leaves of the phase, wrapped. A pixel without weight is left out. */
+/** What the solution leaves of the phase, wrapped. */
 struct FindRemainder
 {
   const float * phase;
-  const float * weight;
   const float * solution;
   float *       remainder;
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    const float value = Wrap(phase[pixel.at] - solution[pixel.at]);
-    remainder[pixel.at] = weight[pixel.at] > 0 ? value : Masked;
+    remainder[pixel.at] = Wrap(phase[pixel.at] - solution[pixel.at]);
   }
 };
 
@@ -96,16 +95,12 @@ struct AddSolution
 {
   const float * phase;
   const float * solution;
-  const int *   label;
-  const float * median;
   float *       cycles;
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    const int   root = label[pixel.at];
-    const float ofRemainder = root == NoIsland ? 0.f : cycles[pixel.at] - median[root];
-    cycles[pixel.at] = ofRemainder - rintf(phase[pixel.at] - solution[pixel.at]);
+    cycles[pixel.at] -= rintf(phase[pixel.at] - solution[pixel.at]);
   }
 };
 
@@ -224,13 +219,12 @@ struct Polish
   ITK_OPTICS_POINTWISE float
   Cost(const Site<VAxes> & site, float move) const
   {
-    constexpr float leastWeight = 1e-12f; // so that a pixel without weight follows its neighbours
-    float           cost = 0;
+    float cost = 0;
     for (int side = 0; side < 2 * VAxes; ++side)
     {
       if (const int to = Neighbour(site, side); to != site.at)
       {
-        cost += (Lesser(weight[site.at], weight[to]) + leastWeight) * Edge(phase, cycles, site.at, to).Cost(p, move);
+        cost += Lesser(weight[site.at], weight[to]) * Edge(phase, cycles, site.at, to).Cost(p, move);
       }
     }
     return cost;

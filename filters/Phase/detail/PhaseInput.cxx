@@ -35,6 +35,7 @@ PhaseInput::Load(DataManager & data, PhaseKernels & kernels, float * phase, floa
                             OptionalPlane(mask, data.device),
                             OptionalPlane(weights, data.device),
                             hasRange ? minimum + period / 2 : 0,
+                            IsInteger(input.type) ? -0.5 / period : 0,
                             1 / period,
                             phase,
                             weight },

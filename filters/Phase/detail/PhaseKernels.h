@@ -27,7 +27,6 @@ public:
                             AlignCamera,
                             Calibrate,
                             ClearSums,
-
                             ExtractFringe,
                             Fill,
                             FindOffsets,

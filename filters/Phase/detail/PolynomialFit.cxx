@@ -2,6 +2,7 @@
 #include "Phase/detail/PolynomialFit.h"
 
 #include <numeric>
+#include <set>
 
 namespace itk::optics
 {
@@ -54,14 +55,22 @@ public:
     }
   }
 
-  /** Makes the distance that from the image's border, as a share of its size. */
+  /** Makes each distance measure(x, y, z, residual), in coordinates from -1 to 1. */
+  template <typename TMeasure>
   void
-  MeasureFromBorder()
+  Measure(const TMeasure & measure)
   {
     std::transform(m_Points.begin(), m_Points.end(), m_Distances.begin(), [&](const Point & point) {
-      const auto outwards = [&](int axis) { return std::abs(m_Polynomial.Coordinate(axis, point.position[axis])); };
-      return 1 - std::max({ outwards(0), outwards(1), outwards(2) });
+      const auto along = [&](int axis) { return m_Polynomial.Coordinate(axis, point.position[axis]); };
+      return measure(along(0), along(1), along(2), point.value - m_Polynomial(point.position));
     });
+  }
+
+  void
+  Adopt(const Polynomial & polynomial)
+  {
+    m_Polynomial = polynomial;
+    Measure([](double, double, double, double residual) { return std::abs(residual); });
   }
 
   /** Fits to the samples within `reach`. */
@@ -78,20 +87,23 @@ public:
         fit.Add(position[0], position[2], moments);
       }
     }
-    m_Polynomial = fit.Solve();
-    std::transform(m_Points.begin(), m_Points.end(), m_Distances.begin(), [&](const Point & point) {
-      return std::abs(point.value - m_Polynomial(point.position));
-    });
+    Adopt(fit.Solve());
   }
 
-  /** The distance within which one sample in `parts` lies. */
+  /** The distance within which a share of the samples lies. */
   double
-  Quantile(std::size_t parts) const
+  Quantile(double share) const
   {
     std::vector<double> sorted = m_Distances;
-    const auto          nth = sorted.begin() + static_cast<std::ptrdiff_t>(sorted.size() / parts);
+    const auto          nth = sorted.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(sorted.size()));
     std::nth_element(sorted.begin(), nth, sorted.end());
     return *nth;
+  }
+
+  std::ptrdiff_t
+  CountWithin(double reach) const
+  {
+    return std::count_if(m_Distances.begin(), m_Distances.end(), [&](double distance) { return distance <= reach; });
   }
 
   double
@@ -124,6 +136,47 @@ private:
   std::vector<Point>  m_Points;
   std::vector<double> m_Distances;
 };
+
+constexpr double Third = 1.0 / 3;
+
+/** Fits that least trimmed squares reaches from the border, from below and above all objects, and from each side. */
+std::vector<Trimmer>
+Candidates(const Trimmer & samples, int order)
+{
+  // A polynomial of high order could bend into an object, so it starts from what one of second order has selected.
+  const int            firstOrder = std::min(order, 2);
+  std::vector<Trimmer> candidates;
+  const auto           startFrom = [&](const auto & measure) {
+    candidates.push_back(samples);
+    candidates.back().Measure(measure);
+    candidates.back().Fit(std::min(order, 1), candidates.back().Quantile(Third));
+  };
+  startFrom([](double x, double y, double z, double) { return -std::max({ std::abs(x), std::abs(y), std::abs(z) }); });
+  for (const double sign : { 1, -1 })
+  {
+    for (const int envelopeOrder : std::set{ std::min(order, 1), firstOrder, order })
+    {
+      Trimmer & envelope = candidates.emplace_back(samples);
+      envelope.Fit(envelopeOrder, INFINITY);
+      for (const double share : { 0.7, 0.55, 0.45, Third, Third })
+      {
+        envelope.Measure([&](double, double, double, double residual) { return sign * residual; });
+        envelope.Fit(envelopeOrder, envelope.Quantile(share));
+      }
+    }
+    startFrom([&](double x, double, double, double) { return sign * x; });
+    startFrom([&](double, double y, double, double) { return sign * y; });
+  }
+  for (Trimmer & candidate : candidates)
+  {
+    const int startOrder = std::max(firstOrder, candidate.GetPolynomial().order);
+    for (int step = 0; step < 6; ++step)
+    {
+      candidate.Fit(step < 3 ? startOrder : order, candidate.Quantile(Third));
+    }
+  }
+  return candidates;
+}
 } // namespace
 
 PolynomialFit::PolynomialFit(const Lattice & lattice, int order)
@@ -187,45 +240,59 @@ PolynomialFit::Solve() const
   return polynomial;
 }
 
+std::vector<Sample>
+Thinned(const std::vector<Sample> & samples, std::size_t count)
+{
+  if (samples.size() <= count)
+  {
+    return samples;
+  }
+  // In the order of the image, and by irregular steps, which no row length shares.
+  std::vector<Sample> sorted = samples;
+  std::sort(sorted.begin(), sorted.end(), [](const Sample & a, const Sample & b) { return a.at < b.at; });
+  std::vector<Sample> thinned;
+  const double        step = static_cast<double>(samples.size()) / static_cast<double>(count);
+  for (std::size_t i = 0; i < count; ++i)
+  {
+    const auto place = static_cast<double>(i);
+    thinned.push_back(sorted[static_cast<std::size_t>(step * (place + std::fmod(place * 0.6180339887, 1.0)))]);
+  }
+  return thinned;
+}
+
 Consensus
 FindConsensus(const Lattice & lattice, int order, const std::vector<Sample> & samples)
 {
-  constexpr std::size_t leastSamples = 64;
-  constexpr std::size_t parts = 3;
-  constexpr int         trimmingSteps = 8;
-  constexpr int         growingSteps = 10;
-  if (samples.size() < leastSamples)
+  const auto terms =
+    static_cast<std::size_t>((order + 1) * (order + 2) / 2 * (lattice.Axes() == 3 ? order + 3 : 3) / 3);
+  if (samples.size() < 12 * terms)
   {
-    return { { lattice, 0, {} }, INFINITY };
+    return { { lattice, 0, {} }, INFINITY }; // too few for a third of them to say anything
   }
-
-  // A polynomial of high order could bend into an object, so it starts from what one of second order has selected.
-  const int              firstOrder = std::min(order, 2);
-  std::array<Trimmer, 2> starts{ Trimmer(lattice, samples), Trimmer(lattice, samples) };
-  starts[0].MeasureFromBorder();
-  starts[0].Fit(firstOrder, starts[0].Quantile(parts));
-  starts[1].Fit(firstOrder, INFINITY);
-  for (Trimmer & start : starts)
-  {
-    for (int step = 0; step < trimmingSteps; ++step)
-    {
-      start.Fit(step < trimmingSteps / 2 ? firstOrder : order, start.Quantile(parts));
-    }
-  }
-  // An object can be as smooth as its background, so the border has the benefit of the doubt.
-  Trimmer & best = starts[0].Quantile(parts) <= 2 * starts[1].Quantile(parts) ? starts[0] : starts[1];
-
   double rounding = 0;
   for (const Sample & sample : samples)
   {
     rounding = std::max(rounding, 1e-6 * std::abs(sample.value));
   }
-  double reach = best.Quantile(parts);
-  for (int step = 0; step < growingSteps; ++step)
+
+  const auto candidates = Candidates(Trimmer(lattice, Thinned(samples, std::max<std::size_t>(512, 24 * terms))), order);
+  double     closest = INFINITY;
+  for (const Trimmer & candidate : candidates)
   {
-    reach = std::max(2.5 * best.RootMeanSquare(reach), rounding);
-    best.Fit(order, reach);
+    closest = std::min(closest, std::max(candidate.Quantile(Third), rounding));
   }
-  return { best.GetPolynomial(), reach };
+  const auto best = std::max_element(candidates.begin(), candidates.end(), [&](const Trimmer & a, const Trimmer & b) {
+    return a.CountWithin(4 * closest) < b.CountWithin(4 * closest);
+  });
+
+  Trimmer all(lattice, samples);
+  all.Adopt(best->GetPolynomial());
+  double reach = all.Quantile(Third);
+  for (int step = 0; step < 10; ++step)
+  {
+    reach = std::max(2.5 * all.RootMeanSquare(reach), rounding);
+    all.Fit(order, reach);
+  }
+  return { all.GetPolynomial(), reach };
 }
 } // namespace itk::optics

@@ -50,8 +50,12 @@ struct Consensus
   double     reach;
 };
 
-/** Finds the polynomial that the best third of the samples fit most closely, by least trimmed squares started from the
- * border and from the whole image, and then takes in all samples within 2.5 standard deviations. */
+/** At most `count` of the samples, spread over all of them. */
+std::vector<Sample>
+Thinned(const std::vector<Sample> & samples, std::size_t count);
+
+/** Finds polynomials that a third of the samples fit closely, by least trimmed squares from many starts. It takes the
+ * one that most samples fit as closely as that, and then all samples within 2.5 standard deviations of it. */
 Consensus
 FindConsensus(const Lattice & lattice, int order, const std::vector<Sample> & samples);
 } // namespace itk::optics

@@ -81,14 +81,13 @@ public:
     m_Findings.converged = isExact;
     if (!isExact)
     {
-      PrepareWeights(static_cast<float>(loaded[LoadPhase::GreatestWeight]));
-      m_MayBeWeightless = input.weights != nullptr;
+      PrepareWeights(input, loaded);
       Do(Fill{ m_System.solution, 0 });
       m_Settings.leastSquares ? SolveLeastSquares() : MinimizeLpNorm();
     }
 
     const bool isSmooth = m_Settings.leastSquares && !isExact;
-    FindMedians(m_Best);
+    FindMedians();
     const Totals written = Reduce(WriteRadians{ {},
                                                 m_Label,
                                                 isSmooth ? m_System.solution : m_Phase,
@@ -124,11 +123,16 @@ private:
   }
 
   void
-  PrepareWeights(float greatest)
+  PrepareWeights(const PhaseInput & input, const Totals & loaded)
   {
-    if (greatest != 1)
+    if (input.weights)
     {
-      Do(NormalizeWeights{ m_Phase, greatest, m_Weight });
+      // A pixel without any weight would not be unwrapped, nor tie the parts on either side of it together.
+      const double greatest = loaded[LoadPhase::GreatestWeight];
+      const double cheapest = 1 / std::max(loaded[LoadPhase::InverseOfLeastWeight] * greatest, 1.0);
+      const double least = std::clamp(0.1 * cheapest, 1e-12, 1e-3);
+      m_CostSlack = m_Settings.qualityWeights ? 0 : cheapest / 2;
+      Do(NormalizeWeights{ m_Phase, static_cast<float>(greatest), static_cast<float>(least), m_Weight });
     }
     if (m_Settings.qualityWeights)
     {
@@ -208,18 +212,14 @@ private:
       Solve(static_cast<int>(m_Settings.innerIterations), firstResidual, share * m_Findings.outerIterations, share);
       const bool isFirst = ++m_Findings.outerIterations == 1;
       Round(m_Cycles);
-      Do(FindRemainder{ m_Phase, m_Weight, m_System.solution, m_Remainder });
+      Do(FindRemainder{ m_Phase, m_System.solution, m_Remainder });
       const Totals      rounded = Judge(m_Phase, m_Cycles, m_Remainder);
       const SolverState solver = m_Status.solver;
       KeepIfBest(rounded[Assess::Cost]);
-      repeats = std::exchange(lastCost, rounded[Assess::Cost]) == rounded[Assess::Cost] ? repeats + 1 : 0;
+      const double cost = rounded[Assess::Cost];
+      repeats = std::abs(std::exchange(lastCost, cost) - cost) <= m_CostSlack ? repeats + 1 : 0;
       m_Findings.innerIterations += solver.steps;
       firstResidual = isFirst ? solver.start : firstResidual;
-      if (isFirst && m_MayBeWeightless)
-      {
-        // Parts that only weightless pixels join drift apart, so from here on each gets a constant of its own.
-        m_Kernels.Integrate(m_Lattice, m_Remainder, m_Forest, m_Label, m_Cycles);
-      }
       m_Findings.converged = (rounded[Assess::ResidueCount] == 0 && UnwrapRemainder()) ||
                              solver.start <= RestingResidual * RestingResidual * firstResidual ||
                              repeats >= RepeatsToRest(rounded[Assess::ResidueCount], m_Findings.residues);
@@ -231,10 +231,6 @@ private:
       Do(Polish{ m_Phase, m_Weight, m_Best, static_cast<float>(m_Settings.p), pass % 2 });
     }
     m_Findings.jumps = static_cast<std::size_t>(Judge(m_Phase, m_Best, m_Phase)[Assess::JumpCount]);
-    if (m_MayBeWeightless)
-    {
-      m_Kernels.Integrate(m_Lattice, m_Phase, m_Forest, m_Label, m_Cycles);
-    }
   }
 
   /** The method's own end: a remainder without residues is unwrapped exactly, and added to the solution. */
@@ -246,8 +242,7 @@ private:
     {
       return false;
     }
-    FindMedians(m_Cycles);
-    Do(AddSolution{ m_Phase, m_System.solution, m_Label, m_PerIsland, m_Cycles });
+    Do(AddSolution{ m_Phase, m_System.solution, m_Cycles });
     KeepIfBest(Judge(m_Phase, m_Cycles, m_Phase)[Assess::Cost]);
     return true;
   }
@@ -263,11 +258,11 @@ private:
     }
   }
 
-  /** Leaves each island's median of `cycles` in m_PerIsland. */
+  /** Leaves each island's median of the best cycles in m_PerIsland. */
   void
-  FindMedians(const float * cycles)
+  FindMedians()
   {
-    const Totals range = Reduce(FindCycleRange{ {}, m_Label, cycles });
+    const Totals range = Reduce(FindCycleRange{ {}, m_Label, m_Best });
     Do(Fill{ m_PerIsland, static_cast<float>(-range[1]) });
     Do(ClearSums{ m_Label, m_Sums });
     int bits = 0;
@@ -275,7 +270,7 @@ private:
     while (bits > 0)
     {
       const float step = std::ldexp(1.f, --bits);
-      m_Kernels.SumOverIslands(m_Lattice, MedianVote{ m_Label, cycles, m_PerIsland, step }, m_Label, m_Sums);
+      m_Kernels.SumOverIslands(m_Lattice, MedianVote{ m_Label, m_Best, m_PerIsland, step }, m_Label, m_Sums);
       Do(RaiseMedians{ m_Label, m_Sums, m_PerIsland, step });
     }
   }
@@ -287,7 +282,7 @@ private:
   UnwrapFindings m_Findings;
   Status         m_Status{};
   double         m_LeastCost{ INFINITY };
-  bool           m_MayBeWeightless{};
+  double         m_CostSlack{}; ///< what the pixels without weight may change, and not count as change
 
   Plane        m_Result;
   float *      m_Best; ///< the cycles of the best result so far, in the output's memory

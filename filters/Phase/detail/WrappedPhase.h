@@ -57,15 +57,17 @@ struct LoadPhase : Maximizing
 {
   enum Term : std::uint8_t
   {
-    Reach, ///< how far from `zero` the input goes, in turns
+    Reach, ///< how far from `middle` the input goes, in turns
     GreatestWeight,
-    HasBadWeight
+    HasBadWeight,
+    InverseOfLeastWeight ///< of those that are not zero
   };
 
   Plane   input;
   Plane   mask;    ///< optional
   Plane   weights; ///< optional
   double  zero;
+  double  middle; ///< of the allowed values, in turns
   double  turnsPerUnit;
   float * phase;
   float * weight; ///< optional
@@ -92,7 +94,10 @@ struct LoadPhase : Maximizing
     {
       return {};
     }
-    return { static_cast<float>(fabs(turns)), given, given < 0 || !IsValid(given) ? 1.f : 0.f };
+    return { static_cast<float>(fabs(turns - middle)),
+             given,
+             given < 0 || !IsValid(given) ? 1.f : 0.f,
+             given > 0 ? 1 / given : 0.f };
   }
 };
 

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "IO/LayoutWriters.h"
+
+#include "Core/detail/Error.h"
+#include "itkByteSwapper.h"
+#include "itk_zlib.h"
+#include "nifti1.h"
+
+#include <cstring>
+#include <iomanip>
+
+namespace itk::optics::io
+{
+void
+WriteNiftiLike(const std::string & path, const std::string & header, const void * pixels, std::size_t bytes)
+{
+  struct
+  {
+    nifti_1_header  fields;
+    nifti1_extender noExtensions;
+  } start{};
+  nifti_1_header & fields = start.fields;
+  std::memcpy(&fields, header.data(), sizeof(fields));
+  fields.dim[0] = std::min<short>(fields.dim[0], 4);
+  std::fill(fields.dim + 5, fields.dim + 8, 1);
+  fields.datatype = DT_FLOAT32;
+  fields.bitpix = 32;
+  fields.vox_offset = sizeof(start);
+  fields.scl_slope = 1;
+  fields.scl_inter = fields.cal_min = fields.cal_max = 0;
+  fields.intent_code = NIFTI_INTENT_NONE;
+
+  const bool compressed = path.back() == 'z';
+  gzFile     file = gzopen(path.c_str(), compressed ? "wb1" : "wbT");
+  const bool written =
+    file && gzfwrite(&start, sizeof(start), 1, file) == 1 && gzfwrite(pixels, 1, bytes, file) == bytes;
+  if (gzclose(file) != Z_OK || !written)
+  {
+    throw Error(std::generic_category().message(errno));
+  }
+}
+
+void
+WriteNrrdList(const std::string & path, const ImageIOBase & io, const void * pixels)
+{
+  const unsigned int dimension = io.GetNumberOfDimensions() - 1;
+  const auto         vector = [&](const auto & component) {
+    std::string text;
+    for (unsigned int i = 0; i < dimension; ++i)
+    {
+      text += Text(i == 0 ? '(' : ',', std::setprecision(17), component(i));
+    }
+    return text + ')';
+  };
+  std::string sizes;
+  std::string kinds;
+  std::string directions;
+  for (unsigned int axis = 0; axis < dimension; ++axis)
+  {
+    sizes += Text(io.GetDimensions(axis), ' ');
+    kinds += "domain ";
+    directions += vector([&](unsigned int i) { return io.GetSpacing(axis) * io.GetDirection(axis)[i]; }) + ' ';
+  }
+  std::ofstream file(path, std::ios::binary);
+  file << Text("NRRD0004\ntype: float\ndimension: ", dimension + 1, '\n')
+       << (dimension == 3 ? "space: left-posterior-superior\n" : "space dimension: 2\n")
+       << Text("sizes: ", sizes, io.GetDimensions(dimension), "\nspace directions: ", directions, "none\n")
+       << Text("kinds: ", kinds, "list\nendian: ", ByteSwapper<float>::SystemIsBigEndian() ? "big" : "little", '\n')
+       << Text("encoding: raw\nspace origin: ", vector([&](unsigned int i) { return io.GetOrigin(i); }), "\n\n");
+  if (!file.write(static_cast<const char *>(pixels), static_cast<std::streamsize>(io.GetImageSizeInBytes())).flush())
+  {
+    throw Error(std::generic_category().message(errno));
+  }
+}
+} // namespace itk::optics::io
