@@ -60,6 +60,39 @@ FormatOf(const std::string & path)
   }
   throw Error(Text("cannot write ", path, ": its name must end in ", ImageWriter::Endings));
 }
+
+void
+DescribeGrid(const ImageBase<3> & grid,
+             unsigned int         dimension,
+             const FileLayout &   layout,
+             bool                 hasSeriesAxis,
+             ImageIOBase &        io)
+{
+  const auto & region = grid.GetBufferedRegion();
+  dimension = !hasSeriesAxis && region.GetSize(2) > 1 ? 3 : dimension;
+  const unsigned int axes = dimension + (hasSeriesAxis ? 1 : 0);
+  io.SetNumberOfDimensions(axes);
+  const auto                   origin = grid.TransformIndexToPhysicalPoint<double>(region.GetIndex());
+  std::array<SizeValueType, 4> size{ region.GetSize(0), region.GetSize(1), region.GetSize(2) };
+  size[2] /= hasSeriesAxis ? layout.volumes : 1;
+  size[dimension] = layout.volumes;
+  ImageIORegion whole(axes);
+  for (unsigned int axis = 0; axis < axes; ++axis)
+  {
+    std::vector<double> direction(axes);
+    direction[axis] = 1;
+    for (unsigned int i = 0; i < dimension && axis < dimension; ++i)
+    {
+      direction[i] = grid.GetDirection()(i, axis);
+    }
+    io.SetDimensions(axis, size[axis]);
+    io.SetSpacing(axis, axis < dimension ? grid.GetSpacing()[axis] : layout.step);
+    io.SetOrigin(axis, axis < dimension ? origin[axis] : layout.start);
+    io.SetDirection(axis, direction);
+    whole.SetSize(axis, size[axis]);
+  }
+  io.SetIORegion(whole);
+}
 } // namespace
 
 bool
@@ -111,29 +144,7 @@ ImageWriter::Write(const ImageBase<3> & grid,
   const bool isList = layout.isList && type == PixelType::Float32 && format.create == Create<NrrdImageIO>;
   const bool hasSeriesAxis =
     format.holdsComplex && (layout.isStated || (layout.volumes > 1 && layout.volumes < region.GetSize(2)));
-  dimension = !hasSeriesAxis && region.GetSize(2) > 1 ? 3 : dimension;
-  const unsigned int axes = dimension + (hasSeriesAxis ? 1 : 0);
-  io->SetNumberOfDimensions(axes);
-  const auto                   origin = grid.TransformIndexToPhysicalPoint<double>(region.GetIndex());
-  std::array<SizeValueType, 4> size{ region.GetSize(0), region.GetSize(1), region.GetSize(2) };
-  size[2] /= hasSeriesAxis ? layout.volumes : 1;
-  size[dimension] = layout.volumes;
-  ImageIORegion whole(axes);
-  for (unsigned int axis = 0; axis < axes; ++axis)
-  {
-    std::vector<double> direction(axes);
-    direction[axis] = 1;
-    for (unsigned int i = 0; i < dimension && axis < dimension; ++i)
-    {
-      direction[i] = grid.GetDirection()(i, axis);
-    }
-    io->SetDimensions(axis, size[axis]);
-    io->SetSpacing(axis, axis < dimension ? grid.GetSpacing()[axis] : layout.step);
-    io->SetOrigin(axis, axis < dimension ? origin[axis] : layout.start);
-    io->SetDirection(axis, direction);
-    whole.SetSize(axis, size[axis]);
-  }
-  io->SetIORegion(whole);
+  DescribeGrid(grid, dimension, layout, hasSeriesAxis, *io);
 
   m_File.Write([&](const std::string & temporary) {
     try

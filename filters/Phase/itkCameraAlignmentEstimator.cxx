@@ -38,7 +38,8 @@ RemoveSpikes(ImageType & image)
   const auto               size = image.GetBufferedRegion().GetSize();
   const std::vector<float> before(image.GetBufferPointer(), image.GetBufferPointer() + size[0] * size[1]);
   const auto               mirrored = [](SizeValueType place, SizeValueType side) {
-    return place < side ? place : (place == side ? side - 2 : 1);
+    const SizeValueType inside = place == side ? side - 2 : 1;
+    return place < side ? place : inside;
   };
   for (SizeValueType at = 0; at < before.size(); ++at)
   {
@@ -329,9 +330,9 @@ try
 
   constexpr double   finest = 1.5;
   std::vector<Level> levels;
-  for (double sigma = std::max(0.8 * step, finest); levels.empty() || levels.back().sigma > finest;
-       sigma = std::max(sigma / 2, finest))
+  while (levels.empty() || levels.back().sigma > finest)
   {
+    const double sigma = std::max(levels.empty() ? 0.8 * step : levels.back().sigma / 2, finest);
     levels.push_back({ sigma, Detail(fixed, sigma), Detail(moving, sigma) });
   }
   std::vector<AffineMap> guesses{ optics::ToAffineMap(m_InitialMatrix) };
