@@ -5,6 +5,7 @@ channels:
 dependencies:
   - libitk-devel=5.4
   - fftw
+  - cfitsio
   - libtiff
   - libjpeg-turbo
   - nlohmann_json

@@ -10,7 +10,13 @@ find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 find_library(FFTWF_LIBRARY fftw3f REQUIRED)
 find_library(FFTWF_THREADS_LIBRARY fftw3f_threads REQUIRED)
 
+find_path(CFITSIO_INCLUDE_DIR fitsio.h PATH_SUFFIXES cfitsio)
+find_library(CFITSIO_LIBRARY cfitsio)
+
 if(ITKOptics_BUILD_PROGRAM)
+  if(NOT CFITSIO_LIBRARY OR NOT CFITSIO_INCLUDE_DIR)
+    message(FATAL_ERROR "The program needs CFITSIO; without it, set ITKOptics_BUILD_PROGRAM=OFF")
+  endif()
   find_package(TIFF 4.5 REQUIRED)
   find_package(JPEG REQUIRED)
   find_package(nlohmann_json 3.9 REQUIRED)

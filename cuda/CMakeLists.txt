@@ -14,7 +14,10 @@ add_library(
   Holography/Statistics.cu
   Phase/CudaIslands.cu
   Phase/CudaPhaseKernels.cu
-  Phase/CudaSolver.cu)
+  Phase/CudaSolver.cu
+  Speckle/CudaBispectrum.cu
+  Speckle/CudaSpeckleKernels.cu
+  Speckle/CufftSquares.cxx)
 
 string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
 set_source_files_properties(EntryPoint.cxx PROPERTIES COMPILE_DEFINITIONS ITK_OPTICS_CUDA_ARCHITECTURES="${architectures}")

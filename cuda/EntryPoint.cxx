@@ -6,6 +6,8 @@
 #include "Holography/detail/HolographyKernels.h"
 #include "Phase/CudaPhaseKernels.h"
 #include "Phase/detail/PhaseKernels.h"
+#include "Speckle/CudaSpeckleKernels.h"
+#include "Speckle/detail/SpeckleKernels.h"
 
 #include <cstdio>
 
@@ -44,6 +46,10 @@ public:
     if (domain == PhaseKernels::Domain)
     {
       return CreatePhaseKernels(*this);
+    }
+    if (domain == SpeckleKernels::Domain)
+    {
+      return CreateSpeckleKernels(*this);
     }
     throw Error("the CUDA back end has no kernels for " + domain);
   }

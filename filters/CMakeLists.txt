@@ -32,11 +32,27 @@ add_library(
   Phase/detail/PhaseSurvey.cxx
   Phase/detail/PolynomialFit.cxx
   Phase/detail/Quadrature.cxx
-  Phase/detail/Unwrapper.cxx)
+  Phase/detail/Unwrapper.cxx
+  Speckle/itkKolmogorovBurstImageFilter.cxx
+  Speckle/detail/BurstSimulator.cxx
+  Speckle/detail/BurstSurvey.cxx
+  Speckle/detail/Calibration.cxx
+  Speckle/detail/CpuBispectrum.cxx
+  Speckle/detail/CpuSpeckleKernels.cxx
+  Speckle/detail/FftwSquare.cxx
+  Speckle/detail/Mosaic.cxx
+  Speckle/detail/PhaseScreen.cxx
+  Speckle/detail/Reconstructor.cxx
+  Speckle/detail/SeeingModel.cxx
+  Speckle/detail/SpeckleSettings.cxx
+  Speckle/detail/TileBatch.cxx
+  Speckle/detail/TileSolver.cxx
+  Speckle/detail/Tiling.cxx
+  Speckle/detail/WorkPlan.cxx)
 add_library(ITKOptics::ITKOptics ALIAS ITKOptics)
 
 target_compile_features(ITKOptics PUBLIC cxx_std_17)
-target_include_directories(ITKOptics PUBLIC . Core Holography Phase ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(ITKOptics PUBLIC . Core Holography Phase Speckle ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(ITKOptics SYSTEM PUBLIC ${ITK_INCLUDE_DIRS} PRIVATE ${FFTW_INCLUDE_DIR})
 target_link_directories(ITKOptics PUBLIC ${ITK_LIBRARY_DIRS} ${ITKFFT_LIBRARY_DIRS})
 target_link_libraries(
@@ -50,5 +66,6 @@ target_link_libraries(
 target_compile_options(ITKOptics PRIVATE -fno-fast-math -fno-math-errno -fno-trapping-math)
 # GCC would move loads into the one branch that uses them, and then fail to vectorise the loop.
 set_source_files_properties(Phase/detail/CpuPhaseKernels.cxx PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-sink>)
+set_source_files_properties(Speckle/detail/CpuBispectrum.cxx PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 # A parent project that sets no build type still gets fast kernels.
 target_compile_options(ITKOptics PRIVATE $<$<CONFIG:>:-O3>)

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <functional>
 #include <iomanip>
 
 namespace itk::optics::cli
@@ -20,12 +21,19 @@ UnitsOf(Kind kind)
                               { "\u03bcm", 1e-3 }, { "mm", 1 },    { "cm", 10 },   { "m", 1e3 } };
   static const Units sizes{ { "B", 1 },    { "kB", 1e3 }, { "KB", 1e3 },     { "MB", 1e6 },     { "M", 1e6 },
                             { "GB", 1e9 }, { "G", 1e9 },  { "KiB", 0x1p10 }, { "MiB", 0x1p20 }, { "GiB", 0x1p30 } };
+  static const Units angles{ { "mas", 1e-3 }, { "arcsec", 1 }, { "\"", 1 }, { "arcmin", 60 } };
   static const Units none{ { "", 1 } };
-  if (kind == Kind::Length)
+  switch (kind)
   {
-    return lengths;
+    case Kind::Length:
+      return lengths;
+    case Kind::Angle:
+      return angles;
+    case Kind::Bytes:
+      return sizes;
+    default:
+      return none;
   }
-  return kind == Kind::Bytes ? sizes : none;
 }
 
 bool
@@ -60,9 +68,8 @@ ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
   const auto    found = units.find(hasUnit ? unit : parameter.unit);
   if (found == units.end())
   {
-    throw wrong(parameter.unit.empty() ? "is not a number"
-                                       : Text("has an unknown unit; use ",
-                                              parameter.kind == Kind::Length ? "nm, um, mm, cm or m" : "MB or GB"));
+    const std::map<Kind, std::string> usual{ { Kind::Length, "nm, um, mm, cm or m" }, { Kind::Angle, "arcsec or mas" }, { Kind::Bytes, "MB or GB" } };
+    throw wrong(parameter.unit.empty() ? "is not a number" : "has an unknown unit; use " + usual.at(parameter.kind));
   }
   if (parameter.kind == Kind::Integer && value != std::floor(value))
   {
@@ -118,18 +125,12 @@ ParseNumbers(const Parameter & parameter, const std::string & text)
 
 Arguments::Arguments(const Parameters & parameters, const std::vector<std::string> & words)
 {
-  auto positional = parameters.begin();
+  std::vector<std::string> positionals;
   for (auto word = words.begin(); word != words.end(); ++word)
   {
     if (!IsFlag(*word))
     {
-      positional = std::find_if(
-        positional, parameters.end(), [](const Parameter & candidate) { return candidate.IsPositional(); });
-      if (positional == parameters.end())
-      {
-        throw UsageError("unexpected argument '" + *word + "'");
-      }
-      Set(*positional++, { *word });
+      positionals.push_back(*word);
       continue;
     }
 
@@ -155,6 +156,7 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
     Set(*parameter, std::move(texts));
   }
 
+  SetPositionals(parameters, positionals);
   for (const Parameter & parameter : parameters)
   {
     if (!Has(parameter.name) && parameter.required)
@@ -165,6 +167,27 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
     {
       Set(parameter, { parameter.defaultValue });
     }
+  }
+}
+
+void
+Arguments::SetPositionals(const Parameters & parameters, const std::vector<std::string> & words)
+{
+  // One that takes several words leaves a word for each after it.
+  auto later = std::count_if(parameters.begin(), parameters.end(), std::mem_fn(&Parameter::IsPositional));
+  auto word = words.begin();
+  for (const Parameter & parameter : parameters)
+  {
+    if (parameter.IsPositional() && word != words.end())
+    {
+      const auto count = std::clamp<std::ptrdiff_t>(words.end() - word - --later, 1, static_cast<std::ptrdiff_t>(parameter.mostCount));
+      Set(parameter, { word, word + count });
+      word += count;
+    }
+  }
+  if (word != words.end())
+  {
+    throw UsageError("unexpected argument '" + *word + "'");
   }
 }
 

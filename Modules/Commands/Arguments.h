@@ -69,6 +69,9 @@ private:
   };
 
   void
+  SetPositionals(const Parameters & parameters, const std::vector<std::string> & words);
+
+  void
   Set(const Parameter & parameter, std::vector<std::string> texts);
 
   std::map<std::string, Value> m_Values;

@@ -13,8 +13,11 @@ add_executable(
   QuadratureCommand.cxx
   Quantities.cxx
   Report.cxx
+  SimulateBurstCommand.cxx
   SimulateHologramCommand.cxx
   SimulateQuadratureCommand.cxx
+  SpeckleCommand.cxx
+  TelescopeParameters.cxx
   Terminal.cxx
   TestObjects.cxx
   UnwrapCommand.cxx)

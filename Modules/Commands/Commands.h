@@ -22,6 +22,12 @@ Command
 SimulateQuadratureCommand();
 
 Command
+SpeckleCommand();
+
+Command
+SimulateBurstCommand();
+
+Command
 ConvertCommand();
 
 Command

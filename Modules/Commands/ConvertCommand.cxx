@@ -16,7 +16,7 @@ Run(Invocation & invocation)
     ApplyPitch(invocation, image.Grid());
     if (!io::ImageWriter::HoldsGeometry(arguments.Word("OUT")))
     {
-      invocation.Warn(arguments.Word("OUT") + " does not keep the pitch; .nrrd, .mha and .nii do");
+      invocation.Warn(arguments.Word("OUT") + " does not keep the pitch; .nrrd, .mha, .nii and .fits do");
     }
   }
   if (image.real)
@@ -46,7 +46,7 @@ ConvertCommand()
            "Writes an image in another format, as float32 or as a picture.",
            {
              Parameter("IN", Kind::InputFile, "An image or a stack, real or complex."),
-             Parameter("OUT", Kind::OutputFile, "A .png gets a picture; .nrrd, .mha, .nii and .tif get the numbers."),
+             Parameter("OUT", Kind::OutputFile, "A .png gets a picture; .nrrd, .mha, .nii, .fits and .tif get the numbers."),
              PitchParameter("The pixel pitch to store, or its x and y."),
              Parameter("output", Kind::Choice, "What to write of a complex field. Default: field.")
                .OneOf({ "amplitude", "intensity", "phase", "field" }),

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Invocation.h"
 
+#include "IO/FileList.h"
 #include "IO/ItkErrors.h"
+#include "IO/Raster.h"
 #include "itkOpticsBackends.h"
 
 #include <fstream>
@@ -46,7 +48,7 @@ RequireOwnFile(const Parameter & output, const Parameters & parameters, const Ar
     }
     for (const std::string & path : arguments.Texts(other.name))
     {
-      if (IsSameFile(path, arguments.Word(output.name)))
+      if (IsSameFile(io::SplitExtension(path).first, arguments.Word(output.name)))
       {
         throw UsageError(Text(output.Label(), " would overwrite ", other.Label(), ": both are ", path));
       }
@@ -69,7 +71,8 @@ Invocation::CommonParameters()
 }
 
 Invocation::Invocation(const Command & command, const std::vector<std::string> & words)
-  : m_Arguments(command.parameters, words)
+  : m_Parameters(command.parameters)
+  , m_Arguments(command.parameters, words)
   , m_Report(command.name, command.parameters, m_Arguments)
   , m_Backend(ChooseBackend(m_Arguments))
 {
@@ -119,6 +122,20 @@ Invocation::OpenOutputs(const Parameters & parameters)
   }
 }
 
+template <typename TRead, typename TPaths>
+auto
+Invocation::ReadWith(TRead read, const TPaths & paths)
+{
+  decltype(read(paths, m_Channel)) loaded;
+  WithFiles("read", [&] { loaded = read(paths, m_Channel); });
+  if (!m_Channel)
+  {
+    m_Channel = loaded.chosenChannel;
+  }
+  m_Warnings.insert(m_Warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+  return loaded;
+}
+
 io::LoadedImage
 Invocation::Read(const std::string & path)
 {
@@ -131,17 +148,19 @@ Invocation::ReadSeries(const std::string & path)
   return ReadWith(io::ReadSeries, path);
 }
 
-io::LoadedImage
-Invocation::ReadWith(decltype(&io::ReadImage) read, const std::string & path)
+io::LoadedBurst
+Invocation::ReadBurst(const std::string & name)
 {
-  io::LoadedImage image;
-  WithFiles("read", [&] { image = read(path, m_Channel); });
-  if (!m_Channel)
+  const std::vector<std::string> paths = io::ExpandFileLists(m_Arguments.Texts(name));
+  for (const Parameter & output : m_Parameters)
   {
-    m_Channel = image.chosenChannel;
+    const auto isOutput = [&](const std::string & path) { return IsSameFile(io::SplitExtension(path).first, m_Arguments.Word(output.name)); };
+    if (output.kind == Kind::OutputFile && m_Arguments.Has(output.name) && std::any_of(paths.begin(), paths.end(), isOutput))
+    {
+      throw UsageError(Text(output.Label(), " would overwrite ", m_Arguments.Word(output.name), ", which is among the frames"));
+    }
   }
-  m_Warnings.insert(m_Warnings.end(), image.warnings.begin(), image.warnings.end());
-  return image;
+  return ReadWith(io::ReadBurst, paths);
 }
 
 void

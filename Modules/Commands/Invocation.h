@@ -4,6 +4,7 @@
 
 #include "Commands/Report.h"
 #include "Commands/Terminal.h"
+#include "IO/BurstReader.h"
 #include "IO/ImageReader.h"
 #include "IO/ImageWriter.h"
 #include "itkOpticsEnums.h"
@@ -31,7 +32,7 @@ public:
   static Parameters
   CommonParameters();
 
-  /** `command` must have the common parameters. */
+  /** `command` must have the common parameters, and outlive the invocation. */
   Invocation(const Command & command, const std::vector<std::string> & words);
 
   const Arguments &
@@ -67,6 +68,10 @@ public:
   io::LoadedImage
   ReadSeries(const std::string & path);
 
+  /** The same for all the files, folders and lists of a parameter. */
+  io::LoadedBurst
+  ReadBurst(const std::string & name);
+
   /** Calls process(frame) for each frame, under one progress bar. */
   void
   ForEachFrame(std::size_t count, const std::function<void(std::size_t)> & process);
@@ -80,6 +85,10 @@ public:
   WithFiles(const std::string & stage, const std::function<void()> & work);
 
   /** Checks the filter's parameters, as a matter of usage, and runs it with a progress bar. */
+  void
+  UpdateProcess(ProcessObject & filter);
+
+  /** The same on the chosen back end. */
   template <typename TFilter>
   void
   Update(TFilter & filter)
@@ -127,14 +136,13 @@ private:
   void
   OpenOutputs(const Parameters & parameters);
 
-  void
-  UpdateProcess(ProcessObject & filter);
-
-  io::LoadedImage
-  ReadWith(decltype(&io::ReadImage) read, const std::string & path);
+  template <typename TRead, typename TPaths>
+  auto
+  ReadWith(TRead read, const TPaths & paths);
 
   Clock::time_point                      m_Start{ Clock::now() };
-  Arguments                              m_Arguments;
+  const Parameters & m_Parameters;
+  Arguments m_Arguments;
   Report                                 m_Report;
   OpticsEnums::Backend                   m_Backend{};
   std::optional<unsigned int>            m_Channel;

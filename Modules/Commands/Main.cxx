@@ -35,8 +35,8 @@ void
 Dispatch(const Words & words)
 {
   std::vector<Command> commands{
-    HologramCommand(),           QuadratureCommand(), UnwrapCommand(), SimulateHologramCommand(),
-    SimulateQuadratureCommand(), ConvertCommand(),    InfoCommand()
+    HologramCommand(),           QuadratureCommand(), UnwrapCommand(), SpeckleCommand(), SimulateHologramCommand(),
+    SimulateQuadratureCommand(), SimulateBurstCommand(), ConvertCommand(),    InfoCommand()
   };
   std::string names;
   for (Command & command : commands)

@@ -53,6 +53,7 @@ FormOf(const Parameter & parameter)
     case Parameter::Kind::Choice:
       return choices;
     case Parameter::Kind::Length:
+    case Parameter::Kind::Angle:
       return parameter.unit;
     case Parameter::Kind::Bytes:
       return "SIZE";
@@ -70,7 +71,7 @@ HelpFor(const std::string & command, const std::string & summary, const Paramete
   for (const Parameter & parameter : parameters)
   {
     const std::string form = parameter.IsPositional() ? "" : FormOf(parameter);
-    const std::string shown = parameter.Label() + (form.empty() ? "" : ' ' + form);
+    const std::string shown = parameter.Label() + (parameter.IsPositional() && parameter.mostCount > 1 ? "..." : "") + (form.empty() ? "" : ' ' + form);
     if (parameter.required)
     {
       usage += ' ' + shown;

@@ -22,7 +22,8 @@ struct Parameter
     Number,
     Length,
     Bytes,
-    OutputFolder
+    OutputFolder,
+    Angle
   };
 
   std::string              name; ///< in capitals for a positional argument

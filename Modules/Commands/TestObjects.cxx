@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/TestObjects.h"
 
+#include <algorithm>
 #include <array>
 
 namespace itk::optics::cli
@@ -115,5 +116,33 @@ Embryo(double x, double y)
     thickness += chord(distance * std::cos(angle), distance * std::sin(angle), 0.34 + 0.02 * (cell % 3));
   }
   return thickness * (1 + 0.02 * std::sin(31 * x + 7 * y) * std::sin(27 * y - 9 * x));
+}
+
+double
+Granulation(double x, double y)
+{
+  // Each square of a grid holds the centre of one granule, and lanes run where two centres are equally near.
+  const auto scatter = [](double column, double row, int which) {
+    const double wild = 9631.7 * std::sin(23.47 * column + 57.13 * row + 5.3 * which);
+    return wild - std::floor(wild);
+  };
+  const double u = x + 0.07 * std::sin(5.1 * y + 2.3 * x);
+  const double v = y + 0.07 * std::sin(4.7 * x - 1.9 * y);
+  std::array<std::pair<double, double>, 9> granules{}; // distance and brightness
+  double                                   points = 0;
+  for (int i = 0; i < 9; ++i)
+  {
+    const auto   place = std::div(i, 3);
+    const double column = std::floor(u) + place.rem - 1;
+    const double row = std::floor(v) + place.quot - 1;
+    const auto   distance = [&](int which) {
+      return std::hypot(column + 0.1 + 0.8 * scatter(column, row, which) - u, row + 0.1 + 0.8 * scatter(column, row, which + 1) - v);
+    };
+    granules[i] = { distance(0), 0.14 + 0.12 * scatter(column, row, 2) };
+    points += scatter(column, row, 3) < 0.3 ? std::exp(-200 * distance(4) * distance(4)) : 0;
+  }
+  std::sort(granules.begin(), granules.end());
+  const double inside = std::tanh(std::pow(5 * (granules[1].first - granules[0].first), 1.5));
+  return 0.85 + granules[0].second * inside + 0.4 * points * (1 - inside);
 }
 } // namespace itk::optics::cli

@@ -4,7 +4,7 @@
 
 #include <complex>
 
-/** The objects of `simulate hologram`. Positions are fractions of the field's width and height from its centre. */
+/** The objects of `simulate`. Unless it says otherwise, positions are fractions of the field's width and height from its centre. */
 namespace itk::optics::cli
 {
 /** The transmission of opaque bar groups and discs on a clear plate. */
@@ -22,6 +22,10 @@ Die(double x, double y);
 /** The thickness of eight cells within a shell, with x, y and the result in units of the shell's radius. */
 double
 Embryo(double x, double y);
+
+/** The brightness of solar granules, dark lanes and a few bright points, with x and y in units of a granule. */
+double
+Granulation(double x, double y);
 } // namespace itk::optics::cli
 
 #endif

@@ -1,6 +1,10 @@
 add_library(
   ITKOpticsIO STATIC
   BmpDecoder.cxx
+  BurstReader.cxx
+  Channels.cxx
+  Decode.cxx
+  FileList.cxx
   ImageReader.cxx
   ImageWriter.cxx
   ItkDecoder.cxx
@@ -10,11 +14,13 @@ add_library(
   NrrdListHeader.cxx
   PendingFile.cxx
   Raster.cxx
+  SerDecoder.cxx
+  TextFile.cxx
   TextHeader.cxx
   TiffDecoder.cxx
   TransformFile.cxx)
 target_include_directories(ITKOpticsIO PUBLIC ..)
-target_link_libraries(ITKOpticsIO PUBLIC ITKOptics PRIVATE TIFF::TIFF JPEG::JPEG ${ITKNIFTI_LIBRARIES} ${ITKZLIB_LIBRARIES})
+target_link_libraries(ITKOpticsIO PUBLIC ITKOptics ITKOpticsFITS PRIVATE TIFF::TIFF JPEG::JPEG ${ITKNIFTI_LIBRARIES} ${ITKZLIB_LIBRARIES})
 foreach(module IN LISTS ITKOptics_ITK_IO_MODULES)
   target_link_libraries(ITKOpticsIO PRIVATE ${${module}_LIBRARIES})
 endforeach()

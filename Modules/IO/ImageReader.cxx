@@ -2,170 +2,27 @@
 #include "IO/ImageReader.h"
 
 #include "Core/detail/Error.h"
+#include "IO/Channels.h"
 #include "IO/ItkErrors.h"
-#include "IO/Raster.h"
-#include "itkOpticsPixelContainer.h"
-
-#include <filesystem>
+#include "IO/RasterImage.h"
 
 namespace itk::optics::io
 {
 namespace
 {
-Raster
-Decode(const std::string & path)
-{
-  if (std::error_code ignored;
-      std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
-  {
-    throw Error("it is not a regular file");
-  }
-  using namespace std::string_literals;
-  const std::string start = ReadStart(path, 4096);
-  const auto        has = [&](const std::string & magic, std::size_t at = 0) {
-    return start.size() >= at && start.compare(at, magic.size(), magic) == 0;
-  };
-  if (has("\xff\xd8\xff"))
-  {
-    return DecodeJpeg(path);
-  }
-  if (has("II*\0"s) || has("MM\0*"s) || has("II+\0"s) || has("MM\0+"s))
-  {
-    return DecodeTiff(path);
-  }
-  if (has("BM"))
-  {
-    return DecodeBmp(path);
-  }
-  if (has("\x89PNG"))
-  {
-    if (start.substr(0, start.find("IDAT")).find("\0\0\0\x08"s + "acTL") != std::string::npos)
-    {
-      throw Error("animated PNG is not supported");
-    }
-    return DecodeWithItk(path, ItkFormat::Png);
-  }
-  if (has("NRRD"))
-  {
-    return DecodeWithItk(path, ItkFormat::Nrrd);
-  }
-  if (has("n+1\0"s, 344) || has("\x1f\x8b"))
-  {
-    return DecodeWithItk(path, ItkFormat::Nifti);
-  }
-  if (start.find("NDims") != std::string::npos)
-  {
-    return DecodeWithItk(path, ItkFormat::MetaImage);
-  }
-  throw Error(start.empty() ? "it is empty"
-                            : "it is not a TIFF, PNG, JPEG, BMP, NRRD, MetaImage or single NIfTI-1 file");
-}
-
-/** Calls use(pixel, value) for one channel. */
-template <typename TUse>
-void
-ForEachSample(const Raster & raster, unsigned int channel, const TUse & use)
-{
-  VisitPixelType(raster.type, [&, count = raster.Pixels()](auto type) {
-    const auto * samples = static_cast<const decltype(type) *>(raster.samples.get()) + channel;
-    for (std::size_t i = 0; i < count; ++i)
-    {
-      use(i, ToComplex(samples[i * raster.channels]));
-    }
-  });
-}
-
-bool
-ChannelsAreEqual(const Raster & raster, unsigned int a, unsigned int b)
-{
-  const std::size_t bytes = SizeOf(raster.type);
-  const auto *      pixel = static_cast<const char *>(raster.samples.get());
-  for (std::size_t i = raster.Pixels(); i > 0; --i, pixel += bytes * raster.channels)
-  {
-    if (!std::equal(pixel + a * bytes, pixel + (a + 1) * bytes, pixel + b * bytes))
-    {
-      return false;
-    }
-  }
-  return true;
-}
-
-/** The variance of a channel; exactly zero if it is blank. */
-double
-Variance(const Raster & raster, unsigned int channel)
-{
-  double first = 0;
-  double sum = 0;
-  double squares = 0;
-  ForEachSample(raster, channel, [&](std::size_t i, const Complex & value) {
-    first = i == 0 ? value.re : first;
-    sum += value.re - first;
-    squares += (value.re - first) * (value.re - first);
-  });
-  const auto count = static_cast<double>(raster.Pixels());
-  return squares / count - (sum / count) * (sum / count);
-}
-
-unsigned int
-ChooseChannel(const Raster & raster, std::optional<unsigned int> wanted, LoadedImage & image)
-{
-  const unsigned int count = raster.channels - (raster.hasAlpha ? 1 : 0);
-  if (raster.channels == 1)
-  {
-    return 0; // so that one --channel serves a colour frame and its grey background
-  }
-  if (wanted)
-  {
-    if (*wanted >= raster.channels)
-    {
-      throw Error(Text("it has no channel ", *wanted, "; its channels are 0 to ", raster.channels - 1));
-    }
-    return *wanted;
-  }
-  std::vector<double> variances(count);
-  for (unsigned int channel = 0; channel < count; ++channel)
-  {
-    variances[channel] = Variance(raster, channel);
-  }
-  const auto best = static_cast<unsigned int>(std::max_element(variances.begin(), variances.end()) - variances.begin());
-  bool       ambiguous = false;
-  for (unsigned int channel = 0; channel < count; ++channel)
-  {
-    if (channel != best && !ChannelsAreEqual(raster, channel, best))
-    {
-      image.chosenChannel = best;
-      ambiguous = ambiguous || variances[channel] != 0;
-    }
-  }
-  if (ambiguous)
-  {
-    image.warnings.push_back(
-      Text("its channels differ; using channel ", best, ", which varies most (choose with --channel)"));
-  }
-  return best;
-}
-
 template <typename TImage>
 typename TImage::Pointer
 ToImage(const Raster & raster, unsigned int channel)
 {
   using Pixel = typename TImage::PixelType;
-  constexpr bool                 isReal = std::is_same_v<Pixel, float>;
-  auto                           image = TImage::New();
-  typename TImage::DirectionType direction;
-  for (unsigned int i = 0; i < 9; ++i)
-  {
-    direction(i % 3, i / 3) = raster.placement.axes[i / 3][i % 3];
-  }
-  image->SetRegions(Size<3>{ raster.size[0], raster.size[1], raster.size[2] });
-  image->SetSpacing(raster.placement.spacing.data());
-  image->SetOrigin(raster.placement.origin.data());
-  image->SetDirection(direction);
+  constexpr bool isReal = std::is_same_v<Pixel, float>;
+  auto           image = ImageOnGridOf<Pixel>(raster);
   if (raster.channels == 1 && raster.type == (isReal ? PixelType::Float32 : PixelType::Complex64))
   {
     image->SetPixelContainer(OpticsPixelContainer<Pixel>::Hold(raster.samples, raster.Pixels()));
     return image;
   }
+  raster.RequireMemory(sizeof(Pixel));
   image->Allocate();
   ForEachSample(raster, channel, [pixels = image->GetBufferPointer()](std::size_t i, const Complex & value) {
     if constexpr (isReal)
@@ -180,28 +37,8 @@ ToImage(const Raster & raster, unsigned int channel)
   return image;
 }
 
-/** Makes each channel a volume. */
-Raster
-ChannelsAsVolumes(const Raster & raster)
-{
-  Raster volumes = raster;
-  volumes.layout = { true, raster.channels, 1, 0, true };
-  volumes.size[2] *= raster.channels;
-  volumes.channels = 1;
-  volumes.hasAlpha = false;
-  const std::size_t bytes = SizeOf(raster.type);
-  const auto *      from = static_cast<const std::uint8_t *>(raster.samples.get());
-  std::uint8_t *    to = volumes.Allocate();
-  for (std::size_t i = 0; i < volumes.Pixels(); ++i)
-  {
-    std::memcpy(to + (i % raster.channels * raster.Pixels() + i / raster.channels) * bytes, from + i * bytes, bytes);
-  }
-  return volumes;
-}
-
 LoadedImage
 Load(const std::string & path, std::optional<unsigned int> wantedChannel, bool takesSeries)
-try
 {
   Raster raster = Decode(path);
   if (!takesSeries && raster.layout.isStated && (raster.layout.volumes > 1 || raster.listsVolumes))
@@ -233,7 +70,8 @@ try
   image.isEightBit = raster.type == PixelType::UInt8;
   image.isInteger = IsInteger(raster.type) || raster.wasIntegers;
   image.layout = takesSeries ? raster.layout : FileLayout{};
-  const unsigned int channel = ChooseChannel(raster, wantedChannel, image);
+  const auto [channel, matters, channelWarning] = ChooseChannel(raster, wantedChannel);
+  image.chosenChannel = matters ? std::optional(channel) : std::nullopt;
   if (IsComplex(raster.type))
   {
     image.complex = ToImage<ComplexImage>(raster, channel);
@@ -242,36 +80,27 @@ try
   {
     image.real = ToImage<RealImage>(raster, channel);
   }
-  if (!raster.warning.empty())
+  for (const std::string & warning : { channelWarning, raster.warning })
   {
-    image.warnings.push_back(raster.warning);
-  }
-  for (std::string & warning : image.warnings)
-  {
-    warning.insert(0, path + ": ");
+    if (!warning.empty())
+    {
+      image.warnings.push_back(Text(path, ": ", warning));
+    }
   }
   return image;
-}
-catch (const ExceptionObject & error)
-{
-  throw Error(Text("cannot read ", path, ": ", CauseOf(error)));
-}
-catch (const std::exception & error)
-{
-  throw Error(Text("cannot read ", path, ": ", error.what()));
 }
 } // namespace
 
 LoadedImage
 ReadImage(const std::string & path, std::optional<unsigned int> channel)
 {
-  return Load(path, channel, false);
+  return NamingTheFile(path, [&] { return Load(path, channel, false); });
 }
 
 LoadedImage
 ReadSeries(const std::string & path, std::optional<unsigned int> channel)
 {
-  return Load(path, channel, true);
+  return NamingTheFile(path, [&] { return Load(path, channel, true); });
 }
 
 void

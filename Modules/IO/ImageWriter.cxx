@@ -4,6 +4,7 @@
 #include "Core/detail/Error.h"
 #include "IO/ItkErrors.h"
 #include "IO/LayoutWriters.h"
+#include "itkFITSImageIO.h"
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
@@ -30,7 +31,7 @@ Create()
   return TImageIO::New();
 }
 
-constexpr std::array<Format, 7> Formats{ { { ".nrrd", Create<NrrdImageIO>, true, false },
+constexpr std::array<Format, 10> Formats{ { { ".fits", Create<FITSImageIO>, false, false }, { ".fit", Create<FITSImageIO>, false, false }, { ".fts", Create<FITSImageIO>, false, false },{ ".nrrd", Create<NrrdImageIO>, true, false },
                                            { ".mha", Create<MetaImageIO>, true, false },
                                            { ".nii", Create<NiftiImageIO>, true, false },
                                            { ".nii.gz", Create<NiftiImageIO>, true, false },
@@ -113,6 +114,12 @@ ImageWriter::HoldsComplex(const std::string & path)
   return FormatOf(path).holdsComplex;
 }
 
+bool
+ImageWriter::HoldsGeometry(const std::string & path)
+{
+  return HoldsComplex(path) || FormatOf(path).create == Create<FITSImageIO>;
+}
+
 ImageWriter::ImageWriter(const std::string & path)
   : m_File(path, FormatOf(path).ending)
 {}
@@ -141,6 +148,10 @@ ImageWriter::Write(const ImageBase<3> & grid,
   io->SetPixelType(isComplex ? IOPixelEnum::COMPLEX : IOPixelEnum::SCALAR);
   io->SetNumberOfComponents(isComplex ? 2 : 1);
   io->SetUseCompression(format.isPicture);
+  if (format.create == Create<FITSImageIO>)
+  {
+    io->SetMetaDataDictionary(grid.GetMetaDataDictionary());
+  }
   const bool isList = layout.isList && type == PixelType::Float32 && format.create == Create<NrrdImageIO>;
   const bool hasSeriesAxis =
     format.holdsComplex && (layout.isStated || (layout.volumes > 1 && layout.volumes < region.GetSize(2)));

@@ -14,7 +14,7 @@ class ImageWriter
 {
 public:
   /** The endings of all formats, for messages. */
-  static constexpr const char * Endings = ".nrrd, .mha, .nii, .nii.gz, .tif or .png";
+  static constexpr const char * Endings = ".nrrd, .mha, .nii, .nii.gz, .fits, .tif or .png";
 
   static bool
   KnowsFormat(const std::string & path);
@@ -26,12 +26,8 @@ public:
   static bool
   HoldsComplex(const std::string & path);
 
-  /** The same formats hold both. */
   static bool
-  HoldsGeometry(const std::string & path)
-  {
-    return HoldsComplex(path);
-  }
+  HoldsGeometry(const std::string & path);
 
   /** Throws an Error at once if the format is unknown or `path` cannot be written. */
   explicit ImageWriter(const std::string & path);

@@ -3,6 +3,8 @@
 #include "Core/detail/Error.h"
 #include "IO/ItkErrors.h"
 #include "IO/NrrdListHeader.h"
+#include "itkFITSImageIO.h"
+#include "itkMetaDataObject.h"
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
@@ -128,6 +130,23 @@ ReadSamples(ImageIOBase & io, const Raster & raster)
   }
 }
 } // namespace
+
+Raster
+DecodeFits(const std::string & path, const std::string & extension, bool stacksExtensions)
+{
+  const auto io = FITSImageIO::New();
+  io->SetFileName(path);
+  io->SetExtension(extension);
+  io->SetStackExtensions(stacksExtensions);
+  io->ReadImageInformation();
+  Raster raster;
+  DescribePixels(*io, raster);
+  DescribeGrid(*io, raster);
+  ExposeMetaData(io->GetMetaDataDictionary(), FITSImageIO::CardsKey, raster.fitsCards);
+  raster.Allocate();
+  ReadSamples(*io, raster);
+  return raster;
+}
 
 Raster
 DecodeWithItk(const std::string & path, ItkFormat format)

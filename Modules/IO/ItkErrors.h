@@ -2,6 +2,7 @@
 #ifndef itkOpticsItkErrors_h
 #define itkOpticsItkErrors_h
 
+#include "Core/detail/Error.h"
 #include "itkMacro.h"
 
 #include <string>
@@ -30,6 +31,23 @@ CauseOf(const ExceptionObject & error)
     }
   }
   return cause;
+}
+
+/** Returns read(), or throws its failure as an Error that names the file. */
+template <typename TRead>
+auto
+NamingTheFile(const std::string & path, const TRead & read)
+try
+{
+  return read();
+}
+catch (const ExceptionObject & error)
+{
+  throw Error(Text("cannot read ", path, ": ", CauseOf(error)));
+}
+catch (const std::exception & error)
+{
+  throw Error(Text("cannot read ", path, ": ", error.what()));
 }
 } // namespace itk::optics::io
 

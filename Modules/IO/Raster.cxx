@@ -21,17 +21,10 @@ Raster::ClaimedBytes() const
   return bytes;
 }
 
-std::uint8_t *
-Raster::Allocate()
+void
+Raster::RequireMemory(std::size_t moreBytes) const
 {
-  if (ClaimedBytes() == 0)
-  {
-    throw Error("it holds no pixels");
-  }
-  // Beside the samples there must be room for the same image as floats, unless they are floats already.
-  const bool usedAsItIs =
-    PixelBytes() <= sizeof(Complex) && (type == PixelType::Float32 || type == PixelType::Complex64);
-  const double needed = ClaimedBytes() * (usedAsItIs ? 1 : 1 + 4.0 / static_cast<double>(PixelBytes()));
+  const double needed = ClaimedBytes() * (1 + static_cast<double>(moreBytes) / static_cast<double>(PixelBytes()));
   const auto   memory = static_cast<double>(HostMemoryBytes());
   if (needed > memory)
   {
@@ -47,6 +40,16 @@ Raster::Allocate()
                      memory / 1e9,
                      " GB"));
   }
+}
+
+std::uint8_t *
+Raster::Allocate()
+{
+  if (ClaimedBytes() == 0)
+  {
+    throw Error("it holds no pixels");
+  }
+  RequireMemory(0);
   samples.reset(HostDevice()->Allocate(Pixels() * PixelBytes()), [](void * block) { HostDevice()->Free(block); });
   return static_cast<std::uint8_t *>(samples.get());
 }

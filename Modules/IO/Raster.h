@@ -8,6 +8,7 @@
 #include <array>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace itk::optics::io
 {
@@ -32,7 +33,8 @@ struct Raster
   FileLayout                 layout;
   bool                       listsVolumes{}; ///< the channels are a list, as in 3D Slicer's sequences
   std::shared_ptr<void>      samples;
-  std::string                warning;
+  std::string warning;
+  std::vector<std::string> fitsCards;
 
   std::size_t
   Pixels() const
@@ -50,6 +52,10 @@ struct Raster
   double
   ClaimedBytes() const;
 
+  /** Throws unless memory can hold the samples, and so many more bytes for each pixel. */
+  void
+  RequireMemory(std::size_t moreBytes) const;
+
   /** Throws if the image is empty or if memory cannot hold it. The memory is not touched, so a false claim costs
    * nothing until the file runs out. */
   std::uint8_t *
@@ -57,6 +63,19 @@ struct Raster
 };
 
 /** The decoders throw an Error that names the cause but not the file. */
+Raster
+Decode(const std::string & name, bool stacksExtensions = false);
+
+/** "a.fits[SCI]" as the file and the extension in it, unless a file has just that name. */
+std::pair<std::string, std::string>
+SplitExtension(const std::string & name);
+
+Raster
+DecodeFits(const std::string & path, const std::string & extension, bool stacksExtensions);
+
+Raster
+DecodeSer(const std::string & path);
+
 Raster
 DecodeBmp(const std::string & path);
 

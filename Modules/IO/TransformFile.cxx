@@ -6,6 +6,7 @@
 #include "Core/detail/Error.h"
 #include "IO/ItkErrors.h"
 #include "IO/Raster.h"
+#include "IO/TextFile.h"
 #include "itkAffineTransform.h"
 #include "itkHDF5TransformIO.h"
 #include "itkMatlabTransformIO.h"
@@ -25,30 +26,6 @@ using Affine = AffineTransform<double, 2>;
 using Transforms = TransformIOBase::TransformListType;
 
 constexpr std::size_t MostTextBytes = 1 << 20;
-
-/** Without its byte-order mark, and with UTF-16 narrowed: all that counts in the file is ASCII. */
-std::string
-PlainText(const std::string & bytes)
-{
-  const bool little = bytes.rfind("\xff\xfe", 0) == 0;
-  if (!little && bytes.rfind("\xfe\xff", 0) != 0)
-  {
-    return bytes.substr(bytes.rfind("\xef\xbb\xbf", 0) == 0 ? 3 : 0);
-  }
-  std::string text;
-  for (std::size_t i = little ? 2 : 3; i < bytes.size(); i += 2)
-  {
-    text += bytes[i];
-  }
-  return text;
-}
-
-std::string
-Trimmed(std::string text)
-{
-  text.erase(text.find_last_not_of(" \t") + 1);
-  return text.erase(0, text.find_first_not_of(" \t"));
-}
 
 TransformBase::ParametersType
 ParseNumbers(const std::string & text, std::size_t count, const std::string & what)
@@ -166,7 +143,7 @@ RequireWholeMatlab(const std::string & bytes)
 }
 
 Transforms
-Decode(const std::string & path)
+DecodeTransforms(const std::string & path)
 {
   const std::string        start = ReadStart(path, MostTextBytes);
   TransformIOBase::Pointer io;
@@ -174,7 +151,7 @@ Decode(const std::string & path)
   {
     io = HDF5TransformIO::New();
   }
-  else if (const std::string text = PlainText(start);
+  else if (const std::string text = DecodeText(start);
            text.find('\0') == std::string::npos && text.find("Transform") != std::string::npos)
   {
     if (start.size() == MostTextBytes)
@@ -234,7 +211,7 @@ try
   // A composite is followed by its parts, of which the last acts first.
   std::vector<Affine::Pointer> affines;
   bool                         composes = false;
-  for (const auto & transform : Decode(path))
+  for (const auto & transform : DecodeTransforms(path))
   {
     RequireLinear(*transform);
     if (IsComposite(*transform) || !composes)

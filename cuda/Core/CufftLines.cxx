@@ -5,8 +5,6 @@
 
 namespace itk::optics::cuda
 {
-namespace
-{
 void
 CheckCufft(cufftResult status, const char * action)
 {
@@ -24,23 +22,42 @@ CheckCufft(cufftResult status, const char * action)
   }
   throw Error(Text("cuFFT failed to ", action, " (error ", status, ")"));
 }
-} // namespace
 
-CufftLines::CufftLines(const Layout & layout)
+cufftHandle
+MakeCufftPlan(const std::function<cufftResult(cufftHandle)> & make)
 {
-  CheckCufft(cufftCreate(&m_Plan), "create a plan");
-  long long   length = layout.length;
-  cufftResult status = cufftSetAutoAllocation(m_Plan, 0);
+  cufftHandle plan{};
+  CheckCufft(cufftCreate(&plan), "create a plan");
+  cufftResult status = cufftSetAutoAllocation(plan, 0);
   if (status == CUFFT_SUCCESS)
   {
-    status = cufftMakePlanMany64(
-      m_Plan, 1, &length, &length, 1, layout.stride, &length, 1, layout.stride, CUFFT_C2C, layout.lines, &m_WorkBytes);
+    status = make(plan);
   }
   if (status != CUFFT_SUCCESS)
   {
-    cufftDestroy(m_Plan);
+    cufftDestroy(plan);
     CheckCufft(status, "make a plan");
   }
+  return plan;
+}
+
+void
+LendToCufft(cufftHandle plan, void * work, cudaStream_t stream)
+{
+  CheckCufft(cufftSetStream(plan, stream), "take a stream");
+  if (work)
+  {
+    CheckCufft(cufftSetWorkArea(plan, work), "take its work memory");
+  }
+}
+
+CufftLines::CufftLines(const Layout & layout)
+{
+  long long length = layout.length;
+  m_Plan = MakeCufftPlan([&](cufftHandle plan) {
+    return cufftMakePlanMany64(
+      plan, 1, &length, &length, 1, layout.stride, &length, 1, layout.stride, CUFFT_C2C, layout.lines, &m_WorkBytes);
+  });
 }
 
 CufftLines::~CufftLines()
@@ -51,11 +68,7 @@ CufftLines::~CufftLines()
 void
 CufftLines::Run(void * from, void * to, int direction, void * work, cudaStream_t stream) const
 {
-  CheckCufft(cufftSetStream(m_Plan, stream), "take a stream");
-  if (m_WorkBytes > 0)
-  {
-    CheckCufft(cufftSetWorkArea(m_Plan, work), "take its work memory");
-  }
+  LendToCufft(m_Plan, m_WorkBytes > 0 ? work : nullptr, stream);
   CheckCufft(cufftExecC2C(m_Plan, static_cast<cufftComplex *>(from), static_cast<cufftComplex *>(to), direction),
              "transform");
 }

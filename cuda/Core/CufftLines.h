@@ -7,8 +7,22 @@
 
 #include <cufft.h>
 
+#include <functional>
+
 namespace itk::optics::cuda
 {
+/** Throws OutOfMemory or Error, naming `action`, unless `status` is success. */
+void
+CheckCufft(cufftResult status, const char * action);
+
+/** A handle that `make` has planned, and that allocates no work memory of its own. */
+cufftHandle
+MakeCufftPlan(const std::function<cufftResult(cufftHandle)> & make);
+
+/** Gives a plan the stream and the work memory, if it needs any, of its next run. */
+void
+LendToCufft(cufftHandle plan, void * work, cudaStream_t stream);
+
 /** A cuFFT plan for all rows of a complex plane. The caller brings the work memory. */
 class CufftLines
 {

@@ -177,6 +177,46 @@ ReduceStep(Context & context, const Lattice & lattice, const TStep & step, Reduc
     Launch(context, ReducingKernel<decltype(axes)::value, TStep>, grid, lattice, step, reducer, result);
   });
 }
+
+/** A warp is the team of a row. */
+template <typename TStep>
+__global__ void
+__launch_bounds__(LatticeBlock) RowKernel(int rows, const __grid_constant__ TStep step)
+{
+  const int  row = blockIdx.x * (LatticeBlock / WarpSize) + threadIdx.x / WarpSize;
+  const Team team{ static_cast<int>(threadIdx.x % WarpSize), WarpSize };
+  if (row >= rows)
+  {
+    return;
+  }
+  auto sum = step.Gather(row, team);
+  static_assert(sizeof(sum) % sizeof(int) == 0);
+#pragma unroll
+  for (int distance = WarpSize / 2; distance > 0; distance /= 2)
+  {
+    int words[sizeof(sum) / sizeof(int)];
+    memcpy(words, &sum, sizeof(sum));
+#pragma unroll
+    for (int & word : words)
+    {
+      word = __shfl_down_sync(WholeWarp, word, distance);
+    }
+    decltype(sum) other;
+    memcpy(&other, words, sizeof(sum));
+    sum = TStep::Merge(sum, other);
+  }
+  if (team.member == 0)
+  {
+    step.Finish(row, sum);
+  }
+}
+
+template <typename TStep>
+void
+RunRows(Context & context, int rows, const TStep & step)
+{
+  Launch(context, RowKernel<TStep>, { (rows - 1) / (LatticeBlock / WarpSize) + 1, dim3(LatticeBlock) }, rows, step);
+}
 } // namespace itk::optics::cuda
 
 #endif

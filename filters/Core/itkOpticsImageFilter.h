@@ -40,15 +40,17 @@ public:
   itkOverrideGetNameOfClassMacro(OpticsImageFilter);
 
   static constexpr unsigned int ImageDimension = TInputImage::ImageDimension;
-  static_assert(ImageDimension == TOutputImage::ImageDimension, "Input and output must have the same dimension.");
+  static constexpr unsigned int OutputImageDimension = TOutputImage::ImageDimension;
+  static_assert(OutputImageDimension <= ImageDimension, "The output has the input's axes, or the first of them.");
 
   using InputImageType = TInputImage;
   using OutputImageType = TOutputImage;
   using InputPixelType = typename TInputImage::PixelType;
   using OutputPixelType = typename TOutputImage::PixelType;
   using InputDeviceImageType = OpticsDeviceImage<InputPixelType, ImageDimension>;
-  using OutputDeviceImageType = OpticsDeviceImage<OutputPixelType, ImageDimension>;
+  using OutputDeviceImageType = OpticsDeviceImage<OutputPixelType, OutputImageDimension>;
   using ImageBaseType = ImageBase<ImageDimension>;
+  using OutputBaseType = ImageBase<OutputImageDimension>;
   using BackendEnum = OpticsEnums::Backend;
 
   void
@@ -115,10 +117,10 @@ protected:
    * as starting a kernel. */
   struct Geometry
   {
-    typename ImageBaseType::RegionType    region;
-    typename ImageBaseType::SpacingType   spacing;
-    typename ImageBaseType::PointType     origin;
-    typename ImageBaseType::DirectionType direction;
+    typename OutputBaseType::RegionType    region;
+    typename OutputBaseType::SpacingType   spacing;
+    typename OutputBaseType::PointType     origin;
+    typename OutputBaseType::DirectionType direction;
   };
 
   /** Runs the algorithm. */
@@ -144,13 +146,14 @@ protected:
 
   /** Sets an input, or removes it, and keeps what was derived from the others. */
   void
-  SetNamedInput(const std::string & name, const ImageBaseType * image);
+  SetNamedInput(const std::string & name, const DataObject * image);
 
   /** A further input's geometry, or null if it is not set. */
-  const ImageBaseType *
+  template <unsigned int VDimension = ImageDimension>
+  const ImageBase<VDimension> *
   GetNamedInput(const std::string & name) const
   {
-    return static_cast<const ImageBaseType *>(this->ProcessObject::GetInput(name));
+    return static_cast<const ImageBase<VDimension> *>(this->ProcessObject::GetInput(name));
   }
 
   /** For ComputeOutputGeometry: throws if a further input is set and differs in size from the first, `primaryName`. */
@@ -158,7 +161,7 @@ protected:
   RequireSameSize(const std::string & name, const std::string & primaryName) const;
 
   /** For Compute: the port of a further input, or null if it is not set. */
-  template <typename TPixel>
+  template <typename TPixel, unsigned int VDimension = ImageDimension>
   optics::InputPort *
   BindNamedInput(const std::string & name);
 
@@ -190,9 +193,9 @@ private:
   static constexpr const char * DeviceOutputName = "Device";
 
   /** All rows of all slices, as one plane. */
-  template <typename TPixel>
+  template <typename TPixel, unsigned int VDimension>
   static optics::Plane
-  PlaneOf(const ImageBaseType & image, const TPixel * pixels);
+  PlaneOf(const ImageBase<VDimension> & image, const TPixel * pixels);
 
   /** Makes a change during which Modified() keeps what was derived from the inputs. */
   template <typename TChange>
@@ -206,15 +209,15 @@ private:
   }
 
   static bool
-  IsCurrent(const ImageBaseType & output);
+  IsCurrent(const OutputBaseType & output);
 
   /** Gives both outputs their geometry, which a graft may have overwritten since it was computed. */
   void
   ApplyGeometry();
 
-  template <typename TPixel>
+  template <typename TPixel, unsigned int VDimension>
   static void
-  Bind(const ImageBaseType & image, const std::string & name, optics::InputPort & port);
+  Bind(const ImageBase<VDimension> & image, const std::string & name, optics::InputPort & port);
 
   optics::Plane
   AllocateHostOutput();
@@ -256,7 +259,7 @@ private:
   }                                                                                                                    \
   const TImage * Get##name() const                                                                                     \
   {                                                                                                                    \
-    return dynamic_cast<const TImage *>(this->GetNamedInput(label));                                                   \
+    return dynamic_cast<const TImage *>(this->ProcessObject::GetInput(label));                                                   \
   }                                                                                                                    \
   void Set##name(std::nullptr_t)                                                                                       \
   {                                                                                                                    \

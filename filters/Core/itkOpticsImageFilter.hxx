@@ -3,6 +3,7 @@
 #define itkOpticsImageFilter_hxx
 
 #include "Core/detail/Error.h"
+#include "vnl/vnl_det.h"
 
 #include <array>
 #include <limits>
@@ -40,14 +41,14 @@ OpticsImageFilter<TInputImage, TOutputImage>::Modified() const
 
 template <typename TInputImage, typename TOutputImage>
 void
-OpticsImageFilter<TInputImage, TOutputImage>::SetNamedInput(const std::string & name, const ImageBaseType * image)
+OpticsImageFilter<TInputImage, TOutputImage>::SetNamedInput(const std::string & name, const DataObject * image)
 {
-  if (image == this->GetNamedInput(name))
+  if (image == this->ProcessObject::GetInput(name))
   {
     return;
   }
   (name == this->GetPrimaryInputName() ? m_Data.input : m_Data.furtherInputs[name]).Forget();
-  this->KeepingInputs([&] { this->ProcessObject::SetInput(name, const_cast<ImageBaseType *>(image)); });
+  this->KeepingInputs([&] { this->ProcessObject::SetInput(name, const_cast<DataObject *>(image)); });
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -69,11 +70,11 @@ OpticsImageFilter<TInputImage, TOutputImage>::RequireSameSize(const std::string 
 }
 
 template <typename TInputImage, typename TOutputImage>
-template <typename TPixel>
+template <typename TPixel, unsigned int VDimension>
 optics::InputPort *
 OpticsImageFilter<TInputImage, TOutputImage>::BindNamedInput(const std::string & name)
 {
-  const ImageBaseType * image = this->GetNamedInput(name);
+  const auto * image = this->template GetNamedInput<VDimension>(name);
   if (!image)
   {
     m_Data.furtherInputs.erase(name);
@@ -105,10 +106,27 @@ void
 OpticsImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 {
   const auto & input = static_cast<const ImageBaseType &>(*this->GetPrimaryInput());
-  Geometry geometry{ input.GetLargestPossibleRegion(), input.GetSpacing(), input.GetOrigin(), input.GetDirection() };
-  if (geometry.region.GetNumberOfPixels() == 0)
+  const auto & region = input.GetLargestPossibleRegion();
+  if (region.GetNumberOfPixels() == 0)
   {
     throw optics::Error("the input image is empty");
+  }
+  Geometry geometry;
+  for (unsigned int axis = 0; axis < OutputImageDimension; ++axis)
+  {
+    geometry.region.SetIndex(axis, region.GetIndex(axis));
+    geometry.region.SetSize(axis, region.GetSize(axis));
+    geometry.spacing[axis] = input.GetSpacing()[axis];
+    geometry.origin[axis] = input.GetOrigin()[axis];
+    std::copy_n(input.GetDirection()[axis], OutputImageDimension, geometry.direction[axis]);
+  }
+  if constexpr (OutputImageDimension < ImageDimension)
+  {
+    // Axes that leave the smaller space have no direction in it.
+    if (std::abs(vnl_det(geometry.direction.GetVnlMatrix())) < 0.999)
+    {
+      geometry.direction.SetIdentity();
+    }
   }
   this->ComputeOutputGeometry(geometry);
   m_Geometry = geometry;
@@ -121,7 +139,7 @@ template <typename TInputImage, typename TOutputImage>
 void
 OpticsImageFilter<TInputImage, TOutputImage>::ApplyGeometry()
 {
-  for (ImageBaseType * output : std::array<ImageBaseType *, 2>{ this->GetOutput(), this->GetDeviceOutput() })
+  for (OutputBaseType * output : std::array<OutputBaseType *, 2>{ this->GetOutput(), this->GetDeviceOutput() })
   {
     output->SetLargestPossibleRegion(m_Geometry.region);
     output->SetSpacing(m_Geometry.spacing);
@@ -201,14 +219,14 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
 }
 
 template <typename TInputImage, typename TOutputImage>
-template <typename TPixel>
+template <typename TPixel, unsigned int VDimension>
 void
-OpticsImageFilter<TInputImage, TOutputImage>::Bind(const ImageBaseType & image,
+OpticsImageFilter<TInputImage, TOutputImage>::Bind(const ImageBase<VDimension> & image,
                                                    const std::string &   name,
                                                    optics::InputPort &   port)
 {
-  const auto * onDevice = dynamic_cast<const OpticsDeviceImage<TPixel, ImageDimension> *>(&image);
-  const auto * onHost = dynamic_cast<const Image<TPixel, ImageDimension> *>(&image);
+  const auto * onDevice = dynamic_cast<const OpticsDeviceImage<TPixel, VDimension> *>(&image);
+  const auto * onHost = dynamic_cast<const Image<TPixel, VDimension> *>(&image);
   const auto & region = image.GetLargestPossibleRegion();
   const bool   whole = image.GetBufferedRegion() == region;
   if (whole && onDevice && onDevice->m_Pixels.buffer)
@@ -246,7 +264,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHost)
 {
   OutputImageType *       hostOutput = this->GetOutput();
   OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
-  ImageBaseType *         target = hostOutput;
+  OutputBaseType * target = hostOutput;
   if (toHost)
   {
     deviceOutput->m_Pixels.DownloadTo(this->AllocateHostOutput());
@@ -264,16 +282,16 @@ OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHost)
 
 template <typename TInputImage, typename TOutputImage>
 bool
-OpticsImageFilter<TInputImage, TOutputImage>::IsCurrent(const ImageBaseType & output)
+OpticsImageFilter<TInputImage, TOutputImage>::IsCurrent(const OutputBaseType & output)
 {
   return !output.GetDataReleased() && output.GetUpdateMTime() > output.GetPipelineMTime() &&
          output.GetBufferedRegion() == output.GetLargestPossibleRegion();
 }
 
 template <typename TInputImage, typename TOutputImage>
-template <typename TPixel>
+template <typename TPixel, unsigned int VDimension>
 optics::Plane
-OpticsImageFilter<TInputImage, TOutputImage>::PlaneOf(const ImageBaseType & image, const TPixel * pixels)
+OpticsImageFilter<TInputImage, TOutputImage>::PlaneOf(const ImageBase<VDimension> & image, const TPixel * pixels)
 {
   const auto &        region = image.GetLargestPossibleRegion();
   const SizeValueType width = region.GetSize(0);

@@ -5,7 +5,7 @@
 namespace itk
 {
 /** \class OpticsUnits
- * \brief Lengths in millimetres, the unit of every filter: `SetWavelength(632.8 * OpticsUnits::nm)`.
+ * \brief Millimetres and radians, the units of every filter: `SetWavelength(632.8 * OpticsUnits::nm)`.
  * \ingroup Optics
  */
 struct OpticsUnits
@@ -14,6 +14,7 @@ struct OpticsUnits
   static constexpr double um = 1e-3;
   static constexpr double mm = 1.0;
   static constexpr double m = 1e3;
+  static constexpr double arcsec = 3.14159265358979323846 / 648000;
 };
 } // namespace itk
 

@@ -23,14 +23,22 @@ public:
     return reinterpret_cast<TValue *>(start);
   }
 
+  /** How much lay(arena) takes. */
+  template <typename TLay>
+  static std::size_t
+  Measure(const TLay & lay)
+  {
+    Arena sizes;
+    lay(sizes);
+    return sizes.m_Bytes;
+  }
+
   /** Sizes `buffer` for what lay(arena) takes, and calls it again with that memory. */
   template <typename TLay>
   static void
   LayOut(Buffer & buffer, const std::shared_ptr<Device> & device, const TLay & lay)
   {
-    Arena sizes;
-    lay(sizes);
-    buffer.Resize(device, sizes.m_Bytes);
+    buffer.Resize(device, Measure(lay));
     Arena arena(buffer.Write());
     lay(arena);
   }

@@ -13,6 +13,13 @@
 #  define ITK_OPTICS_POINTWISE __attribute__((always_inline)) inline
 #endif
 
+/** Marks a shared formula that is seldom reached, and is to stay out of the loops that call it. */
+#ifdef __CUDACC__
+#  define ITK_OPTICS_SELDOM __host__ __device__ __noinline__ inline
+#else
+#  define ITK_OPTICS_SELDOM __attribute__((noinline)) inline
+#endif
+
 namespace itk::optics
 {
 constexpr double Pi = 3.14159265358979323846;

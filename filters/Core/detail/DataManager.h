@@ -159,6 +159,19 @@ struct DataManager
     const Plane bytes = Plane::Dense(to, PixelType::UInt8, sizeof(TValue), count);
     device->ThreadQueue()->Download(bytes.At(const_cast<TValue *>(from)), bytes);
   }
+
+  /** Copies a table to the device, for the work that is queued next. */
+  template <typename TValue>
+  void
+  Send(const std::vector<TValue> & from, TValue * to) const
+  {
+    const Plane bytes =
+      Plane::Dense(const_cast<TValue *>(from.data()), PixelType::UInt8, static_cast<int>(sizeof(TValue) * from.size()), 1);
+if (!from.empty())
+{
+    device->ThreadQueue()->Upload(bytes, bytes.At(to));
+}
+  }
 };
 
 /** Keeps a domain's kernels, with their plans, for as long as the device stays the same. */

@@ -21,6 +21,22 @@ AsFftw(const Complex * line)
 }
 } // namespace
 
+void
+PlanForOneThread(const std::function<void()> & plan)
+{
+  // The thread count is the planner's global state, which ITK's own FFT filters also set.
+  const int othersThreads = fftwf_planner_nthreads();
+  if (othersThreads != 1)
+  {
+    fftwf_plan_with_nthreads(1);
+  }
+  plan();
+  if (othersThreads != 1)
+  {
+    fftwf_plan_with_nthreads(othersThreads);
+  }
+}
+
 FftwLine::FftwLine(int length, std::mutex & plannerLock)
   : m_PlannerLock(plannerLock)
 {
@@ -32,18 +48,10 @@ FftwLine::FftwLine(int length, std::mutex & plannerLock)
   {
     throw OutOfMemory(Text("the host's memory cannot hold a line of ", length, " samples"));
   }
-  // The thread count is the planner's global state, which ITK's own FFT filters also set.
-  const int othersThreads = fftwf_planner_nthreads();
-  if (othersThreads != 1)
-  {
-    fftwf_plan_with_nthreads(1);
-  }
-  m_Forward = fftwf_plan_dft_1d(length, from.get(), to.get(), FFTW_FORWARD, FFTW_ESTIMATE);
-  m_Inverse = fftwf_plan_dft_1d(length, from.get(), to.get(), FFTW_BACKWARD, FFTW_ESTIMATE);
-  if (othersThreads != 1)
-  {
-    fftwf_plan_with_nthreads(othersThreads);
-  }
+  PlanForOneThread([&] {
+    m_Forward = fftwf_plan_dft_1d(length, from.get(), to.get(), FFTW_FORWARD, FFTW_ESTIMATE);
+    m_Inverse = fftwf_plan_dft_1d(length, from.get(), to.get(), FFTW_BACKWARD, FFTW_ESTIMATE);
+  });
   ++plansMade;
 }
 

@@ -5,12 +5,17 @@
 #include "Core/detail/Complex.h"
 
 #include <cstddef>
+#include <functional>
 #include <mutex>
 
 struct fftwf_plan_s;
 
 namespace itk::optics
 {
+/** Calls `plan`, whose plans then use no threads of FFTW's. The caller holds the planner's lock. */
+void
+PlanForOneThread(const std::function<void()> & plan);
+
 /** FFTW's plans for one contiguous line, out of place and unnormalised. Any number of threads may run them.
  *
  * The plans are estimated, not measured: that takes no time, and picks the same arithmetic in every run. */

@@ -134,6 +134,31 @@ struct Maximizing
     return b > a ? b : a;
   }
 };
+
+/** A row step makes many sums at once, one for each row. The members of a team share a row's terms: each returns its
+ * part from Gather(row, team), Merge(a, b) joins two parts, and one member calls Finish(row, whole). */
+struct Team
+{
+  int member;
+  int size;
+};
+
+/** The base of row steps whose parts are just added. */
+template <int VCount>
+struct RowSums
+{
+  using Sum = std::array<float, VCount>;
+
+  static ITK_OPTICS_POINTWISE Sum
+  Merge(Sum a, const Sum & b)
+  {
+    for (int i = 0; i < VCount; ++i)
+    {
+      a[i] += b[i];
+    }
+    return a;
+  }
+};
 } // namespace itk::optics
 
 #endif

@@ -118,6 +118,19 @@ ReduceStep(const Host & host, const Lattice & lattice, const TStep & step)
   }
   return totals;
 }
+
+template <typename TStep>
+void
+RunRows(const Host & host, int rows, const TStep & step)
+{
+  const int share = (rows - 1) / (4 * host.workers) + 1;
+  host.parallelFor((rows - 1) / share + 1, [&](int item, int) {
+    for (int row = item * share; row < std::min(rows, (item + 1) * share); ++row)
+    {
+      step.Finish(row, step.Gather(row, Team{ 0, 1 }));
+    }
+  });
+}
 } // namespace itk::optics
 
 #endif

@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "FitsFile.h"
+
+#include "Core/detail/Error.h"
+
+#include <array>
+#include <filesystem>
+#include <regex>
+#include <set>
+#include <utility>
+
+namespace itk::optics::io
+{
+namespace
+{
+using Card = std::array<char, FLEN_CARD>;
+
+Card
+AsCard(const std::string & text)
+{
+  Card card{};
+  text.copy(card.data(), card.size() - 1);
+  return card;
+}
+
+std::string
+KeywordOf(const std::string & card)
+{
+  const std::string keyword = card.substr(0, card.rfind("HIERARCH ", 0) == 0 ? card.find('=') : 8);
+  return keyword.substr(0, keyword.find_last_not_of(' ') + 1);
+}
+
+/** A long string's further cards go where its first does. */
+template <typename TKeep>
+std::vector<std::string>
+Select(const std::vector<std::string> & cards, const TKeep & keeps)
+{
+  std::vector<std::string> kept;
+  bool                     isKept = false;
+  for (const std::string & card : cards)
+  {
+    isKept = KeywordOf(card) == "CONTINUE" ? isKept : keeps(card);
+    if (isKept)
+    {
+      kept.push_back(card);
+    }
+  }
+  return kept;
+}
+} // namespace
+
+FitsFile::FitsFile(const std::string & path, bool writes)
+{
+  // From the root, since CFITSIO drops leading spaces and expands a tilde.
+  std::error_code   ignored;
+  const std::string whole = std::filesystem::absolute(path, ignored);
+  int               status = 0;
+  errno = 0;
+  if (writes)
+  {
+    if (std::filesystem::is_regular_file(whole, ignored))
+    {
+      std::filesystem::remove(whole, ignored);
+    }
+    fits_create_diskfile(&m_File, whole.c_str(), &status);
+  }
+  else
+  {
+    fits_open_diskfile(&m_File, whole.c_str(), READONLY, &status);
+  }
+  Check(status);
+}
+
+FitsFile::~FitsFile()
+{
+  if (int status = 0; m_File)
+  {
+    fits_close_file(m_File, &status);
+    fits_clear_errmsg();
+  }
+}
+
+void
+FitsFile::Close()
+{
+  int status = 0;
+  fits_close_file(std::exchange(m_File, nullptr), &status);
+  Check(status);
+}
+
+void
+FitsFile::Check(int status)
+{
+  if (status == 0)
+  {
+    return;
+  }
+  const int                     cause = errno;
+  std::array<char, FLEN_STATUS> text{};
+  fits_get_errstatus(status, text.data());
+  fits_clear_errmsg();
+  if (cause != 0 && (status == FILE_NOT_OPENED || status == FILE_NOT_CREATED || status == WRITE_ERROR))
+  {
+    throw Error(std::generic_category().message(cause));
+  }
+  throw Error(Text(status == END_OF_FILE || status == READ_ERROR || status == NO_END ? "it is truncated: " : "", text.data()));
+}
+
+bool
+FitsFile::MoveTo(int unit)
+{
+  int status = 0;
+  fits_movabs_hdu(m_File, unit, nullptr, &status);
+  if (status == END_OF_FILE || status == UNKNOWN_REC)
+  {
+    fits_clear_errmsg();
+    return false;
+  }
+  Check(status);
+  return true;
+}
+
+std::vector<long long>
+FitsFile::Sides()
+{
+  int kind = 0;
+  int axes = 0;
+  Call(fits_get_hdu_type, &kind);
+  if (kind == IMAGE_HDU)
+  {
+    Call(fits_get_img_dim, &axes);
+  }
+  std::vector<long long> sides(axes);
+  if (axes > 0)
+  {
+    Call(fits_get_img_sizell, axes, sides.data());
+  }
+  return std::count(sides.begin(), sides.end(), 0) > 0 ? std::vector<long long>{} : sides;
+}
+
+std::string
+FitsFile::Value(const std::string & keyword)
+{
+  Card value{};
+  int  status = 0;
+  fits_read_key(m_File, TSTRING, keyword.c_str(), value.data(), nullptr, &status);
+  fits_clear_errmsg();
+  return status == 0 ? value.data() : "";
+}
+
+double
+FitsFile::NumberOr(const std::string & keyword, double fallback)
+{
+  double value = 0;
+  int    status = 0;
+  fits_read_key(m_File, TDOUBLE, keyword.c_str(), &value, nullptr, &status);
+  fits_clear_errmsg();
+  return status == 0 ? value : fallback;
+}
+
+std::vector<std::string>
+FitsFile::Cards()
+{
+  char * header = nullptr;
+  int    count = 0;
+  Call(fits_convert_hdr2str, 0, nullptr, 0, &header, &count);
+  const std::string text = header;
+  int               status = 0;
+  fits_free_memory(header, &status);
+  std::vector<std::string> cards;
+  for (std::size_t at = 0; at < text.size(); at += FLEN_CARD - 1)
+  {
+    const std::string card = text.substr(at, FLEN_CARD - 1);
+    if (KeywordOf(card) != "END")
+    {
+      cards.push_back(card.substr(0, card.find_last_not_of(' ') + 1));
+    }
+  }
+  return cards;
+}
+
+void
+FitsFile::RequireData()
+{
+  // The padding of the last block may be missing, as it is from some cameras' files.
+  constexpr long long block = 2880;
+  long long           end = 0;
+  Call(fits_get_hduaddrll, nullptr, nullptr, &end);
+  if (const long long size = m_File->Fptr->filesize; size <= end - block)
+  {
+    throw Error(Text("it is truncated: its header needs ", end, " bytes, but it has ", size));
+  }
+}
+
+std::vector<std::string>
+InheritCards(const std::vector<std::string> & primary, const std::vector<std::string> & extension)
+{
+  std::set<std::string> own;
+  std::transform(extension.begin(), extension.end(), std::inserter(own, own.end()), KeywordOf);
+  auto cards = Select(primary, [&](const std::string & card) {
+    const int kind = fits_get_keyclass(AsCard(card).data());
+    return kind == TYP_COMM_KEY || (kind > TYP_CKSUM_KEY && own.count(KeywordOf(card)) == 0);
+  });
+  cards.insert(cards.end(), extension.begin(), extension.end());
+  return cards;
+}
+
+std::vector<std::string>
+CardsToKeep(const std::vector<std::string> & cards, unsigned int axes)
+{
+  const std::regex ofFile("ITK(SPC|ORG|DIR)[0-9]+|INHERIT|NEXTEND|END");
+  const std::regex ofAxes("(?:CTYPE|CUNIT|CRVAL|CDELT|CRPIX|CROTA|CNAME|CRDER|CSYER|PC|CD)([0-9])(?:_([0-9]))?[A-Z]?");
+  const bool       losesAxes = std::any_of(
+    cards.begin(), cards.end(), [&](const std::string & card) { return KeywordOf(card) == Text("NAXIS", axes + 1); });
+  return Select(cards, [&](const std::string & card) {
+    const int         kind = fits_get_keyclass(AsCard(card).data());
+    const std::string keyword = KeywordOf(card);
+    std::smatch       numbers;
+    const bool        isOfLostAxis =
+      keyword.rfind("WCSAXES", 0) == 0 ||
+      (std::regex_match(keyword, numbers, ofAxes) && std::max(numbers.str(1), numbers.str(2)) > Text(axes));
+    return kind > TYP_RANG_KEY && kind != TYP_HDUID_KEY && kind != TYP_CKSUM_KEY && !std::regex_match(keyword, ofFile) &&
+           !(losesAxes && isOfLostAxis);
+  });
+}
+} // namespace itk::optics::io

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "itkFITSImageIOFactory.h"
+
+#include "itkFITSImageIO.h"
+#include "itkVersion.h"
+
+namespace itk
+{
+FITSImageIOFactory::FITSImageIOFactory()
+{
+  this->RegisterOverride("itkImageIOBase", "itkFITSImageIO", "FITS Image IO", true, CreateObjectFunction<FITSImageIO>::New());
+}
+
+const char *
+FITSImageIOFactory::GetITKSourceVersion() const
+{
+  return ITK_SOURCE_VERSION;
+}
+
+const char *
+FITSImageIOFactory::GetDescription() const
+{
+  return "Reads and writes FITS images and cubes";
+}
+
+void
+FITSImageIOFactory::RegisterOneFactory()
+{
+  ObjectFactoryBase::RegisterInternalFactoryOnce<FITSImageIOFactory>();
+}
+} // namespace itk
+
+/** What ITK looks for in the libraries of ITK_AUTOLOAD_PATH. */
+extern "C" itk::ObjectFactoryBase *
+itkLoad()
+{
+  static const auto factory = itk::FITSImageIOFactory::New();
+  return factory;
+}

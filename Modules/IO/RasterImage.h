@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsRasterImage_h
+#define itkOpticsRasterImage_h
+
+#include "IO/Raster.h"
+#include "itkFITSImageIO.h"
+#include "itkImage.h"
+#include "itkMetaDataObject.h"
+#include "itkOpticsPixelContainer.h"
+
+namespace itk::optics::io
+{
+/** An image with the raster's size, geometry and header cards, and as yet no pixels. */
+template <typename TPixel>
+typename Image<TPixel, 3>::Pointer
+ImageOnGridOf(const Raster & raster)
+{
+  auto                        image = Image<TPixel, 3>::New();
+  ImageBase<3>::DirectionType direction;
+  for (unsigned int i = 0; i < 9; ++i)
+  {
+    direction(i % 3, i / 3) = raster.placement.axes[i / 3][i % 3];
+  }
+  image->SetRegions(Size<3>{ raster.size[0], raster.size[1], raster.size[2] });
+  image->SetSpacing(raster.placement.spacing.data());
+  image->SetOrigin(raster.placement.origin.data());
+  image->SetDirection(direction);
+  if (!raster.fitsCards.empty())
+  {
+    EncapsulateMetaData(image->GetMetaDataDictionary(), FITSImageIO::CardsKey, raster.fitsCards);
+  }
+  return image;
+}
+} // namespace itk::optics::io
+
+#endif

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsTextFile_h
+#define itkOpticsTextFile_h
+
+#include <string>
+
+namespace itk::optics::io
+{
+/** Text as editors and shells save it, as UTF-8 without a byte-order mark, and with each line ended by a line feed. */
+std::string
+DecodeText(const std::string & bytes);
+
+/** Without spaces and tabs at either end. */
+std::string
+Trimmed(std::string text);
+
+/** DecodeText of a file. Throws an Error that names the cause but not the file. */
+std::string
+ReadText(const std::string & path);
+} // namespace itk::optics::io
+
+#endif

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Speckle/CudaSpeckleKernels.h"
+
+#include "Core/LatticeKernels.cuh"
+#include "Core/detail/PlanCache.h"
+#include "Speckle/CudaBispectrum.h"
+#include "Speckle/CufftSquares.h"
+#include "Speckle/detail/SpeckleKernels.h"
+
+namespace itk::optics::cuda
+{
+namespace
+{
+constexpr int CutRows = 16;
+
+/** A block takes some rows of one square, and a thread some of its columns. */
+__global__ void
+__launch_bounds__(LatticeBlock) CutKernel(const __grid_constant__ TileCut cut, int bands)
+{
+  const TileSet & set = cut.set;
+  const int       side = set.plane.side;
+  const int       square = blockIdx.x / bands;
+  const int       top = blockIdx.x % bands * CutRows;
+  const Place     corner = set.corners[square / cut.chunk.count];
+  const Place     offset = set.offsets[cut.chunk.InWhole(square, set)];
+  const int       frame = set.frameNumbers[cut.chunk.first + square % cut.chunk.count];
+  for (int x = threadIdx.x; x < side; x += blockDim.x)
+  {
+    for (int y = top; y < min(top + CutRows, side); ++y)
+    {
+      float sum = 0;
+      for (int dy = 0; dy < set.binning; ++dy)
+      {
+        const int row = TileCut::Source(corner.y + y * set.binning + dy, offset.y, cut.burst.height);
+        for (int dx = 0; dx < set.binning; ++dx)
+        {
+          const int column = TileCut::Source(corner.x + x * set.binning + dx, offset.x, cut.burst.pixels.width);
+          sum += cut.Scaled(cut.burst.Clean(column, row, frame));
+        }
+      }
+      cut.squares[(static_cast<std::ptrdiff_t>(square) * side + y) * side + x] = sum * cut.window[x] * cut.window[y];
+    }
+  }
+}
+
+/** Over columns, rows and tiles. */
+struct SumMoments
+{
+  MomentSum sum;
+
+  __device__ __forceinline__ void
+  operator()(const Pixel & item) const
+  {
+    const HalfPlane plane = sum.set.plane;
+    const int       first = item.position[2] * sum.chunk.count;
+    const Complex * value = plane.Nth(sum.spectra, first) + plane.At(item.position[0], item.position[1]);
+    const Complex * ramp = sum.ramps + static_cast<std::ptrdiff_t>(first) * sum.RampLength();
+    Moments         moments = sum.chunk.first > 0 ? sum.moments[item.at] : Moments{};
+#pragma unroll 4
+    for (int frame = 0; frame < sum.chunk.count; ++frame, value += plane.Bins(), ramp += sum.RampLength())
+    {
+      moments.aligned = moments.aligned + *value * (ramp[item.position[0]] * ramp[plane.Width() + item.position[1]]);
+      moments.power += Intensity(*value);
+    }
+    sum.moments[item.at] = moments;
+  }
+};
+
+class CudaSpeckleKernels final : public SpeckleKernels
+{
+public:
+  explicit CudaSpeckleKernels(Context & context)
+    : m_Context(context)
+  {}
+
+  void
+  Run(const Lattice & lattice, const Step & step) override
+  {
+    std::visit([&](const auto & held) { RunStep(m_Context, lattice, held); }, step);
+  }
+
+  void
+  Run(int rows, const RowStep & step) override
+  {
+    std::visit([&](const auto & held) { RunRows(m_Context, rows, held); }, step);
+  }
+
+  void
+  Cut(const TileCut & cut) override
+  {
+    const int side = cut.set.plane.side;
+    const int bands = (side - 1) / CutRows + 1;
+    const int threads = std::min((side + WarpSize - 1) / WarpSize * WarpSize, LatticeBlock);
+    Launch(m_Context, CutKernel, { cut.set.tiles * cut.chunk.count * bands, dim3(threads) }, cut, bands);
+  }
+
+  std::size_t
+  TransformWorkBytes(const HalfPlane & plane, int count) const override
+  {
+    return sizeof(Complex) * plane.Bins() * count;
+  }
+
+  void
+  Forward(const HalfPlane & plane, int count, const float * squares, Complex * spectra) override
+  {
+    Transform({ plane.side, count, false }, const_cast<float *>(squares), spectra);
+  }
+
+  void
+  Inverse(const HalfPlane & plane, int count, Complex * spectra, float * squares) override
+  {
+    Transform({ plane.side, count, true }, squares, spectra);
+  }
+
+  void
+  Sum(const MomentSum & sum) override
+  {
+    const Lattice lattice{ { sum.set.plane.Width(), sum.set.plane.side, sum.set.tiles } };
+    Launch(m_Context, StepKernel<1, SumMoments>, GridFor(lattice.Count()), lattice, SumMoments{ sum });
+  }
+
+  void
+  Sum(const BispectrumSum & sum) override
+  {
+    SumBispectrumOnGpu(m_Context, sum);
+  }
+
+private:
+  /** A side with a large prime factor takes more work memory than was allowed for, and so fewer squares at a time. */
+  void
+  Transform(CufftSquares::Layout layout, float * squares, Complex * spectra)
+  {
+    const DeviceScope scope(m_Context.Ordinal());
+    const HalfPlane   plane{ layout.side };
+    const int         count = layout.count;
+    const std::size_t allowed = std::max(TransformWorkBytes(plane, count), m_WorkBytes);
+    while (layout.count > 1 && m_Plans.Get(layout).WorkBytes() > allowed)
+    {
+      layout.count = (layout.count + 1) / 2;
+    }
+    for (int first = 0; first < count; first += layout.count)
+    {
+      layout.count = std::min(layout.count, count - first);
+      const CufftSquares & plan = m_Plans.Get(layout);
+      if (plan.WorkBytes() > m_WorkBytes)
+      {
+        m_WorkBytes = 0;
+        m_Work = {};
+        m_Work = { m_Context, plan.WorkBytes() };
+        m_WorkBytes = plan.WorkBytes();
+      }
+      plan.Run(squares + std::ptrdiff_t{ first } * plane.side * plane.side, plane.Nth(spectra, first), m_Work.Get(), m_Context.Stream());
+    }
+  }
+
+  Context &                                     m_Context;
+  PlanCache<CufftSquares::Layout, CufftSquares> m_Plans;
+  DeviceArray<char>                             m_Work;
+  std::size_t                                   m_WorkBytes{};
+};
+} // namespace
+
+std::unique_ptr<Kernels>
+CreateSpeckleKernels(Context & context)
+{
+  return std::make_unique<CudaSpeckleKernels>(context);
+}
+} // namespace itk::optics::cuda

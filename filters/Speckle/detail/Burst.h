@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsBurst_h
+#define itkOpticsBurst_h
+
+#include "Core/detail/Plane.h"
+
+#include <array>
+#include <cfloat>
+
+namespace itk::optics
+{
+/** Reflects an index into 0 to size - 1, about the first and the last pixel. */
+ITK_OPTICS_POINTWISE int
+Mirror(int index, int size)
+{
+  if (index >= 0 && index < size)
+  {
+    return index;
+  }
+  const int period = size > 1 ? 2 * (size - 1) : 1;
+  const int folded = (index < 0 ? -index : index) % period;
+  return folded < size ? folded : period - folded;
+}
+
+/** Squares of anything greater could not be summed in float32, and no camera records it. */
+ITK_OPTICS_POINTWISE bool
+IsPlausible(float value)
+{
+  return fabsf(value) < 1e15f;
+}
+
+/** The frames of a burst as they were recorded, and all that is needed to calibrate and repair a pixel as it is read.
+ * So no second copy of the burst is ever made. */
+struct Burst
+{
+  Plane         pixels; ///< the rows of all frames
+  int           height{};
+  const float * dark{};               ///< optional
+  const float * flat{};               ///< optional
+  float         flatLevel{ 1 };       ///< the flat's mean, without the dark
+  float         darkInFlat{};         ///< 1 if the dark is still to be taken off the flat
+  float         roughness{ FLT_MAX }; ///< a pixel that departs further from its row is looked at as a possible spike
+
+  int
+  Frames() const
+  {
+    return pixels.height / height;
+  }
+
+  /** NaN where the flat has no light. */
+  ITK_OPTICS_POINTWISE float
+  Calibrate(float raw, int x, int y) const
+  {
+    const int   at = y * pixels.width + x;
+    const float offset = dark ? dark[at] : 0.f;
+    if (!flat)
+    {
+      return raw - offset;
+    }
+    const float response = flat[at] - darkInFlat * offset;
+    return response > 0.01f * flatLevel ? (raw - offset) * (flatLevel / response) : NAN;
+  }
+
+  ITK_OPTICS_POINTWISE float
+  Raw(int x, int y, int frame) const
+  {
+    return pixels.Read(x, frame * height + y).re;
+  }
+
+  ITK_OPTICS_POINTWISE float
+  Calibrated(int x, int y, int frame) const
+  {
+    return Calibrate(Raw(x, y, frame), x, y);
+  }
+
+  /** The calibrated pixel between its neighbours in the row. */
+  ITK_OPTICS_POINTWISE std::array<float, 3>
+                       Triple(int x, int y, int frame) const
+  {
+    const int  before = x > 0 ? x - 1 : 1;
+    const int  after = x + 1 < pixels.width ? x + 1 : x - 1;
+    const auto raw = VisitPixelType(pixels.type, [&](auto pixel) {
+      const auto * row = pixels.Row<decltype(pixel)>(frame * height + y);
+      return std::array<float, 3>{ ToComplex(row[before]).re, ToComplex(row[x]).re, ToComplex(row[after]).re };
+    });
+    return { Calibrate(raw[0], before, y), Calibrate(raw[1], x, y), Calibrate(raw[2], after, y) };
+  }
+
+  static ITK_OPTICS_POINTWISE float
+  Bend(float before, float value, float after)
+  {
+    return fabsf(value - (before + after) / 2);
+  }
+
+  ITK_OPTICS_POINTWISE bool
+  LooksSound(float before, float value, float after) const
+  {
+    return Bend(before, value, after) <= roughness && IsPlausible(value);
+  }
+
+  /** The calibrated pixel, or what its surroundings make of a spike or a NaN. NaN only in the middle of a large hole. */
+  ITK_OPTICS_POINTWISE float
+  Clean(int x, int y, int frame) const
+  {
+    const auto triple = Triple(x, y, frame);
+    return LooksSound(triple[0], triple[1], triple[2]) ? triple[1] : Repair(x, y, frame);
+  }
+
+  /** A spike stands out by more than optics can make it: by many times the spread of the nine pixels round it, of which
+   * the two highest and the two lowest do not count. */
+  ITK_OPTICS_SELDOM float
+  Repair(int x, int y, int frame) const
+  {
+    const float value = Calibrated(x, y, frame);
+    if (!IsPlausible(value))
+    {
+      return FillHole(x, y, frame);
+    }
+    if (roughness == FLT_MAX)
+    {
+      return value;
+    }
+    std::array<float, 9> sorted{};
+    int                  count = 0;
+    for (int i = 0; i < 9; ++i)
+    {
+      const float other = Calibrated(Within(x, i % 3, pixels.width), Within(y, i / 3, height), frame);
+      if (IsPlausible(other))
+      {
+        int place = count++;
+        for (; place > 0 && sorted[place - 1] > other; --place)
+        {
+          sorted[place] = sorted[place - 1];
+        }
+        sorted[place] = other;
+      }
+    }
+    const float low = sorted[count / 4];
+    const float high = sorted[count - 1 - count / 4];
+    return fmaxf(value - high, low - value) > fmaxf(8 * (high - low), roughness) ? sorted[count / 2] : value;
+  }
+
+private:
+  /** One of the three places round `centre` that are all inside. */
+  static ITK_OPTICS_POINTWISE int
+  Within(int centre, int which, int size)
+  {
+    const int first = centre > 0 ? centre - 1 : 0;
+    return (first + 3 < size ? first : size - 3) + which;
+  }
+
+  /** Interpolates between the nearest valid pixels of the row and of the column. */
+  ITK_OPTICS_POINTWISE float
+  FillHole(int x, int y, int frame) const
+  {
+    constexpr int reach = 64;
+    float         sum = 0;
+    float         weights = 0;
+    for (int way = 0; way < 4; ++way)
+    {
+      const int dx = way < 2 ? 2 * way - 1 : 0;
+      const int dy = way < 2 ? 0 : 2 * way - 5;
+      for (int distance = 1; distance <= reach; ++distance)
+      {
+        const float other =
+          Calibrated(Mirror(x + distance * dx, pixels.width), Mirror(y + distance * dy, height), frame);
+        if (IsPlausible(other))
+        {
+          sum += other / static_cast<float>(distance);
+          weights += 1 / static_cast<float>(distance);
+          break;
+        }
+      }
+    }
+    return weights > 0 ? sum / weights : NAN;
+  }
+};
+} // namespace itk::optics
+
+#endif

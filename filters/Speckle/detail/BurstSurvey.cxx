@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Speckle/detail/BurstSurvey.h"
+
+#include "Core/detail/Error.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace itk::optics
+{
+namespace
+{
+double
+Variance(const PatchSummary & part)
+{
+  const double mean = part.sum / std::max(part.count, 1);
+  const double variance = part.squares / std::max(part.count, 1) - mean * mean;
+  return variance > 1e-12 * mean * mean ? variance : 0;
+}
+
+struct Frame
+{
+  Frame(int frameNumber, const PatchSummary * patches)
+    : number(frameNumber)
+    , whole(std::accumulate(patches, patches + SurveyPatches::PerFrame, PatchSummary{}, SurveyPatches::Merge))
+  {
+    double weights = 0;
+    std::for_each_n(patches, SurveyPatches::PerFrame, [&](const PatchSummary & patch) {
+      const double weight = Variance(patch) * Variance(patch);
+      centre = { centre.x + weight * patch.brightestX, centre.y + weight * patch.brightestY };
+      spread += weight * (std::pow(patch.brightestX, 2) + std::pow(patch.brightestY, 2));
+      weights += weight;
+    });
+    centre = { centre.x / (weights + 1e-300), centre.y / (weights + 1e-300) };
+    spread = std::sqrt(std::max(spread / (weights + 1e-300) - centre.x * centre.x - centre.y * centre.y, 0.0));
+  }
+
+  double
+  Mean() const
+  {
+    return whole.sum / std::max(whole.count, 1);
+  }
+
+  /** A single pixel is always the greatest. */
+  double
+  ClippedShare() const
+  {
+    return std::max(whole.atTop - 1.0, 0.0) / std::max(whole.count, 1);
+  }
+
+  int          number;
+  PatchSummary whole;
+  Pair<double> centre{};
+ double spread{};
+};
+using Frames = std::vector<Frame>;
+
+/** Zero of nothing. */
+template <typename TValue>
+TValue
+Median(std::vector<TValue> values)
+{
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  return values.empty() ? 0 : *middle;
+}
+
+template <typename TMeasure>
+double
+MedianOf(const Frames & frames, const TMeasure & measure)
+{
+  std::vector<double> values(frames.size());
+  std::transform(frames.begin(), frames.end(), values.begin(), measure);
+  return Median(values);
+}
+
+template <typename TTest>
+void
+Drop(Frames & frames, const std::string & name, const char * fault, SpeckleFindings & findings, const TTest & hasFault)
+{
+  constexpr std::ptrdiff_t mostNamed = 8;
+  const auto faulty = std::stable_partition(frames.begin(), frames.end(), [&](const Frame & frame) { return !hasFault(frame); });
+  std::string numbers;
+  for (auto frame = faulty; frame != frames.end(); ++frame)
+  {
+    findings.droppedFrames.push_back(frame->number);
+    numbers += frame - faulty < mostNamed ? Text(frame == faulty ? "" : ", ", frame->number) : "";
+  }
+  if (const std::ptrdiff_t count = frames.end() - faulty; count > 0)
+  {
+    findings.warnings.push_back(Text("dropped ", count, count == 1 ? " frame" : " frames", " of ", name, " as ", fault,
+                                     ": ", numbers, count > mostNamed ? ", ..." : "", " (counted from 0)"));
+  }
+  frames.erase(faulty, frames.end());
+}
+
+/** Each test but the first compares a frame with the typical one of those that are left. */
+void
+DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings)
+{
+  const std::size_t count = frames.size();
+  const auto        variance = [](const Frame & frame) { return Variance(frame.whole); };
+  Drop(frames, name, "blank or wholly saturated", findings, [&](const Frame & frame) {
+    return variance(frame) == 0;
+  });
+  const double invalid = MedianOf(frames, [](const Frame & frame) { return frame.whole.invalid; });
+  Drop(frames, name, "largely NaN", findings, [&](const Frame & frame) {
+    return frame.whole.invalid > invalid + 0.1 * frame.whole.count;
+  });
+  const double top = MedianOf(frames, [](const Frame & frame) { return frame.whole.top; });
+  const double clipped = MedianOf(frames, std::mem_fn(&Frame::ClippedShare));
+  Drop(frames, name, "saturated", findings, [&](const Frame & frame) {
+    return frame.whole.top >= top && frame.ClippedShare() > 3 * clipped + 0.002;
+  });
+  const double typical = MedianOf(frames, variance);
+  Drop(frames, name, "blank", findings, [&](const Frame & frame) { return variance(frame) < 0.1 * typical; });
+  std::sort(findings.droppedFrames.begin(), findings.droppedFrames.end());
+  if (frames.size() < 2)
+  {
+    throw Error(Text("of the ", count, " frames of ", name, ", ", count - frames.size(),
+                     " are blank, saturated or NaN; it needs at least two that are not"));
+  }
+  if (clipped > 0.002)
+  {
+    findings.warnings.push_back(
+      Text("most frames of ", name, " are clipped at ", top, ", so the brightest parts will come out wrong"));
+  }
+}
+
+void
+KeepSharpest(Frames & frames, double share)
+{
+  const auto sharpness = [](const Frame & frame) {
+    // Relative to the brightness, which haze changes; a frame whose sky was taken off has only its variance.
+    return frame.whole.sharpness / frame.whole.count / (frame.Mean() * frame.Mean() + 1e-3 * Variance(frame.whole));
+  };
+  std::stable_sort(
+    frames.begin(), frames.end(), [&](const Frame & a, const Frame & b) { return sharpness(a) > sharpness(b); });
+  frames.erase(frames.begin() + std::max(std::lround(share * static_cast<double>(frames.size())), 2L), frames.end());
+  std::sort(frames.begin(), frames.end(), [](const Frame & a, const Frame & b) { return a.number < b.number; });
+}
+} // namespace
+
+BurstSurvey::BurstSurvey(Arena & arena, const Burst & burst)
+  : m_Burst(burst)
+  , m_Rows(arena.Take<SumCalibration::Sum>(burst.height))
+  , m_Bends(arena.Take<SampleRoughness::Sum>(SampleRoughness::Stretches))
+  , m_Patches(arena.Take<PatchSummary>(std::size_t{ FramesAtOnce } * SurveyPatches::PerFrame))
+{}
+
+void
+BurstSurvey::LevelFlat(const DataManager & data, SpeckleKernels & kernels)
+{
+  kernels.Run(m_Burst.height, SumCalibration{ {}, m_Burst, m_Rows });
+  std::vector<SumCalibration::Sum> rows(m_Burst.height);
+  data.Fetch(m_Rows, rows.data(), m_Burst.height);
+  const auto [flat, dark, count] = std::accumulate(rows.begin(), rows.end(), SumCalibration::Sum{}, SumCalibration::Merge);
+
+  // A flat no brighter than the dark has been reduced to a gain table already.
+  m_Burst.darkInFlat = flat > dark ? 1 : 0;
+  m_Burst.flatLevel = (flat - m_Burst.darkInFlat * dark) / count;
+  if (std::isnan(m_Burst.flatLevel) || m_Burst.flatLevel <= 0)
+  {
+    throw Error("the flat image holds no light");
+  }
+}
+
+void
+BurstSurvey::MeasureRoughness(const DataManager & data, SpeckleKernels & kernels)
+{
+  kernels.Run(SampleRoughness::Stretches, SampleRoughness{ m_Burst, m_Bends });
+  std::vector<SampleRoughness::Sum> stretches(SampleRoughness::Stretches);
+  data.Fetch(m_Bends, stretches.data(), SampleRoughness::Stretches);
+  std::vector<float> scales;
+  for (const auto & [sum, least] : stretches)
+  {
+    // In a black sky the least bend is half a count, or half a photon, and a few of those are no spike.
+    if (IsPlausible(sum) && sum > 0)
+    {
+      scales.push_back(std::max(sum / SampleRoughness::Length, least));
+    }
+  }
+  m_Burst.roughness = 8 * Median(scales); // as many standard deviations of the noise
+}
+
+PreparedBurst
+BurstSurvey::Run(const DataManager &     data,
+                 SpeckleKernels &        kernels,
+                 const SpeckleSettings & settings,
+                 const std::string &     name,
+                 SpeckleFindings &       findings)
+{
+  if (m_Burst.flat)
+  {
+    LevelFlat(data, kernels);
+  }
+  if (settings.removesSpikes)
+  {
+    MeasureRoughness(data, kernels);
+  }
+  Frames                    frames;
+  std::vector<PatchSummary> patches;
+  for (int first = 0; first < m_Burst.Frames(); first += FramesAtOnce)
+  {
+    const int count = std::min(FramesAtOnce, m_Burst.Frames() - first) * SurveyPatches::PerFrame;
+    patches.resize(count);
+    kernels.Run(count, SurveyPatches{ m_Burst, first, settings.keptShare < 1, m_Patches });
+    data.Fetch(m_Patches, patches.data(), count);
+    for (int at = 0; at < count; at += SurveyPatches::PerFrame)
+    {
+      frames.emplace_back(static_cast<int>(frames.size()), &patches[at]);
+    }
+  }
+  DropFaulty(frames, name, findings);
+  if (settings.keptShare < 1)
+  {
+    KeepSharpest(frames, settings.keptShare);
+  }
+
+  PreparedBurst prepared{ m_Burst, {} };
+  const auto    count = static_cast<double>(frames.size());
+  double        spikes = 0;
+  for (const Frame & frame : frames)
+  {
+    prepared.frames.push_back(frame.number);
+    prepared.level += frame.Mean() / count;
+    prepared.deviation += std::sqrt(Variance(frame.whole)) / count;
+    prepared.centre = { prepared.centre.x + frame.centre.x / count, prepared.centre.y + frame.centre.y / count };
+    prepared.spread += frame.spread / count;
+    findings.repairedPixels += frame.whole.spikes + frame.whole.invalid;
+    spikes += frame.whole.spikes / count / frame.whole.count;
+  }
+  if (spikes > 0.002)
+  {
+    findings.warnings.push_back(Text(std::ceil(1000 * spikes) / 10, " % of the pixels of ", name,
+                                     " were repaired as hot; if they are photons or stars, keep the spikes"));
+  }
+  return prepared;
+}
+} // namespace itk::optics

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsBurstSurvey_h
+#define itkOpticsBurstSurvey_h
+
+#include "Core/detail/Arena.h"
+#include "Core/detail/DataManager.h"
+#include "Speckle/detail/SpeckleKernels.h"
+#include "Speckle/detail/SpeckleSettings.h"
+
+namespace itk::optics
+{
+/** A burst that is ready to be cut into tiles. */
+struct PreparedBurst
+{
+  Burst            burst;
+  std::vector<int> frames; ///< those to use
+  double           level{};
+  double           deviation{};
+  Pair<double>     centre{}; ///< of the contrast, in pixels
+  double spread{}; ///< the rms distance of the contrast from there, within a frame
+};
+
+/** Looks over a burst once: finds the flat's level and what counts as a spike, and chooses the frames. */
+class BurstSurvey
+{
+public:
+  /** Takes its memory from `arena`. */
+  BurstSurvey(Arena & arena, const Burst & burst);
+
+  /** `name` is what warnings and errors call the burst. */
+  PreparedBurst
+  Run(const DataManager &     data,
+      SpeckleKernels &        kernels,
+      const SpeckleSettings & settings,
+      const std::string &     name,
+      SpeckleFindings &       findings);
+
+private:
+  static constexpr int FramesAtOnce = 128;
+
+  void
+  LevelFlat(const DataManager & data, SpeckleKernels & kernels);
+
+  void
+  MeasureRoughness(const DataManager & data, SpeckleKernels & kernels);
+
+  Burst                 m_Burst;
+  SumCalibration::Sum * m_Rows;
+  SampleRoughness::Sum * m_Bends;
+  PatchSummary *        m_Patches;
+};
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,334 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Speckle/detail/Reconstructor.h"
+
+#include "Core/detail/Error.h"
+#include "Speckle/detail/Mosaic.h"
+#include "Speckle/detail/TileSolver.h"
+#include "Speckle/detail/WorkPlan.h"
+
+#include <algorithm>
+#include <iomanip>
+#include <numeric>
+
+namespace itk::optics
+{
+namespace
+{
+using Source = TileFindings::Source;
+
+/** The corner of a square round the burst's centre of contrast. */
+Place
+CornerRoundContrast(const PreparedBurst & prepared, int span)
+{
+  const auto along = [&](double centre, int size) { return std::clamp(static_cast<int>(centre) - span / 2, 0, size - span); };
+  return { along(prepared.centre.x, prepared.burst.pixels.width), along(prepared.centre.y, prepared.burst.height) };
+}
+
+/** One run over one burst. */
+class Reconstruction
+{
+public:
+  Reconstruction(DataManager & data, SpeckleKernels & kernels, const SpeckleSettings & settings, const Burst & burst, Tiling tiling, const Calibration * calibration)
+    : m_Data(data)
+    , m_Kernels(kernels)
+    , m_Settings(settings)
+    , m_Burst(burst)
+    , m_Tiling(std::move(tiling))
+    , m_Calibration(calibration)
+  {
+    const int limit = calibration ? std::min(static_cast<int>(settings.shiftLimit), m_Tiling.side / 4) : 0;
+    m_Stages = { SearchStage(burst),
+                 { { m_Tiling.side, 1, m_Tiling.Count(), burst.Frames(), burst.Frames(), true },
+                   calibration ? &calibration->Order() : nullptr,
+                   limit } };
+    m_Findings.tileSize = m_Tiling.side;
+  }
+
+  /** `calibration` is for a flat window, which takes nothing from the star's halo. */
+  void
+  AddStar(const Burst & star, const Calibration & calibration)
+  {
+    m_Star = star;
+    m_StarCalibration = &calibration;
+    m_Stages.push_back(SearchStage(star));
+    m_Stages.push_back({ { calibration.Order().side, 1, 1, star.Frames(), star.Frames(), false }, &calibration.Order() });
+  }
+
+  SpeckleFindings
+  Run(Buffer & memory)
+  {
+    const Plane mosaic = m_Data.output.On(m_Data.device);
+    Allot(memory);
+    if (m_StarCalibration)
+    {
+      MeasureStar();
+    }
+    const PreparedBurst      prepared = Survey(m_Burst, m_Settings, "the burst", m_Findings);
+    const std::vector<Shift> shifts = AlignFrames(prepared, m_Stages[0]);
+    m_Findings.usedFrames.assign(prepared.frames.begin(), prepared.frames.end());
+    for (const Shift & shift : shifts)
+    {
+      m_Findings.shifts.insert(m_Findings.shifts.end(), { shift.x, shift.y });
+    }
+    MakeMosaic(prepared, shifts, mosaic);
+    WarnOfCalibration();
+    return m_Findings;
+  }
+
+private:
+  void
+  Allot(Buffer & memory)
+  {
+    const std::size_t mosaicBytes = Arena::Measure([&](Arena & arena) { Mosaic(arena, m_Tiling); });
+    const std::size_t surveyBytes =
+      Arena::Measure([&](Arena & arena) { BurstSurvey(arena, m_Star.height > m_Burst.height ? m_Star : m_Burst); });
+    const WorkPlan plan = FitStages(m_Stages, mosaicBytes, surveyBytes, m_Settings.memoryLimit, *m_Data.device, m_Kernels);
+    m_Findings.workBytes = plan.arrayBytes + plan.transformBytes;
+    memory.Resize(m_Data.device, plan.arrayBytes);
+    m_MosaicMemory = static_cast<char *>(memory.Write());
+    m_Memory = m_MosaicMemory + mosaicBytes;
+  }
+
+  PreparedBurst
+  Survey(const Burst & burst, const SpeckleSettings & settings, const std::string & name, SpeckleFindings & findings)
+  {
+    Arena arena(m_Memory);
+    return BurstSurvey(arena, burst).Run(m_Data, m_Kernels, settings, name, findings);
+  }
+
+  TileSolver
+  Begin(const Stage & stage, const PreparedBurst & prepared)
+  {
+    Arena      arena(m_Memory);
+    TileSolver solver = stage.LayOut(arena);
+    solver.Attach(m_Data, m_Kernels, prepared);
+    return solver;
+  }
+
+  std::vector<Shift>
+  AlignFrames(const PreparedBurst & prepared, const Stage & stage)
+  {
+    std::vector<Shift> none(prepared.frames.size());
+    if (!m_Settings.alignsFrames)
+    {
+      return none;
+    }
+    TileSolver  solver = Begin(stage, prepared);
+    TileBatch & batch = solver.Batch();
+    batch.PlaceAt({ CornerRoundContrast(prepared, stage.shape.side * stage.shape.binning) }, none);
+    batch.Search();
+    batch.Align(m_Settings.usesBispectrum);
+    return batch.FetchShifts();
+  }
+
+  void
+  MeasureStar()
+  {
+    SpeckleFindings     findings;
+    const PreparedBurst prepared = Survey(m_Star, m_Settings, "the reference star", findings);
+    m_Findings.warnings = findings.warnings;
+    const std::vector<Shift> shifts = AlignFrames(prepared, m_Stages[2]);
+    TileSolver               solver = Begin(m_Stages[3], prepared);
+    solver.Batch().PlaceAt({ CornerRoundContrast(prepared, m_Stages[3].shape.side) }, shifts);
+    solver.Batch().Align(true);
+    solver.Sum();
+    const RingProfile profile = solver.FetchProfiles()[0];
+    const auto        fit = m_StarCalibration->FitSeeing(profile);
+    if (!fit || !fit->isSure)
+    {
+      throw Error("the reference star is too faint to show its speckles");
+    }
+    m_StarRatio = fit->ratio;
+    m_StarTransfer = m_StarCalibration->TransferOfStar(profile, fit->ratio, *m_Calibration);
+  }
+
+  /** The first tile is the one nearest to the centre of contrast, since others may borrow its seeing. */
+  std::vector<int>
+  OrderOfTiles(const PreparedBurst & prepared)
+  {
+    for (int tile = 0; tile < m_Tiling.Count(); ++tile)
+    {
+      const Place corner = m_Tiling.Corner(tile);
+      m_Findings.tiles.push_back({ corner.x + m_Tiling.side / 2.0, corner.y + m_Tiling.side / 2.0 });
+    }
+    const auto distance = [&](int tile) {
+      return std::hypot(m_Findings.tiles[tile].x - prepared.centre.x, m_Findings.tiles[tile].y - prepared.centre.y);
+    };
+    std::vector<int> order(m_Tiling.Count());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return distance(a) < distance(b); });
+    return order;
+  }
+
+  void
+  MakeMosaic(const PreparedBurst & prepared, const std::vector<Shift> & shifts, const Plane & result)
+  {
+    Arena  arena(m_MosaicMemory);
+    Mosaic mosaic(arena, m_Tiling);
+    m_IsCompact = prepared.spread < std::min(m_Tiling.side, std::min(result.width, result.height) / 2) / 4.0;
+    if (m_IsCompact)
+    {
+      m_Tiling.CentreOn(prepared.centre);
+    }
+    mosaic.Begin(m_Data, m_Kernels, result);
+    const std::vector<int> order = OrderOfTiles(prepared);
+    TileSolver             solver = Begin(m_Stages[1], prepared);
+    for (auto first = order.begin(); first != order.end();)
+    {
+      m_Data.progress(static_cast<double>(first - order.begin()) / static_cast<double>(order.size()));
+      const std::vector<int> tiles(first, first + std::min<std::ptrdiff_t>(m_Stages[1].shape.tiles, order.end() - first));
+      first += static_cast<std::ptrdiff_t>(tiles.size());
+      mosaic.Add(tiles, Reconstruct(solver, tiles, shifts), solver.Pulls());
+    }
+    mosaic.Finish(1 / (solver.Batch().Scale() * m_Tiling.side * m_Tiling.side), prepared.level);
+  }
+
+  const float *
+  Reconstruct(TileSolver & solver, const std::vector<int> & tiles, const std::vector<Shift> & shifts)
+  {
+    std::vector<Place> corners(tiles.size());
+    std::transform(tiles.begin(), tiles.end(), corners.begin(), [&](int tile) { return m_Tiling.Corner(tile); });
+    solver.Batch().PlaceAt(corners, shifts);
+    if (m_Settings.alignsTiles)
+    {
+      solver.Batch().Align(m_Settings.usesBispectrum);
+    }
+    solver.Sum();
+    if (!m_Calibration)
+    {
+      return solver.Means();
+    }
+
+    // A GPU recovers the phases while the host fits the seeing.
+    const std::vector<RingProfile> profiles = solver.FetchProfiles();
+    solver.RecoverPhases(m_Settings.refinements);
+    std::vector<float> gains;
+    std::vector<float> variances;
+    for (std::size_t i = 0; i < tiles.size(); ++i)
+    {
+      TileFindings & tile = m_Findings.tiles[tiles[i]];
+      FindSeeing(profiles[i], tile);
+      const RadialTable transfer = m_StarCalibration ? m_StarTransfer : m_Calibration->Transfer(tile.seeingRatio);
+      m_Calibration->AppendGains(profiles[i], transfer, m_Settings, gains);
+      variances.push_back(static_cast<float>(m_Calibration->CloudVariance(tile.seeingRatio)));
+    }
+    return solver.Images(gains, variances);
+  }
+
+  /** A tile that sees a compact object only through the foot of its window would misjudge the seeing. */
+  void
+  FindSeeing(const RingProfile & profile, TileFindings & tile)
+  {
+    tile.seeingRatio = m_StarCalibration ? m_StarRatio : m_Settings.telescope.SeeingRatio();
+    if (tile.seeingRatio > 0)
+    {
+      return;
+    }
+    const auto fit = m_Calibration->FitSeeing(profile);
+    if (m_FirstRatio > 0 && (m_IsCompact || !fit || !fit->isSure))
+    {
+      tile.source = Source::Borrowed;
+      tile.seeingRatio = m_FirstRatio;
+    }
+    else if (fit)
+    {
+      tile.source = fit->isAtBound ? Source::AtBound : Source::Fitted;
+      tile.seeingRatio = fit->ratio;
+      m_FirstRatio = m_FirstRatio > 0 ? m_FirstRatio : fit->ratio;
+    }
+    else
+    {
+      tile.source = Source::Unknown;
+      tile.seeingRatio = 1;
+    }
+  }
+
+  void
+  WarnOfCalibration()
+  {
+    if (!m_Calibration)
+    {
+      return;
+    }
+    const auto warn = [&](const auto & applies, const std::string & before, const std::string & after) {
+      if (const auto count = std::count_if(m_Findings.tiles.begin(), m_Findings.tiles.end(), applies))
+      {
+        m_Findings.warnings.push_back(Text(before, " in ", count, " of ", m_Findings.tiles.size(), " tiles", after));
+      }
+    };
+    warn([](const TileFindings & tile) { return tile.source == Source::AtBound && tile.seeingRatio <= 1; },
+         "the fit of r0 ended at its bound, D/r0 = 1,",
+         "; the frames hardly differ, as with adaptive optics, so give r0 if more is to be restored");
+    warn([](const TileFindings & tile) { return tile.source == Source::AtBound && tile.seeingRatio > 1; },
+         "the fit of r0 ended at its bound",
+         "; the seeing disc is too large for the tile, so give a larger one, or r0");
+    warn([](const TileFindings & tile) { return tile.source == Source::Unknown; },
+         "the signal is too weak to fit r0",
+         ", which got D/r0 = 1; give r0");
+    if (const double cutoff = m_Calibration->Order().cutoff; cutoff > 0.5)
+    {
+      m_Findings.warnings.push_back(Text("the pixels undersample the telescope: its cut-off is ", std::setprecision(3), cutoff,
+                                         " cycles a pixel, and detail beyond 0.5 is aliased"));
+    }
+  }
+
+  DataManager &           m_Data;
+  SpeckleKernels &        m_Kernels;
+  const SpeckleSettings & m_Settings;
+  Burst                   m_Burst;
+  Tiling m_Tiling;
+  const Calibration *     m_Calibration; ///< null for shift-and-add
+  std::vector<Stage>      m_Stages;      ///< the burst's search and its tiles, and the same of the star
+  char * m_MosaicMemory{};
+  char * m_Memory{}; ///< of one stage after the other
+ bool m_IsCompact{};
+  double                  m_FirstRatio{};
+  SpeckleFindings         m_Findings;
+
+  Burst               m_Star;
+  const Calibration * m_StarCalibration{};
+  double              m_StarRatio{};
+  RadialTable         m_StarTransfer;
+};
+} // namespace
+
+const Calibration &
+Reconstructor::CalibrationFor(const Host & host, const Telescope & telescope, int side)
+{
+  if (!m_Model || m_Model->Obstruction() != telescope.obstruction)
+  {
+    m_Calibration.reset();
+    m_Model = std::make_unique<SeeingModel>(host, telescope.obstruction);
+  }
+  if (!m_Calibration || m_Calibration->Order().side != side || m_Calibration->Order().cutoff != telescope.Cutoff())
+  {
+    m_Calibration = std::make_unique<Calibration>(host, *m_Model, side, telescope.Cutoff(), true);
+  }
+  return *m_Calibration;
+}
+
+SpeckleFindings
+Reconstructor::Run(DataManager & data, const SpeckleSettings & settings, const BurstInputs & inputs)
+{
+  const auto pixelsOf = [&](InputPort * port) { return port ? port->On(data.device).Row<float>(0) : nullptr; };
+  const Burst  burst{ data.input.On(data.device), inputs.height, pixelsOf(inputs.dark), pixelsOf(inputs.flat) };
+  const Tiling tiling(burst.pixels.width, burst.height, static_cast<int>(settings.tileSize), settings.overlap);
+  const Calibration * calibration =
+    settings.usesBispectrum ? &CalibrationFor(data.host, settings.telescope, tiling.side) : nullptr;
+  Reconstruction reconstruction(data, m_Kernels.For(data.device, data.host), settings, burst, tiling, calibration);
+
+  std::optional<Calibration> ofStar;
+  if (inputs.star)
+  {
+    Burst star{ inputs.star->On(data.device), inputs.starHeight };
+    if (star.pixels.width == burst.pixels.width && star.height == burst.height)
+    {
+      star.dark = burst.dark;
+      star.flat = burst.flat;
+    }
+    const int side = std::min(tiling.side, std::min(star.pixels.width, star.height) / 2 * 2);
+    reconstruction.AddStar(star, ofStar.emplace(data.host, *m_Model, side, settings.telescope.Cutoff(), false));
+  }
+  return reconstruction.Run(m_Memory);
+}
+} // namespace itk::optics

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Speckle/detail/SpeckleSettings.h"
+
+#include "Core/detail/Error.h"
+#include "Speckle/detail/SeeingModel.h"
+#include "Speckle/detail/Tiling.h"
+
+namespace itk::optics
+{
+namespace
+{
+void
+RequireWithin(const char * name, double value, double least, double most)
+{
+  if (std::isnan(value) || value < least || value > most)
+  {
+    throw Error(Text(name, " is ", value, ", but must lie between ", least, " and ", most));
+  }
+}
+
+void
+RequireBurst(const char * name, std::size_t width, std::size_t height, std::size_t frames)
+{
+  if (frames < 2)
+  {
+    throw Error(Text(name, " has a single frame; it needs at least two, and about a hundred for a good result"));
+  }
+  if (std::min(width, height) < Tiling::LeastSide || width * height > Lattice::MostPixels)
+  {
+    throw Error(Text("the frames of ", name, " have ", width, " x ", height, " pixels; they need ", Tiling::LeastSide, " each way, and at most 2^29 in all"));
+  }
+  RequireWithin("the number of frames", static_cast<double>(frames), 2, 500000);
+}
+} // namespace
+
+std::string
+Telescope::Describe() const
+{
+  return Text("Diameter ", diameter, ", Wavelength ", wavelength, ", PixelScale ", pixelScale, ", CutoffFrequency ", cutoff, ", Obstruction ", obstruction, ", FriedParameter ", friedParameter, ", SeeingRatio ", seeingRatio);
+}
+
+void
+Telescope::Validate() const
+{
+  for (const auto & [name, value] :
+       { std::pair{ "Diameter", diameter }, { "Wavelength", wavelength }, { "PixelScale", pixelScale } })
+  {
+    RequireWithin(name, value, 0, 1e6);
+    if (value == 0 && cutoff == 0)
+    {
+      throw Error(Text(name, " is not set; where the optics are unknown, set CutoffFrequency"));
+    }
+  }
+  RequireWithin("the cut-off in cycles a pixel", Cutoff(), 0.01, 10);
+  RequireWithin("Obstruction", obstruction, 0, 0.9);
+  RequireWithin("FriedParameter", friedParameter, 0, 1e6);
+  if (friedParameter > 0 && (diameter == 0 || seeingRatio != 0))
+  {
+    throw Error("FriedParameter needs Diameter, and excludes SeeingRatio");
+  }
+  RequireWithin("D/r0", SeeingRatio(), 0, SeeingModel::GreatestRatio);
+}
+
+void
+SpeckleSettings::Validate(std::size_t width, std::size_t height, std::size_t frames) const
+{
+  RequireBurst("the burst", width, height, frames);
+  RequireWithin("TileSize", tileSize, Tiling::LeastSide, 2048);
+  if (tileSize % 2 != 0)
+  {
+    throw Error(Text("TileSize is ", tileSize, ", but must be even"));
+  }
+  RequireWithin("TileOverlap", overlap, 0.25, 0.9);
+  RequireWithin("SelectedFraction", keptShare, 1e-6, 1);
+  if (usesBispectrum)
+  {
+    telescope.Validate();
+    RequireWithin("ShiftLimit", shiftLimit, 1, ShiftSet::GreatestLimit);
+    RequireWithin("NoiseFilterStrength", noiseFilter, 0, 1e6);
+  }
+}
+
+void
+SpeckleSettings::ValidateStar(std::size_t width, std::size_t height, std::size_t frames) const
+{
+  RequireBurst("the reference star", width, height, frames);
+  if (telescope.SeeingRatio() > 0)
+  {
+    throw Error("a reference star and a given r0 exclude each other");
+  }
+}
+} // namespace itk::optics

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsSpeckleSettings_h
+#define itkOpticsSpeckleSettings_h
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace itk::optics
+{
+/** A telescope and its seeing, in millimetres and radians. Zero is a value that was not given. */
+struct Telescope
+{
+  double diameter{};
+  double wavelength{};
+  double pixelScale{};
+  double obstruction{};  ///< as a share of the diameter
+  double cutoff{};       ///< in cycles a pixel, in place of the first three
+  double friedParameter{};
+  double seeingRatio{}; ///< D/r0, in place of that
+
+  double
+  Cutoff() const
+  {
+    return cutoff > 0 ? cutoff : diameter * pixelScale / wavelength;
+  }
+
+  /** Zero if it is to be measured. */
+  double
+  SeeingRatio() const
+  {
+    return friedParameter > 0 ? diameter / friedParameter : seeingRatio;
+  }
+
+  /** Throws unless they say the cut-off, and the seeing at most once. */
+  void
+  Validate() const;
+
+  std::string
+  Describe() const;
+};
+
+struct SpeckleSettings
+{
+  bool         usesBispectrum{};
+  unsigned int tileSize{ 256 };
+  double       overlap{ 0.5 };
+  double       keptShare{ 1 };
+  bool         alignsFrames{ true };
+  bool         alignsTiles{ true };
+  bool         removesSpikes{ true };
+  std::size_t  memoryLimit{};
+
+  Telescope    telescope;
+  unsigned int shiftLimit{ 5 };
+  unsigned int refinements{ 12 };
+  double       noiseFilter{ 1 };
+  bool         deconvolves{};
+
+  /** Throws unless they can be applied to a burst of this size. */
+  void
+  Validate(std::size_t width, std::size_t height, std::size_t frames) const;
+
+  /** The same for a reference star. */
+  void
+  ValidateStar(std::size_t width, std::size_t height, std::size_t frames) const;
+};
+
+struct TileFindings
+{
+  enum class Source : std::uint8_t
+  {
+    Given,
+    Fitted,
+    AtBound,
+    Borrowed, ///< from where the contrast is, since its own signal was too weak
+ Unknown
+  };
+
+  double x{}; ///< of the centre, from the first pixel
+  double y{};
+  double seeingRatio{};
+  Source source{};
+};
+
+struct SpeckleFindings
+{
+  unsigned int              tileSize{};
+  std::vector<unsigned int> usedFrames;
+  std::vector<unsigned int> droppedFrames; ///< for a fault, and not by selection
+  std::vector<double>       shifts;        ///< x and y of each used frame
+  std::vector<TileFindings> tiles;         ///< row by row
+  std::size_t               repairedPixels{};
+  std::size_t               workBytes{};
+  std::vector<std::string>  warnings;
+};
+} // namespace itk::optics
+
+#endif

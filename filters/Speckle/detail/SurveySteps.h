@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsSurveySteps_h
+#define itkOpticsSurveySteps_h
+
+#include "Core/detail/Lattice.h"
+#include "Speckle/detail/Burst.h"
+
+/** The row steps that look over a burst before it is reconstructed. */
+namespace itk::optics
+{
+/** The sums of a row of the flat and of the dark, and the number of their valid pixels. */
+struct SumCalibration : RowSums<3>
+{
+  Burst burst;
+  Sum * rows;
+
+  ITK_OPTICS_POINTWISE Sum
+  Gather(int row, const Team & team) const
+  {
+    Sum sum{};
+    for (int at = row * burst.pixels.width + team.member; at < (row + 1) * burst.pixels.width; at += team.size)
+    {
+      const float dark = burst.dark ? burst.dark[at] : 0.f;
+      if (IsPlausible(burst.flat[at]) && IsPlausible(dark))
+      {
+        sum = Merge(sum, { burst.flat[at], dark, 1 });
+      }
+    }
+    return sum;
+  }
+
+  ITK_OPTICS_POINTWISE void
+  Finish(int row, const Sum & sum) const
+  {
+    rows[row] = sum;
+  }
+};
+
+/** The bends along short stretches of rows, spread over the whole burst. Most have no spike. */
+struct SampleRoughness
+{
+  static constexpr int Stretches = 1024;
+  static constexpr int Length = 32;
+
+  struct Sum
+  {
+    float sum{};
+    float least{ FLT_MAX }; ///< that is not zero
+  };
+
+  Burst burst;
+  Sum * bends;
+
+  static ITK_OPTICS_POINTWISE Sum
+  Merge(const Sum & a, const Sum & b)
+  {
+    return { a.sum + b.sum, fminf(a.least, b.least) };
+  }
+
+  ITK_OPTICS_POINTWISE Sum
+  Gather(int stretch, const Team & team) const
+  {
+    const auto row = static_cast<int>((stretch + 0.5) / Stretches * burst.pixels.height);
+    const auto start = static_cast<int>(fmod(stretch * 0.6180339887, 1.0) * burst.pixels.width);
+    Sum        sum{};
+    for (int i = team.member; i < Length; i += team.size)
+    {
+      const auto triple = burst.Triple((start + i) % burst.pixels.width, row % burst.height, row / burst.height);
+      const float bend = Burst::Bend(triple[0], triple[1], triple[2]);
+ sum = Merge(sum, { bend, bend > 0 ? bend : FLT_MAX });
+    }
+    return sum;
+  }
+
+  ITK_OPTICS_POINTWISE void
+  Finish(int stretch, const Sum & sum) const
+  {
+    bends[stretch] = sum;
+  }
+};
+
+/** What a part of a frame holds. Counts are of pixels. */
+struct PatchSummary
+{
+  double sum{};
+  double squares{};
+  double sharpness{}; ///< the sum of squared differences over two pixels
+  int    count{};
+  int    invalid{};
+  int    spikes{};
+  int    atTop{};
+  float  top{ -FLT_MAX };       ///< the greatest raw value that is no spike
+  float  brightest{ -FLT_MAX }; ///< the greatest clean value
+  int    brightestX{};
+  int    brightestY{};
+};
+
+/** Summarises each frame in Side x Side patches. */
+struct SurveyPatches
+{
+  static constexpr int Side = 8;
+  static constexpr int PerFrame = Side * Side;
+  using Sum = PatchSummary;
+
+  Burst          burst;
+  int            firstFrame;
+  bool           measuresSharpness;
+  PatchSummary * patches;
+
+  static ITK_OPTICS_POINTWISE Sum
+  Merge(Sum a, const Sum & b)
+  {
+    a.sum += b.sum;
+    a.squares += b.squares;
+    a.sharpness += b.sharpness;
+    a.count += b.count;
+    a.invalid += b.invalid;
+    a.spikes += b.spikes;
+    a.atTop = (a.top >= b.top ? a.atTop : 0) + (b.top >= a.top ? b.atTop : 0);
+    a.top = b.top > a.top ? b.top : a.top;
+    if (b.brightest > a.brightest)
+    {
+      a.brightest = b.brightest;
+      a.brightestX = b.brightestX;
+      a.brightestY = b.brightestY;
+    }
+    return a;
+  }
+
+  ITK_OPTICS_POINTWISE Sum
+  Gather(int patch, const Team & team) const
+  {
+    const int frame = firstFrame + patch / PerFrame;
+    const int column = patch % Side;
+    const int row = patch / Side % Side;
+    Sum       sum;
+    for (int y = row * burst.height / Side; y < (row + 1) * burst.height / Side; ++y)
+    {
+      for (int x = column * burst.pixels.width / Side + team.member; x < (column + 1) * burst.pixels.width / Side;
+           x += team.size)
+      {
+        Add(x, y, frame, sum);
+      }
+    }
+    return sum;
+  }
+
+  ITK_OPTICS_POINTWISE void
+  Finish(int patch, const Sum & sum) const
+  {
+    patches[patch] = sum;
+  }
+
+  ITK_OPTICS_POINTWISE void
+  Add(int x, int y, int frame, Sum & sum) const
+  {
+    const auto  triple = burst.Triple(x, y, frame);
+    const float value = burst.LooksSound(triple[0], triple[1], triple[2]) ? triple[1] : burst.Repair(x, y, frame);
+    if (!IsPlausible(triple[1]))
+    {
+      ++sum.invalid;
+      return;
+    }
+    Sum own{ value, static_cast<double>(value) * value, 0, 1, 0, 1, 0, -FLT_MAX, value, x, y };
+    if (value == triple[1])
+    {
+      own.spikes = 0;
+      own.atTop = 1;
+      own.top = burst.dark || burst.flat ? burst.Raw(x, y, frame) : value;
+    }
+    for (int axis = 0; axis < (measuresSharpness ? 2 : 0); ++axis)
+    {
+      const float step =
+        burst.Clean(Mirror(x + 2 - 2 * axis, burst.pixels.width), Mirror(y + 2 * axis, burst.height), frame) - value;
+      own.sharpness += IsPlausible(step) ? step * step : 0.f;
+    }
+    sum = Merge(sum, own);
+  }
+};
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Speckle/detail/TileBatch.h"
+
+#include "Speckle/detail/Tiling.h"
+
+namespace itk::optics
+{
+TileBatch::TileBatch(Arena & arena, const Shape & shape)
+  : m_Shape(shape)
+  , m_FrameNumbers(arena.Take<int>(shape.frames))
+  , m_Corners(arena.Take<Place>(shape.tiles))
+  , m_Set{ { shape.side }, shape.binning, shape.tiles, shape.frames, m_FrameNumbers, m_Corners, nullptr, nullptr }
+  , m_Band{ { std::min(LowBand::GreatestSide, shape.side / 4 * 2) }, nullptr, nullptr, nullptr }
+  , m_MeanShifts(arena.Take<Shift>(shape.tiles))
+  , m_Window(arena.Take<float>(shape.side))
+{
+  const std::size_t tiles = shape.tiles;
+  const std::size_t all = tiles * shape.frames;
+  const std::size_t held = tiles * shape.framesAtOnce;
+  m_Set.shifts = arena.Take<Shift>(all);
+  m_Set.offsets = arena.Take<Place>(all);
+  m_Band.asCut = arena.Take<Complex>(all * m_Band.plane.Bins());
+  m_Band.aligned = arena.Take<Complex>(all * m_Band.plane.Bins());
+  m_Band.reference = arena.Take<Complex>(tiles * m_Band.plane.Bins());
+  m_Squares = arena.Take<float>(held * shape.side * shape.side);
+  m_Spectra = arena.Take<Complex>(held * m_Set.plane.Bins());
+  m_Ramps = arena.Take<Complex>(held * (m_Set.plane.Width() + shape.side));
+  m_Reference = arena.Take<Complex>(m_Set.plane.Bins());
+}
+
+void
+TileBatch::Attach(const DataManager & data, SpeckleKernels & kernels, const PreparedBurst & burst)
+{
+  m_Data = &data;
+  m_Kernels = &kernels;
+  m_Burst = &burst;
+  m_Set.frames = static_cast<int>(burst.frames.size());
+  data.Send(burst.frames, m_FrameNumbers);
+  data.Send(Window(m_Shape.side, m_Shape.tapers), m_Window);
+}
+
+void
+TileBatch::PlaceAt(const std::vector<Place> & corners, const std::vector<Shift> & shifts)
+{
+  m_Set.tiles = static_cast<int>(corners.size());
+  std::vector<Shift> ofAll;
+  for (int tile = 0; tile < m_Set.tiles; ++tile)
+  {
+    ofAll.insert(ofAll.end(), shifts.begin(), shifts.end());
+  }
+  m_Data->Send(corners, m_Corners);
+  m_Data->Send(ofAll, m_Set.shifts);
+  RoundOffsets();
+}
+
+void
+TileBatch::RoundOffsets()
+{
+  m_Kernels->Run({ { m_Set.tiles * m_Set.frames, 1, 1 } }, RoundShifts{ m_Set });
+  m_HoldsSpectra = false;
+}
+
+void
+TileBatch::Centre()
+{
+  m_Kernels->Run(m_Set.tiles, AverageShifts{ {}, m_Set, m_MeanShifts });
+  m_Kernels->Run({ { m_Set.frames, m_Set.tiles, 1 } }, CentreShifts{ m_Set.shifts, m_MeanShifts });
+}
+
+void
+TileBatch::ForEachChunk(const std::function<void(const Chunk &, Complex *)> & visit)
+{
+  for (int first = 0; first < m_Set.frames; first += m_Shape.framesAtOnce)
+  {
+    const Chunk chunk{ first, std::min(m_Shape.framesAtOnce, m_Set.frames - first) };
+    const int   count = m_Set.tiles * chunk.count;
+    if (!m_HoldsSpectra)
+    {
+      const auto level = static_cast<float>(m_Burst->level);
+      m_Kernels->Cut({ m_Burst->burst, m_Set, chunk, m_Window, level, static_cast<float>(Scale()), m_Squares });
+      m_Kernels->Forward(m_Set.plane, count, m_Squares, m_Spectra);
+      if (m_Shape.tapers)
+      {
+        m_Kernels->Run({ { count, 1, 1 } }, RemoveMeans{ m_Set.plane, m_Spectra });
+      }
+    }
+    m_HoldsSpectra = chunk.count == m_Set.frames;
+    visit(chunk, m_Spectra);
+  }
+}
+
+void
+TileBatch::Search()
+{
+  const HalfPlane plane = m_Set.plane;
+  ForEachChunk([&](const Chunk & chunk, Complex * spectra) {
+    if (chunk.first == 0)
+    {
+      const Plane spectrum = Plane::Dense(spectra, PixelType::Complex64, plane.Bins(), 1);
+      m_Data->device->ThreadQueue()->Copy(spectrum, spectrum.At(m_Reference));
+    }
+    m_Kernels->Run({ { plane.Bins(), chunk.count, 1 } }, CrossWithFrame{ plane, m_Reference, spectra });
+    m_Kernels->Inverse(plane, chunk.count, spectra, m_Squares);
+    m_Kernels->Run(chunk.count, FindPeaks{ m_Set, chunk, m_Squares });
+  });
+  Centre();
+  RoundOffsets();
+}
+
+void
+TileBatch::Align(bool tiltOnly)
+{
+  const int  all = m_Set.tiles * m_Set.frames;
+  const int  bins = m_Band.plane.Bins();
+  const auto refine = [&](std::initializer_list<float> exponents) {
+    ForEachChunk([&](const Chunk & chunk, Complex * spectra) {
+      m_Kernels->Run({ { bins, m_Set.tiles * chunk.count, 1 } }, KeepLowBand{ m_Set, chunk, spectra, m_Band });
+    });
+    for (const float exponent : exponents)
+    {
+      m_Kernels->Run({ { m_Band.plane.Width(), m_Band.plane.side, all } }, UndoShifts{ m_Set, m_Band });
+      m_Kernels->Run(m_Set.tiles * bins, WeighLowBand{ {}, m_Set.frames, m_Band, tiltOnly ? exponent : 1.f });
+      m_Kernels->Run(all, FitShifts{ {}, m_Set, m_Band });
+    }
+    Centre();
+  };
+
+  // The window does not move with the scene, and so hides part of a shift. After a second cut little is left to hide.
+  refine({ 2, 2, 8, 48 });
+  RoundOffsets();
+  refine({ 48, 48 });
+}
+
+void
+TileBatch::SumMoments(const Chunk & chunk, Moments * moments)
+{
+  const MomentSum sum{ m_Set, chunk, m_Spectra, m_Ramps, moments };
+  m_Kernels->Run({ { sum.RampLength(), m_Set.tiles * chunk.count, 1 } }, MakeRamps{ m_Set, chunk, m_Ramps });
+  m_Kernels->Sum(sum);
+}
+
+const float *
+TileBatch::TransformBack(const std::function<void(Complex *)> & assemble)
+{
+  m_HoldsSpectra = false;
+  assemble(m_Spectra);
+  m_Kernels->Inverse(m_Set.plane, m_Set.tiles, m_Spectra, m_Squares);
+  return m_Squares;
+}
+
+std::vector<Shift>
+TileBatch::FetchShifts() const
+{
+  std::vector<Shift> shifts(m_Set.frames);
+  m_Data->Fetch(m_Set.shifts, shifts.data(), m_Set.frames);
+  return shifts;
+}
+} // namespace itk::optics

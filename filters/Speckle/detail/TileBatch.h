@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsTileBatch_h
+#define itkOpticsTileBatch_h
+
+#include "Speckle/detail/BurstSurvey.h"
+
+namespace itk::optics
+{
+/** Some tiles of a burst on their way to the Fourier domain. If all their frames do not fit in memory, each pass over
+ * them goes chunk by chunk. */
+class TileBatch
+{
+public:
+  struct Shape
+  {
+    int  side;
+    int  binning;
+    int  tiles; ///< at most
+    int  frames;
+    int  framesAtOnce;
+    bool tapers;
+  };
+
+  /** Takes its memory from `arena`. */
+  TileBatch(Arena & arena, const Shape & shape);
+
+  /** Once, before all else. The arguments must outlive the batch. */
+  void
+  Attach(const DataManager & data, SpeckleKernels & kernels, const PreparedBurst & burst);
+
+  /** Turns to other tiles. Each starts from the shifts of the frames. */
+  void
+  PlaceAt(const std::vector<Place> & corners, const std::vector<Shift> & shifts);
+
+  /** Finds the shifts of a single tile to a whole sample, from anywhere within half of it. */
+  void
+  Search();
+
+  /** Refines the shifts, and leaves their mean at zero. `tiltOnly` is for the spectral ratio; without it the frames
+   * are made to agree as far as they can. */
+  void
+  Align(bool tiltOnly);
+
+  /** Calls `visit` with the spectra of each chunk. */
+  void
+  ForEachChunk(const std::function<void(const Chunk &, Complex *)> & visit);
+
+  void
+  SumMoments(const Chunk & chunk, Moments * moments);
+
+  /** Transforms what assemble(spectra) writes for each tile back, and returns the squares. */
+  const float *
+  TransformBack(const std::function<void(Complex *)> & assemble);
+
+  std::vector<Shift>
+  FetchShifts() const;
+
+  const TileSet &
+  Set() const
+  {
+    return m_Set;
+  }
+
+  /** What a pixel is multiplied by, so that triple products stay well within float32. */
+  double
+  Scale() const
+  {
+    return 1 / (m_Burst->deviation * m_Shape.side * m_Shape.binning * m_Shape.binning);
+  }
+
+private:
+  void
+  RoundOffsets();
+
+  void
+  Centre();
+
+  Shape                 m_Shape;
+  const DataManager *   m_Data{};
+  SpeckleKernels *      m_Kernels{};
+  const PreparedBurst * m_Burst{};
+  bool                  m_HoldsSpectra{}; ///< of all frames, as they are now cut
+
+  int *     m_FrameNumbers;
+  Place *   m_Corners;
+  TileSet   m_Set;
+  LowBand   m_Band;
+  Shift *   m_MeanShifts;
+  float *   m_Window;
+  float *   m_Squares;
+  Complex * m_Spectra;
+  Complex * m_Ramps;
+  Complex * m_Reference;
+};
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Speckle/detail/TileSolver.h"
+
+namespace itk::optics
+{
+TileSolver::TileSolver(Arena & arena, const TileBatch::Shape & shape, const RingOrder * order, int shiftLimit)
+  : m_Batch(arena, shape)
+  , m_Order(order)
+  , m_Shifts{ shiftLimit }
+  , m_Moments(arena.Take<Moments>(static_cast<std::size_t>(shape.tiles) * m_Batch.Set().plane.Bins()))
+{
+  const std::size_t tiles = shape.tiles;
+  const std::size_t bins = tiles * m_Batch.Set().plane.Bins();
+  if (order)
+  {
+    m_Bins = arena.Take<int>(order->bins.size());
+    m_Starts = arena.Take<int>(order->starts.size());
+    m_Rings = arena.Take<Ring>(tiles * order->Count());
+  }
+  if (order && shiftLimit > 0)
+  {
+    m_NoiseBins = arena.Take<int>(order->noiseBins.size());
+    m_Gains = arena.Take<float>(tiles * order->Count());
+    m_Bispectra = arena.Take<Complex>(bins * m_Shifts.Count());
+    m_Biases = arena.Take<Complex>(tiles * m_Shifts.Count());
+    m_Steps = arena.Take<Complex>(tiles * m_Shifts.Count());
+m_InverseNorms = arena.Take<float>(bins);
+m_Phasors = { arena.Take<Complex>(bins), arena.Take<Complex>(bins) };
+m_Slopes = arena.Take<float>(shape.side);
+m_Variances = arena.Take<float>(tiles);
+m_EnergyRows = arena.Take<SumEnergyRows::Sum>(tiles * shape.side);
+m_Pulls = arena.Take<Shift>(tiles);
+  }
+}
+
+void
+TileSolver::Attach(const DataManager & data, SpeckleKernels & kernels, const PreparedBurst & burst)
+{
+  m_Data = &data;
+  m_Kernels = &kernels;
+  m_Batch.Attach(data, kernels, burst);
+  if (m_Order)
+  {
+    data.Send(m_Order->bins, m_Bins);
+    data.Send(m_Order->starts, m_Starts);
+  }
+  if (m_Bispectra)
+  {
+    data.Send(m_Order->noiseBins, m_NoiseBins);
+    data.Send(WindowSlopes(m_Order->side), m_Slopes);
+  }
+}
+
+void
+TileSolver::Sum()
+{
+  const TileSet & set = m_Batch.Set();
+  m_Batch.ForEachChunk([&](const Chunk & chunk, const Complex * spectra) {
+    m_Batch.SumMoments(chunk, m_Moments);
+    if (m_Bispectra)
+    {
+      m_Kernels->Sum(BispectrumSum{ set.plane, m_Shifts, set.tiles, chunk.count, spectra, m_Bispectra, chunk.first > 0 });
+    }
+  });
+}
+
+std::vector<RingProfile>
+TileSolver::FetchProfiles()
+{
+  const TileSet &   set = m_Batch.Set();
+  const int         count = m_Order->Count();
+  const int         rows = set.tiles * count;
+  std::vector<Ring> rings(rows);
+  m_Kernels->Run(rows, AverageRings{ {}, set.plane, set.frames, m_Moments, m_Bins, m_Starts, count, m_Rings });
+  m_Data->Fetch(m_Rings, rings.data(), rows);
+  std::vector<RingProfile> profiles;
+  for (int first = 0; first < rows; first += count)
+  {
+    profiles.emplace_back(*m_Order, &rings[first], set.frames);
+  }
+  return profiles;
+}
+
+void
+TileSolver::RecoverPhases(unsigned int refinements)
+{
+  const TileSet & set = m_Batch.Set();
+  const int       last = m_Order->lastSignalRing;
+  const int       shifts = set.tiles * m_Shifts.Count();
+  const auto      noiseBins = static_cast<int>(m_Order->noiseBins.size());
+  m_Kernels->Run({ { set.plane.Bins(), set.tiles, 1 } }, InvertPowers{ m_Moments, m_InverseNorms });
+  m_Kernels->Run(shifts, MeasureBias{ {}, set.plane, m_Bispectra, m_NoiseBins, noiseBins, m_Biases });
+  m_Kernels->Run({ { m_Shifts.Count(), set.tiles, 1 } }, FindSteps{ set.plane, m_Shifts, set.frames, m_Moments, m_Steps });
+  m_Kernels->Run(shifts * set.plane.side, LinkFrequencies{ {}, set.plane, m_Shifts, last, m_InverseNorms, m_Biases, m_Steps, m_Bispectra });
+  for (Complex * phasors : m_Phasors)
+  {
+    m_Kernels->Run({ { 2 * set.plane.Bins(), set.tiles, 1 } }, ClearValues{ &phasors->re });
+  }
+
+  const auto recover = [&](int firstRing, int lastRing, int lastKnownRing, Complex * found, float momentum) {
+    const int start = m_Order->starts[firstRing];
+    const int count = m_Order->starts[lastRing + 1] - start;
+    if (count > 0)
+    {
+      m_Kernels->Run(set.tiles * count,
+                     RecoverPhase{ {}, set.plane, m_Shifts, set.frames, m_Moments, m_Bispectra, m_Bins + start,
+                                   count, lastKnownRing * (lastKnownRing + 1), m_Phasors[0], found, momentum });
+    }
+  };
+  const int lastRefined = std::max(last * 3 / 5, 1);
+  for (int ring = 1; ring <= last; ++ring)
+  {
+    recover(ring, ring, ring - 1, m_Phasors[0], 0);
+    for (unsigned int sweep = 0; ring == lastRefined && sweep < refinements; ++sweep)
+    {
+      recover(1, ring, ring, m_Phasors[1], sweep > 0 ? TUNE(6,0.6f) : 0.f);
+      std::swap(m_Phasors[0], m_Phasors[1]);
+    }
+  }
+}
+
+const float *
+TileSolver::Assemble(const Complex * phasors, const Shift * pulls)
+{
+  const TileSet & set = m_Batch.Set();
+  return m_Batch.TransformBack([&](Complex * spectra) {
+    const int rings = phasors ? m_Order->Count() : 0;
+    m_Kernels->Run({ { set.plane.Bins(), set.tiles, 1 } },
+                   AssembleSpectra{ set.plane, set.frames, m_Moments, phasors, m_Gains, rings, pulls, spectra });
+  });
+}
+
+const float *
+TileSolver::Means()
+{
+  return Assemble(nullptr, nullptr);
+}
+
+const float *
+TileSolver::Images(const std::vector<float> & gains, const std::vector<float> & variances)
+{
+  const int tiles = m_Batch.Set().tiles;
+  const int side = m_Order->side;
+  m_Data->Send(gains, m_Gains);
+  m_Data->Send(variances, m_Variances);
+  m_Kernels->Run(tiles * side, SumEnergyRows{ {}, side, Assemble(m_Phasors[0], nullptr), m_Slopes, m_EnergyRows });
+  m_Kernels->Run(tiles, FindPulls{ {}, side, m_EnergyRows, m_Variances, m_Pulls });
+  return Assemble(m_Phasors[0], m_Pulls);
+}
+} // namespace itk::optics

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsTileSolver_h
+#define itkOpticsTileSolver_h
+
+#include "Speckle/detail/Calibration.h"
+#include "Speckle/detail/TileBatch.h"
+
+namespace itk::optics
+{
+/** From the spectra of a batch of tiles to their images. */
+class TileSolver
+{
+public:
+  /** Takes its memory from `arena`. Without `order` it can only average, and with a shift limit of zero also measure
+   * the rings. */
+  TileSolver(Arena & arena, const TileBatch::Shape & shape, const RingOrder * order, int shiftLimit);
+
+  /** Once, before all else. The arguments must outlive the solver. */
+  void
+  Attach(const DataManager & data, SpeckleKernels & kernels, const PreparedBurst & burst);
+
+  TileBatch &
+  Batch()
+  {
+    return m_Batch;
+  }
+
+  /** Sums the moments and the bispectra over the frames. */
+  void
+  Sum();
+
+  std::vector<RingProfile>
+  FetchProfiles();
+
+  /** Goes outwards ring by ring. On the way it sweeps `refinements` times over the frequencies with most of the power. */
+  void
+  RecoverPhases(unsigned int refinements);
+
+  /** The apodised images, unnormalised: the aligned means. */
+  const float *
+  Means();
+
+  /** The same, restored. For each tile it takes a table of gains, and the variance of a cloud of speckles. */
+  const float *
+  Images(const std::vector<float> & gains, const std::vector<float> & variances);
+
+  /** Of each tile, which Images() has undone. Null without a bispectrum. */
+  const Shift *
+  Pulls() const
+  {
+    return m_Pulls;
+  }
+
+private:
+  const float *
+  Assemble(const Complex * phasors, const Shift * pulls);
+
+  TileBatch           m_Batch;
+  const RingOrder *   m_Order;
+  ShiftSet            m_Shifts;
+  const DataManager * m_Data{};
+  SpeckleKernels *    m_Kernels{};
+
+  Moments *                 m_Moments;
+  int *                     m_Bins{};
+  int *                     m_Starts{};
+  int *                     m_NoiseBins{};
+  Ring *                    m_Rings{};
+  float *                   m_Gains{};
+  Complex *                 m_Bispectra{};
+  Complex *                 m_Biases{};
+  Complex * m_Steps{};
+float * m_InverseNorms{};
+std::array<Complex *, 2> m_Phasors{}; ///< the current ones first
+float * m_Slopes{};
+float * m_Variances{};
+SumEnergyRows::Sum * m_EnergyRows{};
+Shift * m_Pulls{};
+};
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsTiling_h
+#define itkOpticsTiling_h
+
+#include "Speckle/detail/Tiles.h"
+
+#include <vector>
+
+namespace itk::optics
+{
+/** The periodic Hann window, or without `tapers` none. */
+std::vector<float>
+Window(int side, bool tapers = true);
+
+/** The slope of the logarithm of its square, which is held near the ends. */
+std::vector<float>
+WindowSlopes(int side);
+
+/** What a restored tile is multiplied by, to hide its edges. It is flat in the middle, since what the window has leaked
+ * between low frequencies then cancels between neighbours. */
+std::vector<float>
+Fade(int side);
+
+/** Where the tiles of a mosaic lie. The outer ones overhang the field by a quarter, so that its edge is not lost in
+ * the foot of their window. Tiles count row by row. */
+struct Tiling
+{
+  static constexpr int LeastSide = 16;
+
+  /** The side shrinks to fit a smaller field. */
+  Tiling(int width, int height, int wantedSide, double overlap);
+
+  /** Adds a column and a row, if need be, so that a tile has its middle there. */
+  void
+  CentreOn(const Pair<double> & place);
+
+  int
+  Count() const
+  {
+    return static_cast<int>(columns.size() * rows.size());
+  }
+
+  Place
+  Corner(int tile) const
+  {
+    return { columns[tile % columns.size()], rows[tile / columns.size()] };
+  }
+
+  int              side;
+  std::vector<int> columns; ///< where each starts
+  std::vector<int> rows;
+};
+
+/** The frequencies of a spectrum, by their rounded distance from zero. Of opposite ones on the y axis only the positive
+ * is listed, and none of the last row or column. */
+struct RingOrder
+{
+  /** `cutoff` is in cycles a pixel. */
+  RingOrder(int side, double cutoff);
+
+  int
+  Count() const
+  {
+    return static_cast<int>(radii.size());
+  }
+
+  int                 side;
+  double              cutoff;
+  std::vector<int>    bins;
+  std::vector<int>    starts; ///< of each ring in `bins`, and their end
+  std::vector<double> radii;  ///< the mean of each ring
+  int                 lastSignalRing;
+  int                 firstNoiseRing; ///< beyond the cut-off, or else in the corners
+  std::vector<int>    noiseBins;      ///< a sample of those, with all shifts of each inside the spectrum
+};
+} // namespace itk::optics
+
+#endif
