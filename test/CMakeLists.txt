@@ -14,6 +14,10 @@ add_executable(
   Phase/LeastSquaresTest.cxx
   Phase/QuadratureTest.cxx
   Phase/UnwrapTest.cxx
+  Speckle/BispectrumTest.cxx
+  Speckle/MaskingTest.cxx
+  Speckle/TurbulenceTest.cxx
+  Support/Bursts.cxx
   Support/Devices.cxx
   Support/Fields.cxx
   Support/Main.cxx
@@ -30,10 +34,12 @@ if(ITKOptics_BUILD_PROGRAM)
             Commands/PhaseRecordingsTest.cxx
             Commands/ProgramTest.cxx
             Commands/RecordingsTest.cxx
+            Commands/SpeckleProgramTest.cxx
+            IO/BurstFileTest.cxx
             IO/ImageFileTest.cxx
             IO/TransformFileTest.cxx
             Support/Files.cxx)
-  target_link_libraries(optics-tests PRIVATE ITKOpticsIO nlohmann_json::nlohmann_json TIFF::TIFF JPEG::JPEG
+  target_link_libraries(optics-tests PRIVATE ITKOpticsIO ITKOptics::FITS nlohmann_json::nlohmann_json TIFF::TIFF JPEG::JPEG
                                              ${ITKIOTransformHDF5_LIBRARIES} ${ITKIOTransformMatlab_LIBRARIES})
   add_dependencies(optics-tests itk-optics)
 endif()
@@ -45,6 +51,11 @@ gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST TEST_FILTER FullGpu.* 
 add_executable(hologram-benchmark Benchmarks/HologramBenchmark.cxx)
 target_include_directories(hologram-benchmark PRIVATE .)
 target_link_libraries(hologram-benchmark PRIVATE ITKOptics)
+
+add_executable(speckle-benchmark Benchmarks/SpeckleBenchmark.cxx)
+target_include_directories(speckle-benchmark PRIVATE .)
+target_link_libraries(speckle-benchmark PRIVATE ITKOptics)
+target_compile_options(speckle-benchmark PRIVATE -ffp-contract=fast)
 
 if(ITKOptics_BUILD_PROGRAM)
   add_executable(phase-benchmark Benchmarks/PhaseBenchmark.cxx)

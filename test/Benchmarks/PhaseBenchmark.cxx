@@ -9,7 +9,6 @@
 
 #include <sys/resource.h>
 
-#include <cstdio>
 #include <random>
 
 namespace
@@ -18,15 +17,10 @@ using namespace itk::optics;
 using io::RealImage;
 using test::Median;
 using test::Milliseconds;
+using test::ParseSize;
+using test::Report;
 using Frame = itk::Image<unsigned short, 3>;
 using Unwrapper = itk::MinimumLpNormPhaseUnwrappingImageFilter<RealImage>;
-
-void
-Report(const std::string & name, const std::string & subject, double value, const char * unit = "ms")
-{
-  std::printf("%-60s %26s %10.3f %s\n", name.c_str(), subject.substr(subject.rfind('/') + 1).c_str(), value, unit);
-  std::fflush(stdout);
-}
 
 template <typename TImage, typename TValue>
 typename TImage::Pointer
@@ -40,20 +34,6 @@ Generate(const itk::Size<3> & size, const TValue & value)
     image->GetBufferPointer()[at] = static_cast<typename TImage::PixelType>(value(at));
   }
   return image;
-}
-
-/** From "640x480" or "256x256x256". */
-itk::Size<3>
-ParseSize(const std::string & text)
-{
-  auto               size = itk::Size<3>::Filled(1);
-  std::istringstream sides(text);
-  std::string        side;
-  for (unsigned int axis = 0; axis < 3 && std::getline(sides, side, 'x'); ++axis)
-  {
-    size[axis] = std::stoul(side);
-  }
-  return size;
 }
 
 /** In radians; 8 bits are one period. */
@@ -202,25 +182,9 @@ Memory(const std::string & sides)
 
 int
 main(int argc, char * argv[])
-try
 {
-  const std::map<std::string, void (*)(const std::string &)> benchmarks{
-    { "solver", Solver }, { "unwrap", Unwrap }, { "video", Video }, { "memory", Memory }
-  };
-  if (argc < 3 || benchmarks.count(argv[1]) == 0)
-  {
-    std::fputs("usage: phase-benchmark solver|memory WxH[xD]...\n"
-               "       phase-benchmark unwrap|video WRAPPED_PHASE...\n"
-               "ITKOPTICS_BACKEND chooses the back end.\n",
-               stderr);
-    return 2;
-  }
-  std::puts(itk::OpticsBackends::Describe(itk::OpticsBackends::GetDefault()).c_str());
-  std::for_each(argv + 2, argv + argc, benchmarks.at(argv[1]));
-  return 0;
-}
-catch (const std::exception & error)
-{
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+  return test::RunBenchmarks({ argv + 1, argv + argc },
+                             { { "solver", Solver }, { "unwrap", Unwrap }, { "video", Video }, { "memory", Memory } },
+                             "usage: phase-benchmark solver|memory WxH[xD]...\n"
+                             "       phase-benchmark unwrap|video WRAPPED_PHASE...\n");
 }

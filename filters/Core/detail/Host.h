@@ -12,6 +12,13 @@
 #  define ITK_OPTICS_VECTORIZED
 #endif
 
+/** Compiles a function for processors with these features alone. The caller asks the processor. */
+#ifdef __x86_64__
+#  define ITK_OPTICS_TARGET(features) __attribute__((target(features)))
+#else
+#  define ITK_OPTICS_TARGET(features)
+#endif
+
 /** Before a loop whose iterations do not depend on each other, though the compiler cannot prove it. */
 #ifdef __clang__
 #  define ITK_OPTICS_INDEPENDENT

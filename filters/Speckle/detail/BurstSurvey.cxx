@@ -18,15 +18,28 @@ Variance(const PatchSummary & part)
   return variance > 1e-12 * mean * mean ? variance : 0;
 }
 
+/** Zero of nothing. */
+template <typename TValue>
+TValue
+Median(std::vector<TValue> values)
+{
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  return values.empty() ? 0 : *middle;
+}
+
 struct Frame
 {
   Frame(int frameNumber, const PatchSummary * patches)
     : number(frameNumber)
     , whole(std::accumulate(patches, patches + SurveyPatches::PerFrame, PatchSummary{}, SurveyPatches::Merge))
   {
-    double weights = 0;
+    std::vector<double> variances(SurveyPatches::PerFrame);
+    std::transform(patches, patches + SurveyPatches::PerFrame, variances.begin(), Variance);
+    const double sky = 0.9 * Median(variances);
+    double       weights = 0;
     std::for_each_n(patches, SurveyPatches::PerFrame, [&](const PatchSummary & patch) {
-      const double weight = Variance(patch) * Variance(patch);
+      const double weight = std::pow(std::max(Variance(patch) - sky, 0.0), 2);
       centre = { centre.x + weight * patch.brightestX, centre.y + weight * patch.brightestY };
       spread += weight * (std::pow(patch.brightestX, 2) + std::pow(patch.brightestY, 2));
       weights += weight;
@@ -51,19 +64,9 @@ struct Frame
   int          number;
   PatchSummary whole;
   Pair<double> centre{};
- double spread{};
+  double       spread{};
 };
 using Frames = std::vector<Frame>;
-
-/** Zero of nothing. */
-template <typename TValue>
-TValue
-Median(std::vector<TValue> values)
-{
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return values.empty() ? 0 : *middle;
-}
 
 template <typename TMeasure>
 double
@@ -79,7 +82,8 @@ void
 Drop(Frames & frames, const std::string & name, const char * fault, SpeckleFindings & findings, const TTest & hasFault)
 {
   constexpr std::ptrdiff_t mostNamed = 8;
-  const auto faulty = std::stable_partition(frames.begin(), frames.end(), [&](const Frame & frame) { return !hasFault(frame); });
+  const auto               faulty =
+    std::stable_partition(frames.begin(), frames.end(), [&](const Frame & frame) { return !hasFault(frame); });
   std::string numbers;
   for (auto frame = faulty; frame != frames.end(); ++frame)
   {
@@ -88,8 +92,17 @@ Drop(Frames & frames, const std::string & name, const char * fault, SpeckleFindi
   }
   if (const std::ptrdiff_t count = frames.end() - faulty; count > 0)
   {
-    findings.warnings.push_back(Text("dropped ", count, count == 1 ? " frame" : " frames", " of ", name, " as ", fault,
-                                     ": ", numbers, count > mostNamed ? ", ..." : "", " (counted from 0)"));
+    findings.warnings.push_back(Text("dropped ",
+                                     count,
+                                     count == 1 ? " frame" : " frames",
+                                     " of ",
+                                     name,
+                                     " as ",
+                                     fault,
+                                     ": ",
+                                     numbers,
+                                     count > mostNamed ? ", ..." : "",
+                                     " (counted from 0)"));
   }
   frames.erase(faulty, frames.end());
 }
@@ -100,9 +113,7 @@ DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings
 {
   const std::size_t count = frames.size();
   const auto        variance = [](const Frame & frame) { return Variance(frame.whole); };
-  Drop(frames, name, "blank or wholly saturated", findings, [&](const Frame & frame) {
-    return variance(frame) == 0;
-  });
+  Drop(frames, name, "blank or wholly saturated", findings, [&](const Frame & frame) { return variance(frame) == 0; });
   const double invalid = MedianOf(frames, [](const Frame & frame) { return frame.whole.invalid; });
   Drop(frames, name, "largely NaN", findings, [&](const Frame & frame) {
     return frame.whole.invalid > invalid + 0.1 * frame.whole.count;
@@ -117,7 +128,12 @@ DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings
   std::sort(findings.droppedFrames.begin(), findings.droppedFrames.end());
   if (frames.size() < 2)
   {
-    throw Error(Text("of the ", count, " frames of ", name, ", ", count - frames.size(),
+    throw Error(Text("of the ",
+                     count,
+                     " frames of ",
+                     name,
+                     ", ",
+                     count - frames.size(),
                      " are blank, saturated or NaN; it needs at least two that are not"));
   }
   if (clipped > 0.002)
@@ -154,7 +170,8 @@ BurstSurvey::LevelFlat(const DataManager & data, SpeckleKernels & kernels)
   kernels.Run(m_Burst.height, SumCalibration{ {}, m_Burst, m_Rows });
   std::vector<SumCalibration::Sum> rows(m_Burst.height);
   data.Fetch(m_Rows, rows.data(), m_Burst.height);
-  const auto [flat, dark, count] = std::accumulate(rows.begin(), rows.end(), SumCalibration::Sum{}, SumCalibration::Merge);
+  const auto [flat, dark, count] =
+    std::accumulate(rows.begin(), rows.end(), SumCalibration::Sum{}, SumCalibration::Merge);
 
   // A flat no brighter than the dark has been reduced to a gain table already.
   m_Burst.darkInFlat = flat > dark ? 1 : 0;
@@ -232,7 +249,9 @@ BurstSurvey::Run(const DataManager &     data,
   }
   if (spikes > 0.002)
   {
-    findings.warnings.push_back(Text(std::ceil(1000 * spikes) / 10, " % of the pixels of ", name,
+    findings.warnings.push_back(Text(std::ceil(1000 * spikes) / 10,
+                                     " % of the pixels of ",
+                                     name,
                                      " were repaired as hot; if they are photons or stars, keep the spikes"));
   }
   return prepared;

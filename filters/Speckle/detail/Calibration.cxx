@@ -9,7 +9,10 @@ namespace
 {
 /** The shifts are fitted to the very frames whose mean is measured, which makes the mean a little sharper than without
  * the true tilts. In simulations the spectral ratio then falls this many bins further out. */
-const double AlignmentGain = TUNE(2,0.3);
+constexpr double AlignmentGain = 0.3;
+
+/** Of the pull that a lone cloud of speckles would feel, simulated scenes show this share. */
+constexpr double PullShare = 0.85;
 
 /** The first ring mostly holds what is left of the mean and of the illumination. */
 constexpr int FirstFittedRing = 2;
@@ -77,9 +80,10 @@ RingProfile::SpectralRatio(int ring) const
 double
 RingProfile::WienerFactor(int ring, double strength) const
 {
-  // Noise adds (1 + 2 s) / s^2 to the variance of a frame's triple product, at a signal-to-noise ratio s.
+  // Noise adds (1 + 2 s) / s^2 to the variance of a frame's triple product, at a signal-to-noise ratio s. Each
+  // phase rests on many products, which leaves about a fifth of that.
   const double signal = SignalToNoise(ring);
-  return strength == 0 ? 1 : signal * signal / (signal * signal + TUNE(3,0.3) * strength * (1 + 2 * signal) / m_Frames);
+  return strength == 0 ? 1 : signal * signal / (signal * signal + 0.2 * strength * (1 + 2 * signal) / m_Frames);
 }
 
 Calibration::Calibration(const Host & host, const SeeingModel & model, int side, double cutoff, bool tapers)
@@ -87,13 +91,14 @@ Calibration::Calibration(const Host & host, const SeeingModel & model, int side,
   , m_Tapers(tapers)
   , m_LogTransfers(SeeingModel::Nodes)
   , m_SpectralRatios(SeeingModel::Nodes)
-, m_CloudVariances(SeeingModel::Nodes)
+  , m_CloudVariances(SeeingModel::Nodes)
 {
   for (int ring = 0; ring < m_Order.Count(); ++ring)
   {
     m_Telescope.push_back(SeeingModel::TelescopeTransfer(ring / (cutoff * side), model.Obstruction()));
   }
-  const double ownVariance = SquaredImageVariance([&](double frequency) { return model.CoherentTransfer(0, frequency); });
+  const double ownVariance =
+    SquaredImageVariance([&](double frequency) { return model.CoherentTransfer(0, frequency); });
   host.parallelFor(SeeingModel::Nodes, [&](int node, int) {
     const auto speckle = [&](double frequency) { return model.SpeckleTransfer(node, frequency); };
     const auto coherent = [&](double frequency) { return model.CoherentTransfer(node, frequency); };
@@ -185,7 +190,7 @@ Calibration::Transfer(double ratio) const
 double
 Calibration::CloudVariance(double ratio) const
 {
-  return TUNE(9,1.0)*Interpolate(m_CloudVariances, SeeingModel::NodeOf(ratio));
+  return PullShare * Interpolate(m_CloudVariances, SeeingModel::NodeOf(ratio));
 }
 
 RadialTable

@@ -4,12 +4,6 @@
 #include <algorithm>
 #include <memory>
 
-#ifdef __x86_64__
-#  define ITK_OPTICS_TARGET(features) __attribute__((target(features)))
-#else
-#  define ITK_OPTICS_TARGET(features)
-#endif
-
 namespace itk::optics
 {
 namespace
@@ -33,7 +27,8 @@ struct Band
     return 2 * sum.shifts.limit + 1;
   }
 
-  /** Of the real parts of a row, which the imaginary ones follow. An odd number of cache lines spreads over the cache. */
+  /** Of the real parts of a row, which the imaginary ones follow. An odd number of cache lines spreads over the cache.
+   */
   std::ptrdiff_t
   Pitch() const
   {
@@ -153,12 +148,12 @@ private:
         {
           const std::ptrdiff_t shift = sum.shifts.IndexOf(vx, vy);
           const Sources        sources{ rows[limit] + start,
-                                 &rows[limit + vy],
-                                 start + vx,
-                                 band.Pitch(),
-                                 band.Factors() + shift + std::ptrdiff_t{ frame } * sum.shifts.Count(),
-                                 sum.shifts.Count(),
-                                 std::min(FramesAtOnce, sum.frames - frame) };
+                                        &rows[limit + vy],
+                                        start + vx,
+                                        band.Pitch(),
+                                        band.Factors() + shift + std::ptrdiff_t{ frame } * sum.shifts.Count(),
+                                        sum.shifts.Count(),
+                                        std::min(FramesAtOnce, sum.frames - frame) };
           SumShifts<VMostShifts>(limit + 1 - vy, sources, band.Sums() + 2 * shift * VLanes);
         }
       }
@@ -192,10 +187,10 @@ private:
 #pragma GCC unroll 16
       for (int i = 0; i < VShifts; ++i)
       {
-        const Vector  re = *reinterpret_cast<const Vector *>(sources.others[i] + sources.start + at);
-        const Vector  im = *reinterpret_cast<const Vector *>(sources.others[i] + sources.start + at + sources.pitch);
-        const Vector  crossRe = ownRe * re + ownIm * im;
-        const Vector  crossIm = ownIm * re - ownRe * im;
+        const Vector    re = *reinterpret_cast<const Vector *>(sources.others[i] + sources.start + at);
+        const Vector    im = *reinterpret_cast<const Vector *>(sources.others[i] + sources.start + at + sources.pitch);
+        const Vector    crossRe = ownRe * re + ownIm * im;
+        const Vector    crossIm = ownIm * re - ownRe * im;
         const Complex & factor = sources.factors[frame * sources.factorsPerFrame + i];
         held[i][0] = held[i][0] + crossRe * factor.re - crossIm * factor.im;
         held[i][1] = held[i][1] + crossIm * factor.re + crossRe * factor.im;
@@ -233,14 +228,12 @@ private:
   }
 };
 
-ITK_OPTICS_TARGET("avx512f,fma") void
-SumWith16Lanes(const Band & band)
+ITK_OPTICS_TARGET("avx512f,fma") void SumWith16Lanes(const Band & band)
 {
   BandSummer<16, 11>::Run(band);
 }
 
-ITK_OPTICS_TARGET("avx2,fma") void
-SumWith8Lanes(const Band & band)
+ITK_OPTICS_TARGET("avx2,fma") void SumWith8Lanes(const Band & band)
 {
   BandSummer<8, 4>::Run(band);
 }

@@ -51,14 +51,14 @@ struct AverageRings : RowSums<3>
 /** Over bins and tiles: the spectrum of the apodised result, with the mean put back. */
 struct AssembleSpectra
 {
-  HalfPlane        plane;
-  int              frames;
-  const Moments *  moments;
+  HalfPlane       plane;
+  int             frames;
+  const Moments * moments;
   const Complex * phasors; ///< without them the result is the aligned mean
-  const float *    gains;     ///< for each tile, the noise power and then the gain of each ring from the first on
-  int              ringCount;
-  const Shift * pulls; ///< optional; they are undone
-  Complex *        spectra;
+  const float *   gains;   ///< for each tile, the noise power and then the gain of each ring from the first on
+  int             ringCount;
+  const Shift *   pulls; ///< optional; they are undone
+  Complex *       spectra;
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & item) const
@@ -73,7 +73,7 @@ struct AssembleSpectra
       const float   radius = sqrtf(static_cast<float>(u.x * u.x + u.y * u.y));
       const auto    ring = static_cast<int>(radius);
       const float   gain = table[ring] + (radius - static_cast<float>(ring)) * (table[ring + 1] - table[ring]);
-      const float signal = fmaxf(moments[item.at].power * share - table[0], 0);
+      const float   signal = fmaxf(moments[item.at].power * share - table[0], 0);
       value = phasors[item.at] * (gain * sqrtf(signal / (Intensity(phasors[item.at]) + 1e-20f)));
     }
     if (pulls)
@@ -108,8 +108,8 @@ struct SumEnergyRows : RowSums<3>
   {
     const int     y = row % side;
     const float * square = squares + static_cast<std::ptrdiff_t>(row - y) * side;
-    const auto    at = [&](int column, int line) { return square[(line + side) % side * side + (column + side) % side]; };
-    Sum           sum{};
+    const auto at = [&](int column, int line) { return square[(line + side) % side * side + (column + side) % side]; };
+    Sum        sum{};
     for (int x = team.member; x < side; x += team.size)
     {
       const float across = at(x + Reach, y) - at(x - Reach, y);
@@ -156,7 +156,8 @@ struct FindPulls : RowSums<3>
   }
 };
 
-/** Over the part of a tile that is in the field. One that was pulled far is right only roughly, and counts for little. */
+/** Over the part of a tile that is in the field. One that was pulled far is right only roughly, and counts for little.
+ */
 struct AddTile
 {
   const float * square;
@@ -172,8 +173,8 @@ struct AddTile
   {
     const int   x = pixel.position[0] + (corner.x < 0 ? -corner.x : 0);
     const int   y = pixel.position[1] + (corner.y < 0 ? -corner.y : 0);
-    const float doubt = pull ? (pull->x * pull->x + pull->y * pull->y) / TUNE(7,2.f) : 0.f;
-    const float own = 1 / (1 + doubt * doubt);
+    const float doubt = pull ? (pull->x * pull->x + pull->y * pull->y) / 2 : 0.f;
+    const float own = 0.02f + 1 / (1 + doubt * doubt);
     mosaic.Row<float>(corner.y + y)[corner.x + x] += square[y * side + x] * fade[x] * fade[y] * own;
     if (pixel.at == 0)
     {

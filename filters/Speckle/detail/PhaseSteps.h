@@ -76,8 +76,7 @@ struct FindSteps
     const Place   v = shifts[item.position[0]];
     const Moments sums = plane.Nth(moments, item.position[1])[plane.At(v.x, v.y)];
     const Complex mean = WeightedMean(sums, frames);
-    steps[item.at] =
-      mean * (sqrtf(static_cast<float>(frames) / (sums.power + 1e-20f)) / (sqrtf(Intensity(mean)) + TUNE(4,0.3f)));
+    steps[item.at] = mean * (sqrtf(static_cast<float>(frames) / (sums.power + 1e-20f)) / (sqrtf(Intensity(mean)) + 1));
   }
 };
 
@@ -111,7 +110,7 @@ struct LinkFrequencies : RowSums<1>
     {
       const Complex coherence = Conjugate(values[x] - bias) * own[x] * other[x] * step;
       const float   square = Intensity(coherence);
-      values[x] = coherence * (1 / (TUNE(5,1.02f) - (square < 1 ? square : 1.f)));
+      values[x] = coherence * (1 / (1.02f - (square < 1 ? square : 1.f)));
     }
     return {};
   }
@@ -183,9 +182,9 @@ struct RecoverPhase : RowSums<2>
     const int     bin = bins[row % count];
     const auto    neighbours = static_cast<float>(shifts.Count());
     const Complex mean = WeightedMean(plane.Nth(moments, tile)[bin], frames);
-    Complex       sum = Complex{ terms[0], terms[1] } + mean * (TUNE(0,0.05f) * neighbours);
+    Complex       sum = Complex{ terms[0], terms[1] } + mean * (0.05f * neighbours);
     const float   strength = sqrtf(Intensity(sum));
-    const float   trust = strength / (strength + TUNE(1,0.02f) * neighbours / sqrtf(static_cast<float>(frames)));
+    const float   trust = strength / (strength + 0.02f * neighbours / sqrtf(static_cast<float>(frames)));
     Complex *     phasors = plane.Nth(found, tile);
     if (momentum > 0)
     {

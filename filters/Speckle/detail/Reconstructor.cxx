@@ -20,7 +20,9 @@ using Source = TileFindings::Source;
 Place
 CornerRoundContrast(const PreparedBurst & prepared, int span)
 {
-  const auto along = [&](double centre, int size) { return std::clamp(static_cast<int>(centre) - span / 2, 0, size - span); };
+  const auto along = [&](double centre, int size) {
+    return std::clamp(static_cast<int>(centre) - span / 2, 0, size - span);
+  };
   return { along(prepared.centre.x, prepared.burst.pixels.width), along(prepared.centre.y, prepared.burst.height) };
 }
 
@@ -28,7 +30,12 @@ CornerRoundContrast(const PreparedBurst & prepared, int span)
 class Reconstruction
 {
 public:
-  Reconstruction(DataManager & data, SpeckleKernels & kernels, const SpeckleSettings & settings, const Burst & burst, Tiling tiling, const Calibration * calibration)
+  Reconstruction(DataManager &           data,
+                 SpeckleKernels &        kernels,
+                 const SpeckleSettings & settings,
+                 const Burst &           burst,
+                 Tiling                  tiling,
+                 const Calibration *     calibration)
     : m_Data(data)
     , m_Kernels(kernels)
     , m_Settings(settings)
@@ -51,7 +58,8 @@ public:
     m_Star = star;
     m_StarCalibration = &calibration;
     m_Stages.push_back(SearchStage(star));
-    m_Stages.push_back({ { calibration.Order().side, 1, 1, star.Frames(), star.Frames(), false }, &calibration.Order() });
+    m_Stages.push_back(
+      { { calibration.Order().side, 1, 1, star.Frames(), star.Frames(), false }, &calibration.Order() });
   }
 
   SpeckleFindings
@@ -82,7 +90,8 @@ private:
     const std::size_t mosaicBytes = Arena::Measure([&](Arena & arena) { Mosaic(arena, m_Tiling); });
     const std::size_t surveyBytes =
       Arena::Measure([&](Arena & arena) { BurstSurvey(arena, m_Star.height > m_Burst.height ? m_Star : m_Burst); });
-    const WorkPlan plan = FitStages(m_Stages, mosaicBytes, surveyBytes, m_Settings.memoryLimit, *m_Data.device, m_Kernels);
+    const WorkPlan plan =
+      FitStages(m_Stages, mosaicBytes, surveyBytes, m_Settings.memoryLimit, *m_Data.device, m_Kernels);
     m_Findings.workBytes = plan.arrayBytes + plan.transformBytes;
     memory.Resize(m_Data.device, plan.arrayBytes);
     m_MosaicMemory = static_cast<char *>(memory.Write());
@@ -165,9 +174,9 @@ private:
   {
     Arena  arena(m_MosaicMemory);
     Mosaic mosaic(arena, m_Tiling);
-    m_IsCompact = prepared.spread < std::min(m_Tiling.side, std::min(result.width, result.height) / 2) / 4.0;
-    if (m_IsCompact)
+    if (prepared.spread < std::min(m_Tiling.side, std::min(result.width, result.height) / 2) / 4.0)
     {
+      m_CompactObject = prepared.centre;
       m_Tiling.CentreOn(prepared.centre);
     }
     mosaic.Begin(m_Data, m_Kernels, result);
@@ -176,7 +185,8 @@ private:
     for (auto first = order.begin(); first != order.end();)
     {
       m_Data.progress(static_cast<double>(first - order.begin()) / static_cast<double>(order.size()));
-      const std::vector<int> tiles(first, first + std::min<std::ptrdiff_t>(m_Stages[1].shape.tiles, order.end() - first));
+      const std::vector<int> tiles(first,
+                                   first + std::min<std::ptrdiff_t>(m_Stages[1].shape.tiles, order.end() - first));
       first += static_cast<std::ptrdiff_t>(tiles.size());
       mosaic.Add(tiles, Reconstruct(solver, tiles, shifts), solver.Pulls());
     }
@@ -225,7 +235,9 @@ private:
       return;
     }
     const auto fit = m_Calibration->FitSeeing(profile);
-    if (m_FirstRatio > 0 && (m_IsCompact || !fit || !fit->isSure))
+    const bool seesObject = m_CompactObject && std::max(std::abs(tile.x - m_CompactObject->x),
+                                                        std::abs(tile.y - m_CompactObject->y)) < m_Tiling.side;
+    if (m_FirstRatio > 0 && (seesObject || !fit || !fit->isSure))
     {
       tile.source = Source::Borrowed;
       tile.seeingRatio = m_FirstRatio;
@@ -267,23 +279,25 @@ private:
          ", which got D/r0 = 1; give r0");
     if (const double cutoff = m_Calibration->Order().cutoff; cutoff > 0.5)
     {
-      m_Findings.warnings.push_back(Text("the pixels undersample the telescope: its cut-off is ", std::setprecision(3), cutoff,
+      m_Findings.warnings.push_back(Text("the pixels undersample the telescope: its cut-off is ",
+                                         std::setprecision(3),
+                                         cutoff,
                                          " cycles a pixel, and detail beyond 0.5 is aliased"));
     }
   }
 
-  DataManager &           m_Data;
-  SpeckleKernels &        m_Kernels;
-  const SpeckleSettings & m_Settings;
-  Burst                   m_Burst;
-  Tiling m_Tiling;
-  const Calibration *     m_Calibration; ///< null for shift-and-add
-  std::vector<Stage>      m_Stages;      ///< the burst's search and its tiles, and the same of the star
-  char * m_MosaicMemory{};
-  char * m_Memory{}; ///< of one stage after the other
- bool m_IsCompact{};
-  double                  m_FirstRatio{};
-  SpeckleFindings         m_Findings;
+  DataManager &               m_Data;
+  SpeckleKernels &            m_Kernels;
+  const SpeckleSettings &     m_Settings;
+  Burst                       m_Burst;
+  Tiling                      m_Tiling;
+  const Calibration *         m_Calibration; ///< null for shift-and-add
+  std::vector<Stage>          m_Stages;      ///< the burst's search and its tiles, and the same of the star
+  char *                      m_MosaicMemory{};
+  char *                      m_Memory{}; ///< of one stage after the other
+  std::optional<Pair<double>> m_CompactObject;
+  double                      m_FirstRatio{};
+  SpeckleFindings             m_Findings;
 
   Burst               m_Star;
   const Calibration * m_StarCalibration{};
@@ -310,9 +324,9 @@ Reconstructor::CalibrationFor(const Host & host, const Telescope & telescope, in
 SpeckleFindings
 Reconstructor::Run(DataManager & data, const SpeckleSettings & settings, const BurstInputs & inputs)
 {
-  const auto pixelsOf = [&](InputPort * port) { return port ? port->On(data.device).Row<float>(0) : nullptr; };
-  const Burst  burst{ data.input.On(data.device), inputs.height, pixelsOf(inputs.dark), pixelsOf(inputs.flat) };
-  const Tiling tiling(burst.pixels.width, burst.height, static_cast<int>(settings.tileSize), settings.overlap);
+  const auto          pixelsOf = [&](InputPort * port) { return port ? port->On(data.device).Row<float>(0) : nullptr; };
+  const Burst         burst{ data.input.On(data.device), inputs.height, pixelsOf(inputs.dark), pixelsOf(inputs.flat) };
+  const Tiling        tiling(burst.pixels.width, burst.height, static_cast<int>(settings.tileSize), settings.overlap);
   const Calibration * calibration =
     settings.usesBispectrum ? &CalibrationFor(data.host, settings.telescope, tiling.side) : nullptr;
   Reconstruction reconstruction(data, m_Kernels.For(data.device, data.host), settings, burst, tiling, calibration);

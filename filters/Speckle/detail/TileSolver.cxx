@@ -24,12 +24,12 @@ TileSolver::TileSolver(Arena & arena, const TileBatch::Shape & shape, const Ring
     m_Bispectra = arena.Take<Complex>(bins * m_Shifts.Count());
     m_Biases = arena.Take<Complex>(tiles * m_Shifts.Count());
     m_Steps = arena.Take<Complex>(tiles * m_Shifts.Count());
-m_InverseNorms = arena.Take<float>(bins);
-m_Phasors = { arena.Take<Complex>(bins), arena.Take<Complex>(bins) };
-m_Slopes = arena.Take<float>(shape.side);
-m_Variances = arena.Take<float>(tiles);
-m_EnergyRows = arena.Take<SumEnergyRows::Sum>(tiles * shape.side);
-m_Pulls = arena.Take<Shift>(tiles);
+    m_InverseNorms = arena.Take<float>(bins);
+    m_Phasors = { arena.Take<Complex>(bins), arena.Take<Complex>(bins) };
+    m_Slopes = arena.Take<float>(shape.side);
+    m_Variances = arena.Take<float>(tiles);
+    m_EnergyRows = arena.Take<SumEnergyRows::Sum>(tiles * shape.side);
+    m_Pulls = arena.Take<Shift>(tiles);
   }
 }
 
@@ -59,7 +59,8 @@ TileSolver::Sum()
     m_Batch.SumMoments(chunk, m_Moments);
     if (m_Bispectra)
     {
-      m_Kernels->Sum(BispectrumSum{ set.plane, m_Shifts, set.tiles, chunk.count, spectra, m_Bispectra, chunk.first > 0 });
+      m_Kernels->Sum(
+        BispectrumSum{ set.plane, m_Shifts, set.tiles, chunk.count, spectra, m_Bispectra, chunk.first > 0 });
     }
   });
 }
@@ -90,8 +91,10 @@ TileSolver::RecoverPhases(unsigned int refinements)
   const auto      noiseBins = static_cast<int>(m_Order->noiseBins.size());
   m_Kernels->Run({ { set.plane.Bins(), set.tiles, 1 } }, InvertPowers{ m_Moments, m_InverseNorms });
   m_Kernels->Run(shifts, MeasureBias{ {}, set.plane, m_Bispectra, m_NoiseBins, noiseBins, m_Biases });
-  m_Kernels->Run({ { m_Shifts.Count(), set.tiles, 1 } }, FindSteps{ set.plane, m_Shifts, set.frames, m_Moments, m_Steps });
-  m_Kernels->Run(shifts * set.plane.side, LinkFrequencies{ {}, set.plane, m_Shifts, last, m_InverseNorms, m_Biases, m_Steps, m_Bispectra });
+  m_Kernels->Run({ { m_Shifts.Count(), set.tiles, 1 } },
+                 FindSteps{ set.plane, m_Shifts, set.frames, m_Moments, m_Steps });
+  m_Kernels->Run(shifts * set.plane.side,
+                 LinkFrequencies{ {}, set.plane, m_Shifts, last, m_InverseNorms, m_Biases, m_Steps, m_Bispectra });
   for (Complex * phasors : m_Phasors)
   {
     m_Kernels->Run({ { 2 * set.plane.Bins(), set.tiles, 1 } }, ClearValues{ &phasors->re });
@@ -103,8 +106,18 @@ TileSolver::RecoverPhases(unsigned int refinements)
     if (count > 0)
     {
       m_Kernels->Run(set.tiles * count,
-                     RecoverPhase{ {}, set.plane, m_Shifts, set.frames, m_Moments, m_Bispectra, m_Bins + start,
-                                   count, lastKnownRing * (lastKnownRing + 1), m_Phasors[0], found, momentum });
+                     RecoverPhase{ {},
+                                   set.plane,
+                                   m_Shifts,
+                                   set.frames,
+                                   m_Moments,
+                                   m_Bispectra,
+                                   m_Bins + start,
+                                   count,
+                                   lastKnownRing * (lastKnownRing + 1),
+                                   m_Phasors[0],
+                                   found,
+                                   momentum });
     }
   };
   const int lastRefined = std::max(last * 3 / 5, 1);
@@ -113,7 +126,7 @@ TileSolver::RecoverPhases(unsigned int refinements)
     recover(ring, ring, ring - 1, m_Phasors[0], 0);
     for (unsigned int sweep = 0; ring == lastRefined && sweep < refinements; ++sweep)
     {
-      recover(1, ring, ring, m_Phasors[1], sweep > 0 ? TUNE(6,0.6f) : 0.f);
+      recover(1, ring, ring, m_Phasors[1], sweep > 0 ? 0.6f : 0.f);
       std::swap(m_Phasors[0], m_Phasors[1]);
     }
   }

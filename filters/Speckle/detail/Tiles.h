@@ -6,12 +6,6 @@
 #include "Speckle/detail/Burst.h"
 
 /** How tiles, their spectra and their bispectra lie in memory, and the work on them that is not a step. */
-#include <cstdlib>
-#ifdef __CUDACC__
-#define TUNE(i,d) d
-#else
-#define TUNE(i,d) [](){static const auto tv=getenv("T" #i)?atof(getenv("T" #i)):d;return static_cast<decltype(d)>(tv);}()
-#endif
 namespace itk::optics
 {
 template <typename T>

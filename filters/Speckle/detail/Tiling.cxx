@@ -61,7 +61,7 @@ Fade(int side)
   std::vector<float> fade(side);
   for (int i = 0; i < side; ++i)
   {
-    const double inside = std::min(TUNE(8,6.0) * std::min(i, side - i) / side, 1.0);
+    const double inside = std::min(6.0 * std::min(i, side - i) / side, 1.0);
     fade[i] = static_cast<float>(0.5 - 0.5 * std::cos(Pi * inside));
   }
   return fade;

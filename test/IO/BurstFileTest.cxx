@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: Apache-2.0
+// FITS and SER files that are put together byte by byte, and lists of frames.
+#include "Core/detail/Error.h"
+#include "IO/BurstReader.h"
+#include "IO/FileList.h"
+#include "IO/ImageReader.h"
+#include "Support/Devices.h"
+#include "Support/Files.h"
+#include "Support/Phases.h"
+#include "itkFITSImageIO.h"
+#include "itkImageFileReader.h"
+#include "itkImageFileWriter.h"
+#include "itkMetaDataObject.h"
+
+#include <gmock/gmock.h>
+
+namespace itk::optics::test
+{
+namespace
+{
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+using Cards = std::vector<std::string>;
+using Counts = Image<std::uint16_t, 3>;
+
+std::string
+Card(std::string keyword, const std::string & value)
+{
+  keyword.resize(8, ' ');
+  return keyword + "= " + std::string(value[0] == '\'' ? 0 : 20 - value.size(), ' ') + value;
+}
+
+/** A unit of 16-bit samples. */
+std::string
+Unit(bool isPrimary, const std::vector<int> & sides, const Cards & more, const std::vector<int> & samples)
+{
+  Cards cards{ isPrimary ? Card("SIMPLE", "T") : Card("XTENSION", "'IMAGE   '"),
+               Card("BITPIX", "16"),
+               Card("NAXIS", Text(sides.size())) };
+  for (std::size_t axis = 0; axis < sides.size(); ++axis)
+  {
+    cards.push_back(Card(Text("NAXIS", axis + 1), Text(sides[axis])));
+  }
+  if (!isPrimary)
+  {
+    cards.insert(cards.end(), { Card("PCOUNT", "0"), Card("GCOUNT", "1") });
+  }
+  cards.insert(cards.end(), more.begin(), more.end());
+  cards.emplace_back("END");
+  std::string bytes;
+  for (const std::string & card : cards)
+  {
+    bytes += card + std::string(80 - card.size(), ' ');
+  }
+  const auto pad = [&](char with) { bytes.resize((bytes.size() + 2879) / 2880 * 2880, with); };
+  pad(' ');
+  for (const int sample : samples)
+  {
+    bytes += { static_cast<char>(sample >> 8), static_cast<char>(sample) };
+  }
+  pad(0);
+  return bytes;
+}
+
+Cards
+CardsOf(const Object & image)
+{
+  Cards cards;
+  ExposeMetaData(image.GetMetaDataDictionary(), FITSImageIO::CardsKey, cards);
+  return cards;
+}
+
+std::vector<float>
+ValuesIn(const std::string & path)
+{
+  return ValuesOf(*io::ReadImage(path).real);
+}
+
+template <typename TPixel>
+std::vector<TPixel>
+BurstIn(const std::vector<std::string> & paths)
+{
+  const auto frames = std::get<io::BurstPointer<TPixel>>(io::ReadBurst(io::ExpandFileLists(paths)).frames);
+  return { frames->GetBufferPointer(), frames->GetBufferPointer() + frames->GetBufferedRegion().GetNumberOfPixels() };
+}
+
+TEST(Fits, ScalesAndBlanksItsIntegers)
+{
+  const Folder folder;
+  const auto   file = [&](const Cards & cards) {
+    return folder.Write("a [1].dat", Unit(true, { 3, 1 }, cards, { -32768, 1, 32767 }));
+  };
+  EXPECT_THAT(BurstIn<std::int16_t>({ file({}) }), ElementsAre(-32768, 1, 32767));
+  EXPECT_THAT(BurstIn<std::uint16_t>({ file({ Card("BZERO", "32768") }) }), ElementsAre(0, 32769, 65535));
+  EXPECT_THAT(ValuesIn(file({ Card("BZERO", "10"), Card("BSCALE", "0.5") })), ElementsAre(-16374, 10.5, 16393.5));
+  EXPECT_THAT(ValuesIn(file({ Card("BLANK", "-32768") })), ElementsAre(::testing::IsNan(), 1, 32767));
+}
+
+TEST(Fits, FindsItsExtensions)
+{
+  const Folder folder;
+  const auto   named = [](const char * name, int sample) {
+    return Unit(false, { 1, 1 }, { Card("EXTNAME", name), Card("OBJECT", "'own'") }, { sample });
+  };
+  const auto path = folder.Write("a.fits",
+                                 Unit(true, {}, { Card("OBJECT", "'all'"), Card("TELESCOP", "'SST'") }, {}) +
+                                   named("'SCI'", 1) + named("'ERR'", 2) + named("'SCI'", 3));
+  EXPECT_THAT(ValuesIn(path), ElementsAre(1));
+  EXPECT_THAT(ValuesIn(path + "[err]"), ElementsAre(2));
+  EXPECT_THAT(ValuesIn(path + "[3]"), ElementsAre(3));
+  EXPECT_THAT(BurstIn<std::int16_t>({ path }), ElementsAre(1, 3));
+  EXPECT_THAT(ErrorOf([&] { ValuesIn(path + "[0]"); }), HasSubstr("no image in an extension 0"));
+  const Cards cards = CardsOf(*io::ReadImage(path).real);
+  EXPECT_THAT(cards, ::testing::IsSupersetOf({ "TELESCOP= 'SST'", "OBJECT  = 'own'" }));
+  EXPECT_THAT(cards, Not(Contains("OBJECT  = 'all'")));
+}
+
+TEST(Fits, RefusesATruncatedFile)
+{
+  const Folder      folder;
+  const std::string whole = Unit(true, { 100, 100 }, {}, std::vector(10000, 7));
+  for (const std::size_t bytes : { 100, 2880, 9000, 2880 + 19998 })
+  {
+    EXPECT_THAT(ErrorOf([&] { ValuesIn(folder.Write("a.fits", whole.substr(0, bytes))); }), HasSubstr("truncated"))
+      << bytes;
+  }
+  EXPECT_EQ(ValuesIn(folder.Write("a.fits", whole.substr(0, 2880 + 20000))), std::vector(10000, 7.f));
+}
+
+TEST(Fits, GoesThroughItksFactoryWithGeometryAndCards)
+{
+  const Folder folder;
+  const auto   image = Draw<Counts>(MakeSize(30, 20, 3), [](int x, int y, int z) { return 2000 * x + y + z; });
+  image->SetSpacing(MakeVector(0.1, 1.0, 1e-7));
+  image->SetOrigin(MakePoint(-1.0 / 3, 0.0, 5.0));
+  EncapsulateMetaData(image->GetMetaDataDictionary(),
+                      FITSImageIO::CardsKey,
+                      Cards{ Card("BZERO", "7"),
+                             Card("NAXIS4", "2"),
+                             Card("CTYPE4", "'STOKES'"),
+                             Card("CTYPE3", "'TIME'"),
+                             "END",
+                             "HISTORY two\nlines",
+                             "OBSERVER= 'O''Neill' / who" });
+  for (const bool compresses : { false, true })
+  {
+    WriteImage(image, folder / "a.FITS", compresses);
+    EXPECT_EQ(folder.Read("a.FITS").find("RICE_1") != std::string::npos, compresses);
+    const auto back = ReadImage<Counts>(folder / "a.FITS");
+    EXPECT_EQ(*back, *image);
+    EXPECT_THAT(CardsOf(*back),
+                ::testing::IsSupersetOf({ "CTYPE3  = 'TIME'", "HISTORY two lines", "OBSERVER= 'O''Neill' / who" }));
+    EXPECT_THAT(CardsOf(*back), Not(Contains(StartsWith("CTYPE4"))));
+  }
+}
+
+std::string
+Ser(int colour, int flag, int bits, int frames, const std::string & samples)
+{
+  std::string bytes = "LUCAM-RECORDER";
+  for (const int number : { 0, colour, flag, 4, 1, bits, frames })
+  {
+    bytes += { static_cast<char>(number), 0, 0, 0 };
+  }
+  bytes.resize(178);
+  return bytes + samples;
+}
+
+TEST(Ser, TheSamplesDecideTheByteOrder)
+{
+  const Folder folder;
+  for (const std::vector<std::uint16_t> & values :
+       { std::vector<std::uint16_t>{ 1000, 1030, 1011, 1047, 990, 1025, 1002, 1019 },
+         { 64000, 63984, 63200, 63216, 62000, 62032, 61056, 61088 } })
+  {
+    for (int variant = 0; variant < 4; ++variant)
+    {
+      std::string samples;
+      for (const int value : values)
+      {
+        samples += { static_cast<char>(value >> (variant % 2 * 8)), static_cast<char>(value >> (8 - variant % 2 * 8)) };
+      }
+      EXPECT_EQ(
+        BurstIn<std::uint16_t>({ folder.Write("a.ser", Ser(0, variant / 2, 16, 2, samples + "timestamps here.")) }),
+        values);
+    }
+  }
+}
+
+TEST(Ser, HasColourAndMayBeCutShort)
+{
+  const Folder folder;
+  EXPECT_THAT(BurstIn<std::uint8_t>({ folder.Write("a.ser", Ser(101, 0, 8, 1, "00a00b00c00d")) }),
+              ElementsAre('a', 'b', 'c', 'd'));
+  EXPECT_EQ(io::ReadBurst({ folder / "a.ser" }).chosenChannel, 0U);
+  EXPECT_THAT(ErrorOf([&] { io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 8, 3, "abcdefghij")) }); }),
+              HasSubstr("truncated: it holds 2 of its 3 frames"));
+  EXPECT_THAT(io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 8, 0, "abcdefghij")) }).warnings,
+              ElementsAre(HasSubstr("using the 2 frames")));
+  EXPECT_THAT(ErrorOf([&] { io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 40, 1, "abcd")) }); }),
+              HasSubstr("damaged"));
+}
+
+TEST(Frames, ComeFromAFolderOrAList)
+{
+  const Folder folder;
+  for (const int number : { 9, 10, 100 })
+  {
+    folder.Write(Text("f ", number, ".fits"), Unit(true, { 1, 1 }, {}, { number }));
+  }
+  folder.Write("._f 9.fits", "a resource fork");
+  const auto list = folder.Write("list.txt", "\xef\xbb\xbf# the best\r\n\"f 100.fits\"\r\n\r\n  .\\f 9.fits ");
+  EXPECT_THAT(BurstIn<std::int16_t>({ folder / "" }), ElementsAre(9, 10, 100));
+  EXPECT_THAT(BurstIn<std::int16_t>({ list }), ElementsAre(100, 9));
+
+  const auto cube = folder.Write("cube.fits", Unit(true, { 1, 1, 3 }, { Card("BZERO", "32768") }, { 1, 2, 3 }));
+  EXPECT_THAT(BurstIn<float>({ list, cube }), ElementsAre(100, 9, 32769, 32770, 32771));
+  const auto wide = folder.Write("wide.fits", Unit(true, { 2, 1 }, {}, { 1, 2 }));
+  EXPECT_THAT(ErrorOf([&] { io::ReadBurst({ cube, wide }); }), HasSubstr("wide.fits: its frames have 2 x 1 pixels"));
+  EXPECT_THAT(ErrorOf([&] { io::ExpandFileLists({ folder.Write("bad.txt", "f 9.fits\nf 8.fits") }); }),
+              HasSubstr("line 2 names no file: f 8.fits"));
+}
+} // namespace
+} // namespace itk::optics::test
