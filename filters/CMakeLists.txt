@@ -65,7 +65,8 @@ target_link_libraries(
 # -ffast-math would optimise away.
 target_compile_options(ITKOptics PRIVATE -fno-fast-math -fno-math-errno -fno-trapping-math)
 # GCC would move loads into the one branch that uses them, and then fail to vectorise the loop.
-set_source_files_properties(Phase/detail/CpuPhaseKernels.cxx PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-sink>)
+set_source_files_properties(Phase/detail/CpuPhaseKernels.cxx Speckle/detail/CpuSpeckleKernels.cxx
+                            PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-sink>)
 set_source_files_properties(Speckle/detail/CpuBispectrum.cxx PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 # A parent project that sets no build type still gets fast kernels.
 target_compile_options(ITKOptics PRIVATE $<$<CONFIG:>:-O3>)

@@ -19,7 +19,8 @@ void
 RequireOutputApart(const Arguments & arguments)
 {
   const auto withoutDigits = [](std::string name) {
-    name.erase(std::remove_if(name.begin(), name.end(), [](unsigned char letter) { return std::isdigit(letter); }), name.end());
+    name.erase(std::remove_if(name.begin(), name.end(), [](unsigned char letter) { return std::isdigit(letter); }),
+               name.end());
     return name;
   };
   const std::string & out = arguments.Word("OUT");
@@ -76,7 +77,9 @@ Reconstruct(Invocation & invocation, BurstImageFilterBase<TBurst, Frame> & filte
   {
     invocation.Warn(warning);
   }
-  const auto counts = [](const std::vector<unsigned int> & numbers) { return std::vector<std::size_t>(numbers.begin(), numbers.end()); };
+  const auto counts = [](const std::vector<unsigned int> & numbers) {
+    return std::vector<std::size_t>(numbers.begin(), numbers.end());
+  };
   Report & report = invocation.GetReport();
   report.Set("frames", burst->GetBufferedRegion().GetSize(2));
   report.Set("used_frames", counts(filter.GetUsedFrames()));
@@ -86,7 +89,12 @@ Reconstruct(Invocation & invocation, BurstImageFilterBase<TBurst, Frame> & filte
   report.Set("work_bytes", filter.GetWorkMemoryUsed());
   report.Set("tile", std::size_t{ filter.GetTileSizeUsed() });
   report.Set("tiles/centres", filter.GetTileCenters());
-  AddHistory(*filter.GetOutput(), Text("itk-optics " ITK_OPTICS_VERSION ": ", arguments.Word("method"), " of ", filter.GetUsedFrames().size(), " frames"));
+  AddHistory(*filter.GetOutput(),
+             Text("itk-optics " ITK_OPTICS_VERSION ": ",
+                  arguments.Word("method"),
+                  " of ",
+                  filter.GetUsedFrames().size(),
+                  " frames"));
 }
 
 /** Returns the median D/r0 of the tiles that have their own. */
@@ -115,7 +123,11 @@ ReportSeeing(Invocation & invocation, const std::vector<double> & ratios, const 
     report.Set("r0_mm", diameter / median);
     report.Set("tiles/r0_mm", fried);
   }
-  std::cout << Text(std::setprecision(3), "D/r0 = ", median, diameter > 0 ? Text(std::setprecision(4), ", r0 = ", diameter / median, " mm") : "", '\n');
+  std::cout << Text(std::setprecision(3),
+                    "D/r0 = ",
+                    median,
+                    diameter > 0 ? Text(std::setprecision(4), ", r0 = ", diameter / median, " mm") : "",
+                    '\n');
   return median;
 }
 
@@ -139,7 +151,8 @@ Process(Invocation & invocation, const TBurst * burst, const TBurst * star)
   filter->SetDeconvolve(arguments.Has("deconvolve"));
   Reconstruct(invocation, *filter, burst);
   const double ratio = ReportSeeing(invocation, filter->GetTileSeeingRatios(), filter->GetUnfittedTiles());
-  AddHistory(*filter->GetOutput(), Text("D/r0 = ", std::setprecision(3), ratio, arguments.Has("deconvolve") ? ", deconvolved" : ""));
+  AddHistory(*filter->GetOutput(),
+             Text("D/r0 = ", std::setprecision(3), ratio, arguments.Has("deconvolve") ? ", deconvolved" : ""));
   return filter->GetOutput();
 }
 
@@ -182,7 +195,8 @@ Run(Invocation & invocation)
   const auto process = [&](const auto & frames) {
     if (frames->GetBufferedRegion().GetSize(2) < 2)
     {
-      throw Error(arguments.Word("BURST") + " holds a single frame; a burst needs at least two, and about a hundred for a good result");
+      throw Error(arguments.Word("BURST") +
+                  " holds a single frame; a burst needs at least two, and about a hundred for a good result");
     }
     const auto * ofStar = std::get_if<std::decay_t<decltype(frames)>>(&star.frames);
     return Process(invocation, frames.GetPointer(), ofStar ? ofStar->GetPointer() : nullptr);
@@ -197,26 +211,40 @@ SpeckleCommand()
   const auto files = [](const char * name, const char * help) {
     return Parameter(name, Kind::InputFile, help).Values(1, 1000000, "FILE...");
   };
-  return { "speckle",
-           "Restores a burst of short exposures to the image of a perfect telescope.",
-           WithTelescope({
-             files("BURST", "A cube, a multi-page TIFF or a SER file; or several frames, their folder, or a .txt that lists them."),
-             Parameter("OUT", Kind::OutputFile, "A .png gets a picture; .fits, .nrrd, .mha, .nii and .tif get the numbers."),
-             files("reference", "A burst of a single star in the same seeing. Without this or r0, r0 is fitted for each tile."),
-             files("dark", "Dark frames, which are averaged."),
-             files("flat", "Flat frames as recorded, which are averaged; or a gain table."),
-             Parameter("method", Kind::Choice, "Shift-and-add needs no optics.").OneOf({ "bispectrum", "shift-and-add" }).Default("bispectrum"),
-             Parameter("tile", Kind::Integer, "The side of a tile in pixels; even.").Within(16, 2048).Default("256"),
-             Parameter("overlap", Kind::Number, "The least overlap of tiles.").Within(0.25, 0.9).Default("0.5"),
-             Parameter("select", Kind::Number, "The share of the frames to use, the sharpest first.").Within(1e-4, 1).Default("1"),
-             Parameter("align", Kind::Choice, "Each tile after the whole frames, just those, or nothing.").OneOf({ "tiles", "frames", "none" }).Default("tiles"),
-             Parameter("keep-spikes", Kind::Switch, "Takes no pixel for a hot one, as single photons need."),
-             Parameter("shift-limit", Kind::Integer, "The bispectrum's greatest shift.").Within(1, 15).Default("5"),
-             Parameter("refine", Kind::Integer, "Least-squares sweeps over the phases; 0 keeps the recursion's.").Within(0, 10000).Default("12"),
-             Parameter("noise-filter", Kind::Number, "The noise filter's strength; 0 is none.").Within(0, 1e6).Default("1"),
-             Parameter("deconvolve", Kind::Switch, "Also divides by the telescope's own transfer function."),
-             Parameter("memory-limit", Kind::Bytes, "Caps the work area. Default: 256MB, or 2GB on a GPU.").In("MB").Within(1, 1e6),
-           }),
-           Run };
+  return {
+    "speckle",
+    "Restores a burst of short exposures to the image of a perfect telescope.",
+    WithTelescope({
+      files("BURST",
+            "A cube, a multi-page TIFF or a SER file; or several frames, their folder, or a .txt that lists them."),
+      Parameter("OUT", Kind::OutputFile, "A .png gets a picture; .fits, .nrrd, .mha, .nii and .tif get the numbers."),
+      files("reference",
+            "A burst of a single star in the same seeing. Without this or r0, r0 is fitted for each tile."),
+      files("dark", "Dark frames, which are averaged."),
+      files("flat", "Flat frames as recorded, which are averaged; or a gain table."),
+      Parameter("method", Kind::Choice, "Shift-and-add needs no optics.")
+        .OneOf({ "bispectrum", "shift-and-add" })
+        .Default("bispectrum"),
+      Parameter("tile", Kind::Integer, "The side of a tile in pixels; even.").Within(16, 2048).Default("256"),
+      Parameter("overlap", Kind::Number, "The least overlap of tiles.").Within(0.25, 0.9).Default("0.65"),
+      Parameter("select", Kind::Number, "The share of the frames to use, the sharpest first.")
+        .Within(1e-4, 1)
+        .Default("1"),
+      Parameter("align", Kind::Choice, "Each tile after the whole frames, just those, or nothing.")
+        .OneOf({ "tiles", "frames", "none" })
+        .Default("tiles"),
+      Parameter("keep-spikes", Kind::Switch, "Takes no pixel for a hot one, as single photons need."),
+      Parameter("shift-limit", Kind::Integer, "The bispectrum's greatest shift.").Within(1, 15).Default("5"),
+      Parameter("refine", Kind::Integer, "Least-squares sweeps over the phases; 0 keeps the recursion's.")
+        .Within(0, 10000)
+        .Default("12"),
+      Parameter("noise-filter", Kind::Number, "The noise filter's strength; 0 is none.").Within(0, 1e6).Default("1"),
+      Parameter("deconvolve", Kind::Switch, "Also divides by the telescope's own transfer function."),
+      Parameter("memory-limit", Kind::Bytes, "Caps the work area. Default: 256MB, or 2GB on a GPU.")
+        .In("MB")
+        .Within(1, 1e6),
+    }),
+    Run
+  };
 }
 } // namespace itk::optics::cli

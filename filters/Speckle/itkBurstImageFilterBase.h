@@ -45,7 +45,8 @@ public:
   /** Even, and 256 by default. It shrinks to fit a smaller field. It should span four seeing discs. */
   itkOpticsParameterMacro(TileSize, unsigned int, m_Settings.tileSize);
 
-  /** The least share of a tile's side that its neighbour covers: 0.25 to 0.9, and 0.5 by default. */
+  /** The least share of a tile's side that its neighbour covers: 0.25 to 0.9. The default, 0.65, takes twice as long
+   * as 0.5, and restores faint detail better, which a tile loses towards its edge. */
   itkOpticsParameterMacro(TileOverlap, double, m_Settings.overlap);
 
   /** The share of the frames to use, the sharpest first. The default is 1. */
@@ -137,7 +138,8 @@ protected:
       if (const auto own = (image ? image->GetLargestPossibleRegion() : geometry.region).GetSize();
           own != geometry.region.GetSize())
       {
-        throw optics::Error(optics::Text("the ", name, " has ", own[0], " x ", own[1], " pixels, but the frames have ", size[0], " x ", size[1]));
+        throw optics::Error(optics::Text(
+          "the ", name, " has ", own[0], " x ", own[1], " pixels, but the frames have ", size[0], " x ", size[1]));
       }
     }
   }

@@ -156,22 +156,29 @@ WholeBurst(const std::string & sides)
   const auto filter = itk::BispectrumSpeckleMaskingFilter<Counts>::New();
   filter->SetInput(burst);
   filter->SetCutoffFrequency(0.35);
+  const double usualOverlap = filter->GetTileOverlap();
+  filter->SetTileOverlap(0.5);
   const auto run = [&] {
     filter->Modified();
     filter->Update();
   };
   Report("burst, first call", sides, test::Milliseconds(run));
   const bool onCpu = filter->GetBackendUsed() == itk::OpticsEnums::Backend::CPU;
-  Report(Text("burst of ", filter->GetTileSeeingRatios().size(), " tiles, host to host"),
-         sides,
-         onCpu ? test::Milliseconds(run) : Median(run, 1, 5));
+  const auto time = [&](const char * way) {
+    const double taken = onCpu ? test::Milliseconds(run) : Median(run, 1, 5);
+    Report(Text(filter->GetTileSeeingRatios().size(), " tiles, overlap ", filter->GetTileOverlap(), way), sides, taken);
+  };
+  time(", host to host");
   Report("work area", sides, static_cast<double>(filter->GetWorkMemoryUsed()) / 1e6, "MB");
   if (!onCpu)
   {
     const auto upload = itk::OpticsUploadImageFilter<Counts>::New();
     upload->SetInput(burst);
     filter->SetInput(upload->GetDeviceOutput());
-    Report("burst, from the device to the host", sides, Median(run, 1, 5));
+    time(", device to host");
+    filter->SetInput(burst);
+    filter->SetTileOverlap(usualOverlap);
+    time(", host to host");
   }
 }
 } // namespace

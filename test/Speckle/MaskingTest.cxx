@@ -83,7 +83,7 @@ TEST_P(Masking, RestoresWhatShiftAndAddCannot)
   EXPECT_GT(Likeness(*result, *truth, 0).correlation, 0.97);
   EXPECT_NEAR(MeanOf(*result) / MeanOf(*truth) / 20, 1, 0.002);
   EXPECT_THAT(filter->GetTileSeeingRatios(),
-              ::testing::AllOf(::testing::SizeIs(9), ::testing::Each(::testing::DoubleNear(10, 1))));
+              ::testing::AllOf(::testing::SizeIs(16), ::testing::Each(::testing::DoubleNear(10, 1))));
   EXPECT_THAT(filter->GetWarnings(), IsEmpty());
 
   filter->SetNumberOfRefinements(0);
@@ -200,7 +200,8 @@ TEST_P(Masking, AlignsFramesToAFractionOfAPixel)
     EXPECT_LT(std::hypot(likeness.shift[0], likeness.shift[1]), 0.05);
     for (int i = 0; i < 14; ++i)
     {
-      EXPECT_NEAR(filter->GetFrameShifts()[i], shift(i / 2, i % 2), 0.05) << side;
+      // In the smaller field the window reaches the edge, which the shifts leave uncovered.
+      EXPECT_NEAR(filter->GetFrameShifts()[i], shift(i / 2, i % 2), side < 128 ? 0.15 : 0.05) << side;
     }
   }
 }
@@ -292,7 +293,7 @@ TEST_P(Masking, DoesNotDependOnScaleOrMemoryAndRepeats)
   EXPECT_LT(WorstDifference(*Result(filter), *first), 0.005);
   EXPECT_LE(filter->GetWorkMemoryUsed(), 4'000'000U);
   filter->SetWorkMemoryLimit(1'000'000);
-  EXPECT_THAT(ErrorOf([&] { filter->Update(); }), HasSubstr("a tile of this burst needs 4 MB"));
+  EXPECT_THAT(ErrorOf([&] { filter->Update(); }), HasSubstr("a tile of this burst needs 3 MB"));
   for (const double scale : { 1e-12, 1e9 })
   {
     const auto result =

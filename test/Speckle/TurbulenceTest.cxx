@@ -116,7 +116,10 @@ TEST(Turbulence, TheModelHasItsLimits)
   const SeeingModel model(bench.data.host, 0);
   const double      telescope = SeeingModel::TelescopeTransfer(0.4, 0);
   const auto        node = [](double ratio) { return static_cast<int>(SeeingModel::NodeOf(ratio)); };
-  EXPECT_NEAR(model.SpeckleTransfer(node(64), 0.4) / (0.435 / (64 * 64) * telescope), 1, 0.1);
+  const auto        excess = [&](double ratio) {
+    return model.SpeckleTransfer(node(ratio), 0.4) / (0.435 / (ratio * ratio) * telescope) - 1;
+  };
+  EXPECT_NEAR(excess(128), excess(16) / 2, 0.08) << "the limit is reached as the cube root of r0";
   EXPECT_NEAR(model.SpeckleTransfer(node(0.25), 0.4) / (telescope * telescope), 1, 0.04);
 
   // Far below the cut-off the tilt is nearly independent of the rest, as Fried's formula has it.

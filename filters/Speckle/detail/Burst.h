@@ -95,10 +95,11 @@ struct Burst
   ITK_OPTICS_POINTWISE bool
   LooksSound(float before, float value, float after) const
   {
-    return Bend(before, value, after) <= roughness && IsPlausible(value);
+    return (IsPlausible(value) ? Bend(before, value, after) : INFINITY) <= roughness;
   }
 
-  /** The calibrated pixel, or what its surroundings make of a spike or a NaN. NaN only in the middle of a large hole. */
+  /** The calibrated pixel, or what its surroundings make of a spike or a NaN. NaN only in the middle of a large hole.
+   */
   ITK_OPTICS_POINTWISE float
   Clean(int x, int y, int frame) const
   {

@@ -37,7 +37,8 @@ public:
     , m_Fft(m_Plane.side, *host.fftwLock)
     , m_Diameter(settings.telescope.Cutoff() * m_Plane.side)
     , m_PupilSide(std::min(static_cast<int>(m_Diameter) + 2, m_Plane.side))
-    , m_Screen(m_PupilSide + static_cast<int>(Parallax() * (std::max(object.width, object.height) + NodeSpacing)) + 1, *host.fftwLock)
+    , m_Screen(m_PupilSide + static_cast<int>(Parallax() * (std::max(object.width, object.height) + NodeSpacing)) + 1,
+               *host.fftwLock)
   {
     MakePupil();
     const int columns = m_Varies ? (object.width - 2) / NodeSpacing + 2 : 1;
@@ -64,7 +65,8 @@ public:
     {
       std::fill(wave.begin(), wave.end(), Complex{});
       ForEachInPupil(screen, patch, [&](int x, int y, float amplitude, float phase) {
-        const float level = phase - patch.meanSlope.x * static_cast<float>(x) - patch.meanSlope.y * static_cast<float>(y);
+        const float level =
+          phase - patch.meanSlope.x * static_cast<float>(x) - patch.meanSlope.y * static_cast<float>(y);
         wave[y * side + x] = PhaseFactor(level / (2 * Pi)) * amplitude;
       });
       m_Fft.Forward(wave.data());
@@ -80,8 +82,13 @@ public:
     }
     if (m_Settings.photons > 0)
     {
-      std::mt19937_64 random(~Seed(frame));
+      std::mt19937_64                 random(~Seed(frame));
+      std::normal_distribution<float> normal;
       std::transform(pixels, end, pixels, [&](float mean) {
+        if (mean > 5000)
+        {
+          return std::round(mean + std::sqrt(mean) * normal(random)); // Poisson's skewness is below 0.015 here
+        }
         return mean > 0 ? static_cast<float>(std::poisson_distribution<long>(mean)(random)) : 0.f;
       });
     }
@@ -93,10 +100,12 @@ private:
   SideFor(int span) const
   {
     const Telescope & telescope = m_Settings.telescope;
-    const double      disc = std::max(telescope.SeeingRatio() / std::min(m_Settings.rightSeeing, 1.0), 5.0) / telescope.Cutoff();
+    const double      disc =
+      std::max(telescope.SeeingRatio() / std::min(m_Settings.rightSeeing, 1.0), 5.0) / telescope.Cutoff();
     if (span + 6 * disc > 16384)
     {
-      throw Error(Text("the field and the seeing's halo span ", std::lround(span + 6 * disc), " pixels; the most is 16384"));
+      throw Error(
+        Text("the field and the seeing's halo span ", std::lround(span + 6 * disc), " pixels; the most is 16384"));
     }
     return FftwSquare::FastSide(span + static_cast<int>(6 * disc));
   }
@@ -106,7 +115,9 @@ private:
   Parallax() const
   {
     const double ratio = m_Settings.telescope.SeeingRatio();
-    return m_Settings.isoplanaticPixels > 0 && ratio > 0 ? 0.314 * m_Diameter / std::max(ratio, 1.0) / m_Settings.isoplanaticPixels : 0;
+    return m_Settings.isoplanaticPixels > 0 && ratio > 0
+             ? 0.314 * m_Diameter / std::max(ratio, 1.0) / m_Settings.isoplanaticPixels
+             : 0;
   }
 
   std::uint64_t
@@ -130,7 +141,9 @@ private:
     {
       const auto   place = std::div(at, m_PupilSide);
       const double radius = std::hypot(place.rem - middle, place.quot - middle);
-      const auto   within = [&](double diameter) { return diameter > 0 ? std::clamp(diameter / 2 - radius + 0.5, 0.0, 1.0) : 0; };
+      const auto   within = [&](double diameter) {
+        return diameter > 0 ? std::clamp(diameter / 2 - radius + 0.5, 0.0, 1.0) : 0;
+      };
       m_Pupil.push_back(static_cast<float>(within(m_Diameter) - within(m_Diameter * m_Settings.telescope.obstruction)));
     }
   }
@@ -139,18 +152,21 @@ private:
   Patch
   MakePatch(const Place & node, float brightness) const
   {
-    const double share = std::min(1.0 * node.x / m_Object.width, 1.0);
-    const double ratio = m_Settings.telescope.SeeingRatio() / (1 + share * (m_Settings.rightSeeing - 1));
-    Patch        patch{ m_Varies ? node : Place{ m_Object.width / 2, m_Object.height / 2 },
-                 { static_cast<int>(Parallax() * node.x), static_cast<int>(Parallax() * node.y) },
-                 static_cast<float>(std::pow(ratio / m_Diameter, 5.0 / 6)),
-                 {},
-                 std::vector<Complex>(m_Plane.Bins()) };
+    const double       share = std::min(1.0 * node.x / m_Object.width, 1.0);
+    const double       ratio = m_Settings.telescope.SeeingRatio() / (1 + share * (m_Settings.rightSeeing - 1));
+    Patch              patch{ m_Varies ? node : Place{ m_Object.width / 2, m_Object.height / 2 },
+                              { static_cast<int>(Parallax() * node.x), static_cast<int>(Parallax() * node.y) },
+                              static_cast<float>(std::pow(ratio / m_Diameter, 5.0 / 6)),
+                              {},
+                              std::vector<Complex>(m_Plane.Bins()) };
     const int          side = m_Plane.side;
     std::vector<float> square(static_cast<std::size_t>(side) * side);
     for (int at = 0; at < side * side; ++at)
     {
-      square[at] = brightness * m_Object.Row<float>(Mirror(patch.centre.y - side / 2 + at / side, m_Object.height))[Mirror(patch.centre.x - side / 2 + at % side, m_Object.width)];
+      square[at] =
+        brightness *
+        m_Object.Row<float>(Mirror(patch.centre.y - side / 2 + at / side,
+                                   m_Object.height))[Mirror(patch.centre.x - side / 2 + at % side, m_Object.width)];
     }
     m_Fft.Forward(square.data(), patch.spectrum.data());
     return patch;
@@ -202,13 +218,16 @@ private:
   {
     const int  half = m_Plane.side / 2;
     const int  reach = m_Varies ? NodeSpacing : half;
-    const auto weight = [&](int distance) { return m_Varies ? 1 - static_cast<float>(std::abs(distance)) / NodeSpacing : 1.f; };
+    const auto weight = [&](int distance) {
+      return m_Varies ? 1 - static_cast<float>(std::abs(distance)) / NodeSpacing : 1.f;
+    };
     for (int y = std::max(patch.centre.y - reach, 0); y < std::min(patch.centre.y + reach, m_Object.height); ++y)
     {
       for (int x = std::max(patch.centre.x - reach, 0); x < std::min(patch.centre.x + reach, m_Object.width); ++x)
       {
         const Place from{ x - patch.centre.x, y - patch.centre.y };
-        pixels[y * m_Object.width + x] += weight(from.x) * weight(from.y) * square[(half + from.y) * m_Plane.side + half + from.x];
+        pixels[y * m_Object.width + x] +=
+          weight(from.x) * weight(from.y) * square[(half + from.y) * m_Plane.side + half + from.x];
       }
     }
   }

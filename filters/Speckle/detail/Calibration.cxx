@@ -9,10 +9,7 @@ namespace
 {
 /** The shifts are fitted to the very frames whose mean is measured, which makes the mean a little sharper than without
  * the true tilts. In simulations the spectral ratio then falls this many bins further out. */
-constexpr double AlignmentGain = 0.3;
-
-/** Of the pull that a lone cloud of speckles would feel, simulated scenes show this share. */
-constexpr double PullShare = 0.85;
+constexpr double AlignmentGain = 0.15;
 
 /** The first ring mostly holds what is left of the mean and of the illumination. */
 constexpr int FirstFittedRing = 2;
@@ -81,9 +78,9 @@ double
 RingProfile::WienerFactor(int ring, double strength) const
 {
   // Noise adds (1 + 2 s) / s^2 to the variance of a frame's triple product, at a signal-to-noise ratio s. Each
-  // phase rests on many products, which leaves about a fifth of that.
+  // phase rests on many products, which leaves about a tenth of that.
   const double signal = SignalToNoise(ring);
-  return strength == 0 ? 1 : signal * signal / (signal * signal + 0.2 * strength * (1 + 2 * signal) / m_Frames);
+  return strength == 0 ? 1 : signal * signal / (signal * signal + 0.1 * strength * (1 + 2 * signal) / m_Frames);
 }
 
 Calibration::Calibration(const Host & host, const SeeingModel & model, int side, double cutoff, bool tapers)
@@ -190,7 +187,7 @@ Calibration::Transfer(double ratio) const
 double
 Calibration::CloudVariance(double ratio) const
 {
-  return PullShare * Interpolate(m_CloudVariances, SeeingModel::NodeOf(ratio));
+  return Interpolate(m_CloudVariances, SeeingModel::NodeOf(ratio));
 }
 
 RadialTable
@@ -221,7 +218,7 @@ Calibration::AppendGains(const RingProfile &     profile,
                          const SpeckleSettings & settings,
                          std::vector<float> &    gains) const
 {
-  gains.push_back(static_cast<float>(profile.Noise()));
+  gains.push_back(0); // the mean goes its own way
   for (int ring = 1; ring < m_Order.Count(); ++ring)
   {
     const double telescope = m_Telescope[ring];

@@ -13,6 +13,9 @@ constexpr int FramesHeld = 128;
 constexpr int FramesAtOnce = 10;
 constexpr int MostLanes = 16;
 
+/** Before the first row, for the lanes that lie left of it. */
+constexpr int Margin = 2 * MostLanes;
+
 /** Some rows of one tile's bispectrum, from some frames. */
 struct Band
 {
@@ -32,21 +35,28 @@ struct Band
   std::ptrdiff_t
   Pitch() const
   {
-    return std::ptrdiff_t{ ((sum.plane.Width() + sum.shifts.limit + MostLanes - 1) / MostLanes + 1) | 1 } * MostLanes;
+    return std::ptrdiff_t{ ((sum.plane.Width() - 2) / MostLanes + 2) | 1 } * MostLanes;
   }
 
-  /** The rows round the current one, in all frames; the rows in turn take the same places. */
+  std::ptrdiff_t
+  RowFloats() const
+  {
+    return 2 * Pitch() * sum.frames + MostLanes;
+  }
+
+  /** The rows round the current one, in all frames; the rows in turn take the same places. Their second column is
+   * aligned, so that whole registers hold all of a row of 2^n + 1 but its first. */
   float *
   Row(int y) const
   {
-    return scratch + (y + sum.plane.side) % Rows() * (2 * Pitch() * sum.frames + MostLanes);
+    return scratch + Margin - 1 + (y + sum.plane.side) % Rows() * RowFloats();
   }
 
   /** For each shift, the real and the imaginary sums of one register. */
   float *
   Sums() const
   {
-    return scratch + Rows() * (2 * Pitch() * sum.frames + MostLanes);
+    return scratch + Margin + Rows() * RowFloats();
   }
 
   /** I(v) for each frame. */
@@ -59,8 +69,7 @@ struct Band
   std::size_t
   ScratchFloats() const
   {
-    return Rows() * (2 * Pitch() * sum.frames + MostLanes) +
-           std::size_t{ 2 } * (MostLanes + sum.frames) * sum.shifts.Count();
+    return Margin + Rows() * RowFloats() + std::size_t{ 2 } * (MostLanes + sum.frames) * sum.shifts.Count();
   }
 };
 
@@ -81,7 +90,7 @@ public:
     for (int y = band.begin - 2 * sum.shifts.limit; y < band.end; ++y)
     {
       Unpack(band, y + sum.shifts.limit);
-      for (int x = 0; y >= band.begin && x < sum.plane.Width(); x += VLanes)
+      for (int x = 1 - VLanes; y >= band.begin && x - sum.shifts.limit < sum.plane.Width(); x += VLanes)
       {
         SumRegister(band, x, y);
       }
@@ -127,7 +136,8 @@ private:
     }
   }
 
-  /** The last register of a row reaches beyond it, where the scratch memory is zero. */
+  /** The lanes start at u + v = x, since reading that aligned saves more than reading u so would. Beyond a row the
+   * scratch memory is zero. */
   static ITK_OPTICS_POINTWISE void
   SumRegister(const Band & band, int x, int y)
   {
@@ -142,14 +152,14 @@ private:
     for (int frame = 0; frame < sum.frames; frame += FramesAtOnce)
     {
       const std::ptrdiff_t start = 2 * band.Pitch() * frame + x;
-      for (int vx = 0; vx <= limit && x + vx < sum.plane.Width(); ++vx)
+      for (int vx = 0; vx <= limit && vx < x + VLanes && x < sum.plane.Width(); ++vx)
       {
         for (int vy = vx == 0 ? 1 : -limit; vy <= limit; vy += VMostShifts)
         {
           const std::ptrdiff_t shift = sum.shifts.IndexOf(vx, vy);
-          const Sources        sources{ rows[limit] + start,
+          const Sources        sources{ rows[limit] + start - vx,
                                         &rows[limit + vy],
-                                        start + vx,
+                                        start,
                                         band.Pitch(),
                                         band.Factors() + shift + std::ptrdiff_t{ frame } * sum.shifts.Count(),
                                         sum.shifts.Count(),
@@ -207,22 +217,34 @@ private:
   Store(const Band & band, int x, int y)
   {
     const BispectrumSum sum = band.sum;
-    const int           lanes = std::min(VLanes, sum.plane.Width() - x);
-    const float *       from = band.Sums();
-    for (int shift = 0; shift < sum.shifts.Count(); ++shift, from += std::ptrdiff_t{ 2 } * VLanes)
+    for (int vx = 0; vx <= sum.shifts.limit; ++vx)
     {
-      Complex *  to = sum.plane.Nth(sum.bispectra, shift) + sum.plane.At(x, y);
-      const auto store = [&](int lane) {
-        const Complex before = sum.adds ? to[lane] : Complex{};
-        to[lane].re = before.re + from[lane];
-        to[lane].im = before.im + from[VLanes + lane];
-      };
-      __builtin_prefetch(to + VLanes + 8, 1);
-      __builtin_prefetch(to + VLanes + 16, 1);
-      ITK_OPTICS_INDEPENDENT
-      for (int lane = 0; lane < lanes; ++lane)
+      const int first = std::max(vx - x, 0);
+      const int end = std::min(VLanes, sum.plane.Width() + vx - x);
+      for (int shift = std::max(sum.shifts.IndexOf(vx, -sum.shifts.limit), 0);
+           first < end && shift <= sum.shifts.IndexOf(vx, sum.shifts.limit);
+           ++shift)
       {
-        store(lane);
+        const float * from = band.Sums() + std::ptrdiff_t{ 2 } * VLanes * shift + first;
+        Complex *     to = sum.plane.Nth(sum.bispectra, shift) + sum.plane.At(x - vx + first, y);
+        __builtin_prefetch(to + VLanes + 8, 1);
+        __builtin_prefetch(to + VLanes + 16, 1);
+        if (sum.adds)
+        {
+          for (int i = 0; i < end - first; ++i)
+          {
+            to[i] = to[i] + Complex{ from[i], from[VLanes + i] };
+          }
+        }
+        else
+        {
+          ITK_OPTICS_INDEPENDENT
+          for (int i = 0; i < end - first; ++i)
+          {
+            to[i].re = from[i];
+            to[i].im = from[VLanes + i];
+          }
+        }
       }
     }
   }

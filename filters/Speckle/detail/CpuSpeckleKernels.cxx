@@ -12,12 +12,13 @@ namespace
 /** Writes TileCut::Scaled(Burst::Clean()) of the pixels from `first` to `last` of a row to `clean`, at their x.
  * `line` is work memory with room for one more on either side. */
 ITK_OPTICS_VECTORIZED void
-CleanRow(const TileCut & cut, Pair<int> span, int y, int frame, float * line, float * clean)
+CleanRow(const TileCut & given, Pair<int> span, int y, int frame, float * line, float * clean)
 {
-  const Burst burst = cut.burst;
-  const int   width = burst.pixels.width;
-  const int   begin = std::max(span.x - 1, 0);
-  const int   end = std::min(span.y + 2, width);
+  const TileCut cut = given; // which no store can change
+  const Burst & burst = cut.burst;
+  const int     width = burst.pixels.width;
+  const int     begin = std::max(span.x - 1, 0);
+  const int     end = std::min(span.y + 2, width);
   VisitPixelType(burst.pixels.type, [&](auto pixel) {
     const auto * row = burst.pixels.Row<decltype(pixel)>(frame * burst.height + y);
     std::transform(row + begin, row + end, line + begin, [](const auto & raw) { return ToComplex(raw).re; });
@@ -40,7 +41,7 @@ CleanRow(const TileCut & cut, Pair<int> span, int y, int frame, float * line, fl
   {
     if (!burst.LooksSound(line[x - 1], line[x], line[x + 1]))
     {
-      clean[x] = cut.Scaled(burst.Repair(x, y, frame));
+      clean[x] = cut.Scaled(given.burst.Repair(x, y, frame));
       --doubts;
     }
   }
@@ -57,7 +58,8 @@ CutSquare(const TileCut & cut, int square)
   const int       frame = set.frameNumbers[cut.chunk.first + square % cut.chunk.count];
 
   std::vector<int> columns(static_cast<std::size_t>(side) * set.binning);
-  std::generate(columns.begin(), columns.end(), [&, x = corner.x]() mutable { return TileCut::Source(x++, offset.x, width); });
+  std::generate(
+    columns.begin(), columns.end(), [&, x = corner.x]() mutable { return TileCut::Source(x++, offset.x, width); });
   const auto [first, last] = std::minmax_element(columns.begin(), columns.end());
   std::vector<float> line(width + 2);
   std::vector<float> clean(width);
@@ -87,12 +89,12 @@ constexpr int MomentRows = 8;
 ITK_OPTICS_VECTORIZED void
 SumMomentRows(const MomentSum & sum, int tile, int firstRow)
 {
-  const HalfPlane      plane = sum.set.plane;
-  const int            width = plane.Width();
-  const int            bins = std::min(MomentRows, plane.side - firstRow) * width;
-  std::vector<float>   re(bins);
-  std::vector<float>   im(bins);
-  std::vector<float>   power(bins);
+  const HalfPlane    plane = sum.set.plane;
+  const int          width = plane.Width();
+  const int          bins = std::min(MomentRows, plane.side - firstRow) * width;
+  std::vector<float> re(bins);
+  std::vector<float> im(bins);
+  std::vector<float> power(bins);
   for (int square = tile * sum.chunk.count; square < (tile + 1) * sum.chunk.count; ++square)
   {
     const Complex * ramp = sum.ramps + static_cast<std::ptrdiff_t>(square) * sum.RampLength();

@@ -3,9 +3,9 @@
 #define itkOpticsImageSteps_h
 
 #include "Speckle/detail/AlignmentSteps.h"
-#include "Speckle/detail/PhaseSteps.h"
+#include "Speckle/detail/ModulusSteps.h"
 
-/** The steps from a tile's moments and phases to the mosaic. */
+/** The steps from a tile's moments and spectrum to the mosaic. */
 namespace itk::optics
 {
 /** Means over the frames and over a ring of frequencies, one bin wide. */
@@ -54,8 +54,8 @@ struct AssembleSpectra
   HalfPlane       plane;
   int             frames;
   const Moments * moments;
-  const Complex * phasors; ///< without them the result is the aligned mean
-  const float *   gains;   ///< for each tile, the noise power and then the gain of each ring from the first on
+  const Complex * restored; ///< optional; without it the result is the aligned mean
+  const float *   gains;    ///< for each tile and ring
   int             ringCount;
   const Shift *   pulls; ///< optional; they are undone
   Complex *       spectra;
@@ -67,14 +67,13 @@ struct AssembleSpectra
     const Place u = plane.FrequencyOf(item.position[0]);
     const float share = 1 / static_cast<float>(frames);
     Complex     value = moments[item.at].aligned * share;
-    if (phasors && item.position[0] > 0)
+    if (restored && item.position[0] > 0)
     {
       const float * table = gains + static_cast<std::ptrdiff_t>(tile) * ringCount;
       const float   radius = sqrtf(static_cast<float>(u.x * u.x + u.y * u.y));
       const auto    ring = static_cast<int>(radius);
       const float   gain = table[ring] + (radius - static_cast<float>(ring)) * (table[ring + 1] - table[ring]);
-      const float   signal = fmaxf(moments[item.at].power * share - table[0], 0);
-      value = phasors[item.at] * (gain * sqrtf(signal / (Intensity(phasors[item.at]) + 1e-20f)));
+      value = restored[item.at] * gain;
     }
     if (pulls)
     {
@@ -132,10 +131,13 @@ struct SumEnergyRows : RowSums<3>
  * of a pixel for granulation, but many for a lone star, which would come out once for each tile that sees it. */
 struct FindPulls : RowSums<3>
 {
-  int           side;
-  const Sum *   rows;
-  const float * variances;
-  Shift *       pulls;
+  /** Simulated scenes show this share of what a lone cloud would. */
+  static constexpr float PullShare = 0.85f;
+
+  int                side;
+  const Sum *        rows;
+  const TileSeeing * seeing;
+  Shift *            pulls;
 
   ITK_OPTICS_POINTWISE Sum
   Gather(int tile, const Team & team) const
@@ -151,7 +153,7 @@ struct FindPulls : RowSums<3>
   ITK_OPTICS_POINTWISE void
   Finish(int tile, const Sum & sum) const
   {
-    const float factor = variances[tile] / (sum[0] + 1e-20f);
+    const float factor = PullShare * seeing[tile].cloudVariance / (sum[0] + 1e-20f);
     pulls[tile] = { factor * sum[1], factor * sum[2] };
   }
 };

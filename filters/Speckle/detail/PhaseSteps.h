@@ -7,6 +7,9 @@
 /** The steps from a tile's bispectrum to the phase of its spectrum. */
 namespace itk::optics
 {
+/** A weight is a coherence over what its square falls short of this, which keeps it finite. */
+constexpr float FullCoherence = 1.02f;
+
 /** Over bins and tiles: 1 over the root of the summed power. */
 struct InvertPowers
 {
@@ -29,7 +32,7 @@ WeightedMean(const Moments & moments, int frames)
   const auto  count = static_cast<float>(frames);
   const float square = Intensity(moments.aligned) + 1e-30f;
   const float ratio = fminf(square / (count * moments.power + 1e-20f), 1.f);
-  return moments.aligned * (fmaxf(ratio - fminf(3 / count, 0.7f), 0) / (1.02f - ratio) / sqrtf(square));
+  return moments.aligned * (fmaxf(ratio - fminf(3 / count, 0.7f), 0) / (FullCoherence - ratio) / sqrtf(square));
 }
 
 /** Over tiles and shifts. The window makes the noise at u and u + v alike, and photon noise follows the image. Both
@@ -110,7 +113,7 @@ struct LinkFrequencies : RowSums<1>
     {
       const Complex coherence = Conjugate(values[x] - bias) * own[x] * other[x] * step;
       const float   square = Intensity(coherence);
-      values[x] = coherence * (1 / (1.02f - (square < 1 ? square : 1.f)));
+      values[x] = coherence * (1 / (FullCoherence - (square < 1 ? square : 1.f)));
     }
     return {};
   }
@@ -120,21 +123,16 @@ struct LinkFrequencies : RowSums<1>
   {}
 };
 
-/** Over tiles and some bins: the weighted mean of what each known neighbour says of the phase. The aligned mean is one
- * more term, and starts the recursion. A phasor's modulus, below 1, is the trust in it. */
-struct RecoverPhase : RowSums<2>
+/** The base of row steps over tiles and some bins that look at each bin's linked neighbours. */
+template <int VCount>
+struct Neighbourhood : RowSums<VCount>
 {
   HalfPlane       plane;
   ShiftSet        shifts;
-  int             frames;
-  const Moments * moments;
   const Complex * links;
   const int *     bins;
   int             count;
-  int             knownSquare; ///< of the greatest known frequency
-  const Complex * known;
-  Complex *       found;    ///< `known` for the recursion; for a sweep of least squares, the phasors before those
-  float           momentum; ///< of a sweep
+  int             knownSquare; ///< of the greatest frequency to look at
 
   ITK_OPTICS_POINTWISE bool
   IsKnown(int x, int y) const
@@ -142,36 +140,67 @@ struct RecoverPhase : RowSums<2>
     return x * x + y * y <= knownSquare && 2 * x < plane.side && 2 * y < plane.side && -2 * y < plane.side;
   }
 
-  ITK_OPTICS_POINTWISE Sum
-  Gather(int row, const Team & team) const
+  /** Calls visit(the neighbour's bin, its value, the link from there, the tile's and shift's index). */
+  template <typename TVisit>
+  ITK_OPTICS_POINTWISE void
+  Visit(int row, const Team & team, const Complex * spectra, const TVisit & visit) const
   {
-    const int       tile = row / count;
     const int       bin = bins[row % count];
+    const int       first = row / count * shifts.Count();
     const Place     u = plane.FrequencyOf(bin);
-    const Complex * phasors = plane.Nth(known, tile);
-    Complex         sum{};
+    const Complex * values = plane.Nth(spectra, row / count);
     Place           v{ 0, team.member + 1 };
-    for (int shift = team.member; shift < shifts.Count(); shift += team.size, v.y += team.size)
+    for (int shift = first + team.member; shift < first + shifts.Count(); shift += team.size, v.y += team.size)
     {
       for (; v.y > shifts.limit; v.y -= 2 * shifts.limit + 1)
       {
         ++v.x;
       }
-      const Complex * link = plane.Nth(links, tile * shifts.Count() + shift);
-      if (IsKnown(u.x + v.x, u.y + v.y))
+      const Complex * link = plane.Nth(links, shift);
+      if (const int above = plane.At(u.x + v.x, u.y + v.y); IsKnown(u.x + v.x, u.y + v.y))
       {
-        sum = sum + phasors[plane.At(u.x + v.x, u.y + v.y)] * Conjugate(link[bin]);
+        visit(above, values[above], Conjugate(link[bin]), shift);
       }
       // Of the links from x < 0, only those to the axis are stored, as the opposite ones from it.
-      if (u.x >= v.x && IsKnown(u.x - v.x, u.y - v.y))
+      if (const int below = plane.At(u.x - v.x, u.y - v.y); u.x >= v.x && IsKnown(u.x - v.x, u.y - v.y))
       {
-        sum = sum + phasors[plane.At(u.x - v.x, u.y - v.y)] * link[plane.At(u.x - v.x, u.y - v.y)];
+        visit(below, values[below], link[below], shift);
       }
-      else if (u.x == 0 && IsKnown(v.x, v.y - u.y))
+      else if (const int opposite = plane.At(v.x, v.y - u.y); u.x == 0 && IsKnown(v.x, v.y - u.y))
       {
-        sum = sum + Conjugate(phasors[plane.At(v.x, v.y - u.y)]) * link[plane.At(0, -u.y)];
+        visit(opposite, Conjugate(values[opposite]), link[plane.At(0, -u.y)], shift);
       }
     }
+  }
+
+  /** Writes a row's value, and on the axis the opposite frequency's too. */
+  ITK_OPTICS_POINTWISE void
+  Store(int row, Complex * spectra, const Complex & value) const
+  {
+    Complex * values = plane.Nth(spectra, row / count);
+    values[bins[row % count]] = value;
+    if (const Place u = plane.FrequencyOf(bins[row % count]); u.x == 0)
+    {
+      values[plane.At(0, -u.y)] = Conjugate(value);
+    }
+  }
+};
+
+/** The weighted mean of what each known neighbour says of the phase. The aligned mean is one more term, and starts the
+ * recursion. A phasor's modulus, below 1, is the trust in it. */
+struct RecoverPhase : Neighbourhood<2>
+{
+  int             frames;
+  const Moments * moments;
+  const Complex * known;
+  Complex *       found;    ///< `known` for the recursion; for a sweep of least squares, the phasors before those
+  float           momentum; ///< of a sweep
+
+  ITK_OPTICS_POINTWISE Sum
+  Gather(int row, const Team & team) const
+  {
+    Complex sum{};
+    Visit(row, team, known, [&](int, const Complex & phasor, const Complex & link, int) { sum = sum + phasor * link; });
     return { sum.re, sum.im };
   }
 
@@ -185,16 +214,11 @@ struct RecoverPhase : RowSums<2>
     Complex       sum = Complex{ terms[0], terms[1] } + mean * (0.05f * neighbours);
     const float   strength = sqrtf(Intensity(sum));
     const float   trust = strength / (strength + 0.02f * neighbours / sqrtf(static_cast<float>(frames)));
-    Complex *     phasors = plane.Nth(found, tile);
     if (momentum > 0)
     {
-      sum = sum + (plane.Nth(known, tile)[bin] - phasors[bin]) * (momentum * strength);
+      sum = sum + (plane.Nth(known, tile)[bin] - plane.Nth(found, tile)[bin]) * (momentum * strength);
     }
-    phasors[bin] = sum * (trust / sqrtf(Intensity(sum) + 1e-30f));
-    if (const Place u = plane.FrequencyOf(bin); u.x == 0)
-    {
-      phasors[plane.At(0, -u.y)] = Conjugate(phasors[bin]);
-    }
+    Store(row, found, sum * (trust / sqrtf(Intensity(sum) + 1e-30f)));
   }
 };
 } // namespace itk::optics

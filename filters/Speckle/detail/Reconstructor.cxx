@@ -212,17 +212,18 @@ private:
     // A GPU recovers the phases while the host fits the seeing.
     const std::vector<RingProfile> profiles = solver.FetchProfiles();
     solver.RecoverPhases(m_Settings.refinements);
-    std::vector<float> gains;
-    std::vector<float> variances;
+    std::vector<float>      gains;
+    std::vector<TileSeeing> seeing;
     for (std::size_t i = 0; i < tiles.size(); ++i)
     {
       TileFindings & tile = m_Findings.tiles[tiles[i]];
       FindSeeing(profiles[i], tile);
       const RadialTable transfer = m_StarCalibration ? m_StarTransfer : m_Calibration->Transfer(tile.seeingRatio);
       m_Calibration->AppendGains(profiles[i], transfer, m_Settings, gains);
-      variances.push_back(static_cast<float>(m_Calibration->CloudVariance(tile.seeingRatio)));
+      seeing.push_back({ static_cast<float>(profiles[i].Noise()),
+                         static_cast<float>(m_Calibration->CloudVariance(tile.seeingRatio)) });
     }
-    return solver.Images(gains, variances);
+    return solver.Images(gains, seeing);
   }
 
   /** A tile that sees a compact object only through the foot of its window would misjudge the seeing. */

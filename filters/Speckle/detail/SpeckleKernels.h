@@ -23,25 +23,33 @@ public:
   CreateForCpu(const Host & host);
 
   using Step = std::variant<AddTile,
+                            ApplyModuli,
                             AssembleSpectra,
                             CentreShifts,
                             ClearValues,
                             CrossWithFrame,
-                            FindSteps, FinishMosaic, InvertPowers,
+                            ExpectLinks,
+                            FindSteps,
+                            FinishMosaic,
+                            InvertPowers,
                             KeepLowBand,
                             MakeRamps,
                             RemoveMeans,
                             RoundShifts,
-                            
+
                             UndoShifts>;
   using RowStep = std::variant<AverageRings,
                                AverageShifts,
                                FindPeaks,
-                               FindPulls, FitShifts, LinkFrequencies,
+                               FindPulls,
+                               FitShifts,
+                               LinkFrequencies,
                                MeasureBias,
+                               PoolNeighbours,
                                RecoverPhase,
                                SampleRoughness,
-                               SumCalibration, SumEnergyRows,
+                               SumCalibration,
+                               SumEnergyRows,
                                SurveyPatches,
                                WeighLowBand>;
 

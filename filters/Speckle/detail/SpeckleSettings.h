@@ -15,8 +15,8 @@ struct Telescope
   double diameter{};
   double wavelength{};
   double pixelScale{};
-  double obstruction{};  ///< as a share of the diameter
-  double cutoff{};       ///< in cycles a pixel, in place of the first three
+  double obstruction{}; ///< as a share of the diameter
+  double cutoff{};      ///< in cycles a pixel, in place of the first three
   double friedParameter{};
   double seeingRatio{}; ///< D/r0, in place of that
 
@@ -45,7 +45,7 @@ struct SpeckleSettings
 {
   bool         usesBispectrum{};
   unsigned int tileSize{ 256 };
-  double       overlap{ 0.5 };
+  double       overlap{ 0.65 };
   double       keptShare{ 1 };
   bool         alignsFrames{ true };
   bool         alignsTiles{ true };
@@ -75,7 +75,7 @@ struct TileFindings
     Fitted,
     AtBound,
     Borrowed, ///< from where the contrast is, since its own signal was too weak
- Unknown
+    Unknown
   };
 
   double x{}; ///< of the centre, from the first pixel

@@ -128,7 +128,7 @@ TileBatch::Align(bool tiltOnly)
   // The window does not move with the scene, and so hides part of a shift. After a second cut little is left to hide.
   refine({ 2, 2, 8, 48 });
   RoundOffsets();
-  refine({ 48, 48 });
+  refine({ 48, 48, 48 });
 }
 
 void

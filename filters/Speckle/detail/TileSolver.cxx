@@ -27,7 +27,8 @@ TileSolver::TileSolver(Arena & arena, const TileBatch::Shape & shape, const Ring
     m_InverseNorms = arena.Take<float>(bins);
     m_Phasors = { arena.Take<Complex>(bins), arena.Take<Complex>(bins) };
     m_Slopes = arena.Take<float>(shape.side);
-    m_Variances = arena.Take<float>(tiles);
+    m_Seeing = arena.Take<TileSeeing>(tiles);
+    m_Expected = arena.Take<float>(tiles * m_Shifts.Count());
     m_EnergyRows = arena.Take<SumEnergyRows::Sum>(tiles * shape.side);
     m_Pulls = arena.Take<Shift>(tiles);
   }
@@ -82,6 +83,20 @@ TileSolver::FetchProfiles()
   return profiles;
 }
 
+template <int VCount>
+Neighbourhood<VCount>
+TileSolver::Within(int firstRing, int lastRing, int lastKnownRing) const
+{
+  const int start = m_Order->starts[firstRing];
+  return { {},
+           m_Batch.Set().plane,
+           m_Shifts,
+           m_Bispectra,
+           m_Bins + start,
+           m_Order->starts[lastRing + 1] - start,
+           lastKnownRing * (lastKnownRing + 1) };
+}
+
 void
 TileSolver::RecoverPhases(unsigned int refinements)
 {
@@ -101,23 +116,10 @@ TileSolver::RecoverPhases(unsigned int refinements)
   }
 
   const auto recover = [&](int firstRing, int lastRing, int lastKnownRing, Complex * found, float momentum) {
-    const int start = m_Order->starts[firstRing];
-    const int count = m_Order->starts[lastRing + 1] - start;
-    if (count > 0)
+    if (const auto rings = Within<2>(firstRing, lastRing, lastKnownRing); rings.count > 0)
     {
-      m_Kernels->Run(set.tiles * count,
-                     RecoverPhase{ {},
-                                   set.plane,
-                                   m_Shifts,
-                                   set.frames,
-                                   m_Moments,
-                                   m_Bispectra,
-                                   m_Bins + start,
-                                   count,
-                                   lastKnownRing * (lastKnownRing + 1),
-                                   m_Phasors[0],
-                                   found,
-                                   momentum });
+      m_Kernels->Run(set.tiles * rings.count,
+                     RecoverPhase{ rings, set.frames, m_Moments, m_Phasors[0], found, momentum });
     }
   };
   const int lastRefined = std::max(last * 3 / 5, 1);
@@ -133,13 +135,13 @@ TileSolver::RecoverPhases(unsigned int refinements)
 }
 
 const float *
-TileSolver::Assemble(const Complex * phasors, const Shift * pulls)
+TileSolver::Assemble(const Complex * restored, const Shift * pulls)
 {
   const TileSet & set = m_Batch.Set();
   return m_Batch.TransformBack([&](Complex * spectra) {
-    const int rings = phasors ? m_Order->Count() : 0;
+    const int rings = restored ? m_Order->Count() : 0;
     m_Kernels->Run({ { set.plane.Bins(), set.tiles, 1 } },
-                   AssembleSpectra{ set.plane, set.frames, m_Moments, phasors, m_Gains, rings, pulls, spectra });
+                   AssembleSpectra{ set.plane, set.frames, m_Moments, restored, m_Gains, rings, pulls, spectra });
   });
 }
 
@@ -150,14 +152,22 @@ TileSolver::Means()
 }
 
 const float *
-TileSolver::Images(const std::vector<float> & gains, const std::vector<float> & variances)
+TileSolver::Images(const std::vector<float> & gains, const std::vector<TileSeeing> & seeing)
 {
-  const int tiles = m_Batch.Set().tiles;
-  const int side = m_Order->side;
+  const TileSet & set = m_Batch.Set();
+  const int       side = set.plane.side;
+  const auto      all = Within<4>(1, m_Order->lastSignalRing, m_Order->lastSignalRing);
   m_Data->Send(gains, m_Gains);
-  m_Data->Send(variances, m_Variances);
-  m_Kernels->Run(tiles * side, SumEnergyRows{ {}, side, Assemble(m_Phasors[0], nullptr), m_Slopes, m_EnergyRows });
-  m_Kernels->Run(tiles, FindPulls{ {}, side, m_EnergyRows, m_Variances, m_Pulls });
+  m_Data->Send(seeing, m_Seeing);
+  m_Kernels->Run({ { set.plane.Bins(), set.tiles, 1 } },
+                 ApplyModuli{ set.frames, m_Moments, m_Seeing, m_Phasors[0], m_Phasors[1] });
+  m_Kernels->Run({ { m_Shifts.Count(), set.tiles, 1 } },
+                 ExpectLinks{ set.plane, m_Shifts, set.frames, m_Moments, m_Seeing, m_Expected });
+  m_Kernels->Run(set.tiles * all.count,
+                 PoolNeighbours{ all, set.frames, m_InverseNorms, m_Expected, m_Seeing, m_Phasors[1], m_Phasors[0] });
+
+  m_Kernels->Run(set.tiles * side, SumEnergyRows{ {}, side, Assemble(m_Phasors[0], nullptr), m_Slopes, m_EnergyRows });
+  m_Kernels->Run(set.tiles, FindPulls{ {}, side, m_EnergyRows, m_Seeing, m_Pulls });
   return Assemble(m_Phasors[0], m_Pulls);
 }
 } // namespace itk::optics

@@ -32,7 +32,8 @@ public:
   std::vector<RingProfile>
   FetchProfiles();
 
-  /** Goes outwards ring by ring. On the way it sweeps `refinements` times over the frequencies with most of the power. */
+  /** Goes outwards ring by ring. On the way it sweeps `refinements` times over the frequencies with most of the power.
+   */
   void
   RecoverPhases(unsigned int refinements);
 
@@ -40,9 +41,9 @@ public:
   const float *
   Means();
 
-  /** The same, restored. For each tile it takes a table of gains, and the variance of a cloud of speckles. */
+  /** The same, restored. For each tile it takes a table of gains. */
   const float *
-  Images(const std::vector<float> & gains, const std::vector<float> & variances);
+  Images(const std::vector<float> & gains, const std::vector<TileSeeing> & seeing);
 
   /** Of each tile, which Images() has undone. Null without a bispectrum. */
   const Shift *
@@ -52,8 +53,12 @@ public:
   }
 
 private:
+  template <int VCount>
+  Neighbourhood<VCount>
+  Within(int firstRing, int lastRing, int lastKnownRing) const;
+
   const float *
-  Assemble(const Complex * phasors, const Shift * pulls);
+  Assemble(const Complex * restored, const Shift * pulls);
 
   TileBatch           m_Batch;
   const RingOrder *   m_Order;
@@ -61,21 +66,22 @@ private:
   const DataManager * m_Data{};
   SpeckleKernels *    m_Kernels{};
 
-  Moments *                 m_Moments;
-  int *                     m_Bins{};
-  int *                     m_Starts{};
-  int *                     m_NoiseBins{};
-  Ring *                    m_Rings{};
-  float *                   m_Gains{};
-  Complex *                 m_Bispectra{};
-  Complex *                 m_Biases{};
-  Complex * m_Steps{};
-float * m_InverseNorms{};
-std::array<Complex *, 2> m_Phasors{}; ///< the current ones first
-float * m_Slopes{};
-float * m_Variances{};
-SumEnergyRows::Sum * m_EnergyRows{};
-Shift * m_Pulls{};
+  Moments *                m_Moments;
+  int *                    m_Bins{};
+  int *                    m_Starts{};
+  int *                    m_NoiseBins{};
+  Ring *                   m_Rings{};
+  float *                  m_Gains{};
+  Complex *                m_Bispectra{};
+  Complex *                m_Biases{};
+  Complex *                m_Steps{};
+  float *                  m_InverseNorms{};
+  std::array<Complex *, 2> m_Phasors{}; ///< the current ones first; at the end, the restored spectra
+  float *                  m_Slopes{};
+  TileSeeing *             m_Seeing{};
+  float *                  m_Expected{};
+  SumEnergyRows::Sum *     m_EnergyRows{};
+  Shift *                  m_Pulls{};
 };
 } // namespace itk::optics
 
