@@ -17,6 +17,7 @@ add_library(
   Phase/CudaSolver.cu
   Speckle/CudaBispectrum.cu
   Speckle/CudaSpeckleKernels.cu
+  Speckle/CudaTileCut.cu
   Speckle/CufftSquares.cxx)
 
 string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")

@@ -43,6 +43,7 @@ add_library(
   Speckle/detail/Mosaic.cxx
   Speckle/detail/PhaseScreen.cxx
   Speckle/detail/Reconstructor.cxx
+  Speckle/detail/SeeingMap.cxx
   Speckle/detail/SeeingModel.cxx
   Speckle/detail/SpeckleSettings.cxx
   Speckle/detail/TileBatch.cxx

@@ -68,7 +68,9 @@ ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
   const auto    found = units.find(hasUnit ? unit : parameter.unit);
   if (found == units.end())
   {
-    const std::map<Kind, std::string> usual{ { Kind::Length, "nm, um, mm, cm or m" }, { Kind::Angle, "arcsec or mas" }, { Kind::Bytes, "MB or GB" } };
+    const std::map<Kind, std::string> usual{ { Kind::Length, "nm, um, mm, cm or m" },
+                                             { Kind::Angle, "arcsec or mas" },
+                                             { Kind::Bytes, "MB or GB" } };
     throw wrong(parameter.unit.empty() ? "is not a number" : "has an unknown unit; use " + usual.at(parameter.kind));
   }
   if (parameter.kind == Kind::Integer && value != std::floor(value))
@@ -126,6 +128,7 @@ ParseNumbers(const Parameter & parameter, const std::string & text)
 Arguments::Arguments(const Parameters & parameters, const std::vector<std::string> & words)
 {
   std::vector<std::string> positionals;
+  std::string              swallowed;
   for (auto word = words.begin(); word != words.end(); ++word)
   {
     if (!IsFlag(*word))
@@ -153,6 +156,10 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
     {
       texts.push_back(*++word);
     }
+    if (texts.size() > parameter->leastCount)
+    {
+      swallowed = " (" + flag + " took all the files after it)";
+    }
     Set(*parameter, std::move(texts));
   }
 
@@ -161,7 +168,8 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
   {
     if (!Has(parameter.name) && parameter.required)
     {
-      throw UsageError(parameter.Label() + " is missing. " + parameter.help);
+      throw UsageError(parameter.Label() + " is missing" + (parameter.IsPositional() ? swallowed : "") + ". " +
+                       parameter.help);
     }
     if (!Has(parameter.name) && !parameter.defaultValue.empty())
     {
@@ -180,7 +188,8 @@ Arguments::SetPositionals(const Parameters & parameters, const std::vector<std::
   {
     if (parameter.IsPositional() && word != words.end())
     {
-      const auto count = std::clamp<std::ptrdiff_t>(words.end() - word - --later, 1, static_cast<std::ptrdiff_t>(parameter.mostCount));
+      const auto count =
+        std::clamp<std::ptrdiff_t>(words.end() - word - --later, 1, static_cast<std::ptrdiff_t>(parameter.mostCount));
       Set(parameter, { word, word + count });
       word += count;
     }

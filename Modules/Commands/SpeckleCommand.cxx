@@ -6,6 +6,7 @@
 #include "itkShiftAndAddImageFilter.h"
 
 #include <iomanip>
+#include <numeric>
 
 namespace itk::optics::cli
 {
@@ -24,14 +25,28 @@ RequireOutputApart(const Arguments & arguments)
     return name;
   };
   const std::string & out = arguments.Word("OUT");
-  if (std::error_code ignored; arguments.Texts("BURST").size() > 1 && std::filesystem::exists(out, ignored) &&
-                               withoutDigits(out) == withoutDigits(arguments.Texts("BURST").back()))
+  const auto          isStack = [&] {
+    try
+    {
+      return std::visit([](const auto & frames) { return frames->GetBufferedRegion().GetSize(2) > 1; },
+                        io::ReadBurst({ out }).frames);
+    }
+    catch (const Error &)
+    {
+      return false;
+    }
+  };
+  if (std::error_code ignored; std::filesystem::is_regular_file(out, ignored) &&
+                               (withoutDigits(out) == withoutDigits(arguments.Texts("BURST").back()) || isStack()))
   {
-    throw UsageError("OUT would be " + out + ", which looks like one of the frames; name the output last");
+    throw UsageError("OUT would be " + out +
+                     ", which looks like one of the frames or bursts; name the output after them and before the "
+                     "options, or delete that file");
   }
 }
 
-/** The mean of all the frames that a parameter names, or null. */
+/** Each pixel's mean over the middle half of its values in the frames that a parameter names, or null. So a cosmic ray
+ * or a saturated frame has no say. */
 Frame::Pointer
 ReadMean(Invocation & invocation, const std::string & name)
 {
@@ -40,16 +55,28 @@ ReadMean(Invocation & invocation, const std::string & name)
     return nullptr;
   }
   const auto average = [](const auto & frames) {
-    const auto          size = frames->GetBufferedRegion().GetSize();
-    std::vector<double> sums(size[0] * size[1]);
-    for (std::size_t at = 0; at < sums.size() * size[2]; ++at)
-    {
-      sums[at % sums.size()] += frames->GetBufferPointer()[at];
-    }
-    auto mean = Frame::New();
+    const auto size = frames->GetBufferedRegion().GetSize();
+    const auto area = size[0] * size[1];
+    auto       mean = Frame::New();
     mean->SetRegions(MakeSize(size[0], size[1]));
     mean->Allocate();
-    std::transform(sums.begin(), sums.end(), mean->GetBufferPointer(), [&](double sum) { return sum / size[2]; });
+    std::vector<double> values;
+    for (std::size_t at = 0; at < area; ++at)
+    {
+      values.clear();
+      for (std::size_t frame = 0; frame < size[2]; ++frame)
+      {
+        if (const double value = frames->GetBufferPointer()[frame * area + at]; !std::isnan(value))
+        {
+          values.push_back(value);
+        }
+      }
+      std::sort(values.begin(), values.end());
+      const auto cut = static_cast<std::ptrdiff_t>(values.size() + 1) / 4;
+      const auto count = static_cast<double>(values.size() - 2 * cut);
+      mean->GetBufferPointer()[at] =
+        static_cast<float>(std::accumulate(values.begin() + cut, values.end() - cut, 0.0) / count);
+    }
     return mean;
   };
   return std::visit(average, invocation.ReadBurst(name).frames);
@@ -64,6 +91,7 @@ Reconstruct(Invocation & invocation, BurstImageFilterBase<TBurst, Frame> & filte
   filter.SetInput(burst);
   filter.SetDarkImage(ReadMean(invocation, "dark").GetPointer());
   filter.SetFlatImage(ReadMean(invocation, "flat").GetPointer());
+  filter.SetFlatIncludesDark(!arguments.Has("flat-without-dark"));
   filter.SetTileSize(arguments.Number("tile"));
   filter.SetTileOverlap(arguments.Number("overlap"));
   filter.SetSelectedFraction(arguments.Number("select"));
@@ -172,7 +200,7 @@ void
 Run(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
-  RequireOutputApart(arguments);
+  invocation.WithFiles("read", [&] { RequireOutputApart(arguments); });
   if (arguments.Word("method") == "bispectrum")
   {
     RequireTelescope(arguments);
@@ -222,6 +250,7 @@ SpeckleCommand()
             "A burst of a single star in the same seeing. Without this or r0, r0 is fitted for each tile."),
       files("dark", "Dark frames, which are averaged."),
       files("flat", "Flat frames as recorded, which are averaged; or a gain table."),
+      Parameter("flat-without-dark", Kind::Switch, "The flat has had its dark taken off already."),
       Parameter("method", Kind::Choice, "Shift-and-add needs no optics.")
         .OneOf({ "bispectrum", "shift-and-add" })
         .Default("bispectrum"),

@@ -5,6 +5,8 @@
 #include "IO/ItkErrors.h"
 #include "IO/RasterImage.h"
 
+#include <set>
+
 namespace itk::optics::io
 {
 namespace
@@ -12,7 +14,8 @@ namespace
 bool
 IsKept(PixelType type)
 {
-  return type == PixelType::UInt8 || type == PixelType::UInt16 || type == PixelType::Int16 || type == PixelType::Float32;
+  return type == PixelType::UInt8 || type == PixelType::UInt16 || type == PixelType::Int16 ||
+         type == PixelType::Float32;
 }
 
 /** Writes one channel as `type`, which is the raster's own or float. */
@@ -75,6 +78,25 @@ private:
   std::size_t m_Room{};
 };
 
+/** A list axis counts frames. The three planes of a FITS file among others are colours. */
+Raster
+AsFrames(Raster raster, bool isOneOfSeveral, std::optional<unsigned int> channel)
+{
+  if (isOneOfSeveral && !raster.fitsCards.empty() && raster.size[2] == 3)
+  {
+    if (channel > 2U)
+    {
+      throw Error(Text("it has no channel ", channel.value_or(0), "; its channels are 0 to 2"));
+    }
+    raster.size[2] = 1;
+    auto * plane =
+      static_cast<char *>(raster.samples.get()) + channel.value_or(1) * raster.Pixels() * raster.PixelBytes();
+    raster.samples = { raster.samples, plane };
+    raster.warning = channel ? "" : "its three planes are taken as colours; using green (choose with --channel)";
+  }
+  return raster.listsVolumes && !channel ? ChannelsAsVolumes(raster) : raster;
+}
+
 template <typename TPixel>
 BurstPointer<TPixel>
 AsImage(const Raster & raster)
@@ -88,8 +110,9 @@ AsImage(const Raster & raster)
 LoadedBurst
 ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> channel)
 {
-  LoadedBurst burst;
-  Stack       stack;
+  LoadedBurst           burst;
+  Stack                 stack;
+  std::set<std::string> warned;
   for (std::size_t file = 0; file < paths.size(); ++file)
   {
     NamingTheFile(paths[file], [&] {
@@ -100,15 +123,23 @@ ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> ch
       }
       if (const auto & size = stack.whole.size; file > 0 && (raster.size[0] != size[0] || raster.size[1] != size[1]))
       {
-        throw Error(Text("its frames have ", raster.size[0], " x ", raster.size[1], " pixels, but those of ", paths[0], " have ", size[0], " x ", size[1]));
+        throw Error(Text("its frames have ",
+                         raster.size[0],
+                         " x ",
+                         raster.size[1],
+                         " pixels, but those of ",
+                         paths[0],
+                         " have ",
+                         size[0],
+                         " x ",
+                         size[1]));
       }
-      const bool          isList = raster.listsVolumes && !channel;
-      const Raster        frames = isList ? ChannelsAsVolumes(raster) : raster;
+      const Raster        frames = AsFrames(raster, paths.size() > 1, channel);
       const ChannelChoice choice = ChooseChannel(frames, channel ? channel : burst.chosenChannel);
       burst.chosenChannel = choice.matters ? choice.channel : burst.chosenChannel;
-      for (const std::string & warning : { choice.warning, raster.warning })
+      for (const std::string & warning : { choice.warning, frames.warning })
       {
-        if (!warning.empty())
+        if (!warning.empty() && warned.insert(warning).second)
         {
           burst.warnings.push_back(paths[file] + ": " + warning);
         }

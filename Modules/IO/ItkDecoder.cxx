@@ -143,6 +143,13 @@ DecodeFits(const std::string & path, const std::string & extension, bool stacksE
   DescribePixels(*io, raster);
   DescribeGrid(*io, raster);
   ExposeMetaData(io->GetMetaDataDictionary(), FITSImageIO::CardsKey, raster.fitsCards);
+  const auto namesMosaic = [](const std::string & card) {
+    return card.rfind("BAYERPAT", 0) == 0 && card.find('G', 9) < card.find('/');
+  };
+  if (std::any_of(raster.fitsCards.begin(), raster.fitsCards.end(), namesMosaic))
+  {
+    raster.warning = MosaicWarning;
+  }
   raster.Allocate();
   ReadSamples(*io, raster);
   return raster;

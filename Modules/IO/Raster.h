@@ -33,8 +33,8 @@ struct Raster
   FileLayout                 layout;
   bool                       listsVolumes{}; ///< the channels are a list, as in 3D Slicer's sequences
   std::shared_ptr<void>      samples;
-  std::string warning;
-  std::vector<std::string> fitsCards;
+  std::string                warning;
+  std::vector<std::string>   fitsCards;
 
   std::size_t
   Pixels() const
@@ -61,6 +61,8 @@ struct Raster
   std::uint8_t *
   Allocate();
 };
+
+constexpr const char * MosaicWarning = "its pixels are a colour mosaic, and are taken as they are";
 
 /** The decoders throw an Error that names the cause but not the file. */
 Raster

@@ -69,14 +69,22 @@ DecodeSer(const std::string & path)
   const std::size_t colour = number(Colour);
   if (number(Bits) < 1 || number(Bits) > 16 || number(Width) == 0 || number(Height) == 0 || colour > Bgr)
   {
-    throw Error(Text("its header is damaged: it claims ", number(Width), " x ", number(Height), " pixels of ", number(Bits), " bits and colour ", colour));
+    throw Error(Text("its header is damaged: it claims ",
+                     number(Width),
+                     " x ",
+                     number(Height),
+                     " pixels of ",
+                     number(Bits),
+                     " bits and colour ",
+                     colour));
   }
   Raster raster;
   raster.size = { number(Width), number(Height), 1 };
   raster.channels = colour >= Rgb ? 3 : 1;
   raster.type = number(Bits) > 8 ? PixelType::UInt16 : PixelType::UInt8;
   raster.placement.dimension = 3;
-  const auto held = static_cast<std::size_t>(static_cast<double>(std::filesystem::file_size(path) - HeaderBytes) / raster.ClaimedBytes());
+  const auto held = static_cast<std::size_t>(static_cast<double>(std::filesystem::file_size(path) - HeaderBytes) /
+                                             raster.ClaimedBytes());
   raster.size[2] = number(Frames) > 0 ? number(Frames) : held;
   if (held < raster.size[2])
   {
@@ -88,7 +96,7 @@ DecodeSer(const std::string & path)
   }
   else if (colour > 0 && colour < Rgb)
   {
-    raster.warning = "its pixels are a colour mosaic, and are taken as they are";
+    raster.warning = MosaicWarning;
   }
 
   std::uint8_t *    bytes = raster.Allocate();

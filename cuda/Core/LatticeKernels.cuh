@@ -178,21 +178,17 @@ ReduceStep(Context & context, const Lattice & lattice, const TStep & step, Reduc
   });
 }
 
-/** A warp is the team of a row. */
 template <typename TStep>
 __global__ void
 __launch_bounds__(LatticeBlock) RowKernel(int rows, const __grid_constant__ TStep step)
 {
-  const int  row = blockIdx.x * (LatticeBlock / WarpSize) + threadIdx.x / WarpSize;
-  const Team team{ static_cast<int>(threadIdx.x % WarpSize), WarpSize };
-  if (row >= rows)
-  {
-    return;
-  }
-  auto sum = step.Gather(row, team);
+  constexpr int size = TeamSizeOf<TStep>;
+  const int     row = blockIdx.x * (LatticeBlock / size) + threadIdx.x / size;
+  const Team    team{ static_cast<int>(threadIdx.x % size), size };
+  auto          sum = row < rows ? step.Gather(row, team) : typename TStep::Sum{};
   static_assert(sizeof(sum) % sizeof(int) == 0);
 #pragma unroll
-  for (int distance = WarpSize / 2; distance > 0; distance /= 2)
+  for (int distance = size / 2; distance > 0; distance /= 2)
   {
     int words[sizeof(sum) / sizeof(int)];
     memcpy(words, &sum, sizeof(sum));
@@ -205,7 +201,7 @@ __launch_bounds__(LatticeBlock) RowKernel(int rows, const __grid_constant__ TSte
     memcpy(&other, words, sizeof(sum));
     sum = TStep::Merge(sum, other);
   }
-  if (team.member == 0)
+  if (team.member == 0 && row < rows)
   {
     step.Finish(row, sum);
   }
@@ -215,7 +211,8 @@ template <typename TStep>
 void
 RunRows(Context & context, int rows, const TStep & step)
 {
-  Launch(context, RowKernel<TStep>, { (rows - 1) / (LatticeBlock / WarpSize) + 1, dim3(LatticeBlock) }, rows, step);
+  Launch(
+    context, RowKernel<TStep>, { (rows - 1) / (LatticeBlock / TeamSizeOf<TStep>)+1, dim3(LatticeBlock) }, rows, step);
 }
 } // namespace itk::optics::cuda
 

@@ -4,6 +4,7 @@
 #include "Core/LatticeKernels.cuh"
 #include "Core/detail/PlanCache.h"
 #include "Speckle/CudaBispectrum.h"
+#include "Speckle/CudaTileCut.h"
 #include "Speckle/CufftSquares.h"
 #include "Speckle/detail/SpeckleKernels.h"
 
@@ -11,38 +12,6 @@ namespace itk::optics::cuda
 {
 namespace
 {
-constexpr int CutRows = 16;
-
-/** A block takes some rows of one square, and a thread some of its columns. */
-__global__ void
-__launch_bounds__(LatticeBlock) CutKernel(const __grid_constant__ TileCut cut, int bands)
-{
-  const TileSet & set = cut.set;
-  const int       side = set.plane.side;
-  const int       square = blockIdx.x / bands;
-  const int       top = blockIdx.x % bands * CutRows;
-  const Place     corner = set.corners[square / cut.chunk.count];
-  const Place     offset = set.offsets[cut.chunk.InWhole(square, set)];
-  const int       frame = set.frameNumbers[cut.chunk.first + square % cut.chunk.count];
-  for (int x = threadIdx.x; x < side; x += blockDim.x)
-  {
-    for (int y = top; y < min(top + CutRows, side); ++y)
-    {
-      float sum = 0;
-      for (int dy = 0; dy < set.binning; ++dy)
-      {
-        const int row = TileCut::Source(corner.y + y * set.binning + dy, offset.y, cut.burst.height);
-        for (int dx = 0; dx < set.binning; ++dx)
-        {
-          const int column = TileCut::Source(corner.x + x * set.binning + dx, offset.x, cut.burst.pixels.width);
-          sum += cut.Scaled(cut.burst.Clean(column, row, frame));
-        }
-      }
-      cut.squares[(static_cast<std::ptrdiff_t>(square) * side + y) * side + x] = sum * cut.window[x] * cut.window[y];
-    }
-  }
-}
-
 /** Over columns, rows and tiles. */
 struct SumMoments
 {
@@ -56,7 +25,7 @@ struct SumMoments
     const Complex * value = plane.Nth(sum.spectra, first) + plane.At(item.position[0], item.position[1]);
     const Complex * ramp = sum.ramps + static_cast<std::ptrdiff_t>(first) * sum.RampLength();
     Moments         moments = sum.chunk.first > 0 ? sum.moments[item.at] : Moments{};
-#pragma unroll 4
+#pragma unroll 10
     for (int frame = 0; frame < sum.chunk.count; ++frame, value += plane.Bins(), ramp += sum.RampLength())
     {
       moments.aligned = moments.aligned + *value * (ramp[item.position[0]] * ramp[plane.Width() + item.position[1]]);
@@ -88,10 +57,7 @@ public:
   void
   Cut(const TileCut & cut) override
   {
-    const int side = cut.set.plane.side;
-    const int bands = (side - 1) / CutRows + 1;
-    const int threads = std::min((side + WarpSize - 1) / WarpSize * WarpSize, LatticeBlock);
-    Launch(m_Context, CutKernel, { cut.set.tiles * cut.chunk.count * bands, dim3(threads) }, cut, bands);
+    CutTilesOnGpu(m_Context, cut);
   }
 
   std::size_t
@@ -149,7 +115,10 @@ private:
         m_Work = { m_Context, plan.WorkBytes() };
         m_WorkBytes = plan.WorkBytes();
       }
-      plan.Run(squares + std::ptrdiff_t{ first } * plane.side * plane.side, plane.Nth(spectra, first), m_Work.Get(), m_Context.Stream());
+      plan.Run(squares + std::ptrdiff_t{ first } * plane.side * plane.side,
+               plane.Nth(spectra, first),
+               m_Work.Get(),
+               m_Context.Stream());
     }
   }
 

@@ -15,9 +15,9 @@ namespace itk
  * \f[ B(u, v) = \langle I(u)\, I(v)\, I^*(u + v) \rangle, \qquad |v_x|, |v_y| \le \text{ShiftLimit} \f]
  *
  * has the object's closure phases, from which \f$\phi(u + v) = \phi(u) + \phi(v) - \arg B\f$ follows ring by ring. The
- * modulus is Labeyrie's, \f$T \sqrt{(\langle |I|^2 \rangle - N) / S}\f$, with \f$N\f$ the noise, \f$T\f$ the telescope's
- * transfer function and \f$S\f$ the speckle transfer function. That comes from a reference star, from the given r0, or
- * else from the r0 that fits each tile's spectral ratio.
+ * modulus is Labeyrie's, \f$T \sqrt{(\langle |I|^2 \rangle - N) / S}\f$, with \f$N\f$ the noise, \f$T\f$ the
+ * telescope's transfer function and \f$S\f$ the speckle transfer function. That comes from a reference star, from the
+ * given r0, or else from the r0 that fits each tile's spectral ratio.
  *
  * Y. Zheng et al., "GPU-accelerated speckle masking reconstruction algorithm for high-resolution solar images",
  * J. Korean Astron. Soc. 51, 65 (2018), Eq. 1.
@@ -73,7 +73,7 @@ public:
     return this->OfEachTile([&](const optics::TileFindings & tile) { return this->GetDiameter() / tile.seeingRatio; });
   }
 
-  /** The tiles with too little signal for a fit, such as empty sky. They take the seeing where the contrast is. */
+  /** The tiles unfit for a fit, such as those of empty sky. They take the seeing of the nearest that has one. */
   std::vector<unsigned int>
   GetUnfittedTiles() const
   {

@@ -39,8 +39,11 @@ public:
 
   itkOpticsSetInputMacro(DarkImage, "dark image", FrameImageType);
 
-  /** As it was recorded: the dark comes off it too, unless the flat is the fainter of the two, as a gain table is. */
   itkOpticsSetInputMacro(FlatImage, "flat image", FrameImageType);
+
+  /** On by default: the dark comes off the flat too, unless the flat is the fainter of the two, as a gain table is. */
+  itkOpticsParameterMacro(FlatIncludesDark, bool, m_Settings.flatHasDark);
+  itkBooleanMacro(FlatIncludesDark);
 
   /** Even, and 256 by default. It shrinks to fit a smaller field. It should span four seeing discs. */
   itkOpticsParameterMacro(TileSize, unsigned int, m_Settings.tileSize);
@@ -76,7 +79,7 @@ public:
     return m_Findings.usedFrames;
   }
 
-  /** Those that were blank, saturated or largely NaN. */
+  /** Those that were blank, saturated or damaged. */
   const std::vector<unsigned int> &
   GetDroppedFrames() const
   {
@@ -161,6 +164,7 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
+    os << indent << "FlatIncludesDark: " << this->GetFlatIncludesDark() << '\n';
     os << indent << "TileSize: " << this->GetTileSize() << '\n';
     os << indent << "TileOverlap: " << this->GetTileOverlap() << '\n';
     os << indent << "SelectedFraction: " << this->GetSelectedFraction() << '\n';

@@ -176,6 +176,12 @@ WholeBurst(const std::string & sides)
     upload->SetInput(burst);
     filter->SetInput(upload->GetDeviceOutput());
     time(", device to host");
+    const auto pinned = Counts::New();
+    pinned->SetRegions(burst->GetBufferedRegion());
+    itk::OpticsAllocatePinned(pinned.GetPointer());
+    std::copy_n(burst->GetBufferPointer(), burst->GetBufferedRegion().GetNumberOfPixels(), pinned->GetBufferPointer());
+    filter->SetInput(pinned);
+    time(", pinned host to host");
     filter->SetInput(burst);
     filter->SetTileOverlap(usualOverlap);
     time(", host to host");

@@ -68,7 +68,9 @@ TEST_F(SpeckleProgram, NamesWhatIsWrong)
   Fail("speckle f2.fits out.fits --diameter 1m --scale 0.05", 2, "--wavelength is missing");
   Fail("speckle f2.fits out.fits --cutoff 0.3 --r0 10cm", 2, "--r0 needs --diameter");
   Fail("speckle f?.fits --cutoff 0.3", 2, "looks like one of the frames");
-  Fail("speckle . f2.fits --cutoff 0.3", 2, "would overwrite");
+  Fail("speckle . f1.fits --cutoff 0.3", 2, "would overwrite");
+  Fail("speckle ./f1.fits f2.fits --cutoff 0.3", 2, "looks like one of the frames or bursts");
+  Fail("speckle --dark f1.fits f2.fits out.fits", 2, "--dark took all the files after it");
   Fail("speckle 'f2.fits[0]' f2.fits --cutoff 0.3", 2, "would overwrite");
   Fail("simulate burst out.fits --cutoff 0.3", 2, "--r0 or --d-over-r0");
 }
@@ -90,8 +92,7 @@ protected:
     return Text("speckle ", std::quoted(path), " out.fits --report report.json --backend ", GetParam());
   }
 
-  /** The field is four tiles each way. The band is judged in its middle, which has the bright points; in quiet
-   * granulation that band is lost in the photon noise. */
+  /** The middle is one tile wide, and the mosaic is six without their edge. */
   void
   CheckGranulation(int ratio, double correlation, double bandCorrelation)
   {
@@ -114,6 +115,7 @@ protected:
       EXPECT_GT(middle.correlation, correlation);
       EXPECT_GT(mosaic.correlation, correlation);
       EXPECT_GT(middle.bandCorrelation, bandCorrelation);
+      EXPECT_GT(mosaic.bandCorrelation, bandCorrelation);
       EXPECT_THAT(mosaic.contrast, ::testing::AllOf(::testing::Gt(0.85), ::testing::Lt(1.1)));
       EXPECT_NEAR(Json()["r0_mm"].get<double>() * ratio / 980, 1, 0.1);
     }
@@ -136,7 +138,8 @@ TEST_P(SpeckleRecordings, GranulationInPoorSeeing)
 
 TEST_P(SpeckleRecordings, Hu940sCompanionIsOnTheRightSide)
 {
-  Succeed(Speckle(Recording("speckle/hu940_40x128.fits")) + " --cutoff 0.36");
+  EXPECT_THAT(m_Folder.Run(Speckle(Recording("speckle/hu940_40x128.fits")) + " --cutoff 0.36").err,
+              HasSubstr("clipped at 252"));
   const auto image = Load();
 
   // Two equally wide Gaussians on a level sky, fitted one number at a time: x, y, width, height, the companion's

@@ -112,6 +112,7 @@ TEST(Fits, FindsItsExtensions)
   EXPECT_THAT(ValuesIn(path + "[err]"), ElementsAre(2));
   EXPECT_THAT(ValuesIn(path + "[3]"), ElementsAre(3));
   EXPECT_THAT(BurstIn<std::int16_t>({ path }), ElementsAre(1, 3));
+  EXPECT_THAT(BurstIn<std::int16_t>({ path + "[1]" }), ElementsAre(1));
   EXPECT_THAT(ErrorOf([&] { ValuesIn(path + "[0]"); }), HasSubstr("no image in an extension 0"));
   const Cards cards = CardsOf(*io::ReadImage(path).real);
   EXPECT_THAT(cards, ::testing::IsSupersetOf({ "TELESCOP= 'SST'", "OBJECT  = 'own'" }));
@@ -143,6 +144,7 @@ TEST(Fits, GoesThroughItksFactoryWithGeometryAndCards)
                              Card("CTYPE4", "'STOKES'"),
                              Card("CTYPE3", "'TIME'"),
                              "END",
+                             "TEMP(C) = -10",
                              "HISTORY two\nlines",
                              "OBSERVER= 'O''Neill' / who" });
   for (const bool compresses : { false, true })
@@ -152,7 +154,8 @@ TEST(Fits, GoesThroughItksFactoryWithGeometryAndCards)
     const auto back = ReadImage<Counts>(folder / "a.FITS");
     EXPECT_EQ(*back, *image);
     EXPECT_THAT(CardsOf(*back),
-                ::testing::IsSupersetOf({ "CTYPE3  = 'TIME'", "HISTORY two lines", "OBSERVER= 'O''Neill' / who" }));
+                ::testing::IsSupersetOf(
+                  { "CTYPE3  = 'TIME'", "HISTORY two lines", "COMMENT TEMP(C) = -10", "OBSERVER= 'O''Neill' / who" }));
     EXPECT_THAT(CardsOf(*back), Not(Contains(StartsWith("CTYPE4"))));
   }
 }
@@ -216,8 +219,10 @@ TEST(Frames, ComeFromAFolderOrAList)
   EXPECT_THAT(BurstIn<std::int16_t>({ folder / "" }), ElementsAre(9, 10, 100));
   EXPECT_THAT(BurstIn<std::int16_t>({ list }), ElementsAre(100, 9));
 
-  const auto cube = folder.Write("cube.fits", Unit(true, { 1, 1, 3 }, { Card("BZERO", "32768") }, { 1, 2, 3 }));
-  EXPECT_THAT(BurstIn<float>({ list, cube }), ElementsAre(100, 9, 32769, 32770, 32771));
+  const auto cube = folder.Write("cube.fits", Unit(true, { 1, 1, 4 }, { Card("BZERO", "32768") }, { 1, 2, 3, 4 }));
+  EXPECT_THAT(BurstIn<float>({ list, cube }), ElementsAre(100, 9, 32769, 32770, 32771, 32772));
+  const auto colour = folder.Write("colour.fits", Unit(true, { 1, 1, 3 }, {}, { 1, 2, 3 }));
+  EXPECT_THAT(BurstIn<std::int16_t>({ colour, colour }), ElementsAre(2, 2));
   const auto wide = folder.Write("wide.fits", Unit(true, { 2, 1 }, {}, { 1, 2 }));
   EXPECT_THAT(ErrorOf([&] { io::ReadBurst({ cube, wide }); }), HasSubstr("wide.fits: its frames have 2 x 1 pixels"));
   EXPECT_THAT(ErrorOf([&] { io::ExpandFileLists({ folder.Write("bad.txt", "f 9.fits\nf 8.fits") }); }),

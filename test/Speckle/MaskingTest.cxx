@@ -255,14 +255,15 @@ TEST_P(Masking, HotPixelsAndNanDoNotSpread)
                                     const bool isHot =
                                       NoiseAt(x, y, 77) > 3.2 || (x == 60 && y / 2 == 30) || x + y == 0;
                                     const double other = NoiseAt(x, y, z, 3);
-                                    const bool   isLost = other > 3.3 || (x == 100 && z == 4);
+                                    const bool   isLost = other > 3.3 || (x == 100 && z == 4) || (x == 61 && y == 60);
+                                    value = x == 20 ? 0 : value;
                                     value = other < -3.9 ? 1e30 : value;
                                     value = isHot ? 65535 : value;
                                     return isLost ? NAN : value;
                                   }),
                            GetBackend());
   EXPECT_LT(WorstDifference(*Result(filter), *Result(Make(burst, GetBackend()))), 0.15);
-  EXPECT_THAT(filter->GetWarnings(), IsEmpty());
+  EXPECT_THAT(filter->GetDroppedFrames(), IsEmpty());
 }
 
 TEST_P(Masking, DropsBlankAndSaturatedFrames)
@@ -281,6 +282,39 @@ TEST_P(Masking, DropsBlankAndSaturatedFrames)
   EXPECT_LT(WorstDifference(*Result(filter), *Result(Make(burst, GetBackend()))), 0.01);
   EXPECT_THAT(filter->GetDroppedFrames(), ElementsAre(0, 1, 2, 3, 4));
   EXPECT_THAT(filter->GetWarnings(), ::testing::Contains(HasSubstr("as saturated: 3 ")));
+}
+
+TEST_P(Masking, DropsFramesThatAreTornOrHit)
+{
+  const auto burst = SmallBurst();
+  const auto filter = Make(Edited(*burst,
+                                  [](int x, int y, int z, double value) {
+                                    const bool isLost =
+                                      (z == 3 && y >= 120) || (z == 4 && std::hypot(x - 50, y - 70) < 6);
+                                    return z == 9 && x / 3 == 20 && y / 3 == 20 ? 65535 : value * (isLost ? -1 : 1);
+                                  }),
+                           GetBackend());
+  filter->Update();
+  EXPECT_THAT(filter->GetDroppedFrames(), ElementsAre(3, 4, 9));
+
+  filter->SetInput(Edited(*burst, [](int x, int y, int z, double value) { return z < 17 ? NoiseAt(x, y, z) : value; }));
+  filter->Update();
+  EXPECT_EQ(filter->GetDroppedFrames().size(), 17U);
+}
+
+TEST_P(Masking, FollowsADriftingStarWithoutGhosts)
+{
+  const auto     object = DrawPicture(128, 128, [](int x, int y) { return x == 64 && y == 64; });
+  const auto     burst = Simulate(object, 4, 41, 5);
+  const auto     filter = Make(Edited(*burst,
+                                      [&](int x, int y, int z, double) {
+                                    return burst->GetPixel({ { std::clamp(x + 2 * (z - 20), 0, 127), y, z } });
+                                      }),
+                               GetBackend());
+  const Likeness likeness(*Result(filter), *PerfectImage(object), 0);
+  EXPECT_GT(likeness.correlation, 0.97);
+  EXPECT_LT(std::hypot(likeness.shift[0], likeness.shift[1]), 1);
+  EXPECT_THAT(filter->GetWarnings(), ElementsAre(HasSubstr("the frames move by up to")));
 }
 
 TEST_P(Masking, DoesNotDependOnScaleOrMemoryAndRepeats)
@@ -307,6 +341,7 @@ TEST_P(Masking, DoesNotDependOnScaleOrMemoryAndRepeats)
 TEST_P(Masking, KeepsTheGeometryOfAFieldOfAnySize)
 {
   const auto filter = Make(Cube::Pointer(), GetBackend());
+  filter->SetSeeingRatio(1.5);
   for (const auto & size : { MakeSize(75, 131), MakeSize(16, 16), MakeSize(301, 23) })
   {
     const auto object = DrawMottle(static_cast<int>(size[0]), static_cast<int>(size[1]));
@@ -331,6 +366,16 @@ TEST_P(Masking, WarnsAndNamesWhatIsWrong)
   still->SetSeeingRatio(1);
   EXPECT_TRUE(std::isfinite(MeanOf(*Result(still))));
   EXPECT_THAT(still->GetWarnings(), ElementsAre(HasSubstr("undersample")));
+
+  still->SetCutoffFrequency(TestCutoff);
+  still->SetSeeingRatio(30);
+  still->Update();
+  EXPECT_THAT(still->GetWarnings(), ElementsAre(HasSubstr("but the frames look like 1")));
+
+  const auto noise =
+    Make(Draw(MakeSize(64, 64, 20), [](int x, int y, int z) { return NoiseAt(x, y, z); }), GetBackend());
+  EXPECT_LT(std::abs(Result(noise)->GetPixel({ { 30, 30 } })), 1);
+  EXPECT_THAT(noise->GetWarnings(), ::testing::Contains(HasSubstr("too weak")));
 
   const auto errorAfter = [&](const auto & change) {
     const auto filter = Make(Simulate(DrawMottle(32, 32), 2, 3), GetBackend());

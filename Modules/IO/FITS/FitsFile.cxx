@@ -103,7 +103,8 @@ FitsFile::Check(int status)
   {
     throw Error(std::generic_category().message(cause));
   }
-  throw Error(Text(status == END_OF_FILE || status == READ_ERROR || status == NO_END ? "it is truncated: " : "", text.data()));
+  throw Error(
+    Text(status == END_OF_FILE || status == READ_ERROR || status == NO_END ? "it is truncated: " : "", text.data()));
 }
 
 bool
@@ -180,9 +181,22 @@ FitsFile::Cards()
 }
 
 void
+FitsFile::WriteCard(const std::string & card)
+{
+  int status = 0;
+  if (fits_write_record(m_File, card.c_str(), &status) == BAD_KEYCHAR)
+  {
+    fits_clear_errmsg();
+    Call(fits_write_comment, card.c_str());
+    return;
+  }
+  Check(status);
+}
+
+void
 FitsFile::RequireData()
 {
-  // The padding of the last block may be missing, as it is from some cameras' files.
+  // Some cameras leave out the padding of the last block, and CFITSIO can read all but small images without it.
   constexpr long long block = 2880;
   long long           end = 0;
   Call(fits_get_hduaddrll, nullptr, nullptr, &end);
@@ -197,9 +211,18 @@ InheritCards(const std::vector<std::string> & primary, const std::vector<std::st
 {
   std::set<std::string> own;
   std::transform(extension.begin(), extension.end(), std::inserter(own, own.end()), KeywordOf);
-  auto cards = Select(primary, [&](const std::string & card) {
-    const int kind = fits_get_keyclass(AsCard(card).data());
-    return kind == TYP_COMM_KEY || (kind > TYP_CKSUM_KEY && own.count(KeywordOf(card)) == 0);
+  const auto has = [](const std::vector<std::string> & cards, const char * pattern) {
+    return std::any_of(cards.begin(), cards.end(), [wanted = std::regex(pattern)](const std::string & card) {
+      return std::regex_search(card, wanted);
+    });
+  };
+  const bool inherits = !has(extension, "^INHERIT = *F");
+  const bool hasOwnImage = has(primary, "^NAXIS1 ");
+  auto       cards = Select(primary, [&](const std::string & card) {
+    const int  kind = fits_get_keyclass(AsCard(card).data());
+    const bool isOfOwnImage = kind == TYP_UNIT_KEY || kind == TYP_WCS_KEY;
+    return inherits && (isOfOwnImage ? !hasOwnImage : kind > TYP_CKSUM_KEY) &&
+           (kind == TYP_COMM_KEY || own.count(KeywordOf(card)) == 0);
   });
   cards.insert(cards.end(), extension.begin(), extension.end());
   return cards;
@@ -209,8 +232,9 @@ std::vector<std::string>
 CardsToKeep(const std::vector<std::string> & cards, unsigned int axes)
 {
   const std::regex ofFile("ITK(SPC|ORG|DIR)[0-9]+|INHERIT|NEXTEND|END");
-  const std::regex ofAxes("(?:CTYPE|CUNIT|CRVAL|CDELT|CRPIX|CROTA|CNAME|CRDER|CSYER|PC|CD)([0-9])(?:_([0-9]))?[A-Z]?");
-  const bool       losesAxes = std::any_of(
+  const std::regex ofAxes(
+    "(?:CTYPE|CUNIT|CRVAL|CDELT|CRPIX|CROTA|CNAME|CRDER|CSYER|PC|CD|PV|PS)([0-9])(?:_([0-9]+))?[A-Z]?");
+  const bool losesAxes = std::any_of(
     cards.begin(), cards.end(), [&](const std::string & card) { return KeywordOf(card) == Text("NAXIS", axes + 1); });
   return Select(cards, [&](const std::string & card) {
     const int         kind = fits_get_keyclass(AsCard(card).data());
@@ -218,9 +242,10 @@ CardsToKeep(const std::vector<std::string> & cards, unsigned int axes)
     std::smatch       numbers;
     const bool        isOfLostAxis =
       keyword.rfind("WCSAXES", 0) == 0 ||
-      (std::regex_match(keyword, numbers, ofAxes) && std::max(numbers.str(1), numbers.str(2)) > Text(axes));
-    return kind > TYP_RANG_KEY && kind != TYP_HDUID_KEY && kind != TYP_CKSUM_KEY && !std::regex_match(keyword, ofFile) &&
-           !(losesAxes && isOfLostAxis);
+      (std::regex_match(keyword, numbers, ofAxes) &&
+       (numbers.str(1) > Text(axes) || (keyword[1] != 'V' && keyword[1] != 'S' && numbers.str(2) > Text(axes))));
+    return kind > TYP_RANG_KEY && kind != TYP_HDUID_KEY && kind != TYP_CKSUM_KEY &&
+           !std::regex_match(keyword, ofFile) && !(losesAxes && isOfLostAxis);
   });
 }
 } // namespace itk::optics::io

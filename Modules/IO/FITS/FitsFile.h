@@ -49,6 +49,10 @@ public:
   std::vector<std::string>
   Cards();
 
+  /** One whose keyword the standard forbids becomes a comment. */
+  void
+  WriteCard(const std::string & card);
+
   /** Throws if the file ends before the unit's pixels do. */
   void
   RequireData();

@@ -25,24 +25,22 @@ struct SampleType
 };
 
 /** Of two for the same kind of image, the first is read. */
-constexpr std::array<SampleType, 12> SampleTypes{
-  { { IOComponentEnum::UCHAR, BYTE_IMG, TBYTE },
-    { IOComponentEnum::CHAR, SBYTE_IMG, TSBYTE },
-    { IOComponentEnum::USHORT, USHORT_IMG, TUSHORT },
-    { IOComponentEnum::SHORT, SHORT_IMG, TSHORT },
-    { IOComponentEnum::UINT, ULONG_IMG, TUINT },
-    { IOComponentEnum::INT, LONG_IMG, TINT },
-    { IOComponentEnum::ULONGLONG, ULONGLONG_IMG, TULONGLONG },
-    { IOComponentEnum::LONGLONG, LONGLONG_IMG, TLONGLONG },
-    { IOComponentEnum::ULONG, ULONGLONG_IMG, TULONG },
-    { IOComponentEnum::LONG, LONGLONG_IMG, TLONG },
-    { IOComponentEnum::FLOAT, FLOAT_IMG, TFLOAT },
-    { IOComponentEnum::DOUBLE, DOUBLE_IMG, TDOUBLE } }
-};
+constexpr std::array<SampleType, 12> SampleTypes{ { { IOComponentEnum::UCHAR, BYTE_IMG, TBYTE },
+                                                    { IOComponentEnum::CHAR, SBYTE_IMG, TSBYTE },
+                                                    { IOComponentEnum::USHORT, USHORT_IMG, TUSHORT },
+                                                    { IOComponentEnum::SHORT, SHORT_IMG, TSHORT },
+                                                    { IOComponentEnum::UINT, ULONG_IMG, TUINT },
+                                                    { IOComponentEnum::INT, LONG_IMG, TINT },
+                                                    { IOComponentEnum::ULONGLONG, ULONGLONG_IMG, TULONGLONG },
+                                                    { IOComponentEnum::LONGLONG, LONGLONG_IMG, TLONGLONG },
+                                                    { IOComponentEnum::ULONG, ULONGLONG_IMG, TULONG },
+                                                    { IOComponentEnum::LONG, LONGLONG_IMG, TLONG },
+                                                    { IOComponentEnum::FLOAT, FLOAT_IMG, TFLOAT },
+                                                    { IOComponentEnum::DOUBLE, DOUBLE_IMG, TDOUBLE } } };
 
 template <typename TField>
 const SampleType &
-FindType(TField SampleType::*field, TField value)
+FindType(TField SampleType::* field, TField value)
 {
   const auto * type = std::find_if(
     SampleTypes.begin(), SampleTypes.end(), [&](const SampleType & candidate) { return candidate.*field == value; });
@@ -81,7 +79,8 @@ FindImage(FitsFile & file, const std::string & extension)
       return unit;
     }
   }
-  throw Error(extension.empty() ? "it holds no image, or is truncated" : "it has no image in an extension " + extension);
+  throw Error(extension.empty() ? "it holds no image, or is truncated"
+                                : "it has no image in an extension " + extension);
 }
 
 /** The present unit, and the later ones like it. */
@@ -90,18 +89,25 @@ SimilarUnits(FitsFile & file, int first)
 {
   const auto describe = [&] {
     std::string name = file.Value("EXTNAME");
-    name.erase(std::remove_if(name.begin(), name.end(), [](unsigned char letter) { return std::isdigit(letter); }), name.end());
+    name.erase(std::remove_if(name.begin(), name.end(), [](unsigned char letter) { return std::isdigit(letter); }),
+               name.end());
     return std::tuple{ file.Sides(), ComponentOf(file), name == "PRIMARY" || name == "COMPRESSED_IMAGE" ? "" : name };
   };
   const auto       wanted = describe();
   std::vector<int> units{ first };
-  for (int unit = first + 1; file.MoveTo(unit); ++unit)
+  int              unit = first + 1;
+  for (; file.MoveTo(unit); ++unit)
   {
     if (!file.Sides().empty() && describe() == wanted)
     {
       file.RequireData();
       units.push_back(unit);
     }
+  }
+  file.MoveTo(1);
+  if (const double promised = file.NumberOr("NEXTEND", 0); unit - 2 < promised)
+  {
+    throw Error(Text("it is truncated: it has ", unit - 2, " of its ", promised, " extensions"));
   }
   return units;
 }
@@ -170,7 +176,8 @@ try
     sides.pop_back();
   }
   sides.resize(std::max<std::size_t>(sides.size(), 2), 1);
-  m_Units = m_StackExtensions && sides.size() == 2 ? SimilarUnits(file, unit) : std::vector{ unit };
+  const bool isNumbered = !m_Extension.empty() && std::isdigit(static_cast<unsigned char>(m_Extension[0]));
+  m_Units = m_StackExtensions && !isNumbered && sides.size() == 2 ? SimilarUnits(file, unit) : std::vector{ unit };
   if (m_Units.size() > 1)
   {
     sides.push_back(static_cast<long long>(m_Units.size()));
@@ -185,7 +192,8 @@ try
   this->SetPixelType(IOPixelEnum::SCALAR);
   this->SetNumberOfComponents(1);
   this->SetComponentType(ComponentOf(file));
-  VisitGeometry(*this, [&](const std::string & keyword, double, double usual) { return file.NumberOr(keyword, usual); });
+  VisitGeometry(*this,
+                [&](const std::string & keyword, double, double usual) { return file.NumberOr(keyword, usual); });
   EncapsulateMetaData(
     this->GetMetaDataDictionary(), CardsKey, unit > 1 ? optics::io::InheritCards(primary, file.Cards()) : primary);
 }
@@ -233,10 +241,10 @@ try
   {
     throw Error("a FITS image has one real number to a pixel");
   }
-  const SampleType &    type = FindType(&SampleType::component, this->GetComponentType());
+  const SampleType &     type = FindType(&SampleType::component, this->GetComponentType());
   std::vector<long long> sides(m_Dimensions.begin(), m_Dimensions.end());
-  FitsFile              file(m_FileName, true);
-  const bool            compresses = this->GetUseCompression() && type.stored > 0 && this->GetComponentSize() <= 4;
+  FitsFile               file(m_FileName, true);
+  const bool             compresses = this->GetUseCompression() && type.stored > 0 && this->GetComponentSize() <= 4;
   if (compresses)
   {
     file.Call(fits_set_compression_type, RICE_1);
@@ -246,7 +254,7 @@ try
   ExposeMetaData(this->GetMetaDataDictionary(), CardsKey, cards);
   for (const std::string & card : optics::io::CardsToKeep(cards, sides.size()))
   {
-    file.Call(fits_write_record, card.c_str());
+    file.WriteCard(card);
   }
   VisitGeometry(*this, [&](const std::string & keyword, double value, double usual) {
     if (value != usual)
@@ -259,7 +267,11 @@ try
   // The compressor changes the pixels that it is given.
   const auto *      bytes = static_cast<const char *>(buffer);
   std::vector<char> copy(bytes, bytes + (compresses ? this->GetImageSizeInBytes() : 0));
-  file.Call(fits_write_img, type.inMemory, 1, this->GetImageSizeInPixels(), compresses ? copy.data() : const_cast<char *>(bytes));
+  file.Call(fits_write_img,
+            type.inMemory,
+            1,
+            this->GetImageSizeInPixels(),
+            compresses ? copy.data() : const_cast<char *>(bytes));
   file.Close();
 }
 catch (const Error & error)

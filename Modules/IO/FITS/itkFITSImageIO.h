@@ -11,8 +11,8 @@ namespace itk
  *
  * It reads the first image of a file, in the primary unit or in an extension, plain, tile-compressed (Rice and the
  * others) or gzipped. BZERO and BSCALE are applied, and give unsigned pixels where they stand for them. Integers with a
- * BLANK value are read as floating point, with NaN in its place. Row 0 is the first stored, which viewers of FITS show at
- * the bottom. A name is only ever a file's: CFITSIO's filters and URLs are not interpreted.
+ * BLANK value are read as floating point, with NaN in its place. Row 0 is the first stored, which viewers of FITS show
+ * at the bottom. A name is only ever a file's: CFITSIO's filters and URLs are not interpreted.
  *
  * The header is the entry CardsKey of the metadata dictionary, with the primary unit's cards before an extension's.
  * Writing keeps the cards, but for those that describe the stored data and the axes that the image no longer has.
@@ -43,7 +43,8 @@ public:
   itkSetStringMacro(Extension);
   itkGetStringMacro(Extension);
 
-  /** Reads the later 2D images of the same size, type and name, but for digits, as further slices. Off by default. */
+  /** Reads the later 2D images of the same size, type and name, but for digits, as further slices, unless the
+   * extension is given by number. Off by default. */
   itkSetMacro(StackExtensions, bool);
   itkGetConstMacro(StackExtensions, bool);
   itkBooleanMacro(StackExtensions);

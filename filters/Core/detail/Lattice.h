@@ -143,6 +143,13 @@ struct Team
   int size;
 };
 
+/** A GPU's team: the step's TeamSize, a power of two, or else a warp. Smaller ones suit rows that lie side by side. */
+template <typename TStep, typename = void>
+inline constexpr int TeamSizeOf = 32;
+
+template <typename TStep>
+inline constexpr int TeamSizeOf<TStep, std::void_t<decltype(TStep::TeamSize)>> = TStep::TeamSize;
+
 /** The base of row steps whose parts are just added. */
 template <int VCount>
 struct RowSums

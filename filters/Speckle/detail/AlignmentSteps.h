@@ -24,7 +24,9 @@ struct RoundShifts
 ITK_OPTICS_POINTWISE float
 WindowSpectrum(const Place & u)
 {
-  const auto along = [](int frequency) { return frequency * frequency > 1 ? 0.f : 1 - 1.5f * fabsf(static_cast<float>(frequency)); };
+  const auto along = [](int frequency) {
+    return frequency * frequency > 1 ? 0.f : 1 - 1.5f * fabsf(static_cast<float>(frequency));
+  };
   return along(u.x) * along(u.y);
 }
 
@@ -68,7 +70,7 @@ struct CrossWithFrame
   }
 };
 
-/** Over correlations: sets each frame's shift to the place of the peak. */
+/** Over correlations: adds the place of the peak to each frame's offset. */
 struct FindPeaks
 {
   struct Sum
@@ -104,8 +106,11 @@ struct FindPeaks
   Finish(int row, const Sum & peak) const
   {
     const int  side = set.plane.side;
-    const auto inPixels = [&](int lag) { return static_cast<float>(set.binning * (2 * lag > side ? lag - side : lag)); };
-    set.shifts[chunk.InWhole(row, set)] = { inPixels(peak.at % side), inPixels(peak.at / side) };
+    const int  at = chunk.InWhole(row, set);
+    const auto moved = [&](int offset, int lag) {
+      return static_cast<float>(offset + set.binning * (2 * lag > side ? lag - side : lag));
+    };
+    set.shifts[at] = { moved(set.offsets[at].x, peak.at % side), moved(set.offsets[at].y, peak.at / side) };
   }
 };
 
@@ -150,8 +155,8 @@ struct UndoShifts
     const int   row = item.position[1];
     const int   y = 2 * row > band.plane.side ? row - band.plane.side : row;
     const Shift turns = set.TurnsLeft(item.position[2]);
-    band.aligned[item.at] = band.asCut[item.at] *
-                            PhaseFactor(turns.x * static_cast<float>(item.position[0]) + turns.y * static_cast<float>(y));
+    band.aligned[item.at] = band.asCut[item.at] * PhaseFactor(turns.x * static_cast<float>(item.position[0]) +
+                                                              turns.y * static_cast<float>(y));
   }
 };
 

@@ -33,7 +33,7 @@ IsPlausible(float value)
  * So no second copy of the burst is ever made. */
 struct Burst
 {
-  Plane         pixels; ///< the rows of all frames
+  Plane         pixels; ///< the rows of all frames, dense
   int           height{};
   const float * dark{};               ///< optional
   const float * flat{};               ///< optional
@@ -73,12 +73,18 @@ struct Burst
     return Calibrate(Raw(x, y, frame), x, y);
   }
 
+  ITK_OPTICS_POINTWISE std::array<int, 2>
+                       Beside(int x) const
+  {
+    return { x > 0 ? x - 1 : 1, x + 1 < pixels.width ? x + 1 : x - 1 };
+  }
+
   /** The calibrated pixel between its neighbours in the row. */
   ITK_OPTICS_POINTWISE std::array<float, 3>
                        Triple(int x, int y, int frame) const
   {
-    const int  before = x > 0 ? x - 1 : 1;
-    const int  after = x + 1 < pixels.width ? x + 1 : x - 1;
+    const int  before = Beside(x)[0];
+    const int  after = Beside(x)[1];
     const auto raw = VisitPixelType(pixels.type, [&](auto pixel) {
       const auto * row = pixels.Row<decltype(pixel)>(frame * height + y);
       return std::array<float, 3>{ ToComplex(row[before]).re, ToComplex(row[x]).re, ToComplex(row[after]).re };
@@ -107,16 +113,19 @@ struct Burst
     return LooksSound(triple[0], triple[1], triple[2]) ? triple[1] : Repair(x, y, frame);
   }
 
-  /** A spike stands out by more than optics can make it: by many times the spread of the nine pixels round it, of which
-   * the two highest and the two lowest do not count. */
   ITK_OPTICS_SELDOM float
   Repair(int x, int y, int frame) const
   {
     const float value = Calibrated(x, y, frame);
-    if (!IsPlausible(value))
-    {
-      return FillHole(x, y, frame);
-    }
+    return IsPlausible(value) ? WithoutSpike(value, x, y, frame) : FillHole(x, y, frame);
+  }
+
+private:
+  /** A spike stands out by more than optics can make it: by many times the spread of the nine pixels round it, of which
+   * the two highest and the two lowest do not count. */
+  ITK_OPTICS_SELDOM float
+  WithoutSpike(float value, int x, int y, int frame) const
+  {
     if (roughness == FLT_MAX)
     {
       return value;
@@ -138,16 +147,32 @@ struct Burst
     }
     const float low = sorted[count / 4];
     const float high = sorted[count - 1 - count / 4];
-    return fmaxf(value - high, low - value) > fmaxf(8 * (high - low), roughness) ? sorted[count / 2] : value;
+    const bool  isSpike = fmaxf(value - high, low - value) > fmaxf(8 * (high - low), roughness);
+    return isSpike || IsInBadColumn(x, y, frame) ? sorted[count / 2] : value;
   }
 
-private:
   /** One of the three places round `centre` that are all inside. */
   static ITK_OPTICS_POINTWISE int
   Within(int centre, int which, int size)
   {
     const int first = centre > 0 ? centre - 1 : 0;
     return (first + 3 < size ? first : size - 3) + which;
+  }
+
+  /** In three rows of five the column departs from its neighbours, which do not follow it as they would a line in the
+   * sky. */
+  ITK_OPTICS_POINTWISE bool
+  IsInBadColumn(int x, int y, int frame) const
+  {
+    int sound = x >= 2 && x + 2 < pixels.width ? 0 : 3;
+    for (int dy = -2; dy <= 2 && sound < 3; ++dy)
+    {
+      const auto  at = [&](int dx) { return Calibrated(x + dx, Mirror(y + dy, height), frame); };
+      const float bend = Bend(at(-1), at(0), at(1));
+      sound +=
+        bend > roughness && bend > 4 * (fabsf(at(-1) - at(-2)) + fabsf(at(1) - at(2)) + fabsf(at(1) - at(-1))) ? 0 : 1;
+    }
+    return sound < 3;
   }
 
   /** Interpolates between the nearest valid pixels of the row and of the column. */
@@ -163,11 +188,11 @@ private:
       const int dy = way < 2 ? 0 : 2 * way - 5;
       for (int distance = 1; distance <= reach; ++distance)
       {
-        const float other =
-          Calibrated(Mirror(x + distance * dx, pixels.width), Mirror(y + distance * dy, height), frame);
-        if (IsPlausible(other))
+        const int column = Mirror(x + distance * dx, pixels.width);
+        const int row = Mirror(y + distance * dy, height);
+        if (const float other = Calibrated(column, row, frame); IsPlausible(other))
         {
-          sum += other / static_cast<float>(distance);
+          sum += WithoutSpike(other, column, row, frame) / static_cast<float>(distance);
           weights += 1 / static_cast<float>(distance);
           break;
         }

@@ -37,8 +37,7 @@ public:
     , m_Fft(m_Plane.side, *host.fftwLock)
     , m_Diameter(settings.telescope.Cutoff() * m_Plane.side)
     , m_PupilSide(std::min(static_cast<int>(m_Diameter) + 2, m_Plane.side))
-    , m_Screen(m_PupilSide + static_cast<int>(Parallax() * (std::max(object.width, object.height) + NodeSpacing)) + 1,
-               *host.fftwLock)
+    , m_Screen(ScreenSide(), *host.fftwLock)
   {
     MakePupil();
     const int columns = m_Varies ? (object.width - 2) / NodeSpacing + 2 : 1;
@@ -118,6 +117,17 @@ private:
     return m_Settings.isoplanaticPixels > 0 && ratio > 0
              ? 0.314 * m_Diameter / std::max(ratio, 1.0) / m_Settings.isoplanaticPixels
              : 0;
+  }
+
+  int
+  ScreenSide() const
+  {
+    const double side = m_PupilSide + Parallax() * (std::max(m_Object.width, m_Object.height) + NodeSpacing) + 1;
+    if (side > 16385)
+    {
+      throw Error("the isoplanatic radius is too small for so wide a field");
+    }
+    return static_cast<int>(side);
   }
 
   std::uint64_t

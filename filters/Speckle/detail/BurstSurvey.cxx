@@ -18,12 +18,12 @@ Variance(const PatchSummary & part)
   return variance > 1e-12 * mean * mean ? variance : 0;
 }
 
-/** Zero of nothing. */
+/** The median, or another quantile. Zero of nothing. */
 template <typename TValue>
 TValue
-Median(std::vector<TValue> values)
+Median(std::vector<TValue> values, double share = 0.5)
 {
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
   std::nth_element(values.begin(), middle, values.end());
   return values.empty() ? 0 : *middle;
 }
@@ -70,11 +70,11 @@ using Frames = std::vector<Frame>;
 
 template <typename TMeasure>
 double
-MedianOf(const Frames & frames, const TMeasure & measure)
+MedianOf(const Frames & frames, const TMeasure & measure, double share = 0.5)
 {
   std::vector<double> values(frames.size());
   std::transform(frames.begin(), frames.end(), values.begin(), measure);
-  return Median(values);
+  return Median(values, share);
 }
 
 template <typename TTest>
@@ -118,13 +118,39 @@ DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings
   Drop(frames, name, "largely NaN", findings, [&](const Frame & frame) {
     return frame.whole.invalid > invalid + 0.1 * frame.whole.count;
   });
+  const double lit = MedianOf(frames, variance, 0.75);
+  Drop(frames, name, "blank", findings, [&](const Frame & frame) {
+    return frames.size() > 4 && variance(frame) < 0.05 * lit;
+  });
   const double top = MedianOf(frames, [](const Frame & frame) { return frame.whole.top; });
   const double clipped = MedianOf(frames, std::mem_fn(&Frame::ClippedShare));
   Drop(frames, name, "saturated", findings, [&](const Frame & frame) {
     return frame.whole.top >= top && frame.ClippedShare() > 3 * clipped + 0.002;
   });
-  const double typical = MedianOf(frames, variance);
-  Drop(frames, name, "blank", findings, [&](const Frame & frame) { return variance(frame) < 0.1 * typical; });
+
+  const double usual = MedianOf(frames, variance);
+  Drop(frames, name, "torn, or unlike the others", findings, [&](const Frame & frame) {
+    return variance(frame) > 36 * usual;
+  });
+
+  // One frame with a far brighter or darker spot than seeing can make would outweigh all the others.
+  for (const bool upwards : { true, false })
+  {
+    const auto reach = [&](const Frame & frame) {
+      return upwards ? frame.whole.brightest - frame.Mean() : frame.Mean() - frame.whole.darkest;
+    };
+    const auto   peakedness = [&](const Frame & frame) { return reach(frame) / std::sqrt(variance(frame)); };
+    const double usualReach = MedianOf(frames, reach);
+    const double usualPeakedness = MedianOf(frames, peakedness);
+    Drop(frames,
+         name,
+         upwards ? "hit by a cosmic ray or a flash" : "torn or shadowed",
+         findings,
+         [&](const Frame & frame) {
+           return reach(frame) > 6 * usualReach ||
+                  (reach(frame) > 2 * usualReach && peakedness(frame) > 3 * usualPeakedness);
+         });
+  }
   std::sort(findings.droppedFrames.begin(), findings.droppedFrames.end());
   if (frames.size() < 2)
   {
@@ -134,9 +160,11 @@ DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings
                      name,
                      ", ",
                      count - frames.size(),
-                     " are blank, saturated or NaN; it needs at least two that are not"));
+                     " are blank, saturated or damaged; it needs at least two that are not"));
   }
-  if (clipped > 0.002)
+  const auto isClipped = [&](const Frame & frame) { return frame.whole.top == top && frame.whole.atTop > 2; };
+  if (clipped > 0.002 || 2 * std::count_if(frames.begin(), frames.end(), isClipped) >
+                           std::max<std::ptrdiff_t>(frames.end() - frames.begin(), 8))
   {
     findings.warnings.push_back(
       Text("most frames of ", name, " are clipped at ", top, ", so the brightest parts will come out wrong"));
@@ -165,7 +193,7 @@ BurstSurvey::BurstSurvey(Arena & arena, const Burst & burst)
 {}
 
 void
-BurstSurvey::LevelFlat(const DataManager & data, SpeckleKernels & kernels)
+BurstSurvey::LevelFlat(const DataManager & data, SpeckleKernels & kernels, bool flatHasDark)
 {
   kernels.Run(m_Burst.height, SumCalibration{ {}, m_Burst, m_Rows });
   std::vector<SumCalibration::Sum> rows(m_Burst.height);
@@ -174,7 +202,7 @@ BurstSurvey::LevelFlat(const DataManager & data, SpeckleKernels & kernels)
     std::accumulate(rows.begin(), rows.end(), SumCalibration::Sum{}, SumCalibration::Merge);
 
   // A flat no brighter than the dark has been reduced to a gain table already.
-  m_Burst.darkInFlat = flat > dark ? 1 : 0;
+  m_Burst.darkInFlat = flatHasDark && flat > dark ? 1 : 0;
   m_Burst.flatLevel = (flat - m_Burst.darkInFlat * dark) / count;
   if (std::isnan(m_Burst.flatLevel) || m_Burst.flatLevel <= 0)
   {
@@ -209,7 +237,7 @@ BurstSurvey::Run(const DataManager &     data,
 {
   if (m_Burst.flat)
   {
-    LevelFlat(data, kernels);
+    LevelFlat(data, kernels, settings.flatHasDark);
   }
   if (settings.removesSpikes)
   {
@@ -246,6 +274,15 @@ BurstSurvey::Run(const DataManager &     data,
     prepared.spread += frame.spread / count;
     findings.repairedPixels += frame.whole.spikes + frame.whole.invalid;
     spikes += frame.whole.spikes / count / frame.whole.count;
+  }
+  for (const Frame & frame : frames)
+  {
+    prepared.wander.push_back({ static_cast<float>(frame.centre.x - prepared.centre.x),
+                                static_cast<float>(frame.centre.y - prepared.centre.y) });
+  }
+  if (m_Burst.dark && prepared.level < -prepared.deviation)
+  {
+    findings.warnings.push_back("the dark image is brighter than " + name);
   }
   if (spikes > 0.002)
   {

@@ -12,12 +12,13 @@ namespace itk::optics
 /** A burst that is ready to be cut into tiles. */
 struct PreparedBurst
 {
-  Burst            burst;
-  std::vector<int> frames; ///< those to use
-  double           level{};
-  double           deviation{};
-  Pair<double>     centre{}; ///< of the contrast, in pixels
-  double spread{}; ///< the rms distance of the contrast from there, within a frame
+  Burst              burst;
+  std::vector<int>   frames; ///< those to use
+  double             level{};
+  double             deviation{};
+  Pair<double>       centre{}; ///< of the contrast, in pixels
+  double             spread{}; ///< the rms distance of the contrast from there, within a frame
+  std::vector<Shift> wander{}; ///< of that centre, from frame to frame
 };
 
 /** Looks over a burst once: finds the flat's level and what counts as a spike, and chooses the frames. */
@@ -39,15 +40,15 @@ private:
   static constexpr int FramesAtOnce = 128;
 
   void
-  LevelFlat(const DataManager & data, SpeckleKernels & kernels);
+  LevelFlat(const DataManager & data, SpeckleKernels & kernels, bool flatHasDark);
 
   void
   MeasureRoughness(const DataManager & data, SpeckleKernels & kernels);
 
-  Burst                 m_Burst;
-  SumCalibration::Sum * m_Rows;
+  Burst                  m_Burst;
+  SumCalibration::Sum *  m_Rows;
   SampleRoughness::Sum * m_Bends;
-  PatchSummary *        m_Patches;
+  PatchSummary *         m_Patches;
 };
 } // namespace itk::optics
 

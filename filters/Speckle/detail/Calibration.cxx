@@ -140,6 +140,7 @@ Calibration::FitSeeing(const RingProfile & profile) const
   }
 
   std::vector<double> costs(most + 1);
+  bool                hasSignal = false;
   bool                isInformed = false;
   const double        limit = std::min<double>(0.9 * m_Order.cutoff * m_Order.side, m_Order.firstNoiseRing);
   for (int ring = FirstFittedRing; ring < limit; ++ring)
@@ -150,6 +151,7 @@ Calibration::FitSeeing(const RingProfile & profile) const
       continue;
     }
     const double ratio = profile.SpectralRatio(ring);
+    hasSignal = hasSignal || (signal > 2 && ratio > 0.5);
     isInformed = isInformed || (signal > 1 && (ratio < 0.8 || ring > limit / 4));
     const double weight = std::pow(signal / (1 + signal), 4) / ring;
     for (int node = least; node <= most; ++node)
@@ -157,7 +159,7 @@ Calibration::FitSeeing(const RingProfile & profile) const
       costs[node] += weight * std::pow(ratio - m_SpectralRatios[node][ring], 2);
     }
   }
-  if (costs[least] == costs[most])
+  if (!hasSignal)
   {
     return {};
   }

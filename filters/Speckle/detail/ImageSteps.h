@@ -212,17 +212,40 @@ struct FinishMosaic
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    float sum = 0;
-    for (int row = 0; row < counts.y; ++row)
+    float     sum = 0;
+    const int first = FirstOver(starts.x, counts.x, pixel.position[0]);
+    for (int row = FirstOver(starts.y, counts.y, pixel.position[1]);
+         row < counts.y && starts.y[row] <= pixel.position[1];
+         ++row)
     {
       const int y = pixel.position[1] - starts.y[row];
-      for (int column = 0; column < (y >= 0 && y < side ? counts.x : 0); ++column)
+      for (int column = first; column < counts.x && starts.x[column] <= pixel.position[0]; ++column)
       {
         const int x = pixel.position[0] - starts.x[column];
-        sum += x >= 0 && x < side ? weights[row * counts.x + column] * window[x] * fade[x] * window[y] * fade[y] : 0.f;
+        sum += weights[row * counts.x + column] * window[x] * fade[x] * window[y] * fade[y];
       }
     }
     mosaic[pixel.at] = level + scale * mosaic[pixel.at] / sum;
+  }
+
+  /** The first tile that ends beyond a place. */
+  ITK_OPTICS_POINTWISE int
+  FirstOver(const int * tiles, int count, int place) const
+  {
+    int first = 0;
+    for (int end = count; first < end;)
+    {
+      const int middle = (first + end) / 2;
+      if (tiles[middle] + side > place)
+      {
+        end = middle;
+      }
+      else
+      {
+        first = middle + 1;
+      }
+    }
+    return first;
   }
 };
 } // namespace itk::optics

@@ -58,6 +58,8 @@ struct ExpectLinks
  * least-squares fit to its links. */
 struct PoolNeighbours : Neighbourhood<4>
 {
+  static constexpr int TeamSize = 4;
+
   int                frames;
   const float *      inverseNorms;
   const float *      expected;
@@ -88,8 +90,16 @@ struct PoolNeighbours : Neighbourhood<4>
     const float   norm = plane.Nth(inverseNorms, tile)[bin] * static_cast<float>(frames);
     const float   noise = seeing[tile].noise * sum[3];
     const Complex own = plane.Nth(spectra, tile)[bin];
-    const float   share = norm > 0 && sum[2] > 1e-20f ? noise / (noise + sum[2]) : 0.f;
-    Store(row, pooled, share > 0 ? own * (1 - share) + Complex{ sum[0], sum[1] } * (share / sum[2] / norm) : own);
+    if (norm == 0 || sum[2] < 1e-20f || sum[3] < 1)
+    {
+      Store(row, pooled, own);
+      return;
+    }
+    // Among neighbours that are all noise the fit could have any size, so it gets no more than the power allows.
+    const Complex fitted = Complex{ sum[0], sum[1] } * (1 / sum[2] / norm);
+    const float   most = Intensity(own) + 2 * seeing[tile].noise / sqrtf(static_cast<float>(frames));
+    const float   share = noise / (noise + sum[2]);
+    Store(row, pooled, own * (1 - share) + fitted * (share * fminf(sqrtf(2 * most / (Intensity(fitted) + 1e-30f)), 1)));
   }
 };
 } // namespace itk::optics

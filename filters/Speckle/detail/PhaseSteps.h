@@ -221,6 +221,12 @@ struct RecoverPhase : Neighbourhood<2>
     Store(row, found, sum * (trust / sqrtf(Intensity(sum) + 1e-30f)));
   }
 };
+
+/** The same for bins that are listed row by row, and not ring by ring. */
+struct RefinePhase : RecoverPhase
+{
+  static constexpr int TeamSize = 4;
+};
 } // namespace itk::optics
 
 #endif

@@ -3,19 +3,16 @@
 
 #include "Core/detail/Error.h"
 #include "Speckle/detail/Mosaic.h"
-#include "Speckle/detail/TileSolver.h"
+#include "Speckle/detail/SeeingMap.h"
 #include "Speckle/detail/WorkPlan.h"
 
 #include <algorithm>
-#include <iomanip>
 #include <numeric>
 
 namespace itk::optics
 {
 namespace
 {
-using Source = TileFindings::Source;
-
 /** The corner of a square round the burst's centre of contrast. */
 Place
 CornerRoundContrast(const PreparedBurst & prepared, int span)
@@ -45,7 +42,7 @@ public:
   {
     const int limit = calibration ? std::min(static_cast<int>(settings.shiftLimit), m_Tiling.side / 4) : 0;
     m_Stages = { SearchStage(burst),
-                 { { m_Tiling.side, 1, m_Tiling.Count(), burst.Frames(), burst.Frames(), true },
+                 { { m_Tiling.side, 1, std::min(m_Tiling.Count(), 4096), burst.Frames(), burst.Frames(), true },
                    calibration ? &calibration->Order() : nullptr,
                    limit } };
     m_Findings.tileSize = m_Tiling.side;
@@ -78,8 +75,8 @@ public:
     {
       m_Findings.shifts.insert(m_Findings.shifts.end(), { shift.x, shift.y });
     }
+    WarnOfFrames(shifts);
     MakeMosaic(prepared, shifts, mosaic);
-    WarnOfCalibration();
     return m_Findings;
   }
 
@@ -122,12 +119,36 @@ private:
     {
       return none;
     }
+    // An object on empty sky is followed however far it drifts.
+    const bool  isAlone = 4 * prepared.spread < std::min(prepared.burst.pixels.width, prepared.burst.height);
     TileSolver  solver = Begin(stage, prepared);
     TileBatch & batch = solver.Batch();
-    batch.PlaceAt({ CornerRoundContrast(prepared, stage.shape.side * stage.shape.binning) }, none);
+    batch.PlaceAt({ CornerRoundContrast(prepared, stage.shape.side * stage.shape.binning) },
+                  isAlone ? prepared.wander : none);
     batch.Search();
     batch.Align(m_Settings.usesBispectrum);
     return batch.FetchShifts();
+  }
+
+  void
+  WarnOfFrames(const std::vector<Shift> & shifts)
+  {
+    float farthest = 0;
+    for (const Shift & shift : shifts)
+    {
+      farthest = std::max({ farthest, std::abs(shift.x), std::abs(shift.y) });
+    }
+    if (5 * farthest > static_cast<float>(std::min(m_Burst.pixels.width, m_Burst.height)))
+    {
+      m_Findings.warnings.push_back(Text("the frames move by up to ",
+                                         std::lround(farthest),
+                                         " pixels; within that of the edge, the result is not to be trusted"));
+    }
+    if (m_Calibration && shifts.size() < 10)
+    {
+      m_Findings.warnings.push_back(
+        Text(shifts.size(), " frames are too few to average the speckles out; about a hundred are usual"));
+    }
   }
 
   void
@@ -172,29 +193,43 @@ private:
   void
   MakeMosaic(const PreparedBurst & prepared, const std::vector<Shift> & shifts, const Plane & result)
   {
-    Arena  arena(m_MosaicMemory);
-    Mosaic mosaic(arena, m_Tiling);
+    Arena                       arena(m_MosaicMemory);
+    Mosaic                      mosaic(arena, m_Tiling);
+    std::optional<Pair<double>> compactObject;
     if (prepared.spread < std::min(m_Tiling.side, std::min(result.width, result.height) / 2) / 4.0)
     {
-      m_CompactObject = prepared.centre;
+      compactObject = prepared.centre;
       m_Tiling.CentreOn(prepared.centre);
     }
     mosaic.Begin(m_Data, m_Kernels, result);
-    const std::vector<int> order = OrderOfTiles(prepared);
-    TileSolver             solver = Begin(m_Stages[1], prepared);
+    const std::vector<int>   order = OrderOfTiles(prepared);
+    TileSolver               solver = Begin(m_Stages[1], prepared);
+    std::optional<SeeingMap> map;
+    if (m_Calibration)
+    {
+      const double given = m_StarCalibration ? m_StarRatio : m_Settings.telescope.SeeingRatio();
+      map.emplace(*m_Calibration, given, Place{ result.width, result.height }, shifts, compactObject);
+    }
     for (auto first = order.begin(); first != order.end();)
     {
       m_Data.progress(static_cast<double>(first - order.begin()) / static_cast<double>(order.size()));
       const std::vector<int> tiles(first,
                                    first + std::min<std::ptrdiff_t>(m_Stages[1].shape.tiles, order.end() - first));
       first += static_cast<std::ptrdiff_t>(tiles.size());
-      mosaic.Add(tiles, Reconstruct(solver, tiles, shifts), solver.Pulls());
+      mosaic.Add(tiles, Reconstruct(solver, tiles, shifts, map), solver.Pulls());
     }
     mosaic.Finish(1 / (solver.Batch().Scale() * m_Tiling.side * m_Tiling.side), prepared.level);
+    if (map)
+    {
+      map->Warn(m_Findings);
+    }
   }
 
   const float *
-  Reconstruct(TileSolver & solver, const std::vector<int> & tiles, const std::vector<Shift> & shifts)
+  Reconstruct(TileSolver &               solver,
+              const std::vector<int> &   tiles,
+              const std::vector<Shift> & shifts,
+              std::optional<SeeingMap> & map)
   {
     std::vector<Place> corners(tiles.size());
     std::transform(tiles.begin(), tiles.end(), corners.begin(), [&](int tile) { return m_Tiling.Corner(tile); });
@@ -204,7 +239,7 @@ private:
       solver.Batch().Align(m_Settings.usesBispectrum);
     }
     solver.Sum();
-    if (!m_Calibration)
+    if (!map)
     {
       return solver.Means();
     }
@@ -217,7 +252,7 @@ private:
     for (std::size_t i = 0; i < tiles.size(); ++i)
     {
       TileFindings & tile = m_Findings.tiles[tiles[i]];
-      FindSeeing(profiles[i], tile);
+      map->Judge(profiles[i], tile);
       const RadialTable transfer = m_StarCalibration ? m_StarTransfer : m_Calibration->Transfer(tile.seeingRatio);
       m_Calibration->AppendGains(profiles[i], transfer, m_Settings, gains);
       seeing.push_back({ static_cast<float>(profiles[i].Noise()),
@@ -226,79 +261,17 @@ private:
     return solver.Images(gains, seeing);
   }
 
-  /** A tile that sees a compact object only through the foot of its window would misjudge the seeing. */
-  void
-  FindSeeing(const RingProfile & profile, TileFindings & tile)
-  {
-    tile.seeingRatio = m_StarCalibration ? m_StarRatio : m_Settings.telescope.SeeingRatio();
-    if (tile.seeingRatio > 0)
-    {
-      return;
-    }
-    const auto fit = m_Calibration->FitSeeing(profile);
-    const bool seesObject = m_CompactObject && std::max(std::abs(tile.x - m_CompactObject->x),
-                                                        std::abs(tile.y - m_CompactObject->y)) < m_Tiling.side;
-    if (m_FirstRatio > 0 && (seesObject || !fit || !fit->isSure))
-    {
-      tile.source = Source::Borrowed;
-      tile.seeingRatio = m_FirstRatio;
-    }
-    else if (fit)
-    {
-      tile.source = fit->isAtBound ? Source::AtBound : Source::Fitted;
-      tile.seeingRatio = fit->ratio;
-      m_FirstRatio = m_FirstRatio > 0 ? m_FirstRatio : fit->ratio;
-    }
-    else
-    {
-      tile.source = Source::Unknown;
-      tile.seeingRatio = 1;
-    }
-  }
+  DataManager &           m_Data;
+  SpeckleKernels &        m_Kernels;
+  const SpeckleSettings & m_Settings;
+  Burst                   m_Burst;
+  Tiling                  m_Tiling;
+  const Calibration *     m_Calibration; ///< null for shift-and-add
+  std::vector<Stage>      m_Stages;      ///< the burst's search and its tiles, and the same of the star
+  char *                  m_MosaicMemory{};
+  char *                  m_Memory{}; ///< of one stage after the other
 
-  void
-  WarnOfCalibration()
-  {
-    if (!m_Calibration)
-    {
-      return;
-    }
-    const auto warn = [&](const auto & applies, const std::string & before, const std::string & after) {
-      if (const auto count = std::count_if(m_Findings.tiles.begin(), m_Findings.tiles.end(), applies))
-      {
-        m_Findings.warnings.push_back(Text(before, " in ", count, " of ", m_Findings.tiles.size(), " tiles", after));
-      }
-    };
-    warn([](const TileFindings & tile) { return tile.source == Source::AtBound && tile.seeingRatio <= 1; },
-         "the fit of r0 ended at its bound, D/r0 = 1,",
-         "; the frames hardly differ, as with adaptive optics, so give r0 if more is to be restored");
-    warn([](const TileFindings & tile) { return tile.source == Source::AtBound && tile.seeingRatio > 1; },
-         "the fit of r0 ended at its bound",
-         "; the seeing disc is too large for the tile, so give a larger one, or r0");
-    warn([](const TileFindings & tile) { return tile.source == Source::Unknown; },
-         "the signal is too weak to fit r0",
-         ", which got D/r0 = 1; give r0");
-    if (const double cutoff = m_Calibration->Order().cutoff; cutoff > 0.5)
-    {
-      m_Findings.warnings.push_back(Text("the pixels undersample the telescope: its cut-off is ",
-                                         std::setprecision(3),
-                                         cutoff,
-                                         " cycles a pixel, and detail beyond 0.5 is aliased"));
-    }
-  }
-
-  DataManager &               m_Data;
-  SpeckleKernels &            m_Kernels;
-  const SpeckleSettings &     m_Settings;
-  Burst                       m_Burst;
-  Tiling                      m_Tiling;
-  const Calibration *         m_Calibration; ///< null for shift-and-add
-  std::vector<Stage>          m_Stages;      ///< the burst's search and its tiles, and the same of the star
-  char *                      m_MosaicMemory{};
-  char *                      m_Memory{}; ///< of one stage after the other
-  std::optional<Pair<double>> m_CompactObject;
-  double                      m_FirstRatio{};
-  SpeckleFindings             m_Findings;
+  SpeckleFindings m_Findings;
 
   Burst               m_Star;
   const Calibration * m_StarCalibration{};

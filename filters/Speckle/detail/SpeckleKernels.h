@@ -47,6 +47,7 @@ public:
                                MeasureBias,
                                PoolNeighbours,
                                RecoverPhase,
+                               RefinePhase,
                                SampleRoughness,
                                SumCalibration,
                                SumEnergyRows,

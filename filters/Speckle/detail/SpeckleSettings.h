@@ -50,6 +50,7 @@ struct SpeckleSettings
   bool         alignsFrames{ true };
   bool         alignsTiles{ true };
   bool         removesSpikes{ true };
+  bool         flatHasDark{ true };
   std::size_t  memoryLimit{};
 
   Telescope    telescope;
@@ -74,7 +75,7 @@ struct TileFindings
     Given,
     Fitted,
     AtBound,
-    Borrowed, ///< from where the contrast is, since its own signal was too weak
+    Borrowed, ///< from the nearest tile with a fit of its own
     Unknown
   };
 

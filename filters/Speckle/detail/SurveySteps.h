@@ -65,9 +65,9 @@ struct SampleRoughness
     Sum        sum{};
     for (int i = team.member; i < Length; i += team.size)
     {
-      const auto triple = burst.Triple((start + i) % burst.pixels.width, row % burst.height, row / burst.height);
+      const auto  triple = burst.Triple((start + i) % burst.pixels.width, row % burst.height, row / burst.height);
       const float bend = Burst::Bend(triple[0], triple[1], triple[2]);
- sum = Merge(sum, { bend, bend > 0 ? bend : FLT_MAX });
+      sum = Merge(sum, { bend, bend > 0 ? bend : FLT_MAX });
     }
     return sum;
   }
@@ -91,6 +91,7 @@ struct PatchSummary
   int    atTop{};
   float  top{ -FLT_MAX };       ///< the greatest raw value that is no spike
   float  brightest{ -FLT_MAX }; ///< the greatest clean value
+  float  darkest{ FLT_MAX };
   int    brightestX{};
   int    brightestY{};
 };
@@ -118,6 +119,7 @@ struct SurveyPatches
     a.spikes += b.spikes;
     a.atTop = (a.top >= b.top ? a.atTop : 0) + (b.top >= a.top ? b.atTop : 0);
     a.top = b.top > a.top ? b.top : a.top;
+    a.darkest = b.darkest < a.darkest ? b.darkest : a.darkest;
     if (b.brightest > a.brightest)
     {
       a.brightest = b.brightest;
@@ -154,14 +156,14 @@ struct SurveyPatches
   ITK_OPTICS_POINTWISE void
   Add(int x, int y, int frame, Sum & sum) const
   {
-    const auto  triple = burst.Triple(x, y, frame);
-    const float value = burst.LooksSound(triple[0], triple[1], triple[2]) ? triple[1] : burst.Repair(x, y, frame);
+    const auto triple = burst.Triple(x, y, frame);
     if (!IsPlausible(triple[1]))
     {
       ++sum.invalid;
       return;
     }
-    Sum own{ value, static_cast<double>(value) * value, 0, 1, 0, 1, 0, -FLT_MAX, value, x, y };
+    const float value = burst.LooksSound(triple[0], triple[1], triple[2]) ? triple[1] : burst.Repair(x, y, frame);
+    Sum         own{ value, static_cast<double>(value) * value, 0, 1, 0, 1, 0, -FLT_MAX, value, value, x, y };
     if (value == triple[1])
     {
       own.spikes = 0;

@@ -13,6 +13,7 @@ TileBatch::TileBatch(Arena & arena, const Shape & shape)
   , m_Band{ { std::min(LowBand::GreatestSide, shape.side / 4 * 2) }, nullptr, nullptr, nullptr }
   , m_MeanShifts(arena.Take<Shift>(shape.tiles))
   , m_Window(arena.Take<float>(shape.side))
+  , m_CoarseWindow(arena.Take<float>(shape.side))
 {
   const std::size_t tiles = shape.tiles;
   const std::size_t all = tiles * shape.frames;
@@ -37,6 +38,33 @@ TileBatch::Attach(const DataManager & data, SpeckleKernels & kernels, const Prep
   m_Set.frames = static_cast<int>(burst.frames.size());
   data.Send(burst.frames, m_FrameNumbers);
   data.Send(Window(m_Shape.side, m_Shape.tapers), m_Window);
+  data.Send(Window(Coarse().plane.side, m_Shape.tapers), m_CoarseWindow);
+}
+
+TileSet
+TileBatch::Coarse() const
+{
+  TileSet set = m_Set;
+  while (set.plane.side % 4 == 0 && set.plane.side >= 4 * LowBand::GreatestSide &&
+         set.binning < TileSet::GreatestBinning)
+  {
+    set.plane.side /= 2;
+    set.binning *= 2;
+  }
+  return set;
+}
+
+void
+TileBatch::Transform(const TileSet & set, const float * window, const Chunk & chunk)
+{
+  const int count = set.tiles * chunk.count;
+  m_Kernels->Cut(
+    { m_Burst->burst, set, chunk, window, static_cast<float>(m_Burst->level), static_cast<float>(Scale()), m_Squares });
+  m_Kernels->Forward(set.plane, count, m_Squares, m_Spectra);
+  if (m_Shape.tapers)
+  {
+    m_Kernels->Run({ { count, 1, 1 } }, RemoveMeans{ set.plane, m_Spectra });
+  }
 }
 
 void
@@ -72,17 +100,10 @@ TileBatch::ForEachChunk(const std::function<void(const Chunk &, Complex *)> & vi
 {
   for (int first = 0; first < m_Set.frames; first += m_Shape.framesAtOnce)
   {
-    const Chunk chunk{ first, std::min(m_Shape.framesAtOnce, m_Set.frames - first) };
-    const int   count = m_Set.tiles * chunk.count;
+    const Chunk chunk = ChunkFrom(first);
     if (!m_HoldsSpectra)
     {
-      const auto level = static_cast<float>(m_Burst->level);
-      m_Kernels->Cut({ m_Burst->burst, m_Set, chunk, m_Window, level, static_cast<float>(Scale()), m_Squares });
-      m_Kernels->Forward(m_Set.plane, count, m_Squares, m_Spectra);
-      if (m_Shape.tapers)
-      {
-        m_Kernels->Run({ { count, 1, 1 } }, RemoveMeans{ m_Set.plane, m_Spectra });
-      }
+      Transform(m_Set, m_Window, chunk);
     }
     m_HoldsSpectra = chunk.count == m_Set.frames;
     visit(chunk, m_Spectra);
@@ -93,12 +114,10 @@ void
 TileBatch::Search()
 {
   const HalfPlane plane = m_Set.plane;
+  const Plane     spectrum = Plane::Dense(m_Spectra, PixelType::Complex64, plane.Bins(), 1);
+  Transform(m_Set, m_Window, { m_Set.frames / 2, 1 }); // a drift goes equally far to either side of it
+  m_Data->device->ThreadQueue()->Copy(spectrum, spectrum.At(m_Reference));
   ForEachChunk([&](const Chunk & chunk, Complex * spectra) {
-    if (chunk.first == 0)
-    {
-      const Plane spectrum = Plane::Dense(spectra, PixelType::Complex64, plane.Bins(), 1);
-      m_Data->device->ThreadQueue()->Copy(spectrum, spectrum.At(m_Reference));
-    }
     m_Kernels->Run({ { plane.Bins(), chunk.count, 1 } }, CrossWithFrame{ plane, m_Reference, spectra });
     m_Kernels->Inverse(plane, chunk.count, spectra, m_Squares);
     m_Kernels->Run(chunk.count, FindPeaks{ m_Set, chunk, m_Squares });
@@ -112,10 +131,10 @@ TileBatch::Align(bool tiltOnly)
 {
   const int  all = m_Set.tiles * m_Set.frames;
   const int  bins = m_Band.plane.Bins();
+  const auto keep = [&](const TileSet & set, const Chunk & chunk) {
+    m_Kernels->Run({ { bins, set.tiles * chunk.count, 1 } }, KeepLowBand{ set, chunk, m_Spectra, m_Band });
+  };
   const auto refine = [&](std::initializer_list<float> exponents) {
-    ForEachChunk([&](const Chunk & chunk, Complex * spectra) {
-      m_Kernels->Run({ { bins, m_Set.tiles * chunk.count, 1 } }, KeepLowBand{ m_Set, chunk, spectra, m_Band });
-    });
     for (const float exponent : exponents)
     {
       m_Kernels->Run({ { m_Band.plane.Width(), m_Band.plane.side, all } }, UndoShifts{ m_Set, m_Band });
@@ -126,8 +145,14 @@ TileBatch::Align(bool tiltOnly)
   };
 
   // The window does not move with the scene, and so hides part of a shift. After a second cut little is left to hide.
+  for (int first = 0; first < m_Set.frames; first += m_Shape.framesAtOnce)
+  {
+    Transform(Coarse(), m_CoarseWindow, ChunkFrom(first));
+    keep(Coarse(), ChunkFrom(first));
+  }
   refine({ 2, 2, 8, 48 });
   RoundOffsets();
+  ForEachChunk([&](const Chunk & chunk, const Complex *) { keep(m_Set, chunk); });
   refine({ 48, 48, 48 });
 }
 

@@ -69,6 +69,20 @@ public:
   }
 
 private:
+  /** Cuts and transforms a chunk of `set`, which may be coarser than the batch's own. */
+  void
+  Transform(const TileSet & set, const float * window, const Chunk & chunk);
+
+  /** The tiles binned as far as leaves the low band clear of aliases. */
+  TileSet
+  Coarse() const;
+
+  Chunk
+  ChunkFrom(int first) const
+  {
+    return { first, std::min(m_Shape.framesAtOnce, m_Set.frames - first) };
+  }
+
   void
   RoundOffsets();
 
@@ -87,6 +101,7 @@ private:
   LowBand   m_Band;
   Shift *   m_MeanShifts;
   float *   m_Window;
+  float *   m_CoarseWindow;
   float *   m_Squares;
   Complex * m_Spectra;
   Complex * m_Ramps;

@@ -20,6 +20,8 @@ TileSolver::TileSolver(Arena & arena, const TileBatch::Shape & shape, const Ring
   if (order && shiftLimit > 0)
   {
     m_NoiseBins = arena.Take<int>(order->noiseBins.size());
+    m_SignalBins = arena.Take<int>(order->signalBins.size());
+    m_RefinedBins = arena.Take<int>(order->refinedBins.size());
     m_Gains = arena.Take<float>(tiles * order->Count());
     m_Bispectra = arena.Take<Complex>(bins * m_Shifts.Count());
     m_Biases = arena.Take<Complex>(tiles * m_Shifts.Count());
@@ -48,6 +50,8 @@ TileSolver::Attach(const DataManager & data, SpeckleKernels & kernels, const Pre
   if (m_Bispectra)
   {
     data.Send(m_Order->noiseBins, m_NoiseBins);
+    data.Send(m_Order->signalBins, m_SignalBins);
+    data.Send(m_Order->refinedBins, m_RefinedBins);
     data.Send(WindowSlopes(m_Order->side), m_Slopes);
   }
 }
@@ -85,16 +89,11 @@ TileSolver::FetchProfiles()
 
 template <int VCount>
 Neighbourhood<VCount>
-TileSolver::Within(int firstRing, int lastRing, int lastKnownRing) const
+TileSolver::Round(const int * bins, std::size_t count, int lastKnownRing) const
 {
-  const int start = m_Order->starts[firstRing];
-  return { {},
-           m_Batch.Set().plane,
-           m_Shifts,
-           m_Bispectra,
-           m_Bins + start,
-           m_Order->starts[lastRing + 1] - start,
-           lastKnownRing * (lastKnownRing + 1) };
+  return {
+    {}, m_Batch.Set().plane, m_Shifts, m_Bispectra, bins, static_cast<int>(count), lastKnownRing * (lastKnownRing + 1)
+  };
 }
 
 void
@@ -115,20 +114,20 @@ TileSolver::RecoverPhases(unsigned int refinements)
     m_Kernels->Run({ { 2 * set.plane.Bins(), set.tiles, 1 } }, ClearValues{ &phasors->re });
   }
 
-  const auto recover = [&](int firstRing, int lastRing, int lastKnownRing, Complex * found, float momentum) {
-    if (const auto rings = Within<2>(firstRing, lastRing, lastKnownRing); rings.count > 0)
-    {
-      m_Kernels->Run(set.tiles * rings.count,
-                     RecoverPhase{ rings, set.frames, m_Moments, m_Phasors[0], found, momentum });
-    }
-  };
-  const int lastRefined = std::max(last * 3 / 5, 1);
   for (int ring = 1; ring <= last; ++ring)
   {
-    recover(ring, ring, ring - 1, m_Phasors[0], 0);
-    for (unsigned int sweep = 0; ring == lastRefined && sweep < refinements; ++sweep)
+    const int start = m_Order->starts[ring];
+    if (const auto next = Round<2>(m_Bins + start, m_Order->starts[ring + 1] - start, ring - 1); next.count > 0)
     {
-      recover(1, ring, ring, m_Phasors[1], sweep > 0 ? 0.6f : 0.f);
+      m_Kernels->Run(set.tiles * next.count,
+                     RecoverPhase{ next, set.frames, m_Moments, m_Phasors[0], m_Phasors[0], 0 });
+    }
+    for (unsigned int sweep = 0; ring == m_Order->lastRefinedRing && sweep < refinements; ++sweep)
+    {
+      const auto  inner = Round<2>(m_RefinedBins, m_Order->refinedBins.size(), ring);
+      const float momentum = sweep > 0 ? 0.6f : 0.f;
+      m_Kernels->Run(set.tiles * inner.count,
+                     RefinePhase{ { inner, set.frames, m_Moments, m_Phasors[0], m_Phasors[1], momentum } });
       std::swap(m_Phasors[0], m_Phasors[1]);
     }
   }
@@ -156,7 +155,7 @@ TileSolver::Images(const std::vector<float> & gains, const std::vector<TileSeein
 {
   const TileSet & set = m_Batch.Set();
   const int       side = set.plane.side;
-  const auto      all = Within<4>(1, m_Order->lastSignalRing, m_Order->lastSignalRing);
+  const auto      all = Round<4>(m_SignalBins, m_Order->signalBins.size(), m_Order->lastSignalRing);
   m_Data->Send(gains, m_Gains);
   m_Data->Send(seeing, m_Seeing);
   m_Kernels->Run({ { set.plane.Bins(), set.tiles, 1 } },

@@ -55,7 +55,7 @@ public:
 private:
   template <int VCount>
   Neighbourhood<VCount>
-  Within(int firstRing, int lastRing, int lastKnownRing) const;
+  Round(const int * bins, std::size_t count, int lastKnownRing) const;
 
   const float *
   Assemble(const Complex * restored, const Shift * pulls);
@@ -70,6 +70,8 @@ private:
   int *                    m_Bins{};
   int *                    m_Starts{};
   int *                    m_NoiseBins{};
+  int *                    m_SignalBins{};
+  int *                    m_RefinedBins{};
   Ring *                   m_Rings{};
   float *                  m_Gains{};
   Complex *                m_Bispectra{};

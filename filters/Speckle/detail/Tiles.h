@@ -90,8 +90,10 @@ struct ShiftSet
 /** Some tiles, and where each frame shows them. Arrays over both go tile by tile. */
 struct TileSet
 {
+  static constexpr int GreatestBinning = 8;
+
   HalfPlane     plane;
-  int           binning; ///< a sample is the sum of so many pixels each way
+  int           binning; ///< a sample is the sum of so many pixels each way, a power of two
   int           tiles;
   int           frames;
   const int *   frameNumbers; ///< in the burst
@@ -134,11 +136,15 @@ struct TileCut
   float         scale;
   float *       squares;
 
-  /** The field is mirrored where the tile overhangs it, and the frame where its shift leaves the field uncovered. */
+  /** The field is mirrored where the tile overhangs it. So is the frame where its shift leaves the field uncovered, but
+   * only so far that an object which has drifted to the edge gets no ghost. */
   static ITK_OPTICS_POINTWISE int
   Source(int aligned, int offset, int size)
   {
-    return Mirror(Mirror(aligned, size) + offset, size);
+    constexpr int reach = 8;
+    const int     wanted = Mirror(aligned, size) + offset;
+    const int     above = wanted > -reach ? wanted : -reach;
+    return Mirror(above < size + reach ? above : size + reach - 1, size);
   }
 
   ITK_OPTICS_POINTWISE float

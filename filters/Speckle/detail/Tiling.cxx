@@ -85,6 +85,7 @@ RingOrder::RingOrder(int tileSide, double cyclesPerPixel)
   , cutoff(cyclesPerPixel)
   , radii(static_cast<int>(side * std::sqrt(0.5)) + 3)
   , lastSignalRing(std::min(static_cast<int>(std::ceil(cutoff * side)), Count() - 1))
+  , lastRefinedRing(std::max(lastSignalRing * 3 / 5, 1))
   , firstNoiseRing(static_cast<int>(std::min(1.03 * cutoff * side + 2, 0.62 * side - 1)))
 {
   const HalfPlane               plane{ side };
@@ -106,11 +107,16 @@ RingOrder::RingOrder(int tileSide, double cyclesPerPixel)
     radii[ring] = rings[ring].empty() ? ring : radii[ring] / static_cast<double>(rings[ring].size());
   }
 
+  signalBins.assign(bins.begin(), bins.begin() + starts[lastSignalRing + 1]);
+  refinedBins.assign(bins.begin(), bins.begin() + starts[lastRefinedRing + 1]);
+  std::sort(signalBins.begin(), signalBins.end());
+  std::sort(refinedBins.begin(), refinedBins.end());
+
   constexpr int mostNoiseBins = 4096;
   const int     stride = (starts.back() - starts[firstNoiseRing]) / mostNoiseBins + 1;
   for (int i = starts[firstNoiseRing]; i < starts.back(); i += stride)
   {
-    if (2 * (plane.FrequencyOf(bins[i]).x + std::min(side / 8, ShiftSet::GreatestLimit)) <= side)
+    if (2 * (plane.FrequencyOf(bins[i]).x + std::min(side / 4, ShiftSet::GreatestLimit)) <= side)
     {
       noiseBins.push_back(bins[i]);
     }

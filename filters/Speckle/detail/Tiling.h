@@ -70,8 +70,13 @@ struct RingOrder
   std::vector<int>    starts; ///< of each ring in `bins`, and their end
   std::vector<double> radii;  ///< the mean of each ring
   int                 lastSignalRing;
+  int                 lastRefinedRing;
   int                 firstNoiseRing; ///< beyond the cut-off, or else in the corners
   std::vector<int>    noiseBins;      ///< a sample of those, with all shifts of each inside the spectrum
+
+  /** Those up to the last signal ring, and up to the last refined one, each in the order of memory. */
+  std::vector<int> signalBins;
+  std::vector<int> refinedBins;
 };
 } // namespace itk::optics
 

@@ -45,14 +45,34 @@ SearchStage(const Burst & burst)
 {
   const int shorter = std::min(burst.pixels.width, burst.height);
   const int side = std::min(128, shorter / 2 * 2);
-  return { { side, std::min(shorter / side, 4), 1, burst.Frames(), std::min(burst.Frames(), 256), true } };
+  return { { side,
+             shorter / side == 3 ? 2 : std::min(shorter / side, 4),
+             1,
+             burst.Frames(),
+             std::min(burst.Frames(), 256),
+             true } };
 }
 
 WorkPlan
-FitStages(std::vector<Stage> & stages, std::size_t fixedBytes, std::size_t leastBytes, std::size_t limit, const Device & device, const SpeckleKernels & kernels)
+FitStages(std::vector<Stage> &   stages,
+          std::size_t            fixedBytes,
+          std::size_t            leastBytes,
+          std::size_t            limit,
+          const Device &         device,
+          const SpeckleKernels & kernels)
 {
-  const std::size_t usual = device.SharesHostMemory() ? DefaultHostLimit : DefaultDeviceLimit;
-  const std::size_t cap = limit > 0 ? std::min(limit, MostBytes) : usual;
+  std::size_t cap = std::min(limit, MostBytes);
+  if (limit == 0)
+  {
+    // Beside what even a single frame needs, which for a very large tile is more than the default.
+    for (Stage least : stages)
+    {
+      least.shape.tiles = least.shape.framesAtOnce = 1;
+      cap = std::max(cap, Needs(least, kernels).arrayBytes);
+    }
+    const std::size_t usual = device.SharesHostMemory() ? DefaultHostLimit : DefaultDeviceLimit;
+    cap = 2 * cap < usual ? usual : cap + usual;
+  }
 
   // One stage's arrays lie beside the transforms' memory of another, so each may have to do with less than all.
   WorkPlan plan{};
@@ -73,7 +93,8 @@ FitStages(std::vector<Stage> & stages, std::size_t fixedBytes, std::size_t least
   }
   if (const std::size_t least = plan.arrayBytes + plan.transformBytes; limit > 0 && least > limit)
   {
-    throw Error(Text("the memory limit is ", limit / 1000000, " MB, but a tile of this burst needs ", least / 1000000 + 1, " MB"));
+    throw Error(Text(
+      "the memory limit is ", limit / 1000000, " MB, but a tile of this burst needs ", least / 1000000 + 1, " MB"));
   }
   return plan;
 }

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsSeeingMap_h
+#define itkOpticsSeeingMap_h
+
+#include "Speckle/detail/Calibration.h"
+
+namespace itk::optics
+{
+/** Decides the seeing of one tile after the other, from the centre of contrast outwards. */
+class SeeingMap
+{
+public:
+  /** `given` is D/r0, or zero. `shifts` are the frames'. */
+  SeeingMap(const Calibration &                 calibration,
+            double                              given,
+            const Place &                       field,
+            std::vector<Shift>                  shifts,
+            const std::optional<Pair<double>> & compactObject);
+
+  /** Sets the ratio and its source, for a tile that has its place. */
+  void
+  Judge(const RingProfile & profile, TileFindings & tile);
+
+  /** Once all tiles are judged. */
+  void
+  Warn(SpeckleFindings & findings) const;
+
+private:
+  /** Whether a tile would take something else for bad seeing: a compact object in the foot of its window, or the parts
+   * of it that image motion leaves uncovered. */
+  bool
+  IsMisled(const TileFindings & tile) const;
+
+  const Calibration &         m_Calibration;
+  double                      m_Given;
+  Place                       m_Field;
+  std::vector<Shift>          m_Shifts;
+  std::optional<Pair<double>> m_CompactObject;
+  std::vector<TileFindings>   m_Fitted;
+};
+} // namespace itk::optics
+
+#endif
