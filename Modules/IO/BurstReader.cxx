@@ -82,6 +82,10 @@ private:
 Raster
 AsFrames(Raster raster, bool isOneOfSeveral, std::optional<unsigned int> channel)
 {
+  if (IsComplex(raster.type) || (raster.layout.volumes > 1 && raster.layout.volumes < raster.size[2]))
+  {
+    throw Error(IsComplex(raster.type) ? "its pixels are complex" : "it has 4 axes; a burst has x, y and frame");
+  }
   if (isOneOfSeveral && !raster.fitsCards.empty() && raster.size[2] == 3)
   {
     if (channel > 2U)
@@ -117,10 +121,6 @@ ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> ch
   {
     NamingTheFile(paths[file], [&] {
       const Raster raster = Decode(paths[file], true);
-      if (IsComplex(raster.type) || (raster.layout.volumes > 1 && raster.layout.volumes < raster.size[2]))
-      {
-        throw Error(IsComplex(raster.type) ? "its pixels are complex" : "it has 4 axes; a burst has x, y and frame");
-      }
       if (const auto & size = stack.whole.size; file > 0 && (raster.size[0] != size[0] || raster.size[1] != size[1]))
       {
         throw Error(Text("its frames have ",

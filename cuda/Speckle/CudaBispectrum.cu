@@ -22,8 +22,8 @@ constexpr int Threads = WarpSize * ShiftColumns * Groups;
 /** What a block needs of one frame. */
 struct alignas(16) Patch
 {
-  Complex factors[ShiftColumns][ShiftRows + 1]; ///< I(v), padded for wider reads
-  Complex own[BlockRows][WarpSize];             ///< I(u)
+  Complex factors[ShiftColumns][ShiftRows + 1];                           ///< I(v), padded for wider reads
+  Complex own[BlockRows][WarpSize];                                       ///< I(u)
   Complex others[BlockRows + ShiftRows - 1][WarpSize + ShiftColumns - 1]; ///< I(u + v)
 };
 constexpr int PatchValues = sizeof(Patch) / sizeof(Complex);
@@ -105,8 +105,9 @@ __launch_bounds__(Threads, 1) BispectrumKernel(const __grid_constant__ Bispectru
   const int        perShifts = perTile * sum.tiles;
   const int        index = blockIdx.x;
   const Block      block{ index % perShifts / perTile,
-                     { index % blocks.x * WarpSize, index % perTile / blocks.x * BlockRows },
-                     { index / perShifts % blocks.z * ShiftColumns, index / perShifts / blocks.z * ShiftRows - sum.shifts.limit } };
+                          { index % blocks.x * WarpSize, index % perTile / blocks.x * BlockRows },
+                          { index / perShifts % blocks.z * ShiftColumns,
+                            index / perShifts / blocks.z * ShiftRows - sum.shifts.limit } };
 
   auto * const values = reinterpret_cast<Complex *>(patches);
   int          sources[CopiesPerThread];
@@ -125,7 +126,7 @@ __launch_bounds__(Threads, 1) BispectrumKernel(const __grid_constant__ Bispectru
     for (int frame = 0; frame < FramesPerStage; ++frame)
     {
       const Complex * spectrum = sum.plane.Nth(sum.spectra, block.tile * sum.frames + first + frame);
-      Complex *       to = values + (stage * FramesPerStage + frame) * PatchValues + threadIdx.x;
+      Complex *       to = reinterpret_cast<Complex *>(&patches[stage][frame]) + threadIdx.x;
 #pragma unroll
       for (int copy = 0; copy < CopiesPerThread; ++copy, to += Threads)
       {
@@ -195,7 +196,8 @@ struct SumLastColumn : RowSums<2>
     const auto [vy, y, tile] = PixelAt({ { sum.shifts.limit, sum.plane.side, sum.tiles } }, row).position;
     for (int shift = vy; shift < sum.shifts.Count(); shift += sum.shifts.limit)
     {
-      Store(sum, tile, shift, sum.plane.At(sum.plane.side / 2, y), shift == vy ? Complex{ total[0], total[1] } : Complex{});
+      Store(
+        sum, tile, shift, sum.plane.At(sum.plane.side / 2, y), shift == vy ? Complex{ total[0], total[1] } : Complex{});
     }
   }
 };
@@ -205,8 +207,12 @@ void
 SumBispectrumOnGpu(Context & context, const BispectrumSum & sum)
 {
   const int  limit = sum.shifts.limit;
-  const int4 blocks{ (sum.plane.side / 2 - 1) / WarpSize + 1, (sum.plane.side - 1) / BlockRows + 1, limit / ShiftColumns + 1, 2 * limit / ShiftRows + 1 };
-  Launch(context, BispectrumKernel, { blocks.x * blocks.y * blocks.z * blocks.w * sum.tiles, dim3(Threads) }, sum, blocks);
+  const int4 blocks{ (sum.plane.side / 2 - 1) / WarpSize + 1,
+                     (sum.plane.side - 1) / BlockRows + 1,
+                     limit / ShiftColumns + 1,
+                     2 * limit / ShiftRows + 1 };
+  Launch(
+    context, BispectrumKernel, { blocks.x * blocks.y * blocks.z * blocks.w * sum.tiles, dim3(Threads) }, sum, blocks);
   RunRows(context, limit * sum.plane.side * sum.tiles, SumLastColumn{ {}, sum });
 }
 } // namespace itk::optics::cuda

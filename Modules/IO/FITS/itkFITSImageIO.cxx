@@ -67,9 +67,9 @@ ComponentOf(FitsFile & file)
 int
 FindImage(FitsFile & file, const std::string & extension)
 {
-  int        wanted = 0;
-  const auto end = std::from_chars(extension.data(), extension.data() + extension.size(), wanted).ptr;
-  const bool isNumber = !extension.empty() && *end == 0;
+  int          wanted = 0;
+  const char * end = std::from_chars(extension.data(), extension.data() + extension.size(), wanted).ptr;
+  const bool   isNumber = !extension.empty() && *end == 0;
   for (int unit = 1; file.MoveTo(unit); ++unit)
   {
     const bool isNamed = isNumber ? unit - 1 == wanted

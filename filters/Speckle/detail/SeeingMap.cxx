@@ -57,7 +57,7 @@ void
 SeeingMap::Judge(const RingProfile & profile, TileFindings & tile)
 {
   const auto fit = m_Given > 0 && !m_Fitted.empty() ? std::nullopt : m_Calibration.FitSeeing(profile);
-  const bool isSound = fit && fit->isSure && !(fit->isAtBound && fit->ratio > 1);
+  const bool isSound = fit && fit->isSure && (!fit->isAtBound || fit->ratio <= 1);
   if (fit && (m_Fitted.empty() || (isSound && !IsMisled(tile))))
   {
     tile.source = fit->isAtBound ? Source::AtBound : Source::Fitted;

@@ -55,8 +55,8 @@ struct Tiling
  * is listed, and none of the last row or column. */
 struct RingOrder
 {
-  /** `cutoff` is in cycles a pixel. */
-  RingOrder(int side, double cutoff);
+  /** With the cut-off. */
+  RingOrder(int tileSide, double cyclesPerPixel);
 
   int
   Count() const
