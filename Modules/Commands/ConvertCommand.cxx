@@ -46,7 +46,8 @@ ConvertCommand()
            "Writes an image in another format, as float32 or as a picture.",
            {
              Parameter("IN", Kind::InputFile, "An image or a stack, real or complex."),
-             Parameter("OUT", Kind::OutputFile, "A .png gets a picture; .nrrd, .mha, .nii, .fits and .tif get the numbers."),
+             Parameter(
+               "OUT", Kind::OutputFile, "A .png gets a picture; .nrrd, .mha, .nii, .fits and .tif get the numbers."),
              PitchParameter("The pixel pitch to store, or its x and y."),
              Parameter("output", Kind::Choice, "What to write of a complex field. Default: field.")
                .OneOf({ "amplitude", "intensity", "phase", "field" }),

@@ -154,10 +154,14 @@ Invocation::ReadBurst(const std::string & name)
   const std::vector<std::string> paths = io::ExpandFileLists(m_Arguments.Texts(name));
   for (const Parameter & output : m_Parameters)
   {
-    const auto isOutput = [&](const std::string & path) { return IsSameFile(io::SplitExtension(path).first, m_Arguments.Word(output.name)); };
-    if (output.kind == Kind::OutputFile && m_Arguments.Has(output.name) && std::any_of(paths.begin(), paths.end(), isOutput))
+    const auto isOutput = [&](const std::string & path) {
+      return IsSameFile(io::SplitExtension(path).first, m_Arguments.Word(output.name));
+    };
+    if (output.kind == Kind::OutputFile && m_Arguments.Has(output.name) &&
+        std::any_of(paths.begin(), paths.end(), isOutput))
     {
-      throw UsageError(Text(output.Label(), " would overwrite ", m_Arguments.Word(output.name), ", which is among the frames"));
+      throw UsageError(
+        Text(output.Label(), " would overwrite ", m_Arguments.Word(output.name), ", which is among the frames"));
     }
   }
   return ReadWith(io::ReadBurst, paths);

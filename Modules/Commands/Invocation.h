@@ -141,8 +141,8 @@ private:
   ReadWith(TRead read, const TPaths & paths);
 
   Clock::time_point                      m_Start{ Clock::now() };
-  const Parameters & m_Parameters;
-  Arguments m_Arguments;
+  const Parameters &                     m_Parameters;
+  Arguments                              m_Arguments;
   Report                                 m_Report;
   OpticsEnums::Backend                   m_Backend{};
   std::optional<unsigned int>            m_Channel;

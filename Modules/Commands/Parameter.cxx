@@ -71,7 +71,8 @@ HelpFor(const std::string & command, const std::string & summary, const Paramete
   for (const Parameter & parameter : parameters)
   {
     const std::string form = parameter.IsPositional() ? "" : FormOf(parameter);
-    const std::string shown = parameter.Label() + (parameter.IsPositional() && parameter.mostCount > 1 ? "..." : "") + (form.empty() ? "" : ' ' + form);
+    const std::string shown = parameter.Label() + (parameter.IsPositional() && parameter.mostCount > 1 ? "..." : "") +
+                              (form.empty() ? "" : ' ' + form);
     if (parameter.required)
     {
       usage += ' ' + shown;

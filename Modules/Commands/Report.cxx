@@ -20,7 +20,8 @@ Report::Report(const std::string & command, const Parameters & parameters, const
   Set("version", std::string(ITK_OPTICS_VERSION));
   for (const Parameter & parameter : parameters)
   {
-    std::string key = parameter.name + (parameter.kind == Kind::Length ? "_mm" : "") + (parameter.kind == Kind::Angle ? "_arcsec" : "");
+    std::string key =
+      parameter.name + (parameter.kind == Kind::Length ? "_mm" : "") + (parameter.kind == Kind::Angle ? "_arcsec" : "");
     std::transform(key.begin(), key.end(), key.begin(), [](unsigned char letter) {
       return letter == '-' ? '_' : std::tolower(letter);
     });

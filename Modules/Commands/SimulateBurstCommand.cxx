@@ -43,7 +43,8 @@ MakeObject(Invocation & invocation)
   for (IndexValueType at = 0; at < width * height; ++at)
   {
     const auto index = object->ComputeIndex(at);
-    object->GetBufferPointer()[at] = static_cast<float>(Granulation(static_cast<double>(index[0]) / granule, static_cast<double>(index[1]) / granule));
+    object->GetBufferPointer()[at] =
+      static_cast<float>(Granulation(static_cast<double>(index[0]) / granule, static_cast<double>(index[1]) / granule));
   }
   return object;
 }
@@ -77,7 +78,8 @@ Run(Invocation & invocation)
   const float * pixels = object->GetBufferPointer();
   const auto    count = object->GetBufferedRegion().GetNumberOfPixels();
   const double  photons = arguments.Number("photons");
-  const auto    scale = static_cast<float>(photons > 0 ? photons * static_cast<double>(count) / std::accumulate(pixels, pixels + count, 0.0) : 1);
+  const auto    scale = static_cast<float>(
+    photons > 0 ? photons * static_cast<double>(count) / std::accumulate(pixels, pixels + count, 0.0) : 1);
   filter->SetFriedParameter(0);
   filter->SetSeeingRatio(0);
   filter->SetSeeingGradient(1);
@@ -85,7 +87,8 @@ Run(Invocation & invocation)
   filter->SetPhotonsPerPixel(0);
   filter->SetNumberOfFrames(1);
   filter->UpdateLargestPossibleRegion();
-  WriteReal(invocation, "truth", *MapPixels(*filter->GetOutput(), [&](float value) { return value * scale; }), 2, NAN, NAN);
+  WriteReal(
+    invocation, "truth", *MapPixels(*filter->GetOutput(), [&](float value) { return value * scale; }), 2, NAN, NAN);
 }
 } // namespace
 
@@ -93,20 +96,30 @@ Command
 SimulateBurstCommand()
 {
   using Kind = Parameter::Kind;
-  return { "simulate burst",
-           "Makes short exposures of an object through the atmosphere.",
-           WithTelescope({
-             Parameter("OUT", Kind::OutputFile, "A cube of floats: .fits, .nrrd, .mha, .nii or .tif."),
-             Parameter("object", Kind::Choice, "The double's companion is half as bright, at (+6, +3) pixels.").OneOf({ "granulation", "star", "double-star" }).Default("granulation"),
-             Parameter("size", Kind::Integer, "Of that object, in pixels.").Within(16, 8192).Values(1, 2, "W[,H]").Default("384"),
-             Parameter("image", Kind::InputFile, "An object of your own, in place of those two."),
-             Parameter("frames", Kind::Integer, "How many.").Within(1, 100000).Default("100"),
-             Parameter("photons", Kind::Number, "The mean count of a pixel; 0 for no noise.").Within(0, 1e9).Default("20000"),
-             Parameter("seeing-gradient", Kind::Number, "r0 at the right edge over that at the left.").Within(0.1, 10).Default("1"),
-             Parameter("isoplanatic-radius", Kind::Number, "In pixels. Default: one wavefront for the whole field.").Within(8, 1e6),
-             Parameter("seed", Kind::Integer, "Of the turbulence and the noise.").Within(0, 4e9).Default("1"),
-             Parameter("truth", Kind::OutputFile, "Writes the perfect telescope's image."),
-           }),
-           Run };
+  return {
+    "simulate burst",
+    "Makes short exposures of an object through the atmosphere.",
+    WithTelescope({
+      Parameter("OUT", Kind::OutputFile, "A cube of floats: .fits, .nrrd, .mha, .nii or .tif."),
+      Parameter("object", Kind::Choice, "The double's companion is half as bright, at (+6, +3) pixels.")
+        .OneOf({ "granulation", "star", "double-star" })
+        .Default("granulation"),
+      Parameter("size", Kind::Integer, "Of that object, in pixels.")
+        .Within(16, 8192)
+        .Values(1, 2, "W[,H]")
+        .Default("384"),
+      Parameter("image", Kind::InputFile, "An object of your own, in place of those two."),
+      Parameter("frames", Kind::Integer, "How many.").Within(1, 100000).Default("100"),
+      Parameter("photons", Kind::Number, "The mean count of a pixel; 0 for no noise.").Within(0, 1e9).Default("20000"),
+      Parameter("seeing-gradient", Kind::Number, "r0 at the right edge over that at the left.")
+        .Within(0.1, 10)
+        .Default("1"),
+      Parameter("isoplanatic-radius", Kind::Number, "In pixels. Default: one wavefront for the whole field.")
+        .Within(8, 1e6),
+      Parameter("seed", Kind::Integer, "Of the turbulence and the noise.").Within(0, 4e9).Default("1"),
+      Parameter("truth", Kind::OutputFile, "Writes the perfect telescope's image."),
+    }),
+    Run
+  };
 }
 } // namespace itk::optics::cli

@@ -18,9 +18,12 @@ WithTelescope(Parameters parameters)
       wavelength,
       Parameter("scale", Kind::Angle, "The angle that a pixel spans on the sky.").In("arcsec").Within(1e-5, 100),
       Parameter("cutoff", Kind::Number, "The cut-off in cycles a pixel, in place of those three.").Within(0.01, 10),
-      Parameter("obstruction", Kind::Number, "The central obstruction, as a share of the diameter.").Within(0, 0.9).Default("0"),
+      Parameter("obstruction", Kind::Number, "The central obstruction, as a share of the diameter.")
+        .Within(0, 0.9)
+        .Default("0"),
       Parameter("r0", Kind::Length, "The Fried parameter at that wavelength.").In("mm").Within(2, 1e6),
-      Parameter("d-over-r0", Kind::Number, "The diameter over the Fried parameter, in place of --r0.").Within(0.01, 128) });
+      Parameter("d-over-r0", Kind::Number, "The diameter over the Fried parameter, in place of --r0.")
+        .Within(0.01, 128) });
   return parameters;
 }
 
@@ -36,7 +39,8 @@ RequireTelescope(const Arguments & arguments)
   }
   if (arguments.Has("cutoff") && arguments.Has("diameter") && arguments.Has("wavelength") && arguments.Has("scale"))
   {
-    throw UsageError("--diameter, --wavelength and --scale say the cut-off already; leave out --cutoff, or one of them");
+    throw UsageError(
+      "--diameter, --wavelength and --scale say the cut-off already; leave out --cutoff, or one of them");
   }
   if (arguments.Has("r0") && (!arguments.Has("diameter") || arguments.Has("d-over-r0")))
   {

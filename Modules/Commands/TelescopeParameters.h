@@ -34,11 +34,11 @@ template <unsigned int VTo, unsigned int VFrom>
 typename Image<float, VTo>::Pointer
 WithAxes(Image<float, VFrom> & from)
 {
-  auto to = Image<float, VTo>::New();
-  auto size = Size<VTo>::Filled(1);
-  auto spacing = to->GetSpacing();
-  auto origin = to->GetOrigin();
-  auto direction = to->GetDirection();
+  auto       to = Image<float, VTo>::New();
+  auto       size = Size<VTo>::Filled(1);
+  auto       spacing = to->GetSpacing();
+  auto       origin = to->GetOrigin();
+  auto       direction = to->GetDirection();
   const bool isInPlane = VFrom == 2 || std::abs(from.GetDirection()(VFrom - 1, VFrom - 1)) > 0.999;
   for (unsigned int axis = 0; axis < 2; ++axis)
   {

@@ -126,8 +126,8 @@ Granulation(double x, double y)
     const double wild = 9631.7 * std::sin(23.47 * column + 57.13 * row + 5.3 * which);
     return wild - std::floor(wild);
   };
-  const double u = x + 0.07 * std::sin(5.1 * y + 2.3 * x);
-  const double v = y + 0.07 * std::sin(4.7 * x - 1.9 * y);
+  const double                             u = x + 0.07 * std::sin(5.1 * y + 2.3 * x);
+  const double                             v = y + 0.07 * std::sin(4.7 * x - 1.9 * y);
   std::array<std::pair<double, double>, 9> granules{}; // distance and brightness
   double                                   points = 0;
   for (int i = 0; i < 9; ++i)
@@ -136,7 +136,8 @@ Granulation(double x, double y)
     const double column = std::floor(u) + place.rem - 1;
     const double row = std::floor(v) + place.quot - 1;
     const auto   distance = [&](int which) {
-      return std::hypot(column + 0.1 + 0.8 * scatter(column, row, which) - u, row + 0.1 + 0.8 * scatter(column, row, which + 1) - v);
+      return std::hypot(column + 0.1 + 0.8 * scatter(column, row, which) - u,
+                        row + 0.1 + 0.8 * scatter(column, row, which + 1) - v);
     };
     granules[i] = { distance(0), 0.14 + 0.12 * scatter(column, row, 2) };
     points += scatter(column, row, 3) < 0.3 ? std::exp(-200 * distance(4) * distance(4)) : 0;

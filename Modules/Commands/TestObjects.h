@@ -4,7 +4,8 @@
 
 #include <complex>
 
-/** The objects of `simulate`. Unless it says otherwise, positions are fractions of the field's width and height from its centre. */
+/** The objects of `simulate`. Unless it says otherwise, positions are fractions of the field's width and height from
+ * its centre. */
 namespace itk::optics::cli
 {
 /** The transmission of opaque bar groups and discs on a clear plate. */

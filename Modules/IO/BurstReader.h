@@ -15,7 +15,8 @@ using BurstPointer = typename Image<TPixel, 3>::Pointer;
 struct LoadedBurst
 {
   /** Cameras' pixel types are kept, and all others become float. The metadata are the first file's. */
-  std::variant<BurstPointer<std::uint8_t>, BurstPointer<std::uint16_t>, BurstPointer<std::int16_t>, BurstPointer<float>> frames;
+  std::variant<BurstPointer<std::uint8_t>, BurstPointer<std::uint16_t>, BurstPointer<std::int16_t>, BurstPointer<float>>
+    frames;
 
   std::optional<unsigned int> chosenChannel; ///< if the reader picked one of several that differ
   std::vector<std::string>    warnings;

@@ -65,7 +65,7 @@ ChooseChannel(const Raster & raster, std::optional<unsigned int> wanted)
   }
   const auto best = static_cast<unsigned int>(std::max_element(variances.begin(), variances.end()) - variances.begin());
   ChannelChoice choice{ best };
- bool ambiguous = false;
+  bool          ambiguous = false;
   for (unsigned int channel = 0; channel < count; ++channel)
   {
     if (channel != best && !ChannelsAreEqual(raster, channel, best))

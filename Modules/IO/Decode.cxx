@@ -13,7 +13,8 @@ std::pair<std::string, std::string>
 SplitExtension(const std::string & name)
 {
   const std::size_t bracket = name.rfind('[');
-  if (std::error_code ignored; bracket == std::string::npos || name.back() != ']' || std::filesystem::exists(name, ignored))
+  if (std::error_code ignored;
+      bracket == std::string::npos || name.back() != ']' || std::filesystem::exists(name, ignored))
   {
     return { name, "" };
   }

@@ -39,8 +39,8 @@ SortKey(const std::string & name)
 std::vector<std::string>
 ImagesIn(const fs::path & folder)
 {
-  const std::set<std::string> endings{ ".bmp", ".fit", ".fits", ".fts",  ".fz",   ".gz",  ".jpeg", ".jpg",  ".mha",
-                                       ".mhd", ".nhdr", ".nii", ".nrrd", ".png", ".ser", ".tif",  ".tiff" };
+  const std::set<std::string> endings{ ".bmp", ".fit",  ".fits", ".fts",  ".fz",  ".gz",  ".jpeg", ".jpg", ".mha",
+                                       ".mhd", ".nhdr", ".nii",  ".nrrd", ".png", ".ser", ".tif",  ".tiff" };
   std::vector<std::string>    paths;
   for (const fs::directory_entry & entry : fs::directory_iterator(folder))
   {
@@ -49,7 +49,8 @@ ImagesIn(const fs::path & folder)
       paths.push_back(entry.path());
     }
   }
-  std::sort(paths.begin(), paths.end(), [](const std::string & a, const std::string & b) { return SortKey(a) < SortKey(b); });
+  std::sort(
+    paths.begin(), paths.end(), [](const std::string & a, const std::string & b) { return SortKey(a) < SortKey(b); });
   return paths;
 }
 

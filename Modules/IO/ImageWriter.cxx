@@ -31,13 +31,16 @@ Create()
   return TImageIO::New();
 }
 
-constexpr std::array<Format, 10> Formats{ { { ".fits", Create<FITSImageIO>, false, false }, { ".fit", Create<FITSImageIO>, false, false }, { ".fts", Create<FITSImageIO>, false, false },{ ".nrrd", Create<NrrdImageIO>, true, false },
-                                           { ".mha", Create<MetaImageIO>, true, false },
-                                           { ".nii", Create<NiftiImageIO>, true, false },
-                                           { ".nii.gz", Create<NiftiImageIO>, true, false },
-                                           { ".tif", Create<TIFFImageIO>, false, false },
-                                           { ".tiff", Create<TIFFImageIO>, false, false },
-                                           { ".png", Create<PNGImageIO>, false, true } } };
+constexpr std::array<Format, 10> Formats{ { { ".fits", Create<FITSImageIO>, false, false },
+                                            { ".fit", Create<FITSImageIO>, false, false },
+                                            { ".fts", Create<FITSImageIO>, false, false },
+                                            { ".nrrd", Create<NrrdImageIO>, true, false },
+                                            { ".mha", Create<MetaImageIO>, true, false },
+                                            { ".nii", Create<NiftiImageIO>, true, false },
+                                            { ".nii.gz", Create<NiftiImageIO>, true, false },
+                                            { ".tif", Create<TIFFImageIO>, false, false },
+                                            { ".tiff", Create<TIFFImageIO>, false, false },
+                                            { ".png", Create<PNGImageIO>, false, true } } };
 
 const Format *
 FindFormat(const std::string & path)

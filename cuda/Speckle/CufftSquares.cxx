@@ -10,8 +10,18 @@ CufftSquares::CufftSquares(const Layout & layout)
 {
   std::array<long long, 2> sides{ layout.side, layout.side };
   m_Plan = MakeCufftPlan([&](cufftHandle plan) {
-    return cufftMakePlanMany64(
-      plan, 2, sides.data(), nullptr, 1, 0, nullptr, 1, 0, m_Inverse ? CUFFT_C2R : CUFFT_R2C, layout.count, &m_WorkBytes);
+    return cufftMakePlanMany64(plan,
+                               2,
+                               sides.data(),
+                               nullptr,
+                               1,
+                               0,
+                               nullptr,
+                               1,
+                               0,
+                               m_Inverse ? CUFFT_C2R : CUFFT_R2C,
+                               layout.count,
+                               &m_WorkBytes);
   });
 }
 

@@ -259,7 +259,7 @@ private:
   }                                                                                                                    \
   const TImage * Get##name() const                                                                                     \
   {                                                                                                                    \
-    return dynamic_cast<const TImage *>(this->ProcessObject::GetInput(label));                                                   \
+    return dynamic_cast<const TImage *>(this->ProcessObject::GetInput(label));                                         \
   }                                                                                                                    \
   void Set##name(std::nullptr_t)                                                                                       \
   {                                                                                                                    \

@@ -222,8 +222,8 @@ template <typename TInputImage, typename TOutputImage>
 template <typename TPixel, unsigned int VDimension>
 void
 OpticsImageFilter<TInputImage, TOutputImage>::Bind(const ImageBase<VDimension> & image,
-                                                   const std::string &   name,
-                                                   optics::InputPort &   port)
+                                                   const std::string &           name,
+                                                   optics::InputPort &           port)
 {
   const auto * onDevice = dynamic_cast<const OpticsDeviceImage<TPixel, VDimension> *>(&image);
   const auto * onHost = dynamic_cast<const Image<TPixel, VDimension> *>(&image);
@@ -264,7 +264,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHost)
 {
   OutputImageType *       hostOutput = this->GetOutput();
   OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
-  OutputBaseType * target = hostOutput;
+  OutputBaseType *        target = hostOutput;
   if (toHost)
   {
     deviceOutput->m_Pixels.DownloadTo(this->AllocateHostOutput());

@@ -15,8 +15,8 @@ try
   OutputImageType::DirectionType direction = OutputImageType::DirectionType::GetIdentity();
   direction.GetVnlMatrix().update(object.GetDirection().GetVnlMatrix().as_matrix());
   OutputImageType & burst = *this->GetOutput();
-  burst.SetLargestPossibleRegion(
-    { { { region.GetIndex(0), region.GetIndex(1), 0 } }, { { region.GetSize(0), region.GetSize(1), m_Settings.frames } } });
+  burst.SetLargestPossibleRegion({ { { region.GetIndex(0), region.GetIndex(1), 0 } },
+                                   { { region.GetSize(0), region.GetSize(1), m_Settings.frames } } });
   burst.SetSpacing(MakeVector(object.GetSpacing()[0], object.GetSpacing()[1], 1.0));
   burst.SetOrigin(MakePoint(object.GetOrigin()[0], object.GetOrigin()[1], 0.0));
   burst.SetDirection(direction);
@@ -48,8 +48,10 @@ try
   optics::ConnectToFilter(data, *this);
   const InputImageType & object = *this->GetInput();
   const auto             size = object.GetBufferedRegion().GetSize();
-  const auto             plane = optics::Plane::Dense(
-    const_cast<float *>(object.GetBufferPointer()), optics::PixelType::Float32, static_cast<int>(size[0]), static_cast<int>(size[1]));
+  const auto             plane = optics::Plane::Dense(const_cast<float *>(object.GetBufferPointer()),
+                                                      optics::PixelType::Float32,
+                                                      static_cast<int>(size[0]),
+                                                      static_cast<int>(size[1]));
   optics::SimulateBurst(data.host, data.progress, m_Settings, plane, this->GetOutput()->GetBufferPointer());
 }
 catch (...)

@@ -27,10 +27,10 @@ namespace itk
 /** \class KolmogorovBurstImageFilter
  * \brief Simulates short exposures of an object through turbulence and a telescope, on the CPU.
  *
- * Each frame has a new phase screen \f$\phi\f$ with the structure function \f$6.88\,(r / r_0)^{5/3}\f$, and is the object
- * convolved with \f$|\mathcal{F}[P\,e^{i\phi}]|^2\f$, for the pupil \f$P\f$ (D. L. Fried, J. Opt. Soc. Am. 56, 1372, 1966).
- * Without a FriedParameter or SeeingRatio the frames are the perfect telescope's image. The burst's mean tilt is taken
- * out, so that its reconstruction lies on that image.
+ * Each frame has a new phase screen \f$\phi\f$ with the structure function \f$6.88\,(r / r_0)^{5/3}\f$, and is the
+ * object convolved with \f$|\mathcal{F}[P\,e^{i\phi}]|^2\f$, for the pupil \f$P\f$ (D. L. Fried, J. Opt. Soc. Am. 56,
+ * 1372, 1966). Without a FriedParameter or SeeingRatio the frames are the perfect telescope's image. The burst's mean
+ * tilt is taken out, so that its reconstruction lies on that image.
  *
  * \ingroup Optics
  */

@@ -7,7 +7,8 @@
 namespace itk
 {
 /** \class ShiftAndAddImageFilter
- * \brief The mean of a burst's aligned frames: the baseline for speckle masking, and with SelectedFraction lucky imaging.
+ * \brief The mean of a burst's aligned frames: the baseline for speckle masking, and with SelectedFraction lucky
+ * imaging.
  *
  * \f[ O(\mathbf{x}) = \frac{1}{K} \sum_k I_k(\mathbf{x} + \mathbf{s}_k) \f]
  *

@@ -8,7 +8,8 @@ namespace itk
 {
 FITSImageIOFactory::FITSImageIOFactory()
 {
-  this->RegisterOverride("itkImageIOBase", "itkFITSImageIO", "FITS Image IO", true, CreateObjectFunction<FITSImageIO>::New());
+  this->RegisterOverride(
+    "itkImageIOBase", "itkFITSImageIO", "FITS Image IO", true, CreateObjectFunction<FITSImageIO>::New());
 }
 
 const char *

@@ -165,12 +165,12 @@ struct DataManager
   void
   Send(const std::vector<TValue> & from, TValue * to) const
   {
-    const Plane bytes =
-      Plane::Dense(const_cast<TValue *>(from.data()), PixelType::UInt8, static_cast<int>(sizeof(TValue) * from.size()), 1);
-if (!from.empty())
-{
-    device->ThreadQueue()->Upload(bytes, bytes.At(to));
-}
+    const Plane bytes = Plane::Dense(
+      const_cast<TValue *>(from.data()), PixelType::UInt8, static_cast<int>(sizeof(TValue) * from.size()), 1);
+    if (!from.empty())
+    {
+      device->ThreadQueue()->Upload(bytes, bytes.At(to));
+    }
   }
 };
 

@@ -69,7 +69,7 @@ public:
   {
     double ratio;
     bool   isAtBound;
- bool isSure; ///< the signal reaches to where the ratio falls
+    bool   isSure; ///< the signal reaches to where the ratio falls
   };
 
   /** By the spectral ratio (O. von der Luehe, J. Opt. Soc. Am. A 1, 510, 1984). Nothing without signal. */
@@ -106,7 +106,7 @@ private:
   RadialTable              m_Telescope;
   std::vector<RadialTable> m_LogTransfers; ///< for each node of the model
   std::vector<RadialTable> m_SpectralRatios;
- RadialTable m_CloudVariances; ///< by node
+  RadialTable              m_CloudVariances; ///< by node
 };
 } // namespace itk::optics
 

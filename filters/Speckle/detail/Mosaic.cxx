@@ -31,8 +31,10 @@ Mosaic::Add(const std::vector<int> & tiles, const float * squares, const Shift *
   for (std::size_t i = 0; i < tiles.size(); ++i)
   {
     const Place corner = m_Tiling.Corner(tiles[i]);
-    m_Kernels->Run({ { inside(corner.x, m_Image.width), inside(corner.y, m_Image.height), 1 } },
-                   AddTile{ squares + i * side * side, side, m_Fade, pulls ? pulls + i : nullptr, m_Weights + tiles[i], corner, m_Image });
+    m_Kernels->Run(
+      { { inside(corner.x, m_Image.width), inside(corner.y, m_Image.height), 1 } },
+      AddTile{
+        squares + i * side * side, side, m_Fade, pulls ? pulls + i : nullptr, m_Weights + tiles[i], corner, m_Image });
   }
 }
 
@@ -41,7 +43,14 @@ Mosaic::Finish(double scale, double level)
 {
   const Pair<int> counts{ static_cast<int>(m_Tiling.columns.size()), static_cast<int>(m_Tiling.rows.size()) };
   m_Kernels->Run({ { m_Image.width, m_Image.height, 1 } },
-                 FinishMosaic{ m_Tiling.side, counts, { m_Starts.x, m_Starts.y }, m_Window, m_Fade, m_Weights,
-                               static_cast<float>(scale), static_cast<float>(level), m_Image.Row<float>(0) });
+                 FinishMosaic{ m_Tiling.side,
+                               counts,
+                               { m_Starts.x, m_Starts.y },
+                               m_Window,
+                               m_Fade,
+                               m_Weights,
+                               static_cast<float>(scale),
+                               static_cast<float>(level),
+                               m_Image.Row<float>(0) });
 }
 } // namespace itk::optics

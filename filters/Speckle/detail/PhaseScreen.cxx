@@ -47,7 +47,9 @@ PhaseScreen::Draw(std::uint64_t seed) const
   std::mt19937_64                        random(seed);
   std::normal_distribution<float>        normal;
   std::uniform_real_distribution<double> uniform;
-  const auto amplitude = [&](double size) { return Complex{ normal(random), normal(random) } * static_cast<float>(size); };
+  const auto                             amplitude = [&](double size) {
+    return Complex{ normal(random), normal(random) } * static_cast<float>(size);
+  };
 
   std::vector<Complex> grid(m_Amplitudes.size());
   std::transform(m_Amplitudes.begin(), m_Amplitudes.end(), grid.begin(), amplitude);
@@ -60,7 +62,9 @@ PhaseScreen::Draw(std::uint64_t seed) const
   const auto           cellAt = [&](int octave) { return std::ldexp((LongWaves + 0.5) / m_GridSide, -1 - octave); };
   for (int wave = 0; wave < 6 * octaves; ++wave)
   {
-    constexpr std::array<std::array<int, 2>, 6> cells{ { { 1, -2 }, { 1, -1 }, { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 } } };
+    constexpr std::array<std::array<int, 2>, 6> cells{
+      { { 1, -2 }, { 1, -1 }, { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 } }
+    };
     const double  cell = cellAt(wave / 6);
     const double  fx = cell * (cells[wave % 6][0] + uniform(random));
     const double  fy = cell * (cells[wave % 6][1] + uniform(random));

@@ -97,8 +97,8 @@ public:
     {
       for (int j = 0; j < other.count; ++j)
       {
-        length +=
-          std::max(std::min(spans[i].to, other.spans[j].to + dx) - std::max(spans[i].from, other.spans[j].from + dx), 0.0);
+        length += std::max(
+          std::min(spans[i].to, other.spans[j].to + dx) - std::max(spans[i].from, other.spans[j].from + dx), 0.0);
       }
     }
     return length;
@@ -134,7 +134,8 @@ AverageSpeckle(double frequency, double obstruction)
     for (int line = 0; line < 2 * lines; ++line)
     {
       const double y = ((line + 0.5) / lines - 1) * (height - dy) / 2;
-      area += SharedLine(frequency, obstruction, y - dy / 2).Overlap(SharedLine(frequency, obstruction, y + dy / 2), dx);
+      area +=
+        SharedLine(frequency, obstruction, y - dy / 2).Overlap(SharedLine(frequency, obstruction, y + dy / 2), dx);
     }
     average.Add(area * (height - dy) * root * root * root,
                 Structure(frequency, 0) + Structure(dx, dy) -

@@ -27,7 +27,15 @@ RequireBurst(const char * name, std::size_t width, std::size_t height, std::size
   }
   if (std::min(width, height) < Tiling::LeastSide || width * height > Lattice::MostPixels)
   {
-    throw Error(Text("the frames of ", name, " have ", width, " x ", height, " pixels; they need ", Tiling::LeastSide, " each way, and at most 2^29 in all"));
+    throw Error(Text("the frames of ",
+                     name,
+                     " have ",
+                     width,
+                     " x ",
+                     height,
+                     " pixels; they need ",
+                     Tiling::LeastSide,
+                     " each way, and at most 2^29 in all"));
   }
   RequireWithin("the number of frames", static_cast<double>(frames), 2, 500000);
 }
@@ -36,7 +44,20 @@ RequireBurst(const char * name, std::size_t width, std::size_t height, std::size
 std::string
 Telescope::Describe() const
 {
-  return Text("Diameter ", diameter, ", Wavelength ", wavelength, ", PixelScale ", pixelScale, ", CutoffFrequency ", cutoff, ", Obstruction ", obstruction, ", FriedParameter ", friedParameter, ", SeeingRatio ", seeingRatio);
+  return Text("Diameter ",
+              diameter,
+              ", Wavelength ",
+              wavelength,
+              ", PixelScale ",
+              pixelScale,
+              ", CutoffFrequency ",
+              cutoff,
+              ", Obstruction ",
+              obstruction,
+              ", FriedParameter ",
+              friedParameter,
+              ", SeeingRatio ",
+              seeingRatio);
 }
 
 void

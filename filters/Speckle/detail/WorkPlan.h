@@ -30,10 +30,16 @@ struct WorkPlan
   std::size_t transformBytes; ///< which the kernels hold
 };
 
-/** Gives the stages fewer tiles at a time, and then fewer frames, until they fit beside `fixedBytes`. They have at least
- * `leastBytes`. A `limit` of zero is the device's default, which is exceeded if it must be; any other then throws. */
+/** Gives the stages fewer tiles at a time, and then fewer frames, until they fit beside `fixedBytes`. They have at
+ * least `leastBytes`. A `limit` of zero is the device's default, which is exceeded if it must be; any other then
+ * throws. */
 WorkPlan
-FitStages(std::vector<Stage> & stages, std::size_t fixedBytes, std::size_t leastBytes, std::size_t limit, const Device & device, const SpeckleKernels & kernels);
+FitStages(std::vector<Stage> &   stages,
+          std::size_t            fixedBytes,
+          std::size_t            leastBytes,
+          std::size_t            limit,
+          const Device &         device,
+          const SpeckleKernels & kernels);
 } // namespace itk::optics
 
 #endif
