@@ -82,15 +82,15 @@ void
 Drop(Frames & frames, const std::string & name, const char * fault, SpeckleFindings & findings, const TTest & hasFault)
 {
   constexpr std::ptrdiff_t mostNamed = 8;
-  const auto               faulty =
-    std::stable_partition(frames.begin(), frames.end(), [&](const Frame & frame) { return !hasFault(frame); });
+  Frames                   faulty;
+  std::copy_if(frames.begin(), frames.end(), std::back_inserter(faulty), hasFault);
   std::string numbers;
-  for (auto frame = faulty; frame != frames.end(); ++frame)
+  for (auto frame = faulty.begin(); frame != faulty.end(); ++frame)
   {
     findings.droppedFrames.push_back(frame->number);
-    numbers += frame - faulty < mostNamed ? Text(frame == faulty ? "" : ", ", frame->number) : "";
+    numbers += frame - faulty.begin() < mostNamed ? Text(frame == faulty.begin() ? "" : ", ", frame->number) : "";
   }
-  if (const std::ptrdiff_t count = frames.end() - faulty; count > 0)
+  if (const std::ptrdiff_t count = faulty.end() - faulty.begin(); count > 0)
   {
     findings.warnings.push_back(Text("dropped ",
                                      count,
@@ -104,7 +104,7 @@ Drop(Frames & frames, const std::string & name, const char * fault, SpeckleFindi
                                      count > mostNamed ? ", ..." : "",
                                      " (counted from 0)"));
   }
-  frames.erase(faulty, frames.end());
+  frames.erase(std::remove_if(frames.begin(), frames.end(), hasFault), frames.end());
 }
 
 /** Each test but the first compares a frame with the typical one of those that are left. */
@@ -178,8 +178,9 @@ KeepSharpest(Frames & frames, double share)
     // Relative to the brightness, which haze changes; a frame whose sky was taken off has only its variance.
     return frame.whole.sharpness / frame.whole.count / (frame.Mean() * frame.Mean() + 1e-3 * Variance(frame.whole));
   };
-  std::stable_sort(
-    frames.begin(), frames.end(), [&](const Frame & a, const Frame & b) { return sharpness(a) > sharpness(b); });
+  std::sort(frames.begin(), frames.end(), [&](const Frame & a, const Frame & b) {
+    return std::pair(-sharpness(a), a.number) < std::pair(-sharpness(b), b.number);
+  });
   frames.erase(frames.begin() + std::max(std::lround(share * static_cast<double>(frames.size())), 2L), frames.end());
   std::sort(frames.begin(), frames.end(), [](const Frame & a, const Frame & b) { return a.number < b.number; });
 }

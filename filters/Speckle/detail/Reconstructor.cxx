@@ -186,7 +186,8 @@ private:
     };
     std::vector<int> order(m_Tiling.Count());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return distance(a) < distance(b); });
+    std::sort(
+      order.begin(), order.end(), [&](int a, int b) { return std::pair(distance(a), a) < std::pair(distance(b), b); });
     return order;
   }
 
