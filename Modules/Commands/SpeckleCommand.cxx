@@ -127,14 +127,15 @@ Reconstruct(Invocation & invocation, BurstImageFilterBase<TBurst, Frame> & filte
 
 /** Returns the median D/r0 of the tiles that have their own. */
 double
-ReportSeeing(Invocation & invocation, const std::vector<double> & ratios, const std::vector<unsigned int> & unfitted)
+ReportSeeing(Invocation &                      invocation,
+             const std::vector<double> &       ratios,
+             const std::vector<double> &       fried,
+             const std::vector<unsigned int> & unfitted)
 {
   const double        diameter = invocation.GetArguments().NumberOr("diameter", 0.0);
   std::vector<double> own;
-  std::vector<double> fried;
   for (unsigned int tile = 0; tile < ratios.size(); ++tile)
   {
-    fried.push_back(diameter / ratios[tile]);
     if (unfitted.size() == ratios.size() || !std::binary_search(unfitted.begin(), unfitted.end(), tile))
     {
       own.push_back(ratios[tile]);
@@ -178,7 +179,8 @@ Process(Invocation & invocation, const TBurst * burst, const TBurst * star)
   filter->SetNoiseFilterStrength(arguments.Number("noise-filter"));
   filter->SetDeconvolve(arguments.Has("deconvolve"));
   Reconstruct(invocation, *filter, burst);
-  const double ratio = ReportSeeing(invocation, filter->GetTileSeeingRatios(), filter->GetUnfittedTiles());
+  const double ratio = ReportSeeing(
+    invocation, filter->GetTileSeeingRatios(), filter->GetTileFriedParameters(), filter->GetUnfittedTiles());
   AddHistory(*filter->GetOutput(),
              Text("D/r0 = ", std::setprecision(3), ratio, arguments.Has("deconvolve") ? ", deconvolved" : ""));
   return filter->GetOutput();

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Phase/detail/Unwrapper.h"
 
-#include "Core/detail/Error.h"
+#include "Core/detail/Checks.h"
 
 #include <utility>
 
@@ -302,17 +302,11 @@ private:
 void
 UnwrapSettings::Validate() const
 {
-  const auto require = [](const char * name, double value, double least, double most) {
-    if (std::isnan(value) || value < least || value > most)
-    {
-      throw Error(Text(name, " is ", value, "; it must lie between ", least, " and ", most));
-    }
-  };
-  require("P", p, 0, 2);
-  require("Epsilon", epsilon, 1e-6, 1e6);
-  require("MaximumNumberOfOuterIterations", outerIterations, 1, 1e6);
-  require("MaximumNumberOfSolverIterations", innerIterations, 1, 1e6);
-  require("Tolerance", tolerance, 0, 0.5);
+  RequireWithin("P", p, 0, 2);
+  RequireWithin("Epsilon", epsilon, 1e-6, 1e6);
+  RequireWithin("MaximumNumberOfOuterIterations", outerIterations, 1, 1e6);
+  RequireWithin("MaximumNumberOfSolverIterations", innerIterations, 1, 1e6);
+  RequireWithin("Tolerance", tolerance, 0, 0.5);
 }
 
 UnwrapFindings

@@ -83,7 +83,8 @@ Drop(Frames & frames, const std::string & name, const char * fault, SpeckleFindi
 {
   constexpr std::ptrdiff_t mostNamed = 8;
   Frames                   faulty;
-  std::copy_if(frames.begin(), frames.end(), std::back_inserter(faulty), hasFault);
+  Frames                   sound;
+  std::partition_copy(frames.begin(), frames.end(), std::back_inserter(faulty), std::back_inserter(sound), hasFault);
   std::string numbers;
   for (auto frame = faulty.begin(); frame != faulty.end(); ++frame)
   {
@@ -104,7 +105,7 @@ Drop(Frames & frames, const std::string & name, const char * fault, SpeckleFindi
                                      count > mostNamed ? ", ..." : "",
                                      " (counted from 0)"));
   }
-  frames.erase(std::remove_if(frames.begin(), frames.end(), hasFault), frames.end());
+  frames = std::move(sound);
 }
 
 /** Each test but the first compares a frame with the typical one of those that are left. */

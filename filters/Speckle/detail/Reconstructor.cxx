@@ -68,7 +68,7 @@ public:
     {
       MeasureStar();
     }
-    const PreparedBurst      prepared = Survey(m_Burst, m_Settings, "the burst", m_Findings);
+    const PreparedBurst      prepared = Survey(m_Burst, "the burst", m_Findings);
     const std::vector<Shift> shifts = AlignFrames(prepared, m_Stages[0]);
     m_Findings.usedFrames.assign(prepared.frames.begin(), prepared.frames.end());
     for (const Shift & shift : shifts)
@@ -96,10 +96,10 @@ private:
   }
 
   PreparedBurst
-  Survey(const Burst & burst, const SpeckleSettings & settings, const std::string & name, SpeckleFindings & findings)
+  Survey(const Burst & burst, const std::string & name, SpeckleFindings & findings)
   {
     Arena arena(m_Memory);
-    return BurstSurvey(arena, burst).Run(m_Data, m_Kernels, settings, name, findings);
+    return BurstSurvey(arena, burst).Run(m_Data, m_Kernels, m_Settings, name, findings);
   }
 
   TileSolver
@@ -155,7 +155,7 @@ private:
   MeasureStar()
   {
     SpeckleFindings     findings;
-    const PreparedBurst prepared = Survey(m_Star, m_Settings, "the reference star", findings);
+    const PreparedBurst prepared = Survey(m_Star, "the reference star", findings);
     m_Findings.warnings = findings.warnings;
     const std::vector<Shift> shifts = AlignFrames(prepared, m_Stages[2]);
     TileSolver               solver = Begin(m_Stages[3], prepared);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Speckle/detail/SpeckleSettings.h"
 
-#include "Core/detail/Error.h"
+#include "Core/detail/Checks.h"
 #include "Speckle/detail/SeeingModel.h"
 #include "Speckle/detail/Tiling.h"
 
@@ -9,15 +9,6 @@ namespace itk::optics
 {
 namespace
 {
-void
-RequireWithin(const char * name, double value, double least, double most)
-{
-  if (std::isnan(value) || value < least || value > most)
-  {
-    throw Error(Text(name, " is ", value, ", but must lie between ", least, " and ", most));
-  }
-}
-
 void
 RequireBurst(const char * name, std::size_t width, std::size_t height, std::size_t frames)
 {
