@@ -312,7 +312,7 @@ Trace(Invocation & invocation)
 }
 
 void
-Run(Invocation & invocation)
+RunCamera(Invocation & invocation)
 {
   const std::map<std::string, Scene::Pointer (*)(Invocation &)> models{
     { "diffraction", Diffract }, { "psf", Blur }, { "raytrace", Trace }, { "none", Irradiate }
@@ -394,7 +394,7 @@ CameraCommand()
       ExposureParameter(),
       Parameter("memory-limit", Kind::Bytes, "Caps the work memory. Default: 1GB.").In("MB").Within(1, 1e6),
     }),
-    Run
+    RunCamera
   };
 }
 } // namespace itk::optics::cli

@@ -11,6 +11,8 @@ namespace itk::optics::cli
 {
 namespace
 {
+using Kind = Parameter::Kind;
+
 /** Throws unless the two can be compared, and returns their wavelengths, if they have any. */
 std::vector<double>
 RequireAlike(const io::LoadedImage & image,
@@ -68,7 +70,7 @@ ToPictures(Invocation &                invocation,
 }
 
 void
-Run(Invocation & invocation)
+RunCompare(Invocation & invocation)
 {
   const Arguments &         arguments = invocation.GetArguments();
   io::LoadedImage           image = invocation.ReadPlanes(arguments.Word("IN"));
@@ -133,7 +135,6 @@ Run(Invocation & invocation)
 Command
 CompareCommand()
 {
-  using Kind = Parameter::Kind;
   return { "compare",
            "Gives the MSE and the PSNR of each channel or band against a reference.",
            {
@@ -146,6 +147,6 @@ CompareCommand()
              Parameter("srgb", Kind::Switch, "Compares two spectral images as 8-bit sRGB."),
              ExposureParameter(),
            },
-           Run };
+           RunCompare };
 }
 } // namespace itk::optics::cli

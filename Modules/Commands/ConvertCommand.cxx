@@ -9,8 +9,10 @@ namespace itk::optics::cli
 {
 namespace
 {
+using Kind = Parameter::Kind;
+
 void
-Run(Invocation & invocation)
+RunConvert(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   const std::string form = arguments.Has("output") ? arguments.Word("output") : "";
@@ -61,7 +63,6 @@ Run(Invocation & invocation)
 Command
 ConvertCommand()
 {
-  using Kind = Parameter::Kind;
   return {
     "convert",
     "Writes an image in another format, as float32 or as a picture.",
@@ -77,7 +78,7 @@ ConvertCommand()
       WavelengthsParameter("Those of a stack that has none; or those to resample a scene to, or to give a picture."),
       ExposureParameter(),
     },
-    Run
+    RunConvert
   };
 }
 } // namespace itk::optics::cli

@@ -48,7 +48,7 @@ DescribeFile(Invocation & invocation, const std::string & path)
 }
 
 void
-Run(Invocation & invocation)
+RunInfo(Invocation & invocation)
 {
   if (invocation.GetArguments().Has("IN"))
   {
@@ -78,6 +78,6 @@ InfoCommand()
 {
   Parameter file("IN", Parameter::Kind::InputFile, "An image to describe instead.");
   file.required = false;
-  return { "info", "Shows the versions and the back ends, and why one is missing.", { file }, Run };
+  return { "info", "Shows the versions and the back ends, and why one is missing.", { file }, RunInfo };
 }
 } // namespace itk::optics::cli

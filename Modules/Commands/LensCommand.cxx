@@ -57,7 +57,7 @@ ShowFullField(Report &            report,
 }
 
 void
-Run(Invocation & invocation)
+RunLens(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   if (arguments.Has("OUT") &&
@@ -141,7 +141,7 @@ LensCommand()
                   Kind::InputFile,
                   "An ISET .mat, the parameter file or the folder of a Zemax or Code V export, or a .json of ours."),
         out }),
-    Run
+    RunLens
   };
 }
 } // namespace itk::optics::cli

@@ -14,7 +14,7 @@ namespace
 {
 using Kind = Parameter::Kind;
 using Quadrature = OpticalQuadratureImageFilter<io::RealImage>;
-using Value = std::complex<float>;
+using FieldValue = std::complex<float>;
 
 /** The files of one option, a stack for each camera. */
 using Stacks = std::vector<io::LoadedImage>;
@@ -209,7 +209,7 @@ WriteWrapped(Invocation & invocation, const Stacks & mixed)
   const auto  fill = static_cast<float>(arguments.Number("fill"));
   std::size_t masked = 0;
   const auto  filled = [&](const auto & quantity) {
-    return MapPixels(*fields, [&](Value value) {
+    return MapPixels(*fields, [&](FieldValue value) {
       masked += std::isnan(value.real()) ? 1 : 0;
       return std::isnan(value.real()) ? fill : quantity(value);
     });
@@ -219,21 +219,21 @@ WriteWrapped(Invocation & invocation, const Stacks & mixed)
   constexpr auto       pi = static_cast<float>(Pi);
   if (arguments.Word("output") == "field")
   {
-    invocation.Write("OUT", *filled([](Value value) { return value; }), dimension, layout);
+    invocation.Write("OUT", *filled([](FieldValue value) { return value; }), dimension, layout);
   }
   else if (arguments.Word("output") == "wrapped")
   {
-    WriteReal(invocation, "OUT", *filled([](Value value) { return std::arg(value); }), dimension, -pi, pi, layout);
+    WriteReal(invocation, "OUT", *filled([](FieldValue value) { return std::arg(value); }), dimension, -pi, pi, layout);
   }
   else
   {
-    WriteReal(invocation, "OUT", *filled([](Value value) { return std::abs(value); }), dimension, 0, NAN, layout);
+    WriteReal(invocation, "OUT", *filled([](FieldValue value) { return std::abs(value); }), dimension, 0, NAN, layout);
   }
   ReportMasked(invocation, masked, *fields);
 }
 
 void
-Run(Invocation & invocation)
+RunQuadrature(Invocation & invocation)
 {
   const Arguments &   arguments = invocation.GetArguments();
   const std::string & output = arguments.Word("output");
@@ -298,6 +298,8 @@ QuadratureCommand()
   {
     parameters.insert(parameters.end(), more.begin(), more.end());
   }
-  return { "quadrature", "Makes phase from the frames of a quadrature microscope's four cameras.", parameters, Run };
+  return {
+    "quadrature", "Makes phase from the frames of a quadrature microscope's four cameras.", parameters, RunQuadrature
+  };
 }
 } // namespace itk::optics::cli

@@ -11,10 +11,11 @@ namespace itk::optics::cli
 {
 namespace
 {
+using Kind = Parameter::Kind;
 using Frame = Image<float, 2>;
 
 Frame::Pointer
-MakeObject(Invocation & invocation)
+MakeBurstObject(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   if (arguments.Has("image"))
@@ -50,7 +51,7 @@ MakeObject(Invocation & invocation)
 }
 
 void
-Run(Invocation & invocation)
+RunSimulateBurst(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   RequireTelescope(arguments);
@@ -58,7 +59,7 @@ Run(Invocation & invocation)
   {
     throw UsageError("the seeing is missing; give --r0 or --d-over-r0");
   }
-  const Frame::Pointer object = MakeObject(invocation);
+  const Frame::Pointer object = MakeBurstObject(invocation);
   const auto           filter = KolmogorovBurstImageFilter::New();
   SetTelescope(arguments, *filter);
   filter->SetInput(object);
@@ -95,7 +96,6 @@ Run(Invocation & invocation)
 Command
 SimulateBurstCommand()
 {
-  using Kind = Parameter::Kind;
   return {
     "simulate burst",
     "Makes short exposures of an object through the atmosphere.",
@@ -119,7 +119,7 @@ SimulateBurstCommand()
       Parameter("seed", Kind::Integer, "Of the turbulence and the noise.").Within(0, 4e9).Default("1"),
       Parameter("truth", Kind::OutputFile, "Writes the perfect telescope's image."),
     }),
-    Run
+    RunSimulateBurst
   };
 }
 } // namespace itk::optics::cli

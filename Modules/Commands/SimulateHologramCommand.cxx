@@ -105,7 +105,7 @@ Record(const Arguments & arguments, const io::ComplexImage & field, std::mt19937
 }
 
 void
-Run(Invocation & invocation)
+RunSimulateHologram(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   const bool        wantsField = arguments.Word("output") == "field";
@@ -178,7 +178,7 @@ SimulateHologramCommand()
       Parameter("seed", Kind::Integer, "Of the noise and of the die's roughness.").Within(0, 4e9).Default("1"),
       Parameter("truth", Kind::OutputFile, "Also writes the object's complex field."),
     },
-    Run
+    RunSimulateHologram
   };
 }
 } // namespace itk::optics::cli

@@ -20,10 +20,10 @@ constexpr double ReadNoise = 3;
 constexpr double IndexContrast = 0.02;
 
 /** What stands before the cameras, in pixels of the common grid. */
-class Scene
+class Specimen
 {
 public:
-  Scene(const Arguments & arguments, const io::RealImage & grid)
+  Specimen(const Arguments & arguments, const io::RealImage & grid)
     : m_Centre{ arguments.Numbers("size").front() / 2, arguments.Numbers("size").back() / 2 }
     , m_Radius(0.76 * std::min(m_Centre[0], m_Centre[1]))
     , m_RadiansPerRadius(2 * Pi * IndexContrast * m_Radius * grid.GetSpacing()[0] / arguments.Number("wavelength"))
@@ -118,7 +118,7 @@ WriteFrame(Invocation &                                    invocation,
 
 void
 WriteCamera(Invocation &      invocation,
-            const Scene &     scene,
+            const Specimen &  scene,
             int               camera,
             const AffineMap & map,
             io::RealImage &   frame,
@@ -153,12 +153,12 @@ WriteCamera(Invocation &      invocation,
   record("reference", CalibrationExposures, reference);
   record("dark", CalibrationExposures, [](const Position &) { return 0; });
   record("target", CalibrationExposures, [&](const Position & at) {
-    return 0.5 * photons * scene.Beam(at) * Scene::Target(at);
+    return 0.5 * photons * scene.Beam(at) * Specimen::Target(at);
   });
 }
 
 void
-Run(Invocation & invocation)
+RunSimulateQuadrature(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   const auto &      sides = arguments.Numbers("size");
@@ -171,7 +171,7 @@ Run(Invocation & invocation)
   ApplyPitch(invocation, *frame);
   frame->Allocate();
 
-  const Scene scene(arguments, *frame);
+  const Specimen scene(arguments, *frame);
   WriteFrame(invocation, "phase", *frame, [&](const Position & at) { return scene.Phase(at); });
   std::mt19937                             random(static_cast<std::uint32_t>(arguments.Number("seed")));
   std::array<AffineMap, CameraCount>       maps{ IdentityMap };
@@ -220,7 +220,7 @@ SimulateQuadratureCommand()
       Parameter("no-noise", Kind::Switch, "Leaves out shot noise and read noise."),
       Parameter("seed", Kind::Integer, "Of the noise and the misalignment.").Within(0, 4e9).Default("1"),
     },
-    Run
+    RunSimulateQuadrature
   };
 }
 } // namespace itk::optics::cli

@@ -10,6 +10,8 @@ namespace itk::optics::cli
 {
 namespace
 {
+using Kind = Parameter::Kind;
+
 /** The reflectances of a row at one wavelength. */
 using Painter = std::function<void(std::size_t y, double wavelength, float * row)>;
 
@@ -65,7 +67,7 @@ PhotonsOf(const std::string & illuminant, double wavelength)
 }
 
 void
-Run(Invocation & invocation)
+RunSimulateScene(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   const auto &      wavelengths = arguments.Numbers("wavelengths");
@@ -103,7 +105,6 @@ Run(Invocation & invocation)
 Command
 SimulateSceneCommand()
 {
-  using Kind = Parameter::Kind;
   return {
     "simulate scene",
     "Makes a spectral scene: a colour chart, a grid of points or a slanted edge.",
@@ -128,7 +129,7 @@ SimulateSceneCommand()
       SceneDistanceParameter("The distance, to be stored with it."),
       ExposureParameter(),
     },
-    Run
+    RunSimulateScene
   };
 }
 } // namespace itk::optics::cli

@@ -85,7 +85,7 @@ ReadMean(Invocation & invocation, const std::string & name)
 
 template <typename TBurst>
 void
-Reconstruct(Invocation & invocation, BurstImageFilterBase<TBurst, Frame> & filter, const TBurst * burst)
+ReconstructBurst(Invocation & invocation, BurstImageFilterBase<TBurst, Frame> & filter, const TBurst * burst)
 {
   const Arguments & arguments = invocation.GetArguments();
   const std::string align = arguments.Word("align");
@@ -169,7 +169,7 @@ Process(Invocation & invocation, const TBurst * burst, const TBurst * star)
   if (arguments.Word("method") == "shift-and-add")
   {
     const auto filter = ShiftAndAddImageFilter<TBurst>::New();
-    Reconstruct(invocation, *filter, burst);
+    ReconstructBurst(invocation, *filter, burst);
     return filter->GetOutput();
   }
   const auto filter = BispectrumSpeckleMaskingFilter<TBurst>::New();
@@ -179,7 +179,7 @@ Process(Invocation & invocation, const TBurst * burst, const TBurst * star)
   filter->SetNumberOfRefinements(arguments.Number("refine"));
   filter->SetNoiseFilterStrength(arguments.Number("noise-filter"));
   filter->SetDeconvolve(arguments.Has("deconvolve"));
-  Reconstruct(invocation, *filter, burst);
+  ReconstructBurst(invocation, *filter, burst);
   const double ratio = ReportSeeing(
     invocation, filter->GetTileSeeingRatios(), filter->GetTileFriedParameters(), filter->GetUnfittedTiles());
   AddHistory(*filter->GetOutput(),
@@ -200,7 +200,7 @@ MakeFloat(io::LoadedBurst & burst)
 }
 
 void
-Run(Invocation & invocation)
+RunSpeckle(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   invocation.WithFiles("read", [&] { RequireOutputApart(arguments); });
@@ -276,7 +276,7 @@ SpeckleCommand()
         .In("MB")
         .Within(1, 1e6),
     }),
-    Run
+    RunSpeckle
   };
 }
 } // namespace itk::optics::cli

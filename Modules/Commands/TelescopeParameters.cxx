@@ -6,10 +6,14 @@
 
 namespace itk::optics::cli
 {
+namespace
+{
+using Kind = Parameter::Kind;
+} // namespace
+
 Parameters
 WithTelescope(Parameters parameters)
 {
-  using Kind = Parameter::Kind;
   Parameter wavelength = WavelengthParameter();
   wavelength.required = false;
   parameters.insert(

@@ -18,14 +18,14 @@ struct Range
 };
 
 /** What a file's pixels hold where they are not masked. */
-struct Values
+struct ValueSummary
 {
   float least{ INFINITY };
   float most{ -INFINITY };
   float steepest{}; ///< from a pixel to the next in its row
   bool  areWhole{ true };
 
-  Values(const io::RealImage & image, const PhaseMasks::MaskImage * mask)
+  ValueSummary(const io::RealImage & image, const PhaseMasks::MaskImage * mask)
   {
     const SizeValueType maskCount = mask ? mask->GetBufferedRegion().GetNumberOfPixels() : 1;
     const SizeValueType width = image.GetBufferedRegion().GetSize(0);
@@ -116,7 +116,7 @@ public:
 private:
   Invocation &            m_Invocation;
   const io::LoadedImage & m_Image;
-  Values                  m_Values;
+  ValueSummary            m_Values;
   std::string             m_Holds;
 };
 
@@ -193,7 +193,7 @@ UnwrapField(Invocation &            invocation,
 }
 
 void
-Run(Invocation & invocation)
+RunUnwrap(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   CheckPhaseChainOptions(arguments, true);
@@ -228,6 +228,6 @@ UnwrapCommand()
   };
   const Parameters chain = PhaseChainParameters();
   parameters.insert(parameters.end(), chain.begin(), chain.end());
-  return { "unwrap", "Unwraps phase by the minimum Lp norm method.", parameters, Run };
+  return { "unwrap", "Unwraps phase by the minimum Lp norm method.", parameters, RunUnwrap };
 }
 } // namespace itk::optics::cli

@@ -21,10 +21,10 @@ namespace fs = std::filesystem;
 constexpr std::array<const char *, 11> DataEndings{ "",     ".raw", ".img",  ".dat",  ".bil",   ".bip",
                                                     ".bsq", ".bin", ".cube", ".envi", ".hyspex" };
 
-class Header
+class EnviHeader
 {
 public:
-  explicit Header(const std::string & path)
+  explicit EnviHeader(const std::string & path)
   {
     std::string * open = nullptr; // a value in braces that goes on
     for (const std::string & line : LinesOf(ReadText(path)))
@@ -87,7 +87,7 @@ private:
 
 /** In nanometres; none if the bands are of something else. */
 std::vector<double>
-WavelengthsOf(const Header & header, std::size_t bands)
+WavelengthsOf(const EnviHeader & header, std::size_t bands)
 {
   std::vector<double> values;
   try
@@ -179,7 +179,7 @@ SampleTypeOf(std::size_t code)
 }
 
 void
-ReadSamples(const Header & header, const std::string & path, Raster & raster)
+ReadSamples(const EnviHeader & header, const std::string & path, Raster & raster)
 {
   const auto [width, height, bands] = raster.size;
   const SampleType  type = SampleTypeOf(header.Count("data type"));
@@ -230,7 +230,7 @@ ReadSamples(const Header & header, const std::string & path, Raster & raster)
 }
 
 void
-ClearIgnoredValues(const Header & header, Raster & raster)
+ClearIgnoredValues(const EnviHeader & header, Raster & raster)
 {
   const std::string word = header.Word("data ignore value");
   const auto        ignored = static_cast<float>(ToNumber(word).value_or(0));
@@ -305,7 +305,7 @@ FindEnviData(const std::string & header)
 Raster
 DecodeEnvi(const std::string & headerPath, const std::string & dataPath)
 {
-  const Header header(headerPath);
+  const EnviHeader header(headerPath);
   if (header.Count("file compression", 0) != 0)
   {
     throw Error("its samples are compressed; unpack them first");

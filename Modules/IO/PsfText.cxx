@@ -74,11 +74,11 @@ struct Sentence
   }
 };
 
-class Header
+class ListingHeader
 {
 public:
   /** It ends where the numbers start. */
-  explicit Header(const std::vector<std::string> & lines)
+  explicit ListingHeader(const std::vector<std::string> & lines)
   {
     for (auto line = lines.begin(); line != lines.end() && !IsRowOfNumbers(*line); ++line)
     {
@@ -142,7 +142,7 @@ private:
 };
 
 void
-DescribeZemax(const Header & header, ListedPsf & listed)
+DescribeZemax(const ListingHeader & header, ListedPsf & listed)
 {
   SampledPsf &   psf = listed.psf;
   const Sentence size = header.Require("image grid size", false);
@@ -202,7 +202,7 @@ ListedPsf
 ParsePsfText(const std::string & text)
 {
   const std::vector<std::string> lines = LinesOf(text);
-  const Header                   header(lines);
+  const ListingHeader            header(lines);
   const bool isZemax = !header.Line("listing of").empty() || !header.Line("image grid size").empty();
   const bool isCodeV = !header.Line("psf data").empty() || !header.Line("grid spacing").empty();
   if (text.find_first_not_of(" \t\n") == std::string::npos)

@@ -14,7 +14,6 @@ namespace itk::optics::test
 {
 namespace
 {
-constexpr double um = OpticsUnits::um;
 
 Bands::Pointer
 SceneOf(const Size<3> & size, double pitch)

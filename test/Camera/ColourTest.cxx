@@ -11,8 +11,6 @@ namespace itk::optics::test
 {
 namespace
 {
-constexpr double nm = OpticsUnits::nm;
-
 ITK_OPTICS_ON_EACH_DEVICE(Colours);
 
 TEST_P(Colours, DaylightHasItsChromaticityOnEvenAndUnevenBands)

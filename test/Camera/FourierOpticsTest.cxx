@@ -16,8 +16,6 @@ using Diffractor = DiffractionLimitedOpticsImageFilter<Bands>;
 using Blurrer = ShiftInvariantOpticsImageFilter<Bands>;
 using Irradiance = CameraEnums::Irradiance;
 using PadWith = CameraEnums::PadWith;
-constexpr double nm = OpticsUnits::nm;
-constexpr double um = OpticsUnits::um;
 using ::testing::HasSubstr;
 
 ITK_OPTICS_ON_EACH_DEVICE(FourierOptics);

@@ -11,8 +11,6 @@ namespace
 {
 using Tracer = RayTraceOpticsImageFilter<Bands>;
 using Rotation = CameraEnums::Rotation;
-constexpr double nm = OpticsUnits::nm;
-constexpr double um = OpticsUnits::um;
 using ::testing::HasSubstr;
 
 ITK_OPTICS_ON_EACH_DEVICE(RayTrace);

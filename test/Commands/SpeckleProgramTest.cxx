@@ -17,12 +17,12 @@ namespace
 {
 using ::testing::HasSubstr;
 
-constexpr const char * Optics = " --diameter 0.98m --wavelength 705.8nm --scale 0.052 ";
+constexpr const char * TelescopeOptions = " --diameter 0.98m --wavelength 705.8nm --scale 0.052 ";
 
 class SpeckleProgram : public ProgramFixture
 {
 protected:
-  Picture::Pointer
+  RealPicture::Pointer
   Load(const std::string & name = "out.fits") const
   {
     return FrameOf(*io::ReadImage(m_Folder / name).real);
@@ -37,11 +37,11 @@ protected:
 
 TEST_F(SpeckleProgram, RestoresItsOwnSimulationFromAnyKindOfFile)
 {
-  Succeed(Text("simulate burst b.fits --size 160 --frames 40 --r0 20cm --truth truth.fits", Optics));
+  Succeed(Text("simulate burst b.fits --size 160 --frames 40 --r0 20cm --truth truth.fits", TelescopeOptions));
   std::string burst = m_Folder.Read("b.fits");
   burst.replace(burst.find("HISTORY itk-optics: sim"), 23, "TELESCOP= 'NVST'      /");
   m_Folder.Write("b.fits", burst);
-  EXPECT_THAT(Succeed(Text("speckle b.fits out.fits --report report.json", Optics)), HasSubstr("r0 = "));
+  EXPECT_THAT(Succeed(Text("speckle b.fits out.fits --report report.json", TelescopeOptions)), HasSubstr("r0 = "));
   const Likeness likeness(*Load(), *Load("truth.fits"), 16);
   EXPECT_GT(likeness.correlation, 0.985);
   EXPECT_NEAR(likeness.contrast, 1, 0.1);
@@ -101,12 +101,12 @@ protected:
       SCOPED_TRACE(seed);
       Succeed(Text("simulate burst b.fits --truth truth.fits --image ",
                    std::quoted(Recording("speckle/sst_granulation_512.fits")),
-                   Optics,
+                   TelescopeOptions,
                    "--d-over-r0 ",
                    ratio,
                    " --seed ",
                    seed));
-      Succeed(Speckle("b.fits") + Optics);
+      Succeed(Speckle("b.fits") + TelescopeOptions);
       const Likeness middle(*Load(), *Load("truth.fits"), 128);
       const Likeness mosaic(*Load(), *Load("truth.fits"), 40);
       std::cout << middle.correlation << ' ' << middle.bandCorrelation << ' ' << middle.contrast << "; mosaic "
@@ -189,7 +189,7 @@ TEST_P(SpeckleRecordings, TheSolarBurstHasNoStripes)
     return sum;
   });
   // The camera's fixed pattern is near 0.47 cycles a pixel along x, which the sixth difference brings out.
-  const auto stripes = [](const Picture & image) {
+  const auto stripes = [](const RealPicture & image) {
     double squares = 0;
     for (int at = 0; at < 384 * 378; ++at)
     {

@@ -29,18 +29,18 @@ Make(const SmartPointer<TBurst> & burst, Backend backend, unsigned int tile = 25
 }
 
 template <typename TFilter>
-Picture::Pointer
+RealPicture::Pointer
 Result(const TFilter & filter)
 {
   filter->UpdateLargestPossibleRegion();
-  const Picture::Pointer result = filter->GetOutput();
+  const RealPicture::Pointer result = filter->GetOutput();
   result->DisconnectPipeline();
   return result;
 }
 
 /** Over the deviation of `b`. NaN if there is one. */
 double
-WorstDifference(const Picture & a, const Picture & b)
+WorstDifference(const RealPicture & a, const RealPicture & b)
 {
   const double mean = MeanOf(b);
   const auto   count = b.GetBufferedRegion().GetNumberOfPixels();

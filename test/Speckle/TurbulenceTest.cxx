@@ -16,7 +16,7 @@ using ::testing::HasSubstr;
 
 constexpr int Side = 192;
 
-Picture::Pointer
+RealPicture::Pointer
 Star()
 {
   return DrawPicture(Side, Side, [](int x, int y) { return x == Side / 2 && y == Side / 2; });

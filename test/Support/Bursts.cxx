@@ -9,13 +9,13 @@ namespace itk::optics::test
 {
 namespace
 {
-using Values = std::vector<Complex>;
+using ComplexValues = std::vector<Complex>;
 
 /** A square of a picture, less its mean, and its transform. */
-class Square
+class SquareTransform
 {
 public:
-  explicit Square(int side)
+  explicit SquareTransform(int side)
     : m_Side(side)
     , m_Fft(side, m_Lock)
   {}
@@ -27,11 +27,11 @@ public:
     return (2 * index > m_Side ? index - m_Side : index) / static_cast<double>(m_Side);
   }
 
-  Values
-  Spectrum(const Picture & picture, int corner, bool apodises) const
+  ComplexValues
+  Spectrum(const RealPicture & picture, int corner, bool apodises) const
   {
-    const double mean = MeanOf(picture);
-    Values       values;
+    const double  mean = MeanOf(picture);
+    ComplexValues values;
     for (int y = 0; y < m_Side; ++y)
     {
       for (int x = 0; x < m_Side; ++x)
@@ -44,10 +44,10 @@ public:
     return values;
   }
 
-  Picture::Pointer
-  Moved(const Picture & picture, const std::array<double, 2> & shift) const
+  RealPicture::Pointer
+  Moved(const RealPicture & picture, const std::array<double, 2> & shift) const
   {
-    Values values = Spectrum(picture, 0, false);
+    ComplexValues values = Spectrum(picture, 0, false);
     for (int at = 0; at < m_Side * m_Side; ++at)
     {
       values[at] = Conjugate(values[at] * PhaseFactor(-shift[0] * Frequency(at, 0) - shift[1] * Frequency(at, 1)));
@@ -65,7 +65,7 @@ private:
 
 /** The correlation, and the ratio of the deviations. */
 std::pair<double, double>
-Compare(const Picture & a, const Picture & b, const ImageRegion<2> & region)
+Compare(const RealPicture & a, const RealPicture & b, const ImageRegion<2> & region)
 {
   std::array<double, 5> sums{};
   const auto            count = static_cast<double>(region.GetNumberOfPixels());
@@ -83,17 +83,17 @@ Compare(const Picture & a, const Picture & b, const ImageRegion<2> & region)
 }
 } // namespace
 
-Picture::Pointer
+RealPicture::Pointer
 DrawPicture(int width, int height, const std::function<double(int, int)> & formula)
 {
-  auto picture = Picture::New();
+  auto picture = RealPicture::New();
   picture->SetRegions(MakeSize(width, height));
   picture->SetPixelContainer(
     Draw(MakeSize(width, height, 1), [&](int x, int y, int) { return formula(x, y); })->GetPixelContainer());
   return picture;
 }
 
-Picture::Pointer
+RealPicture::Pointer
 DrawMottle(int width, int height)
 {
   return DrawPicture(width, height, [](int x, int y) {
@@ -107,7 +107,7 @@ DrawMottle(int width, int height)
 }
 
 KolmogorovBurstImageFilter::Pointer
-MakeSimulator(const Picture * object, double seeingRatio, unsigned int frames)
+MakeSimulator(const RealPicture * object, double seeingRatio, unsigned int frames)
 {
   auto simulator = KolmogorovBurstImageFilter::New();
   simulator->SetInput(object);
@@ -118,7 +118,7 @@ MakeSimulator(const Picture * object, double seeingRatio, unsigned int frames)
 }
 
 Cube::Pointer
-Simulate(const Picture * object, double seeingRatio, unsigned int frames, double photons, unsigned int seed)
+Simulate(const RealPicture * object, double seeingRatio, unsigned int frames, double photons, unsigned int seed)
 {
   const auto simulator = MakeSimulator(object, seeingRatio, frames);
   simulator->SetPhotonsPerPixel(photons);
@@ -127,7 +127,7 @@ Simulate(const Picture * object, double seeingRatio, unsigned int frames, double
   return simulator->GetOutput();
 }
 
-Picture::Pointer
+RealPicture::Pointer
 FrameOf(const Cube & burst, int frame)
 {
   const auto size = burst.GetBufferedRegion().GetSize();
@@ -136,27 +136,27 @@ FrameOf(const Cube & burst, int frame)
   });
 }
 
-Picture::Pointer
-PerfectImage(const Picture * object)
+RealPicture::Pointer
+PerfectImage(const RealPicture * object)
 {
   return FrameOf(*Simulate(object, 0, 1));
 }
 
 double
-MeanOf(const Picture & picture)
+MeanOf(const RealPicture & picture)
 {
   const auto count = picture.GetBufferedRegion().GetNumberOfPixels();
   return std::accumulate(picture.GetBufferPointer(), picture.GetBufferPointer() + count, 0.0) /
          static_cast<double>(count);
 }
 
-Likeness::Likeness(const Picture & result, const Picture & truth, int margin, double cutoff)
+Likeness::Likeness(const RealPicture & result, const RealPicture & truth, int margin, double cutoff)
 {
-  const auto   whole = static_cast<int>(truth.GetBufferedRegion().GetSize(0));
-  const int    side = whole - 2 * margin;
-  const Square inner(side);
-  const Values own = inner.Spectrum(result, margin, true);
-  Values       other = inner.Spectrum(truth, margin, true);
+  const auto            whole = static_cast<int>(truth.GetBufferedRegion().GetSize(0));
+  const int             side = whole - 2 * margin;
+  const SquareTransform inner(side);
+  const ComplexValues   own = inner.Spectrum(result, margin, true);
+  ComplexValues         other = inner.Spectrum(truth, margin, true);
   for (int step = 0; step < 30; ++step)
   {
     const int axis = step % 2;
@@ -171,7 +171,7 @@ Likeness::Likeness(const Picture & result, const Picture & truth, int margin, do
     }
     shift[axis] -= slope / curvature / (2 * Pi);
   }
-  const auto moved = Square(whole).Moved(truth, shift);
+  const auto moved = SquareTransform(whole).Moved(truth, shift);
   std::tie(correlation, contrast) = Compare(result, *moved, { MakeIndex(margin, margin), MakeSize(side, side) });
   worstStrip = 1;
   for (int start = margin; start + 32 <= margin + side; start += 8)

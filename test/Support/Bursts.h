@@ -8,39 +8,43 @@
 /** Bursts for tests, and measures of a reconstruction. */
 namespace itk::optics::test
 {
-using Picture = Image<float, 2>;
+using RealPicture = Image<float, 2>;
 using Cube = Image<float, 3>;
 
 constexpr double TestCutoff = 0.35;
 
-Picture::Pointer
+RealPicture::Pointer
 DrawPicture(int width, int height, const std::function<double(int x, int y)> & formula);
 
 /** Blobs of all sizes on a bright ground, with a contrast of about 15 %. */
-Picture::Pointer
+RealPicture::Pointer
 DrawMottle(int width, int height);
 
 /** At TestCutoff, and without noise. */
 KolmogorovBurstImageFilter::Pointer
-MakeSimulator(const Picture * object, double seeingRatio, unsigned int frames);
+MakeSimulator(const RealPicture * object, double seeingRatio, unsigned int frames);
 
 Cube::Pointer
-Simulate(const Picture * object, double seeingRatio, unsigned int frames, double photons = 0, unsigned int seed = 1);
+Simulate(const RealPicture * object,
+         double              seeingRatio,
+         unsigned int        frames,
+         double              photons = 0,
+         unsigned int        seed = 1);
 
-Picture::Pointer
+RealPicture::Pointer
 FrameOf(const Cube & burst, int frame = 0);
 
 /** What the perfect telescope sees. */
-Picture::Pointer
-PerfectImage(const Picture * object);
+RealPicture::Pointer
+PerfectImage(const RealPicture * object);
 
 double
-MeanOf(const Picture & picture);
+MeanOf(const RealPicture & picture);
 
 /** Of two square pictures, within a region, once the truth has been moved to lie on the result. */
 struct Likeness
 {
-  Likeness(const Picture & result, const Picture & truth, int margin, double cutoff = TestCutoff);
+  Likeness(const RealPicture & result, const RealPicture & truth, int margin, double cutoff = TestCutoff);
 
   double                correlation{};
   double                contrast{};        ///< over the truth's

@@ -116,7 +116,6 @@ SpotAt(const Bands & image, int x, int y, int band, int radius)
 double
 Coma(double x, double y, double field, double wavelength)
 {
-  const double um = OpticsUnits::um;
   const double phase = Pi * std::hypot(x, y) / (5 * wavelength) + 1e-6;
   const double tail = std::pow((x - 4 * um * field) / (2.5 * um), 2) + std::pow((y - um * field) / (1.5 * um), 2);
   return std::pow(2 * j1(phase) / phase, 2) + 0.4 * field * std::exp(-tail / 2);

@@ -15,6 +15,8 @@ using Bands = Image<float, 3>;
 using Values = std::vector<double>;
 
 constexpr double Degree = Pi / 180;
+constexpr double nm = OpticsUnits::nm;
+constexpr double um = OpticsUnits::um;
 
 /** `count` evenly spaced values. */
 Values

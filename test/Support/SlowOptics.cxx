@@ -9,19 +9,19 @@ namespace itk::optics::test
 {
 namespace
 {
-using Field = std::vector<std::complex<double>>;
+using ComplexGrid = std::vector<std::complex<double>>;
 
 /** The DFT of each row, as a column of the result. */
-Field
-TransformRows(const Field & rows, std::size_t length, int sign)
+ComplexGrid
+TransformRows(const ComplexGrid & rows, std::size_t length, int sign)
 {
   const std::size_t count = rows.size() / length;
-  Field             roots(length);
+  ComplexGrid       roots(length);
   for (std::size_t k = 0; k < length; ++k)
   {
     roots[k] = std::polar(1.0, sign * 2 * Pi * static_cast<double>(k) / static_cast<double>(length));
   }
-  Field columns(rows.size());
+  ComplexGrid columns(rows.size());
   for (std::size_t at = 0; at < rows.size(); ++at)
   {
     for (std::size_t i = 0; i < length; ++i)
@@ -154,7 +154,7 @@ SlowConvolution(const Bands & image, const OtfFormula & otf)
   for (std::size_t band = 0; band < size[2]; ++band)
   {
     const float * pixels = image.GetBufferPointer() + band * area;
-    Field         field = TransformRows(TransformRows({ pixels, pixels + area }, size[0], -1), size[1], -1);
+    ComplexGrid   field = TransformRows(TransformRows({ pixels, pixels + area }, size[0], -1), size[1], -1);
     for (std::size_t at = 0; at < area; ++at)
     {
       // Half the sampling rate has both signs. Taking the real part sees to that along x.
