@@ -25,3 +25,5 @@ if(ITKOptics_BUILD_TESTING)
   add_subdirectory(examples)
   add_subdirectory(test)
 endif()
+
+include(CMake/ITKOpticsUnity.cmake)
