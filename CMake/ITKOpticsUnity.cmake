@@ -27,9 +27,7 @@ endfunction()
 function(itkoptics_unity_target target)
   # What the compiler inlines and vectorises in a kernel must not depend on the kernel's neighbours.
   set(kernels "/detail/(Cpu[^/]*|Columns)\\.cxx$")
-  # Its local alias Kind would shadow that of the other commands.
-  set(clashing "/Commands/Report\\.cxx$")
-
+  
   # In this mode, a source without a group is compiled alone. So is one with compile options of its own.
   set_property(TARGET ${target} PROPERTY UNITY_BUILD_MODE GROUP)
   get_property(base TARGET ${target} PROPERTY SOURCE_DIR)
@@ -37,7 +35,7 @@ function(itkoptics_unity_target target)
   set(names)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base} NORMALIZE)
-    if(source MATCHES "\\.cxx$" AND NOT source MATCHES "${kernels}|${clashing}")
+    if(source MATCHES "\\.cxx$" AND NOT source MATCHES "${kernels}")
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
       string(MAKE_C_IDENTIFIER ${folder} name)

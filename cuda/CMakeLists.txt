@@ -11,6 +11,7 @@ add_library(
   Core/CudaDevice.cxx
   Core/CudaGraph.cxx
   Core/CudaQueue.cxx
+  Core/CudaTexture.cxx
   Core/CufftLines.cxx
   Holography/CudaHolographyKernels.cu
   Holography/CufftLineTransform.cu

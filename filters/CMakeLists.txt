@@ -33,12 +33,23 @@ add_library(
   Holography/itkHolographyEnums.cxx
   Holography/detail/CpuHolographyKernels.cxx
   Holography/detail/CpuLineTransform.cxx
+  Holography/detail/Demodulator.cxx
   Holography/detail/Display.cxx
+  Holography/detail/FieldEngine.cxx
+  Holography/detail/FocusMeter.cxx
+  Holography/detail/FocusSearch.cxx
+  Holography/detail/FocusSweep.cxx
+  Holography/detail/PhaseShifter.cxx
   Holography/detail/PropagationSettings.cxx
   Holography/detail/Propagator.cxx
+  Holography/detail/ScaledPropagator.cxx
   Holography/detail/Schedule.cxx
+  Holography/detail/ShiftModel.cxx
+  Holography/detail/SidebandSearch.cxx
   Holography/detail/StripRunner.cxx
   Holography/detail/SubAperture.cxx
+  Holography/detail/TwinRemover.cxx
+  Holography/detail/WavefrontFitter.cxx
   Phase/itkCameraAlignment.cxx
   Phase/itkCameraAlignmentEstimator.cxx
   Phase/detail/AffineMap.cxx
@@ -85,7 +96,8 @@ target_link_libraries(
 # -ffast-math would optimise away.
 target_compile_options(ITKOptics PRIVATE -fno-fast-math -fno-math-errno -fno-trapping-math)
 # GCC would move loads into the one branch that uses them, and then fail to vectorise the loop.
-set_source_files_properties(Phase/detail/CpuPhaseKernels.cxx Speckle/detail/CpuSpeckleKernels.cxx
+set_source_files_properties(Holography/detail/CpuHolographyKernels.cxx Phase/detail/CpuPhaseKernels.cxx
+                            Speckle/detail/CpuSpeckleKernels.cxx
                             PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-sink>)
 set_source_files_properties(Camera/detail/CpuSpreading.cxx Speckle/detail/CpuBispectrum.cxx
                             PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

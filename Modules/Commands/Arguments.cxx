@@ -229,7 +229,7 @@ Arguments::SetPositionals(const Parameters & parameters, const std::vector<std::
     if (parameter.IsPositional() && word != words.end())
     {
       const auto count =
-        std::clamp<std::ptrdiff_t>(words.end() - word - --later, 1, static_cast<std::ptrdiff_t>(parameter.mostCount));
+        std::clamp<std::ptrdiff_t>(words.end() - word - --later, 1, static_cast<std::ptrdiff_t>(std::min(parameter.mostCount, words.size())));
       Set(parameter, { word, word + count });
       word += count;
     }
@@ -257,15 +257,16 @@ Arguments::Set(const Parameter & parameter, std::vector<std::string> texts)
   {
     throw UsageError(Text(parameter.Label(), " takes ", parameter.leastCount, " files, not ", texts.size()));
   }
-  Value value;
-  if (kind == Kind::Choice)
+  Value       value;
+  std::string word = texts.empty() ? "" : texts.front();
+  std::transform(word.begin(), word.end(), word.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  if (std::count(parameter.choices.begin(), parameter.choices.end(), word) > 0)
   {
-    std::string & word = texts.front();
-    std::transform(word.begin(), word.end(), word.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    if (std::count(parameter.choices.begin(), parameter.choices.end(), word) == 0)
-    {
-      throw UsageError(Text(parameter.Label(), " takes ", FormOf(parameter), ", not '", word, "'"));
-    }
+    texts.front() = word;
+  }
+  else if (kind == Kind::Choice)
+  {
+    throw UsageError(Text(parameter.Label(), " takes ", FormOf(parameter), ", not '", word, "'"));
   }
   else if (kind != Kind::Switch && kind != Kind::InputFile && kind != Kind::OutputFile && kind != Kind::OutputFolder)
   {

@@ -1,5 +1,6 @@
-add_executable(
-  itk-optics
+# A library, since the viewer is a program of its own.
+add_library(
+  ITKOpticsCommands STATIC
   Arguments.cxx
   CameraCommand.cxx
   CameraMatrices.cxx
@@ -7,10 +8,13 @@ add_executable(
   ConvertCommand.cxx
   Frames.cxx
   HologramCommand.cxx
+  HologramInput.cxx
+  HologramOptics.cxx
+  HologramOutput.cxx
+  HologramReconstruction.cxx
   InfoCommand.cxx
   Invocation.cxx
   LensCommand.cxx
-  Main.cxx
   Parameter.cxx
   PhaseChain.cxx
   QuadratureCommand.cxx
@@ -26,6 +30,9 @@ add_executable(
   Terminal.cxx
   TestObjects.cxx
   UnwrapCommand.cxx)
-target_link_libraries(itk-optics PRIVATE ITKOpticsIO nlohmann_json::nlohmann_json)
+target_link_libraries(ITKOpticsCommands PUBLIC ITKOpticsIO PRIVATE nlohmann_json::nlohmann_json)
 # The commands spend their time in the libraries, and compile in two thirds of the time this way.
-target_compile_options(itk-optics PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(ITKOpticsCommands PUBLIC $<$<CONFIG:Release>:-O1>)
+
+add_executable(itk-optics Main.cxx)
+target_link_libraries(itk-optics PRIVATE ITKOpticsCommands)

@@ -1,302 +1,160 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Commands.h"
-#include "Commands/Quantities.h"
-#include "itkFresnelPropagationImageFilter.h"
-#include "itkHologramViewImageFilter.h"
+#include "Commands/HologramInput.h"
+#include "Commands/HologramReconstruction.h"
 
 namespace itk::optics::cli
 {
 namespace
 {
 using Kind = Parameter::Kind;
-using Method = HolographyEnums::Method;
 
-/** A scene is macroscopic from this distance on, in millimetres. */
-constexpr double MacroscopicDistance = 100;
-
-io::LoadedImage
-ReadFrame(Invocation & invocation, const std::string & path)
+/** The axes of the result: a time series, a focus stack, or a series of stacks. */
+HologramOutput::Shape
+ShapeOf(const Arguments & arguments, const HologramInput & input)
 {
-  io::LoadedImage frame = invocation.Read(path);
-  if (const auto slices = frame.Grid().GetBufferedRegion().GetSize(2); slices > 1)
+  const io::LoadedImage & frames = input.Frames();
+  const bool              keepsFrames = input.Count() == SlicesOf(frames.Grid());
+  HologramOutput::Shape   shape;
+  shape.slices = input.Count();
+  shape.dimension = keepsFrames ? frames.dimension : 2 + static_cast<unsigned int>(shape.slices > 1);
+  if (keepsFrames)
   {
-    throw Error(Text(path, " holds ", slices, " frames; a hologram must be one"));
+    shape.layout = frames.layout;
+    shape.layout.niftiHeader.clear(); // the grid may change
   }
-  io::RequireFinite(frame, path);
-  return frame;
+  if (arguments.Has("stack") && !arguments.Has("all-in-focus"))
+  {
+    const StackDistances stack(arguments);
+    shape.layout.isStated = input.Count() > 1;
+    shape.layout.volumes = input.Count();
+    shape = { shape.slices * stack.count, 3, shape.layout, stack.first, stack.step };
+  }
+  return shape;
 }
 
-/** Gives the hologram its pitch in the object's space. */
+HologramOptics::Range
+SpanOf(const Arguments & arguments)
+{
+  const char * const name = arguments.Has("stack") ? "stack" : "distance";
+  const auto &       distances = arguments.Numbers(arguments.Has("autofocus") ? "autofocus" : name);
+  return { distances.front(), distances.back() };
+}
+
+/** The field of off-axis or phase-shifted frames, in the sensor's plane. */
 void
-ResolvePitch(Invocation & invocation, const io::LoadedImage & hologram)
+WriteWithoutPropagation(Invocation & invocation, HologramInput & input)
 {
   const Arguments & arguments = invocation.GetArguments();
-  ImageBase<3> &    grid = hologram.Grid();
-  if (arguments.Has("pitch"))
+  for (const char * name :
+       { "twin-removal", "source-distance", "aperture", "output-pitch", "output-size", "output-centre" })
   {
-    ApplyPitch(invocation, grid);
-  }
-  else if (!hologram.hasPitch)
-  {
-    throw UsageError("--pitch is missing, and " + arguments.Word("IN") + " does not state the pixel pitch");
-  }
-  else if (const double pitch = std::max(grid.GetSpacing()[0], grid.GetSpacing()[1]); pitch > 1)
-  {
-    throw UsageError(
-      Text(arguments.Word("IN"), " states a pixel pitch of ", pitch, " mm, which is not plausible; give --pitch"));
-  }
-  auto spacing = grid.GetSpacing();
-  spacing[0] /= arguments.Number("magnification");
-  spacing[1] /= arguments.Number("magnification");
-  grid.SetSpacing(spacing);
-}
-
-/** Divides a raw frame by the mean of the backgrounds. */
-void
-DivideByBackground(Invocation & invocation, const io::LoadedImage & hologram)
-{
-  const auto & paths = invocation.GetArguments().Texts("background");
-  if (!hologram.real)
-  {
-    throw UsageError("--background is for raw frames, but the input is a complex field");
-  }
-  const auto &       region = hologram.real->GetBufferedRegion();
-  std::vector<float> sum(region.GetNumberOfPixels());
-  for (const std::string & path : paths)
-  {
-    const io::LoadedImage background = ReadFrame(invocation, path);
-    if (!background.real || background.real->GetBufferedRegion() != region)
+    if (arguments.Has(name))
     {
-      throw Error(Text("the background ",
-                       path,
-                       " must be a raw frame of ",
-                       region.GetSize(0),
-                       " x ",
-                       region.GetSize(1),
-                       " pixels, as the hologram is"));
+      throw UsageError(Text("--", name, " needs a --distance, which may be 0"));
     }
-    std::transform(sum.begin(), sum.end(), background.real->GetBufferPointer(), sum.begin(), std::plus<>());
   }
-  float * pixels = hologram.real->GetBufferPointer();
-  std::transform(
-    sum.begin(), sum.end(), pixels, pixels, [count = static_cast<float>(paths.size())](float lit, float pixel) {
-      return lit > 0 ? pixel * count / lit : 1.f;
-    });
-  const auto dark = static_cast<std::size_t>(std::count_if(sum.begin(), sum.end(), [](float lit) { return lit <= 0; }));
-  if (dark == sum.size())
-  {
-    throw Error("the background is dark in every pixel");
-  }
-  if (dark > 0)
-  {
-    invocation.Warn(Text("the background is not positive in ", dark, " pixels; the hologram is taken as 1 there"));
-  }
+  HologramOutput output(
+    invocation, ShapeOf(arguments, input), FlatteningOrder(arguments, input.IsOffAxisFrame(), false));
+  invocation.ForEachFrame(input.Count(), [&](std::size_t index) { output.Add(*input.Get(index).complex); });
+  output.Finish();
+  invocation.GetReport().Set("distance_mm", 0.0);
 }
 
-/** The direct method for a macroscopic scene that lies within its valid range, and else the angular spectrum. */
-std::string
-ChooseMethod(const Arguments & arguments, const ImageBase<3> & grid)
-{
-  if (arguments.Word("method") != "auto")
-  {
-    return arguments.Word("method");
-  }
-  PropagationSettings direct;
-  direct.method = Method::Direct;
-  direct.light = { arguments.Number("wavelength"), arguments.Number("index"), arguments.Number("distance") };
-  for (int i = 0; i < 2; ++i)
-  {
-    direct.axes[i] = { static_cast<int>(grid.GetBufferedRegion().GetSize(i)), grid.GetSpacing()[i] };
-  }
-  const bool macroscopic =
-    arguments.Number("magnification") <= 1 && std::abs(direct.light.distance) >= MacroscopicDistance;
-  return macroscopic && direct.SamplingWarning().empty() ? "direct" : "angular";
-}
-
-template <typename TFilter>
 void
-Propagate(Invocation & invocation, TFilter & filter, const typename TFilter::InputImageType & hologram)
+WriteReconstruction(Invocation & invocation, HologramInput & input)
 {
-  constexpr bool                      isRaw = std::is_same_v<typename TFilter::InputPixelType, float>;
-  const std::map<std::string, Method> methods{ { "angular", Method::AngularSpectrum },
-                                               { "convolution", Method::Convolution },
-                                               { "direct", Method::Direct } };
-  const Arguments &                   arguments = invocation.GetArguments();
-  const std::string                   method = ChooseMethod(arguments, hologram);
-  const std::string &                 fill = arguments.Word("pad-with");
+  const Arguments &    arguments = invocation.GetArguments();
+  const auto           span = SpanOf(arguments);
+  const HologramOptics optics(invocation, input.Frames().Grid(), input.IsRaw(), span);
+  HologramOutput       output(
+    invocation,
+    ShapeOf(arguments, input),
+    FlatteningOrder(arguments, input.IsOffAxisFrame(), optics.method == HologramOptics::Method::Direct));
 
-  filter.SetInput(&hologram);
-  filter.SetMethod(methods.at(method));
-  filter.SetWavelength(arguments.Number("wavelength"));
-  filter.SetRefractiveIndex(arguments.Number("index"));
-  // The light went from the object to the sensor, so a raw frame is carried back.
-  filter.SetDistance(isRaw ? -arguments.Number("distance") : arguments.Number("distance"));
-  filter.SetPadding(arguments.Number("padding"));
-  filter.SetPadWithMean(fill == "mean" || (fill == "auto" && isRaw));
-  filter.SetRemoveMean(isRaw && method == "direct" && !arguments.Has("keep-mean"));
-  filter.SetBandLimit(arguments.Has("band-limit"));
-  if (arguments.Has("memory-limit"))
-  {
-    filter.SetMemoryLimit(static_cast<SizeValueType>(arguments.Number("memory-limit")));
-  }
-  if (arguments.Has("aperture"))
-  {
-    const std::vector<SizeValueType> box(arguments.Numbers("aperture").begin(), arguments.Numbers("aperture").end());
-    if (box[2] == 0 || box[3] == 0)
+  std::unique_ptr<HologramReconstruction> reconstruction;
+  std::vector<double>                     distances;
+  invocation.ForEachFrame(input.Count(), [&](std::size_t index) {
+    const io::LoadedImage hologram = input.Get(index);
+    if (!reconstruction)
     {
-      throw UsageError("--aperture has no area");
+      reconstruction = HologramReconstruction::Create(invocation, optics, output, hologram, input.Count());
     }
-    filter.SetAperture({ MakeIndex(box[0], box[1]), MakeSize(box[2], box[3]) });
-  }
-  invocation.Update(filter);
+    const auto focus =
+      arguments.Has("autofocus") ? optics.FindFocus(hologram, span) : HologramOptics::Focus{ span[0], {} };
+    if (!focus.warning.empty())
+    {
+      invocation.Warn(input.Count() > 1 ? Text("frame ", index, ": ", focus.warning) : focus.warning);
+    }
+    distances.push_back(focus.distance);
+    reconstruction->Process(hologram, focus.distance);
+  });
+  input.Frames().Grid().ReleaseData(); // makes room for the quantity
+  reconstruction->Finish();
 
-  if (!filter.GetSamplingWarning().empty())
-  {
-    invocation.Warn(filter.GetSamplingWarning());
-  }
-  const auto & output = *filter.GetOutput();
-  Report &     report = invocation.GetReport();
-  report.Set("method", method);
-  report.Set("distance_mm", arguments.Number("distance"));
-  report.Set("valid_distances_mm", std::vector{ filter.GetMinimumValidDistance(), filter.GetMaximumValidDistance() });
-  report.Set("pitch_mm", std::vector{ hologram.GetSpacing()[0], hologram.GetSpacing()[1] });
-  report.Set("output_pitch_mm", std::vector{ output.GetSpacing()[0], output.GetSpacing()[1] });
-  report.Set("output_size",
-             std::vector<std::size_t>{ output.GetBufferedRegion().GetSize(0), output.GetBufferedRegion().GetSize(1) });
-  report.Set("low_memory_mode", filter.GetLowMemoryModeUsed());
+  Report & report = invocation.GetReport();
+  report.Set("method", HologramOptics::NameOf(optics.method));
+  report.Set("distance_mm", distances.front());
   if (arguments.Word("method") == "auto")
   {
-    std::cout << "method: " << method << '\n';
+    std::cout << "method: " << HologramOptics::NameOf(optics.method) << '\n';
   }
-}
-
-bool
-WantsView(const Arguments & arguments)
-{
-  const std::string & quantity = arguments.Word("output");
-  return io::ImageWriter::IsPicture(arguments.Word("OUT")) && (quantity == "amplitude" || quantity == "intensity");
-}
-
-template <typename TImage>
-void
-WriteView(Invocation & invocation, const TImage & hologram, unsigned int dimension)
-{
-  const Arguments & arguments = invocation.GetArguments();
-  const auto        view = HologramViewImageFilter<TImage>::New();
-  const double      usualGamma = arguments.Word("output") == "intensity" ? 1 : 0.5;
-  view->SetGamma(arguments.Has("gamma") ? arguments.Number("gamma") : usualGamma);
-  if (arguments.Has("thresholds"))
+  if (arguments.Has("autofocus"))
   {
-    view->SetLowerThreshold(arguments.Numbers("thresholds")[0]);
-    view->SetUpperThreshold(arguments.Numbers("thresholds")[1]);
+    if (distances.size() > 1)
+    {
+      report.Set("frames/distance_mm", distances);
+    }
+    std::for_each(
+      distances.begin(), distances.end(), [](double distance) { std::cout << "distance: " << distance << " mm\n"; });
   }
-  Propagate(invocation, *view, hologram);
-  invocation.GetReport().Set("thresholds",
-                             std::vector{ view->GetAppliedLowerThreshold(), view->GetAppliedUpperThreshold() });
-  invocation.Write("OUT", *view->GetOutput(), dimension);
-}
-
-template <typename TImage>
-void
-Reconstruct(Invocation & invocation, TImage & hologram, unsigned int dimension)
-{
-  const Arguments & arguments = invocation.GetArguments();
-  if (WantsView(arguments))
-  {
-    WriteView(invocation, hologram, dimension);
-    return;
-  }
-  const io::ComplexImage::Pointer field = [&] {
-    const auto filter = FresnelPropagationImageFilter<TImage>::New();
-    filter->SetIncludeConstantPhase(arguments.Has("constant-phase"));
-    Propagate(invocation, *filter, hologram);
-    return io::ComplexImage::Pointer(filter->GetOutput());
-  }();
-  hologram.ReleaseData(); // makes room for the quantity
-  WriteQuantity(invocation, "OUT", *field, dimension, arguments.Word("output"));
 }
 
 void
-Run(Invocation & invocation)
+RunHologram(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
-  if (arguments.Word("output") == "field")
+  HologramOutput::CheckOptions(arguments);
+  HologramReconstruction::CheckOptions(arguments);
+  const bool propagates = HologramOptics::Propagates(arguments);
+  if (!propagates && !HologramInput::MakesField(arguments))
   {
-    RequireComplexFormat(arguments, "OUT");
+    throw UsageError("--distance is missing; give it, or a range for --autofocus");
   }
-  if ((arguments.Has("gamma") || arguments.Has("thresholds")) && !WantsView(arguments))
+  if (arguments.Has("distance") && arguments.Has("autofocus"))
   {
-    throw UsageError("--gamma and --thresholds apply only to a .png of the amplitude or the intensity");
+    invocation.Warn("--distance is not used, since --autofocus finds it");
   }
-  if (const double wavelength = arguments.Number("wavelength");
-      wavelength < 100 * OpticsUnits::nm || wavelength > 20 * OpticsUnits::um)
+  HologramInput input(invocation, arguments.Texts("IN"), propagates);
+  if (const auto & spacing = input.Frames().Grid().GetSpacing(); input.Frames().hasPitch)
   {
-    invocation.Warn(
-      Text("the wavelength, ", wavelength / OpticsUnits::nm, " nm, is far from that of light; check its unit"));
+    invocation.GetReport().Set("pitch_mm", std::vector{ spacing[0], spacing[1] });
   }
-
-  const io::LoadedImage hologram = ReadFrame(invocation, arguments.Word("IN"));
-  ResolvePitch(invocation, hologram);
-  if (arguments.Has("background"))
-  {
-    DivideByBackground(invocation, hologram);
-  }
-  hologram.real ? Reconstruct(invocation, *hologram.real, hologram.dimension)
-                : Reconstruct(invocation, *hologram.complex, hologram.dimension);
+  propagates ? WriteReconstruction(invocation, input) : WriteWithoutPropagation(invocation, input);
 }
 } // namespace
 
 Command
 HologramCommand()
 {
-  return {
-    "hologram",
-    "Reconstructs a hologram, or refocuses a complex field.",
-    {
-      Parameter("IN", Kind::InputFile, "A raw frame or a complex field."),
-      Parameter("OUT", Kind::OutputFile, "A .png gets a picture; .nrrd, .mha, .nii and .tif get the numbers."),
-      WavelengthParameter(),
-      DistanceParameter("How far in front of the sensor the object stood. A complex field is carried forward by it."),
-      PitchParameter("The sensor's pixel pitch, or its x and y. Required unless the file states it."),
-      Parameter("magnification", Kind::Number, "Of the microscope; distance and output are in the object's space.")
-        .Within(1e-3, 1e7)
-        .Default("1"),
-      IndexParameter(),
-      Parameter("method", Kind::Choice, "auto is direct for a macroscopic scene, and angular otherwise.")
-        .OneOf({ "auto", "direct", "convolution", "angular" })
-        .Default("auto"),
-      Parameter("output", Kind::Choice, "What to write; phase is in radians.")
-        .OneOf({ "amplitude", "intensity", "phase", "field" })
-        .Default("amplitude"),
-      Parameter("aperture", Kind::Integer, "The part of the hologram to look through: corner and size in pixels.")
-        .Values(4, 4, "X,Y,W,H")
-        .Within(0, 1e9),
-      Parameter("background", Kind::InputFile, "Frames without the object; the hologram is divided by their mean.")
-        .Values(1, SIZE_MAX, "FILE..."),
-      Parameter("padding", Kind::Number, "The margin on each side, as a fraction of the size.")
-        .Within(0, 8)
-        .Default("0"),
-      Parameter(
-        "pad-with", Kind::Choice, "What lies in the margin and outside the aperture; auto is the mean for a raw frame.")
-        .OneOf({ "auto", "mean", "zero" })
-        .Default("auto"),
-      Parameter("band-limit", Kind::Switch, "Drops the waves that would wrap round the window."),
-      Parameter("keep-mean", Kind::Switch, "Keeps a raw frame's mean, which the direct method removes otherwise."),
-      Parameter("constant-phase", Kind::Switch, "Includes the factor exp(ikd)."),
-      Parameter("gamma",
-                Kind::Number,
-                "The power of the intensity that a picture shows. Default: 0.5 for amplitude, 1 for intensity.")
-        .Within(0.01, 2),
-      Parameter("thresholds",
-                Kind::Number,
-                "The values of intensity^gamma that are black and white. Default: 0.1 % are clipped at each end.")
-        .Values(2, 2, "MIN,MAX"),
-      Parameter(
-        "memory-limit", Kind::Bytes, "The most GPU memory to take, such as 500MB or 2GB; a bare number is in MB.")
-        .In("MB")
-        .Within(0.01, 1e9),
-    },
-    Run
+  Parameters parameters{
+    Parameter("IN",
+              Kind::InputFile,
+              "A raw frame, a complex field, or a time series of either. With --phase-shift, several files too.")
+      .Values(1, SIZE_MAX, "FILE..."),
+    Parameter(
+      "OUT", Kind::OutputFile, "A .png gets a picture; .nrrd, .mha, .nii, .fits, .mat and .tif get the numbers."),
   };
+  for (const Parameters & part : { HologramInputParameters(),
+                                   HologramOpticsParameters(),
+                                   HologramReconstructionParameters(),
+                                   HologramOutputParameters() })
+  {
+    parameters.insert(parameters.end(), part.begin(), part.end());
+  }
+  return { "hologram",
+           "Reconstructs in-line, off-axis and phase-shifted holograms, or refocuses a complex field.",
+           parameters,
+           RunHologram };
 }
 } // namespace itk::optics::cli

@@ -149,6 +149,12 @@ Invocation::ReadSeries(const std::string & path)
 }
 
 io::LoadedImage
+Invocation::ReadFrames(const std::string & path)
+{
+  return ReadWith(io::ReadFrames, path);
+}
+
+io::LoadedImage
 Invocation::ReadPlanes(const std::string & path)
 {
   if (!m_Arguments.Has("channel"))
@@ -183,7 +189,7 @@ Invocation::ReadBurst(const std::string & name)
 }
 
 void
-Invocation::UpdateProcess(ProcessObject & filter)
+Invocation::Check(ProcessObject & filter)
 {
   try
   {
@@ -193,6 +199,12 @@ Invocation::UpdateProcess(ProcessObject & filter)
   {
     throw UsageError(io::CauseOf(error));
   }
+}
+
+void
+Invocation::UpdateProcess(ProcessObject & filter)
+{
+  Check(filter);
   ProgressBar bar;
   const auto  observer = filter.AddObserver(ProgressEvent(), [&](const EventObject &) {
     m_ShowProgress ? m_ShowProgress(filter.GetProgress()) : bar.Show(filter.GetProgress());
@@ -205,13 +217,20 @@ void
 Invocation::ForEachFrame(std::size_t count, const std::function<void(std::size_t)> & process)
 {
   const auto                  bar = std::make_shared<ProgressBar>();
-  const std::shared_ptr<void> forget(nullptr, [&](void *) { m_ShowProgress = nullptr; });
+  const auto                  outer = m_Progress;
+  const auto                  outerShow = m_ShowProgress;
+  const std::shared_ptr<void> restore(nullptr, [&](void *) {
+    m_ShowProgress = outerShow;
+    m_Progress = outer;
+  });
+  if (count > 1 && !outerShow)
+  {
+    m_ShowProgress = [this, bar](double) { bar->Show(m_Progress[0]); };
+  }
   for (std::size_t frame = 0; frame < count; ++frame)
   {
-    if (count > 1)
-    {
-      m_ShowProgress = [=](double) { bar->Show(static_cast<double>(frame) / static_cast<double>(count)); };
-    }
+    const double share = outer[1] / static_cast<double>(count);
+    m_Progress = { outer[0] + share * static_cast<double>(frame), share };
     process(frame);
   }
 }

@@ -53,11 +53,14 @@ public:
     return m_Backend;
   }
 
-  /** Goes to stderr if the command succeeds, and into the report. */
+  /** Goes to stderr if the command succeeds, and into the report; once, however often it is given. */
   void
   Warn(const std::string & message)
   {
-    m_Warnings.push_back(message);
+    if (std::find(m_Warnings.begin(), m_Warnings.end(), message) == m_Warnings.end())
+    {
+      m_Warnings.push_back(message);
+    }
   }
 
   /** The channel that is chosen for one file holds for those after it. */
@@ -68,6 +71,10 @@ public:
   io::LoadedImage
   ReadSeries(const std::string & path);
 
+  /** The same, but two floats always stay a complex field. */
+  io::LoadedImage
+  ReadFrames(const std::string & path);
+
   /** The same with all channels as slices, unless --channel picks one. */
   io::LoadedImage
   ReadPlanes(const std::string & path);
@@ -76,7 +83,7 @@ public:
   io::LoadedBurst
   ReadBurst(const std::string & name);
 
-  /** Calls process(frame) for each frame, under one progress bar. */
+  /** Calls process(frame) for each frame, under one progress bar; calls may nest. */
   void
   ForEachFrame(std::size_t count, const std::function<void(std::size_t)> & process);
 
@@ -88,7 +95,11 @@ public:
   void
   WithFiles(const std::string & stage, const std::function<void()> & work);
 
-  /** Checks the filter's parameters, as a matter of usage, and runs it with a progress bar. */
+  /** Checks the filter's parameters, as a matter of usage. */
+  static void
+  Check(ProcessObject & filter);
+
+  /** Checks the filter, and runs it with a progress bar. */
   void
   UpdateProcess(ProcessObject & filter);
 
@@ -159,7 +170,8 @@ private:
   std::optional<unsigned int>            m_Channel;
   std::map<std::string, io::ImageWriter> m_Images;
   std::map<std::string, io::PendingFile> m_Files;
-  std::function<void(double)>            m_ShowProgress; ///< set during ForEachFrame
+  std::function<void(double)>            m_ShowProgress;     ///< set during ForEachFrame, which shows its own
+  std::array<double, 2>                  m_Progress{ 0, 1 }; ///< where the current frame starts, and its share
   std::map<std::string, double>          m_Seconds;
   std::vector<std::string>               m_Warnings;
 };

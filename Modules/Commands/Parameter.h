@@ -30,9 +30,9 @@ struct Parameter
   std::string              name; ///< in capitals for a positional argument
   Kind                     kind{};
   std::string              help;
-  std::string              form; ///< how the help shows the value
-  std::string              unit; ///< of a bare length, and of the bounds
-  std::vector<std::string> choices;
+  std::string              form;    ///< how the help shows the value
+  std::string              unit;    ///< of a bare length, and of the bounds
+  std::vector<std::string> choices; ///< beside numbers, words that may stand in their place
   std::string              defaultValue;
   bool                     required{};
   bool                     takesNan{};

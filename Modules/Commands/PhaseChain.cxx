@@ -16,12 +16,24 @@ namespace
 using Kind = Parameter::Kind;
 using io::RealImage;
 
+bool
+IsLp(const Arguments & arguments)
+{
+  return arguments.Word("method") != "least-squares"; // that of `hologram` is the propagation's
+}
+
+bool
+IsLength(const Arguments & arguments)
+{
+  return arguments.Word("output") == "opd" || arguments.Word("output") == "thickness";
+}
+
 template <typename TImage>
 typename PhaseUnwrappingImageFilterBase<TImage, RealImage>::Pointer
 MakeUnwrapper(const Arguments & arguments)
 {
   typename PhaseUnwrappingImageFilterBase<TImage, RealImage>::Pointer filter;
-  if (arguments.Word("method") == "lp")
+  if (IsLp(arguments))
   {
     const auto lp = MinimumLpNormPhaseUnwrappingImageFilter<TImage>::New();
     lp->SetP(arguments.NumberOr("p", lp->GetP()));
@@ -123,7 +135,7 @@ CheckPhaseChainOptions(const Arguments & arguments, bool unwraps)
       throw UsageError(Text("--", name, " is missing; --output ", output, " needs it"));
     }
   };
-  const bool isLength = output == "opd" || output == "thickness";
+  const bool isLength = IsLength(arguments);
   forbid(unwraps,
          { "mask",
            "weights",
@@ -136,7 +148,7 @@ CheckPhaseChainOptions(const Arguments & arguments, bool unwraps)
            "residues",
            "fit-background" },
          "to an --output that is unwrapped");
-  forbid(arguments.Word("method") == "lp", { "p", "epsilon", "iterations" }, "to --method lp");
+  forbid(IsLp(arguments), { "p", "epsilon", "iterations" }, "to --method lp");
   forbid(arguments.Has("fit-background"), { "background-mask" }, "with --fit-background");
   forbid(isLength, { "unit" }, "to --output opd or thickness");
   forbid(output == "thickness", { "sample-index" }, "to --output thickness");
@@ -191,7 +203,10 @@ PhaseMasks::PhaseMasks(Invocation & invocation, const io::LoadedImage & main, co
 }
 
 template <typename TImage>
-PhaseChain<TImage>::PhaseChain(Invocation & invocation, const io::LoadedImage & main, const PhaseMasks & masks)
+PhaseChain<TImage>::PhaseChain(Invocation &            invocation,
+                               const io::LoadedImage & main,
+                               const PhaseMasks &      masks,
+                               PhaseChainRole          role)
   : m_Invocation(invocation)
   , m_Main(main)
   , m_Masks(masks)
@@ -200,7 +215,7 @@ PhaseChain<TImage>::PhaseChain(Invocation & invocation, const io::LoadedImage & 
   , m_Result(ImageLike<RealImage>(main.Grid()))
 {
   const Arguments & arguments = invocation.GetArguments();
-  if (arguments.Has("pitch"))
+  if (arguments.Has("pitch") && role == PhaseChainRole::Measurement)
   {
     ApplyPitch(invocation, *m_Result);
   }
@@ -208,12 +223,12 @@ PhaseChain<TImage>::PhaseChain(Invocation & invocation, const io::LoadedImage & 
   {
     m_Residues = ImageLike<RealImage>(*m_Result);
   }
-  if (arguments.Has("fit-background"))
+  if (arguments.Has("fit-background") || role == PhaseChainRole::Reconstruction)
   {
     m_Flattener = PolynomialBackgroundRemovalImageFilter<RealImage>::New();
-    m_Flattener->SetOrder(static_cast<unsigned int>(arguments.Number("fit-background")));
+    m_Flattener->SetOrder(arguments.NumberOr("fit-background", 0U));
   }
-  if (arguments.Word("output") != "phase")
+  if (IsLength(arguments))
   {
     m_ToLength = MakeToLength(arguments);
   }
@@ -299,7 +314,7 @@ PhaseChain<TImage>::Report() const
     return total;
   };
   set("residues", &Findings::residues);
-  const bool isLp = m_Invocation.GetArguments().Word("method") == "lp";
+  const bool isLp = IsLp(m_Invocation.GetArguments());
   if (isLp)
   {
     set("jumps", &Findings::jumps);

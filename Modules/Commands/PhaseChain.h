@@ -34,14 +34,24 @@ struct PhaseMasks
   MaskImage::Pointer     background;
 };
 
-/** What `unwrap` and `quadrature` do to each frame of wrapped phase: unwrap it, flatten it, turn it into a length.
- * TImage is real or complex. */
+/** A reconstruction has its pitch already, and has its background at zero by default. */
+enum class PhaseChainRole : std::uint8_t
+{
+  Measurement,
+  Reconstruction
+};
+
+/** What `unwrap`, `quadrature` and `hologram` do to each frame of wrapped phase: unwrap it, flatten it, turn it into a
+ * length. TImage is real or complex. */
 template <typename TImage>
 class PhaseChain
 {
 public:
   /** The results get the grid of `main`. Both it and `masks` must outlive the chain. */
-  PhaseChain(Invocation & invocation, const io::LoadedImage & main, const PhaseMasks & masks);
+  PhaseChain(Invocation &            invocation,
+             const io::LoadedImage & main,
+             const PhaseMasks &      masks,
+             PhaseChainRole          role = PhaseChainRole::Measurement);
 
   /** For real input: the values of -pi and pi. */
   void

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Quantities.h"
 
+#include "Commands/Frames.h"
+
 namespace itk::optics::cli
 {
 void
@@ -46,28 +48,35 @@ WriteReal(Invocation &           invocation,
 }
 
 void
+TakeQuantity(const std::string & quantity, const std::complex<float> * field, SizeValueType count, float * result)
+{
+  using Value = std::complex<float>;
+  if (quantity == "phase")
+  {
+    std::transform(field, field + count, result, [](Value value) { return std::arg(value); });
+    return;
+  }
+  std::transform(field, field + count, result, [squared = quantity == "intensity"](Value value) {
+    return squared ? std::norm(value) : std::abs(value);
+  });
+}
+
+void
 WriteQuantity(Invocation &             invocation,
               const std::string &      name,
               const io::ComplexImage & field,
               unsigned int             dimension,
               const std::string &      quantity)
 {
-  using Value = std::complex<float>;
   if (quantity == "field")
   {
     invocation.Write(name, field, dimension);
+    return;
   }
-  else if (quantity == "phase")
-  {
-    constexpr auto pi = static_cast<float>(Pi);
-    WriteReal(invocation, name, *MapPixels(field, [](Value value) { return std::arg(value); }), dimension, -pi, pi);
-  }
-  else
-  {
-    const auto magnitude = [squared = quantity == "intensity"](Value value) {
-      return squared ? std::norm(value) : std::abs(value);
-    };
-    WriteReal(invocation, name, *MapPixels(field, magnitude), dimension, 0, NAN);
-  }
+  constexpr auto pi = static_cast<float>(Pi);
+  const auto     values = ImageLike<io::RealImage>(field);
+  TakeQuantity(
+    quantity, field.GetBufferPointer(), field.GetBufferedRegion().GetNumberOfPixels(), values->GetBufferPointer());
+  WriteReal(invocation, name, *values, dimension, quantity == "phase" ? -pi : 0, quantity == "phase" ? pi : NAN);
 }
 } // namespace itk::optics::cli

@@ -39,6 +39,10 @@ WriteReal(Invocation &           invocation,
           float                  white,
           const io::FileLayout & layout = {});
 
+/** Takes the "amplitude", "intensity" or "phase" of `count` values. */
+void
+TakeQuantity(const std::string & quantity, const std::complex<float> * field, SizeValueType count, float * result);
+
 /** Writes the "amplitude", "intensity", "phase" or "field". A picture goes from zero to the greatest value, or from
  * -pi to pi. */
 void

@@ -7,6 +7,11 @@
 
 namespace itk::optics::cli
 {
+namespace
+{
+using Kind = Parameter::Kind;
+} // namespace
+
 struct Report::Document
 {
   nlohmann::ordered_json json = nlohmann::ordered_json::object();
@@ -15,7 +20,7 @@ struct Report::Document
 Report::Report(const std::string & command, const Parameters & parameters, const Arguments & arguments)
   : m_Document(std::make_unique<Document>())
 {
-  using Kind = Parameter::Kind;
+
   Set("command", command);
   Set("version", std::string(ITK_OPTICS_VERSION));
   for (const Parameter & parameter : parameters)
@@ -43,7 +48,10 @@ Report::Report(const std::string & command, const Parameters & parameters, const
       {
         values = std::vector<std::int64_t>(numbers.begin(), numbers.end());
       }
-      m_Document->json["parameters"][key] = parameter.mostCount == 1 ? values[0] : values;
+      // A word in place of numbers is one value, and so is the usual single input of `hologram`.
+      const bool isWord =
+        numbers.empty() && values.size() == 1 && (!parameter.choices.empty() || parameter.name == "IN");
+      m_Document->json["parameters"][key] = parameter.mostCount == 1 || isWord ? values[0] : values;
     }
   }
 }

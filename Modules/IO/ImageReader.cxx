@@ -50,6 +50,12 @@ FullScaleOf(PixelType type)
   });
 }
 
+bool
+IsTwoFloats(const Raster & raster)
+{
+  return raster.channels == 2 && !raster.hasAlpha && !IsInteger(raster.type) && !IsComplex(raster.type);
+}
+
 LoadedImage
 Load(const std::string & path, Raster raster, std::optional<unsigned int> wantedChannel, bool takesSeries)
 {
@@ -57,8 +63,7 @@ Load(const std::string & path, Raster raster, std::optional<unsigned int> wanted
   {
     throw Error(raster.listsVolumes ? "it is a series" : "it has 4 axes; the most is three");
   }
-  const bool isTwoFloats =
-    raster.channels == 2 && !raster.hasAlpha && !IsInteger(raster.type) && !IsComplex(raster.type);
+  const bool isTwoFloats = IsTwoFloats(raster);
   if (takesSeries && raster.listsVolumes && !wantedChannel)
   {
     if (isTwoFloats && !raster.layout.isStated)
@@ -114,6 +119,17 @@ LoadedImage
 ReadSeries(const std::string & path, std::optional<unsigned int> channel)
 {
   return NamingTheFile(path, [&] { return Load(path, Decode(path), channel, true); });
+}
+
+LoadedImage
+ReadFrames(const std::string & path, std::optional<unsigned int> channel)
+{
+  return NamingTheFile(path, [&] {
+    Raster     raster = Decode(path);
+    const bool isSeries = raster.layout.isStated || (raster.listsVolumes && !IsTwoFloats(raster));
+    const bool picks = !IsTwoFloats(raster) || !isSeries;
+    return Load(path, std::move(raster), picks ? channel : std::nullopt, isSeries);
+  });
 }
 
 LoadedImage

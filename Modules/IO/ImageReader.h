@@ -49,6 +49,10 @@ ReadImage(const std::string & path, std::optional<unsigned int> channel = {});
 LoadedImage
 ReadSeries(const std::string & path, std::optional<unsigned int> channel = {});
 
+/** The same, but two floats stay a complex field whatever the `channel`, as in ReadImage. */
+LoadedImage
+ReadFrames(const std::string & path, std::optional<unsigned int> channel = {});
+
 /** The same for a real image whose channels all count: they become its slices. */
 LoadedImage
 ReadPlanes(const std::string & path);

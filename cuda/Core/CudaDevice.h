@@ -3,6 +3,7 @@
 #define itkOpticsCudaDevice_h
 
 #include "Core/CudaQueue.h"
+#include "Core/CudaTexture.h"
 
 namespace itk::optics::cuda
 {
@@ -43,6 +44,12 @@ public:
   ThreadQueue() override
   {
     return OwnQueue();
+  }
+
+  std::unique_ptr<TextureLink>
+  LinkTexture(unsigned int name) override
+  {
+    return LinkOpenGlTexture(*this, name);
   }
 
   int

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Holography/CudaHolographyKernels.h"
 
-#include "Core/Launch.cuh"
+#include "Core/LatticeKernels.cuh"
 #include "Holography/CufftLineTransform.h"
 #include "Holography/FusedLineTransform.h"
 #include "Holography/Statistics.h"
@@ -115,9 +115,26 @@ public:
     ForEachPixel(m_Context, target.width, target.height, PlaceOperation{ window, target });
   }
 
+  void
+  Run(const Lattice & lattice, const Step & step) override
+  {
+    std::visit([&](const auto & held) { RunStep(m_Context, lattice, held); }, step);
+  }
+
+  void
+  Reduce(const Lattice & lattice, const Reduction & step, Totals * totals) override
+  {
+    if (!m_Reducer.Get())
+    {
+      m_Reducer = Reducer::Create(m_Context);
+    }
+    std::visit([&](const auto & held) { ReduceStep(m_Context, lattice, held, m_Reducer.Get(), totals); }, step);
+  }
+
 private:
-  Context &          m_Context;
-  CufftLineTransform m_Cufft;
+  Context &            m_Context;
+  DeviceArray<Reducer> m_Reducer;
+  CufftLineTransform   m_Cufft;
 };
 } // namespace
 

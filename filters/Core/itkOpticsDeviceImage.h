@@ -39,6 +39,13 @@ public:
     return m_Pixels.generation;
   }
 
+  /** For code that hands the pixels to another library on their device. */
+  const optics::ResidentPixels &
+  GetResidentPixels() const
+  {
+    return m_Pixels;
+  }
+
   /** Releases the pixels. */
   void
   Initialize() override

@@ -22,7 +22,8 @@ namespace itk
  * for second is a copy, not a second run. An unchanged input is not uploaded again when only a parameter changes;
  * after editing pixels, call Modified() on the image or on the filter.
  *
- * Every filter needs its whole input and produces its whole output, and passes the metadata dictionary on.
+ * Every filter needs its whole input and passes the metadata dictionary on. Unless it says that it streams, it produces
+ * its whole output.
  *
  * \ingroup Optics
  */
@@ -41,7 +42,6 @@ public:
 
   static constexpr unsigned int ImageDimension = TInputImage::ImageDimension;
   static constexpr unsigned int OutputImageDimension = TOutputImage::ImageDimension;
-  static_assert(OutputImageDimension <= ImageDimension, "The output has the input's axes, or the first of them.");
 
   using InputImageType = TInputImage;
   using OutputImageType = TOutputImage;
@@ -127,10 +127,25 @@ protected:
   virtual void
   Compute(optics::DataManager & data) = 0;
 
-  /** Checks the parameters against the input, and turns the input's geometry into the output's. */
+  /** Checks the parameters against the input, and turns the input's geometry into the output's. An axis that the input
+   * lacks starts with a size of 1. */
   virtual void
   ComputeOutputGeometry(Geometry & itkNotUsed(geometry))
   {}
+
+  /** Whether Compute can make some of the slices along the output's last axis. */
+  virtual bool
+  StreamsBySlices() const
+  {
+    return false;
+  }
+
+  /** For Compute: the part of the output that its port stands for. */
+  const typename OutputBaseType::RegionType &
+  GetRegionToCompute() const
+  {
+    return m_RegionToCompute;
+  }
 
   /** Turns the input's metadata into the output's, once its geometry is computed. */
   virtual void
@@ -181,10 +196,7 @@ protected:
   GenerateOutputInformation() final;
 
   void
-  EnlargeOutputRequestedRegion(DataObject * output) override
-  {
-    output->SetRequestedRegionToLargestPossibleRegion();
-  }
+  EnlargeOutputRequestedRegion(DataObject * output) override;
 
   void
   GenerateData() final;
@@ -200,7 +212,7 @@ private:
   /** All rows of all slices, as one plane. */
   template <typename TPixel, unsigned int VDimension>
   static optics::Plane
-  PlaneOf(const ImageBase<VDimension> & image, const TPixel * pixels);
+  PlaneOf(const ImageRegion<VDimension> & region, const TPixel * pixels);
 
   /** Makes a change during which Modified() keeps what was derived from the inputs. */
   template <typename TChange>
@@ -213,8 +225,8 @@ private:
     change();
   }
 
-  static bool
-  IsCurrent(const OutputBaseType & output);
+  bool
+  IsCurrent(const OutputBaseType & output) const;
 
   /** Gives both outputs their geometry, which a graft may have overwritten since it was computed. */
   void
@@ -230,13 +242,14 @@ private:
   void
   CopyBetweenOutputs(bool toHost);
 
-  BackendEnum                       m_Backend{ OpticsBackends::GetDefault() };
-  Geometry                          m_Geometry;
-  BackendEnum                       m_BackendUsed{ BackendEnum::Auto };
-  bool                              m_HostOutputWanted{ true };
-  bool                              m_KeepsInputs{};
-  std::shared_ptr<optics::HostPool> m_HostPool;
-  mutable optics::DataManager       m_Data;
+  BackendEnum                         m_Backend{ OpticsBackends::GetDefault() };
+  Geometry                            m_Geometry;
+  typename OutputBaseType::RegionType m_RegionToCompute;
+  BackendEnum                         m_BackendUsed{ BackendEnum::Auto };
+  bool                                m_HostOutputWanted{ true };
+  bool                                m_KeepsInputs{};
+  std::shared_ptr<optics::HostPool>   m_HostPool;
+  mutable optics::DataManager         m_Data;
 };
 
 /** Declares Set##name and Get##name for a parameter that is stored in `member`. */

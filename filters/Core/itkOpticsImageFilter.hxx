@@ -111,14 +111,18 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
   {
     throw optics::Error("the input image is empty");
   }
-  Geometry geometry;
-  for (unsigned int axis = 0; axis < OutputImageDimension; ++axis)
+  constexpr unsigned int sharedAxes = std::min(ImageDimension, OutputImageDimension);
+  Geometry               geometry{ OutputBaseType::SizeType::Filled(1),
+                                   MakeFilled<typename OutputBaseType::SpacingType>(1),
+                                   {},
+                                   OutputBaseType::DirectionType::GetIdentity() };
+  for (unsigned int axis = 0; axis < sharedAxes; ++axis)
   {
     geometry.region.SetIndex(axis, region.GetIndex(axis));
     geometry.region.SetSize(axis, region.GetSize(axis));
     geometry.spacing[axis] = input.GetSpacing()[axis];
     geometry.origin[axis] = input.GetOrigin()[axis];
-    std::copy_n(input.GetDirection()[axis], OutputImageDimension, geometry.direction[axis]);
+    std::copy_n(input.GetDirection()[axis], sharedAxes, geometry.direction[axis]);
   }
   if constexpr (OutputImageDimension < ImageDimension)
   {
@@ -152,11 +156,30 @@ OpticsImageFilter<TInputImage, TOutputImage>::ApplyGeometry()
 
 template <typename TInputImage, typename TOutputImage>
 void
+OpticsImageFilter<TInputImage, TOutputImage>::EnlargeOutputRequestedRegion(DataObject * output)
+{
+  auto * image = dynamic_cast<OutputBaseType *>(output);
+  if (!image || !this->StreamsBySlices())
+  {
+    output->SetRequestedRegionToLargestPossibleRegion();
+    return;
+  }
+  constexpr unsigned int last = OutputImageDimension - 1;
+  auto                   slices = image->GetLargestPossibleRegion();
+  slices.SetIndex(last, image->GetRequestedRegion().GetIndex(last));
+  slices.SetSize(last, image->GetRequestedRegion().GetSize(last));
+  image->SetRequestedRegion(slices);
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
 OpticsImageFilter<TInputImage, TOutputImage>::UpdateOutputData(DataObject * output)
 {
   try
   {
     this->ApplyGeometry();
+    const auto * wanted = dynamic_cast<const OutputBaseType *>(output);
+    m_RegionToCompute = wanted && this->StreamsBySlices() ? wanted->GetRequestedRegion() : m_Geometry.region;
     const OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
     m_HostOutputWanted = output != deviceOutput;
     if (m_HostOutputWanted ? IsCurrent(*deviceOutput) : IsCurrent(*this->GetOutput()))
@@ -192,7 +215,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
   // for passes as current.
   OutputImageType *       hostOutput = this->GetOutput();
   OutputDeviceImageType * deviceOutput = this->GetDeviceOutput();
-  const auto              region = hostOutput->GetLargestPossibleRegion();
+  const auto              region = m_RegionToCompute;
   hostOutput->SetBufferedRegion({});
   deviceOutput->SetBufferedRegion({});
 
@@ -202,7 +225,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
     hostPixels = [this] { return this->AllocateHostOutput().data; };
   }
   Bind<InputPixelType>(static_cast<const ImageBaseType &>(*this->GetPrimaryInput()), "input image", m_Data.input);
-  m_Data.output.Bind(PlaneOf<OutputPixelType>(*hostOutput, nullptr), deviceOutput->m_Pixels, std::move(hostPixels));
+  m_Data.output.Bind(PlaneOf<OutputPixelType>(region, nullptr), deviceOutput->m_Pixels, std::move(hostPixels));
 
   m_Data.progress(0.0);
   this->Compute(m_Data);
@@ -233,11 +256,11 @@ OpticsImageFilter<TInputImage, TOutputImage>::Bind(const ImageBase<VDimension> &
   const bool   whole = image.GetBufferedRegion() == region;
   if (whole && onDevice && onDevice->m_Pixels.buffer)
   {
-    port.Bind(PlaneOf<TPixel>(image, nullptr), onDevice->m_Pixels);
+    port.Bind(PlaneOf<TPixel>(region, nullptr), onDevice->m_Pixels);
   }
   else if (whole && onHost && onHost->GetPixelContainer()->Size() >= region.GetNumberOfPixels())
   {
-    port.Bind(PlaneOf(image, onHost->GetBufferPointer()), onHost->GetMTime());
+    port.Bind(PlaneOf(region, onHost->GetBufferPointer()), onHost->GetMTime());
   }
   else
   {
@@ -251,13 +274,13 @@ OpticsImageFilter<TInputImage, TOutputImage>::AllocateHostOutput()
 {
   // As in stock filters, the memory of the last run or of a grafted image is written over.
   OutputImageType *   output = this->GetOutput();
-  const SizeValueType size = output->GetLargestPossibleRegion().GetNumberOfPixels();
+  const SizeValueType size = m_RegionToCompute.GetNumberOfPixels();
   if (output->GetPixelContainer()->Size() != size)
   {
     output->SetPixelContainer(OutputImageType::PixelContainer::New());
     output->SetPixelContainer(OpticsPixelContainer<OutputPixelType>::Lease(*m_HostPool, size));
   }
-  return PlaneOf(*output, output->GetBufferPointer());
+  return PlaneOf(m_RegionToCompute, output->GetBufferPointer());
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -274,28 +297,27 @@ OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHost)
   else
   {
     // It stays in host memory: the result is missing from a GPU only if it was released or did not fit there.
-    deviceOutput->m_Pixels.UploadFrom(PlaneOf(*hostOutput, hostOutput->GetBufferPointer()),
+    deviceOutput->m_Pixels.UploadFrom(PlaneOf(m_RegionToCompute, hostOutput->GetBufferPointer()),
                                       optics::DeviceFor(BackendEnum::CPU));
     target = deviceOutput;
   }
-  target->SetBufferedRegion(target->GetLargestPossibleRegion());
+  target->SetBufferedRegion(m_RegionToCompute);
   target->DataHasBeenGenerated();
 }
 
 template <typename TInputImage, typename TOutputImage>
 bool
-OpticsImageFilter<TInputImage, TOutputImage>::IsCurrent(const OutputBaseType & output)
+OpticsImageFilter<TInputImage, TOutputImage>::IsCurrent(const OutputBaseType & output) const
 {
   return !output.GetDataReleased() && output.GetUpdateMTime() > output.GetPipelineMTime() &&
-         output.GetBufferedRegion() == output.GetLargestPossibleRegion();
+         output.GetBufferedRegion() == m_RegionToCompute;
 }
 
 template <typename TInputImage, typename TOutputImage>
 template <typename TPixel, unsigned int VDimension>
 optics::Plane
-OpticsImageFilter<TInputImage, TOutputImage>::PlaneOf(const ImageBase<VDimension> & image, const TPixel * pixels)
+OpticsImageFilter<TInputImage, TOutputImage>::PlaneOf(const ImageRegion<VDimension> & region, const TPixel * pixels)
 {
-  const auto &        region = image.GetLargestPossibleRegion();
   const SizeValueType width = region.GetSize(0);
   const SizeValueType height = region.GetNumberOfPixels() / width;
   if (std::max(width, height) > static_cast<SizeValueType>(std::numeric_limits<int>::max()))

@@ -3,6 +3,8 @@
 #define itkOpticsImageFilterCommon_h
 
 #include "Core/detail/DataManager.h"
+#include "Core/detail/Error.h"
+#include "itkImageRegion.h"
 #include "itkProcessObject.h"
 
 #include <complex>
@@ -42,6 +44,16 @@ PixelTypeOf()
 /** "640 x 480", without a third side of 1. */
 std::string
 DescribeSize(const std::vector<SizeValueType> & sides);
+
+template <unsigned int VDimension>
+void
+RequireSinglePlane(const ImageRegion<VDimension> & region)
+{
+  if (region.GetNumberOfPixels() != region.GetSize(0) * region.GetSize(1))
+  {
+    throw Error(Text("the input must be a single plane, but its size is ", region.GetSize()));
+  }
+}
 
 /** Lends the filter's threads, progress and abort flag, and ITK's FFTW lock, to its algorithm. */
 void

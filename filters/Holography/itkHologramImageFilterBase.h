@@ -106,10 +106,7 @@ protected:
   ResolveAxes(Geometry & geometry) const
   {
     const auto & region = geometry.region;
-    if (region.GetNumberOfPixels() != region.GetSize(0) * region.GetSize(1))
-    {
-      throw optics::Error(optics::Text("the input must be a single plane, but its size is ", region.GetSize()));
-    }
+    optics::RequireSinglePlane(region);
     if ((m_Aperture.GetSize(0) == 0) != (m_Aperture.GetSize(1) == 0))
     {
       throw optics::Error("the aperture has no area");

@@ -43,6 +43,18 @@ public:
   virtual ~Kernels() = default;
 };
 
+/** A way from a device's memory into an OpenGL texture of one 8-bit channel. Use it, and destroy it, with the
+ * texture's context current. */
+class TextureLink
+{
+public:
+  virtual ~TextureLink() = default;
+
+  /** Follows the work on the calling thread's queue, and OpenGL's later work follows it. */
+  virtual void
+  Copy(const Plane & picture) = 0;
+};
+
 /** Memory and queues of the CPU, of a GPU, or of a stand-in for a GPU. Safe to call from any thread. */
 class Device
 {
@@ -80,11 +92,18 @@ public:
   /** The device's own kernels for a domain, or null if it runs the CPU's. */
   virtual std::unique_ptr<Kernels>
   CreateKernels(const std::string & domain) = 0;
+
+  /** Null unless this device also runs the current OpenGL context. */
+  virtual std::unique_ptr<TextureLink>
+  LinkTexture(unsigned int /*name*/)
+  {
+    return nullptr;
+  }
 };
 
 /** The one symbol of the CUDA library. It returns a device that is never deleted, or null and the reason.
  * Raise the number in its name with every change to this file or to a kernel interface. */
-#define ITK_OPTICS_OPEN_DEVICE itkOpticsOpenDevice4
+#define ITK_OPTICS_OPEN_DEVICE itkOpticsOpenDevice5
 using OpenDeviceFunction = Device * (*)(char * reason, std::size_t reasonSize);
 } // namespace itk::optics
 

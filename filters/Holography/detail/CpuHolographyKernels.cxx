@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "Core/detail/LatticeLoops.h"
 #include "Holography/detail/CpuLineTransform.h"
 #include "Holography/detail/HolographyKernels.h"
 
@@ -125,6 +126,18 @@ public:
         row[x] = window(x, y);
       }
     });
+  }
+
+  void
+  Run(const Lattice & lattice, const Step & step) override
+  {
+    std::visit([&](const auto & held) { RunStep(m_Host, lattice, held); }, step);
+  }
+
+  void
+  Reduce(const Lattice & lattice, const Reduction & step, Totals * totals) override
+  {
+    *totals = std::visit([&](const auto & held) { return ReduceStep(m_Host, lattice, held); }, step);
   }
 
 private:

@@ -16,7 +16,7 @@ SignedBin(int i, int length)
   return i < (length + 1) / 2 ? i : i - length;
 }
 
-/** scale exp(2 pi i (quadratic m^2 + linear m + constant)) along one axis, and zero where |m| > limit. */
+/** scale exp(2 pi i (quadratic m^2 + linear m + constant)) along one axis, and zero where |m - middle| > limit. */
 struct Chirp
 {
   int    length{};
@@ -26,19 +26,21 @@ struct Chirp
   double constant{};
   double limit{ DBL_MAX };
   float  scale{ 1 };
+  double middle{};
 
   ITK_OPTICS_POINTWISE Complex
   operator()(int i) const
   {
     const double m = spectral ? SignedBin(i, length) : i - length / 2;
-    return PhaseFactor((quadratic * m + linear) * m + constant) * (fabs(m) <= limit ? scale : 0.f);
+    return PhaseFactor((quadratic * m + linear) * m + constant) * (fabs(m - middle) <= limit ? scale : 0.f);
   }
 
   bool
   operator==(const Chirp & other) const
   {
     return length == other.length && spectral == other.spectral && quadratic == other.quadratic &&
-           linear == other.linear && constant == other.constant && limit == other.limit && scale == other.scale;
+           linear == other.linear && constant == other.constant && limit == other.limit && scale == other.scale &&
+           middle == other.middle;
   }
 };
 

@@ -4,7 +4,13 @@
 
 #include "Core/detail/Device.h"
 #include "Core/detail/Host.h"
+#include "Holography/detail/FocusSteps.h"
+#include "Holography/detail/FrameSteps.h"
 #include "Holography/detail/LinePass.h"
+#include "Holography/detail/SidebandSteps.h"
+#include "Holography/detail/TwinSteps.h"
+
+#include <variant>
 
 namespace itk::optics
 {
@@ -46,6 +52,34 @@ public:
 
   virtual void
   Place(const TiltedWindow & window, const Plane & target) = 0;
+
+  using Step = std::variant<BinAmplitude,
+                            BinField,
+                            BlurAlong,
+                            CombineFrames,
+                            DivideFields,
+                            FinishDepth,
+                            ImposeFrame,
+                            KeepBand,
+                            KeepSharpest,
+                            MapPhaseToGrey,
+                            MapSharpness,
+                            RemoveBlurred,
+                            SampleFrames,
+                            StartFromFrame,
+                            StoreField,
+                            SubtractWavefront,
+                            SumSpectrumCells,
+                            SumWavefrontCells,
+                            TakeTransmittance>;
+  using Reduction =
+    std::variant<ConstrainObject, NormalizeFrame, SumMoments, SumSharpness<Complex>, SumSharpness<float>>;
+
+  virtual void
+  Run(const Lattice & lattice, const Step & step) = 0;
+
+  virtual void
+  Reduce(const Lattice & lattice, const Reduction & step, Totals * totals) = 0;
 };
 } // namespace itk::optics
 

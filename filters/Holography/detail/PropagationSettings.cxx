@@ -90,11 +90,37 @@ PropagationSettings::Validate() const
 {
   light.Validate();
   RequireWithin("padding", padding, 0, 8, "");
+  RequireWithin("source distance", sourceDistance, 0, 1e9, " mm");
+  if (sourceDistance > 0 && -light.distance >= sourceDistance)
+  {
+    throw Error(Text("a distance of ",
+                     -light.distance,
+                     " mm lies at or beyond the point source, which is ",
+                     sourceDistance,
+                     " mm from the sensor"));
+  }
   if (method == Method::Direct && std::abs(light.distance) < light.WavelengthInMedium())
   {
     throw Error(
       "the direct method has no result at zero distance, where its output pitch is zero; use the angular spectrum");
   }
+}
+
+PropagationSettings
+PropagationSettings::AsPlaneWave() const
+{
+  // The theorem leaves the lateral scale free. With this one the angular spectrum also has the spherical aberration of
+  // the true fringes, near the axis, and a propagation back undoes one forward.
+  const double        m = Magnification();
+  const double        scaleSquared = m >= 1 ? 3 * m * (m - 1) + 1 : m * (m - 3) + 3;
+  PropagationSettings plane = *this;
+  plane.sourceDistance = 0;
+  plane.light.distance *= m / scaleSquared;
+  for (HologramAxis & axis : plane.axes)
+  {
+    axis.pitch /= std::sqrt(scaleSquared);
+  }
+  return plane;
 }
 
 int
@@ -109,7 +135,7 @@ PropagationSettings::OutputPitch(int axis) const
 {
   const double pitch = axes[axis].pitch;
   return method == Method::Direct ? light.WavelengthInMedium() * std::abs(light.distance) / (Length(axis) * pitch)
-                                  : pitch;
+                                  : pitch / Magnification();
 }
 
 std::array<double, 2>
@@ -135,7 +161,13 @@ PropagationSettings::ValidDistances() const
       most = std::min(most, Length(axis) * pitch / (2 * slope));
     }
   }
-  return { least, most };
+  if (sourceDistance == 0)
+  {
+    return { least, most };
+  }
+  // The bounds hold for the distance times the magnification.
+  const double curvature = (light.distance > 0 ? -1 : 1) / sourceDistance;
+  return { 1 / std::max(1 / least + curvature, 0.0), 1 / std::max(1 / most + curvature, 0.0) };
 }
 
 std::string

@@ -58,9 +58,21 @@ struct PropagationSettings
   bool                        bandLimit{};
   bool                        constantPhase{};
   std::size_t                 memoryLimit{};
+  double                      sourceDistance{}; ///< of a point source behind the input plane; zero for a plane wave
 
   void
   Validate() const;
+
+  /** How much larger a point source shows the output plane in the input plane. */
+  double
+  Magnification() const
+  {
+    return sourceDistance > 0 ? sourceDistance / (sourceDistance + light.distance) : 1;
+  }
+
+  /** The propagation of a plane wave that gives the same samples, by the Fresnel scaling theorem. */
+  PropagationSettings
+  AsPlaneWave() const;
 
   /** The length of the FFT along an axis. */
   int

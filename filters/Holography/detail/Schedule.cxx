@@ -8,7 +8,7 @@ namespace itk::optics
 using Method = PropagationSettings::Method;
 
 Schedule::Schedule(const PropagationSettings & settings, bool needsPhase)
-  : m_Settings(settings)
+  : m_Settings(settings.AsPlaneWave())
 {
   const double wavelength = settings.light.WavelengthInMedium();
   for (int axis = 0; axis < 2; ++axis)
@@ -22,9 +22,9 @@ Schedule::Schedule(const PropagationSettings & settings, bool needsPhase)
       // exp(-i pi lambda d f^2), with f = m / window.
       Chirp & transfer = m_Chirps[Inner + axis];
       transfer.length = settings.Length(axis);
-      const double window = transfer.length * settings.axes[axis].pitch;
+      const double window = transfer.length * m_Settings.axes[axis].pitch;
       transfer.spectral = true;
-      transfer.quadratic = -wavelength * settings.light.distance / (2 * window * window);
+      transfer.quadratic = -wavelength * m_Settings.light.distance / (2 * window * window);
       transfer.limit = BandLimit(axis);
       transfer.scale = 1.f / static_cast<float>(transfer.length);
     }

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Holography/detail/Demodulator.h"
+
+#include "Core/detail/Checks.h"
+
+#include <algorithm>
+
+namespace itk::optics
+{
+namespace
+{
+constexpr std::size_t LeastSide = 16;
+
+/** The amplitude, as a part of its mean, below which a reference counts as dark. */
+constexpr double FaintReference = 0.01;
+
+/** exp(-2 pi i bins x / length), with x counted from the first sample. */
+Chirp
+ShiftBy(double bins, int length)
+{
+  const int middle = length / 2;
+  Chirp     shift{ length };
+  shift.linear = -bins / length;
+  shift.constant = shift.linear * middle;
+  return shift;
+}
+
+/** The zero order is twice as wide as the sideband, so they meet at a third of the carrier. A broad lobe gets more. */
+double
+RadiusFor(const std::array<double, 2> & bin, const Plane & frame, double lobeRadius)
+{
+  const double x = bin[0] / frame.width;
+  const double y = bin[1] / frame.height;
+  const double carrier = std::hypot(x, y);
+  const double halfwayToTwin = std::hypot(std::remainder(x, 0.5), std::remainder(y, 0.5));
+  return std::min(std::clamp(1.5 * lobeRadius, carrier / 3, 0.6 * carrier), halfwayToTwin);
+}
+} // namespace
+
+void
+Demodulator::Validate(std::size_t width, std::size_t height) const
+{
+  if (std::min(width, height) < LeastSide)
+  {
+    throw Error(Text(
+      "an off-axis hologram needs at least ", LeastSide, " pixels each way, but this one has ", width, " x ", height));
+  }
+  RequireWithin("the sideband's x", given.bin[0], -0.5 * static_cast<double>(width), 0.5 * static_cast<double>(width));
+  RequireWithin(
+    "the sideband's y", given.bin[1], -0.5 * static_cast<double>(height), 0.5 * static_cast<double>(height));
+  RequireWithin("the sideband's radius, in cycles a pixel,", given.radius, 0, 0.5);
+}
+
+CoarseSpectrum
+Demodulator::Survey(const Plane & frame, const Plane & spectrum)
+{
+  CoarseSpectrum coarse{ { frame.width, frame.height }, {}, {} };
+  for (int axis = 0; axis < 2; ++axis)
+  {
+    Chirp scale{ coarse.size[axis] };
+    scale.scale = 1.f / static_cast<float>(scale.length);
+    LinePass pass;
+    pass.columns = axis == 1;
+    pass.length = scale.length;
+    pass.source = axis == 0 ? frame : spectrum;
+    pass.subtract = axis == 0 && !IsComplex(frame.type) ? m_Engine.Mean(frame) : nullptr;
+    pass.forward = true;
+    pass.after = m_Scales[axis].Holding(m_Engine, scale);
+    pass.target = spectrum;
+    m_Engine.Transform(pass);
+    coarse.count[axis] = std::min(CoarseSpectrum::MostCells, pass.length);
+  }
+  const Lattice lattice{ { coarse.count[0], coarse.count[1], 1 } };
+  auto *        cells = m_Cells.Take<SpectrumCell>(m_Engine.Data(), lattice.Count());
+  m_Engine.Run(lattice, SumSpectrumCells{ spectrum, coarse.count, cells });
+  coarse.cells.resize(lattice.Count());
+  m_Engine.Data().Fetch(cells, coarse.cells.data(), lattice.Count());
+  return coarse;
+}
+
+std::array<double, 2>
+Demodulator::BetweenBins(const Plane & spectrum, const std::array<int, 2> & bin) const
+{
+  const auto at = [&](int right, int down) {
+    Complex value{};
+    m_Engine.Data().Fetch(spectrum.Row<Complex>((bin[1] + down + spectrum.height) % spectrum.height) +
+                            (bin[0] + right + spectrum.width) % spectrum.width,
+                          &value);
+    return value;
+  };
+  // Jacobsen's estimator, which is exact for one wave under a long rectangular window.
+  const Complex peak = at(0, 0);
+  const auto    offset = [&](const Complex & below, const Complex & above) {
+    const Complex bend = peak * 2.f - below - above;
+    const float   size = Intensity(bend);
+    return size > 0 ? std::clamp(((below - above) * Conjugate(bend)).re / size, -0.5f, 0.5f) : 0.f;
+  };
+  return { static_cast<double>(bin[0]) + offset(at(-1, 0), at(1, 0)),
+           static_cast<double>(bin[1]) + offset(at(0, -1), at(0, 1)) };
+}
+
+Sideband
+Demodulator::Resolve(const Plane & frame, const char * name, const Plane & work)
+{
+  const bool isField = IsComplex(frame.type);
+  Sideband   sideband = given;
+  double     lobeRadius = 0;
+  if (given.bin == Sideband{}.bin)
+  {
+    const CoarseSpectrum spectrum = Survey(frame, work);
+    if (isField)
+    {
+      const auto lower = [](const SpectrumCell & a, const SpectrumCell & b) { return a.peak < b.peak; };
+      sideband.bin = BetweenBins(work, std::max_element(spectrum.cells.begin(), spectrum.cells.end(), lower)->peakBin);
+    }
+    else if (const auto lobe = FindLobe(spectrum))
+    {
+      lobeRadius = lobe->isBroad ? lobe->radius : 0;
+      sideband.bin = lobe->isBroad ? std::array{ lobe->centroid[0] * frame.width, lobe->centroid[1] * frame.height }
+                                   : BetweenBins(work, lobe->peakBin);
+    }
+    else
+    {
+      throw Error(Text(
+        "the ",
+        name,
+        " has no carrier fringes: no sideband stands apart from its zero order. If it is off-axis, give the sideband"));
+    }
+    sideband.bin = { std::remainder(sideband.bin[0], frame.width), std::remainder(sideband.bin[1], frame.height) };
+    const double deciding = std::abs(sideband.bin[1]) < 0.5 ? sideband.bin[0] : sideband.bin[1];
+    if (!isField && (deciding > 0) != opposite)
+    {
+      sideband.bin = { -sideband.bin[0], -sideband.bin[1] };
+    }
+  }
+  else if (opposite && !isField)
+  {
+    sideband.bin = { -given.bin[0], -given.bin[1] };
+  }
+  if (sideband.radius == 0 && !isField)
+  {
+    sideband.radius = RadiusFor(sideband.bin, frame, lobeRadius);
+    if (sideband.radius * std::min(frame.width, frame.height) < 1)
+    {
+      throw Error("the sideband lies too near to the zero order, or to its twin, to be cut out");
+    }
+  }
+  return sideband;
+}
+
+void
+Demodulator::Demodulate(const Plane & frame, const Sideband & sideband, const Plane & field)
+{
+  const DataManager & data = m_Engine.Data();
+  const std::array    size{ frame.width, frame.height };
+  // Without a radius everything passes. The band is moved to the first bins, where it lies in one piece.
+  std::array<int, 2>   centre{};
+  std::array<int, 2>   bins = size;
+  std::array<float, 2> radii{ INFINITY, INFINITY };
+  for (int axis = 0; axis < 2 && sideband.radius > 0; ++axis)
+  {
+    radii[axis] = static_cast<float>(sideband.radius * size[axis]);
+    centre[axis] = std::min(static_cast<int>(radii[axis]), (size[axis] - 1) / 2);
+    bins[axis] = 2 * centre[axis] + 1;
+  }
+  const Plane      band = m_Band.Field(data, bins[0], bins[1]);
+  const std::array stages{ frame, m_Columns.Field(data, bins[0], size[1]), band };
+  const auto       along = [&](int axis, const Plane & source, const Plane & target) {
+    LinePass pass;
+    pass.columns = axis == 1;
+    pass.length = size[axis];
+    pass.source = source;
+    pass.target = target;
+    return pass;
+  };
+  for (int axis = 0; axis < 2; ++axis)
+  {
+    LinePass pass = along(axis, stages[axis], stages[axis + 1]);
+    pass.subtract = axis == 0 && !IsComplex(frame.type) ? m_Engine.Mean(frame) : nullptr;
+    pass.before = m_Carriers[axis].Holding(m_Engine, ShiftBy(sideband.bin[axis] - centre[axis], size[axis]));
+    pass.forward = true;
+    m_Engine.Transform(pass);
+  }
+  m_Engine.Run(LatticeOf(band),
+               KeepBand{ band.Row<Complex>(0), centre, radii, static_cast<float>(1.0 / size[0] / size[1]) });
+  for (int axis = 1; axis >= 0; --axis)
+  {
+    LinePass pass = along(axis, stages[axis + 1], axis == 0 ? field : stages[axis]);
+    pass.inverse = true;
+    pass.after = m_Offsets[axis].Holding(m_Engine, ShiftBy(centre[axis], size[axis]));
+    m_Engine.Transform(pass);
+  }
+}
+
+Sideband
+Demodulator::Run(DataManager & data, InputPort * reference)
+{
+  m_Engine.Bind(data);
+  const Plane frame = data.input.On(data.device);
+  const Plane field = data.output.On(data.device);
+  if (!reference)
+  {
+    const Sideband sideband = Resolve(frame, "hologram", field);
+    Demodulate(frame, sideband, field);
+    return sideband;
+  }
+
+  const Plane divisor = m_Reference.Field(data, field.width, field.height);
+  if (const ReferenceKey key{ reference->Generation(), data.device, given, opposite }; !(key == m_ReferenceKey))
+  {
+    m_ReferenceKey = {};
+    const Plane empty = reference->On(data.device);
+    m_ReferenceSideband = Resolve(empty, "reference hologram", divisor);
+    Demodulate(empty, m_ReferenceSideband, divisor);
+    const double level = m_Engine.RootMeanSquare(divisor);
+    if (level <= 1e-6 * m_Engine.RootMeanSquare(empty))
+    {
+      throw Error("the reference hologram holds nothing in its sideband");
+    }
+    m_Faint = static_cast<float>(std::pow(FaintReference * level, 2));
+    m_ReferenceKey = key;
+  }
+  Demodulate(frame, m_ReferenceSideband, field);
+  m_Engine.Run(LatticeOf(field), DivideFields{ field.Row<Complex>(0), divisor.Row<Complex>(0), m_Faint });
+  return m_ReferenceSideband;
+}
+} // namespace itk::optics

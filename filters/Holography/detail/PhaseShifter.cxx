@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Holography/detail/PhaseShifter.h"
+
+#include "Core/detail/Checks.h"
+
+namespace itk::optics
+{
+namespace
+{
+constexpr int         MostSamples = 1 << 15;
+constexpr std::size_t MostFrames = 256;
+} // namespace
+
+void
+PhaseShifter::Validate(std::size_t frames) const
+{
+  if (frames < 3 || frames > MostFrames)
+  {
+    throw Error(Text("phase shifting takes from 3 to ", MostFrames, " frames, not ", frames));
+  }
+  if (shifts.empty())
+  {
+    return;
+  }
+  if (shifts.size() != frames)
+  {
+    throw Error(Text("there are ", shifts.size(), " phase steps for ", frames, " frames"));
+  }
+  for (const double shift : shifts)
+  {
+    RequireWithin("a phase step", shift, -1e4, 1e4);
+  }
+  ShiftModel{ shifts, std::vector<double>(frames, 1) }.Weights();
+}
+
+ShiftModel
+PhaseShifter::Estimate(const Plane & frames)
+{
+  const Lattice lattice{ { frames.height, std::min(frames.width, MostSamples), 1 } };
+  auto *        onDevice = m_Samples.Take<float>(m_Engine.Data(), lattice.Count());
+  m_Engine.Run(lattice, SampleFrames{ frames, onDevice });
+  std::vector<float> samples(lattice.Count());
+  m_Engine.Data().Fetch(onDevice, samples.data(), lattice.Count());
+  ShiftModel steps = ShiftModel::Estimate(samples, frames.height);
+  for (double & shift : steps.shifts)
+  {
+    shift = falling ? 0 - shift : shift;
+  }
+  return steps;
+}
+
+ShiftModel
+PhaseShifter::Run(DataManager & data)
+{
+  m_Engine.Bind(data);
+  const Plane   input = data.input.On(data.device);
+  const Plane   output = data.output.On(data.device);
+  const Lattice lattice = LatticeOf(output);
+  const Plane   frames = Plane::Dense(input.data, input.type, lattice.Count(), input.height / output.height);
+  ShiftModel    steps = shifts.empty() ? Estimate(frames) : ShiftModel{ shifts, std::vector<double>(shifts.size(), 1) };
+  m_Engine.Run(lattice, CombineFrames{ frames, m_Weights.Holding(data, steps.Weights()), output.Row<Complex>(0) });
+  return steps;
+}
+} // namespace itk::optics

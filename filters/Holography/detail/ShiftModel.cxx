@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Holography/detail/ShiftModel.h"
+
+#include "Core/detail/Error.h"
+#include "Holography/detail/NormalEquations.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace itk::optics
+{
+namespace
+{
+using Equations = NormalEquations<3>;
+using Values = std::vector<double>;
+
+constexpr const char * NoFringes =
+  "the phase steps cannot be estimated: the frames do not show fringes in three different positions";
+
+/** For each frame, what it adds to A, B cos(phase) and B sin(phase). Empty if they are not determined. */
+std::vector<Equations::Row>
+Inverse(const ShiftModel & steps)
+{
+  std::vector<Equations::Row> inverse;
+  bool                        isDetermined = true;
+  for (std::size_t frame = 0; frame < steps.shifts.size(); ++frame)
+  {
+    Equations equations;
+    for (std::size_t k = 0; k < steps.shifts.size(); ++k)
+    {
+      equations.Add({ 1, std::cos(steps.shifts[k]), -std::sin(steps.shifts[k]) }, k == frame ? 1 / steps.gains[k] : 0);
+    }
+    inverse.push_back(equations.Solve(&isDetermined));
+  }
+  return isDetermined ? inverse : std::vector<Equations::Row>{};
+}
+
+Values
+FrameMeans(const std::vector<float> & samples, std::size_t frames)
+{
+  Values means(frames);
+  for (std::size_t i = 0; i < samples.size(); ++i)
+  {
+    means[i % frames] += samples[i] * static_cast<double>(frames) / static_cast<double>(samples.size());
+  }
+  return means;
+}
+
+/** Of the frames, once each frame's mean and each pixel's mean are out. */
+std::vector<Values>
+Covariance(const std::vector<float> & samples, std::size_t frames)
+{
+  const Values        means = FrameMeans(samples, frames);
+  std::vector<Values> covariance(frames, Values(frames));
+  Values              pixel(frames);
+  for (std::size_t at = 0; at < samples.size(); at += frames)
+  {
+    std::transform(&samples[at], &samples[at] + frames, means.begin(), pixel.begin(), std::minus<>());
+    const double mean = std::accumulate(pixel.begin(), pixel.end(), 0.0) / static_cast<double>(frames);
+    for (std::size_t j = 0; j < frames; ++j)
+    {
+      for (std::size_t k = 0; k < frames; ++k)
+      {
+        covariance[j][k] += (pixel[j] - mean) * (pixel[k] - mean);
+      }
+    }
+  }
+  return covariance;
+}
+
+/** The first principal component, as long as its deviation, which is then taken out of the covariance. */
+Values
+TakeComponent(std::vector<Values> & covariance)
+{
+  const auto length = [](const Values & values) {
+    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  };
+  Values component = *std::max_element(
+    covariance.begin(), covariance.end(), [&](const Values & a, const Values & b) { return length(a) < length(b); });
+  Values next(component.size());
+  for (int round = 0; round < 200 && length(component) > 0; ++round)
+  {
+    std::transform(
+      covariance.begin(), covariance.end(), next.begin(), [&, size = length(component)](const Values & row) {
+        return std::inner_product(row.begin(), row.end(), component.begin(), 0.0) / size;
+      });
+    component.swap(next);
+  }
+  const double deviation = std::sqrt(length(component));
+  for (double & value : component)
+  {
+    value = deviation > 0 ? value / deviation : 0;
+  }
+  for (std::size_t j = 0; j < component.size(); ++j)
+  {
+    for (std::size_t k = 0; k < component.size(); ++k)
+    {
+      covariance[j][k] -= component[j] * component[k];
+    }
+  }
+  return component;
+}
+
+/** Under many fringes the frames are points on a circle in the plane of their first two principal components. */
+Values
+FirstGuess(const std::vector<float> & samples, std::size_t frames)
+{
+  std::vector<Values> covariance = Covariance(samples, frames);
+  const Values        x = TakeComponent(covariance);
+  const Values        y = TakeComponent(covariance);
+  const auto          power = [](const Values & values) {
+    return std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
+  };
+  double rest = 0;
+  for (std::size_t k = 0; k < frames; ++k)
+  {
+    rest += covariance[k][k];
+  }
+  // Noise alone spreads evenly over all components.
+  const bool isNoise = frames > 3 && power(y) < 1.5 * rest / static_cast<double>(frames - 3);
+  if (isNoise || power(y) <= 1e-8 * power(x))
+  {
+    throw Error(NoFringes);
+  }
+  const double unit = std::sqrt(power(x));
+  Equations    circle;
+  for (std::size_t k = 0; k < frames; ++k)
+  {
+    circle.Add({ 1, 2 * x[k] / unit, 2 * y[k] / unit }, (x[k] * x[k] + y[k] * y[k]) / (unit * unit));
+  }
+  const auto centre = circle.Solve();
+  Values     shifts(frames);
+  for (std::size_t k = 0; k < frames; ++k)
+  {
+    shifts[k] = std::atan2(y[k] / unit - centre[2], x[k] / unit - centre[1]);
+  }
+  return shifts;
+}
+
+/** Solves each pixel for its phase, and then each frame for its shift and gain (Wang and Han's iteration). The fringes
+ * are taken to be as strong as the light, so that a beam's profile does not bias them. */
+ShiftModel
+Improved(const ShiftModel & steps, const std::vector<float> & samples)
+{
+  const auto inverse = Inverse(steps);
+  if (inverse.empty())
+  {
+    throw Error(NoFringes);
+  }
+  const std::size_t      frames = inverse.size();
+  std::vector<Equations> fits(frames);
+  for (std::size_t at = 0; at < samples.size(); at += frames)
+  {
+    Equations::Row pixel{};
+    for (std::size_t k = 0; k < frames; ++k)
+    {
+      for (std::size_t i = 0; i < pixel.size(); ++i)
+      {
+        pixel[i] += inverse[k][i] * samples[at + k];
+      }
+    }
+    const double fringe = std::sqrt(pixel[1] * pixel[1] + pixel[2] * pixel[2]);
+    const double scale = std::max(pixel[0], fringe) / fringe;
+    for (std::size_t k = 0; k < frames && fringe > 0; ++k)
+    {
+      fits[k].Add({ pixel[0], pixel[1] * scale, pixel[2] * scale }, samples[at + k]);
+    }
+  }
+  ShiftModel next;
+  bool       hasLight = true;
+  for (const Equations & fit : fits)
+  {
+    const auto solution = fit.Solve(&hasLight);
+    next.shifts.push_back(std::atan2(-solution[2], solution[1]));
+    next.gains.push_back(solution[0]);
+    hasLight = hasLight && solution[0] > 0;
+  }
+  const double mean = std::accumulate(next.gains.begin(), next.gains.end(), 0.0) / static_cast<double>(frames);
+  const double first = next.shifts.front();
+  for (std::size_t k = 0; k < frames; ++k)
+  {
+    next.gains[k] = hasLight ? next.gains[k] / mean : 1;
+    next.shifts[k] -= first;
+  }
+  return next;
+}
+
+/** From zero, with the shorter way round between neighbours, and on the whole upwards. */
+void
+MakeRising(Values & shifts)
+{
+  std::adjacent_difference(shifts.begin(), shifts.end(), shifts.begin(), [](double to, double from) {
+    return std::remainder(to - from, 2 * Pi);
+  });
+  shifts.front() = 0;
+  const double sign = std::accumulate(shifts.begin(), shifts.end(), 0.0) < 0 ? -1 : 1;
+  std::partial_sum(
+    shifts.begin(), shifts.end(), shifts.begin(), [&](double sum, double step) { return sum + sign * step; });
+}
+} // namespace
+
+std::vector<Complex>
+ShiftModel::Weights() const
+{
+  const auto inverse = Inverse(*this);
+  if (inverse.empty())
+  {
+    throw Error("the phase steps must hold at least three different angles");
+  }
+  std::vector<Complex> weights(inverse.size());
+  std::transform(inverse.begin(), inverse.end(), weights.begin(), [](const Equations::Row & row) {
+    return Complex{ static_cast<float>(row[1] / 2), static_cast<float>(row[2] / 2) };
+  });
+  return weights;
+}
+
+ShiftModel
+ShiftModel::Estimate(const std::vector<float> & samples, int frames)
+{
+  constexpr int    mostRounds = 100;
+  constexpr double settled = 1e-5;
+  ShiftModel       steps{ FirstGuess(samples, frames), Values(frames, 1) };
+  for (int round = 0; round < mostRounds; ++round)
+  {
+    const ShiftModel last = std::exchange(steps, Improved(steps, samples));
+    const auto       isNear = [](double a, double b) { return std::abs(std::remainder(a - b, 2 * Pi)) < settled; };
+    if (std::equal(last.shifts.begin(), last.shifts.end(), steps.shifts.begin(), isNear))
+    {
+      break;
+    }
+  }
+  MakeRising(steps.shifts);
+  return steps;
+}
+} // namespace itk::optics

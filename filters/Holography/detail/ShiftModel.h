@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsShiftModel_h
+#define itkOpticsShiftModel_h
+
+#include "Core/detail/Complex.h"
+
+#include <vector>
+
+namespace itk::optics
+{
+/** The model I_k = gain_k (A + B cos(phase + shift_k)) of a set of frames. */
+struct ShiftModel
+{
+  std::vector<double> shifts;
+  std::vector<double> gains;
+
+  /** The weights whose sum over the frames is the least-squares B exp(i phase) / 2. Throws an Error if the shifts do
+   * not determine it. */
+  std::vector<Complex>
+  Weights() const;
+
+  /** Finds rising shifts from zero, and gains of mean 1. `samples` holds the frames' values at one pixel, then at the
+   * next. Throws an Error if the frames show no shifting fringes. */
+  static ShiftModel
+  Estimate(const std::vector<float> & samples, int frames);
+};
+} // namespace itk::optics
+
+#endif
