@@ -24,6 +24,15 @@ if(ITKOptics_BUILD_PROGRAM)
   find_package(nlohmann_json 3.9 REQUIRED)
 endif()
 
+if(ITKOptics_BUILD_PROGRAM AND ITKOptics_USE_VTK)
+  # From 9.4 on, one VTK chooses between X11 and EGL at run time.
+  find_package(VTK 9.4 QUIET COMPONENTS FiltersCore FiltersSources InteractionStyle RenderingAnnotation RenderingFreeType
+                                        RenderingOpenGL2 RenderingUI utf8)
+  if(NOT VTK_FOUND)
+    message(STATUS "ITKOptics: building without the viewer")
+  endif()
+endif()
+
 if(ITKOptics_USE_CUDA)
   include(CheckLanguage)
   check_language(CUDA)

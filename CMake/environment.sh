@@ -3,23 +3,43 @@
 
 cache=${ITKOPTICS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/itkoptics}
 
+packages_of() { sed -n '/^dependencies:/,$s/^ *- *//p' "$1"; }
+
+# conda_forge create|install PREFIX ARGUMENT...
+conda_forge() {
+  local tool
+  if ! tool=$(command -v micromamba || command -v mamba || command -v conda); then
+    echo "run: micromamba, mamba or conda is needed to install ITK; to use your own ITK, see docs/building.md" >&2
+    return 1
+  fi
+  "$tool" "$1" --quiet --yes --prefix "$2" --override-channels --channel conda-forge "${@:3}" >&2
+}
+
 # environment FILE [PACKAGE...] prints the prefix of an environment that holds what FILE lists, and creates it if need
 # be. The prefix is named after the contents, so a changed file gets a new environment.
 environment() {
-  local packages prefix tool
-  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^ *- *//p' "$1")
+  local packages prefix
+  mapfile -t packages < <(packages_of "$1")
   packages+=("${@:2}")
   prefix=$cache/env-$(echo "${packages[*]}" | cksum | cut -d' ' -f1)
   if [ ! -e "$prefix/.complete" ]; then
-    if ! tool=$(command -v micromamba || command -v mamba || command -v conda); then
-      echo "run: micromamba, mamba or conda is needed to install ITK; to use your own ITK, see docs/building.md" >&2
-      return 1
-    fi
     echo "Installing ${packages[*]} into $prefix" >&2
     mkdir -p "$cache"
     rm -rf "$prefix"
-    "$tool" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2 || return 1
+    conda_forge create "$prefix" "${packages[@]}" || return 1
     touch "$prefix/.complete"
   fi
   echo "$prefix"
+}
+
+# extend PREFIX FILE adds what FILE lists to an environment, once.
+extend() {
+  local packages mark
+  mapfile -t packages < <(packages_of "$2")
+  mark=$1/.has-$(echo "${packages[*]}" | cksum | cut -d' ' -f1)
+  if [ ! -e "$mark" ]; then
+    echo "Adding ${packages[*]} to $1" >&2
+    conda_forge install "$1" "${packages[@]}" || return 1
+    touch "$mark"
+  fi
 }

@@ -17,6 +17,7 @@ add_library(
   LensCommand.cxx
   Parameter.cxx
   PhaseChain.cxx
+  Program.cxx
   QuadratureCommand.cxx
   Quantities.cxx
   Report.cxx
@@ -29,7 +30,8 @@ add_library(
   TelescopeParameters.cxx
   Terminal.cxx
   TestObjects.cxx
-  UnwrapCommand.cxx)
+  UnwrapCommand.cxx
+  ViewCommand.cxx)
 target_link_libraries(ITKOpticsCommands PUBLIC ITKOpticsIO PRIVATE nlohmann_json::nlohmann_json)
 # The commands spend their time in the libraries, and compile in two thirds of the time this way.
 target_compile_options(ITKOpticsCommands PUBLIC $<$<CONFIG:Release>:-O1>)

@@ -12,6 +12,10 @@ HologramCommand();
 Command
 SimulateHologramCommand();
 
+/** Its table alone: Modules/Rendering runs it. */
+Command
+ViewCommand();
+
 Command
 QuadratureCommand();
 

@@ -64,10 +64,10 @@ WriteWithoutPropagation(Invocation & invocation, HologramInput & input)
 void
 WriteReconstruction(Invocation & invocation, HologramInput & input)
 {
-  const Arguments &    arguments = invocation.GetArguments();
-  const auto           span = SpanOf(arguments);
-  const HologramOptics optics(invocation, input.Frames().Grid(), input.IsRaw(), span);
-  HologramOutput       output(
+  const Arguments & arguments = invocation.GetArguments();
+  const auto        span = SpanOf(arguments);
+  HologramOptics    optics(invocation, input.Frames().Grid(), input.IsRaw(), span);
+  HologramOutput    output(
     invocation,
     ShapeOf(arguments, input),
     FlatteningOrder(arguments, input.IsOffAxisFrame(), optics.method == HologramOptics::Method::Direct));
@@ -76,12 +76,13 @@ WriteReconstruction(Invocation & invocation, HologramInput & input)
   std::vector<double>                     distances;
   invocation.ForEachFrame(input.Count(), [&](std::size_t index) {
     const io::LoadedImage hologram = input.Get(index);
+    optics.bandwidth = input.Bandwidth();
     if (!reconstruction)
     {
       reconstruction = HologramReconstruction::Create(invocation, optics, output, hologram, input.Count());
     }
     const auto focus =
-      arguments.Has("autofocus") ? optics.FindFocus(hologram, span) : HologramOptics::Focus{ span[0], {} };
+      arguments.Has("autofocus") ? optics.FindFocus(hologram, span) : HologramOptics::Focus{ span[0], {}, {} };
     if (!focus.warning.empty())
     {
       invocation.Warn(input.Count() > 1 ? Text("frame ", index, ": ", focus.warning) : focus.warning);

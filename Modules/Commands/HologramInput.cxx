@@ -17,12 +17,6 @@ IsOffAxis(const Arguments & arguments)
   return arguments.Has("offaxis") || arguments.Has("sideband") || arguments.Has("sideband-radius");
 }
 
-bool
-IsPhaseShifted(const Arguments & arguments)
-{
-  return arguments.Has("phase-shift") || arguments.Has("steps") || arguments.Has("set-size");
-}
-
 /** The slices of real images of one width and height, in turn. */
 io::RealImage::Pointer
 Joined(const std::vector<io::RealImage::Pointer> & parts)
@@ -118,6 +112,12 @@ HologramInputParameters()
               "The phase-shifted frames to each hologram of a series. Default: as many as --steps, or all.")
       .Within(3, 256),
   };
+}
+
+bool
+HologramInput::IsPhaseShifted(const Arguments & arguments)
+{
+  return arguments.Has("phase-shift") || arguments.Has("steps") || arguments.Has("set-size");
 }
 
 bool

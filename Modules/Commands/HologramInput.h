@@ -22,6 +22,9 @@ public:
   static bool
   MakesField(const Arguments & arguments);
 
+  static bool
+  IsPhaseShifted(const Arguments & arguments);
+
   /** Reads IN and the frames that go with it. Without `needsPitch` the pitch may be unknown. */
   HologramInput(Invocation & invocation, const std::vector<std::string> & paths, bool needsPitch);
 
@@ -50,6 +53,13 @@ public:
   IsOffAxisFrame() const
   {
     return m_Demodulator;
+  }
+
+  /** The highest frequency in the last hologram, in cycles a pixel. */
+  double
+  Bandwidth() const
+  {
+    return m_Demodulator ? m_Demodulator->GetAppliedRadius() : 0.5;
   }
 
   /** One plane. It may borrow the pixels of Frames(). */

@@ -83,7 +83,9 @@ HologramOpticsParameters()
       .Values(4, 4, "X,Y,W,H")
       .Within(-1e9, 1e9),
     Parameter(
-      "object", Kind::Choice, "What to focus on; auto is speckle for the direct method, and amplitude otherwise.")
+      "object",
+      Kind::Choice,
+      "What to focus on. auto is speckle for the direct method, phase for a field that shows it, and else amplitude.")
       .OneOf({ "auto", "amplitude", "phase", "speckle" })
       .Default("auto"),
     Parameter("aperture", Kind::Integer, "The part of the hologram to look through: corner and size in pixels.")
@@ -140,6 +142,10 @@ HologramOptics::HologramOptics(Invocation & invocation, const ImageBase<3> & gri
     invocation.Warn(
       Text("the wavelength, ", wavelength / OpticsUnits::nm, " nm, is far from that of light; check its unit"));
   }
+  for (const Object named : { Object::Amplitude, Object::Phase, Object::Speckle })
+  {
+    m_Object = Text(named) == arguments.Word("object") ? named : m_Object;
+  }
   method = AutomaticMethod(arguments, grid, span);
   for (const Method named : { Method::AngularSpectrum, Method::Convolution, Method::Direct })
   {
@@ -156,26 +162,19 @@ HologramOptics::NameOf(Method method)
 auto
 HologramOptics::GetObjectType() const -> Object
 {
-  for (const Object object : { Object::Amplitude, Object::Phase, Object::Speckle })
-  {
-    if (Text(object) == m_Invocation.GetArguments().Word("object"))
-    {
-      return object;
-    }
-  }
-  return method == Method::Direct ? Object::Speckle : Object::Amplitude;
+  return m_Object.value_or(method == Method::Direct ? Object::Speckle : Object::Amplitude);
 }
 
 template <typename TImage>
 auto
-HologramOptics::FindFocusOf(const TImage & hologram, const Range & range) const -> Focus
+HologramOptics::FindFocusOf(const TImage & hologram, const Range & range, Object object) const -> Focus
 {
   const auto filter = HologramAutofocusImageFilter<TImage>::New();
   Configure(*filter);
   filter->SetInput(&hologram);
   filter->SetMinimumDistance(std::min(Signed(range[0]), Signed(range[1])));
   filter->SetMaximumDistance(std::max(Signed(range[0]), Signed(range[1])));
-  filter->SetObjectType(GetObjectType());
+  filter->SetObjectType(object);
   filter->SetRegionOfInterest(RectangleOf(m_Invocation.GetArguments(), "roi"));
   m_Invocation.Update(*filter);
 
@@ -183,22 +182,35 @@ HologramOptics::FindFocusOf(const TImage & hologram, const Range & range) const 
   std::transform(
     distances.begin(), distances.end(), distances.begin(), [&](double distance) { return Signed(distance); });
   Report & report = m_Invocation.GetReport();
-  report.Set("object", Text(GetObjectType()));
+  report.Set("object", Text(object));
   report.Set("focus_scan/distances_mm", distances);
-  report.Set("focus_scan/scores", filter->GetScannedScores());
-
-  Focus focus{ Signed(filter->GetDistance()), filter->GetFocusWarning() };
-  if (!focus.warning.empty() && GetObjectType() == Object::Amplitude &&
-      m_Invocation.GetArguments().Word("object") == "auto")
-  {
-    focus.warning += " (a transparent object needs --object phase)";
-  }
-  return focus;
+  std::vector<double> scores = filter->GetScannedScores();
+  report.Set("focus_scan/scores", scores);
+  std::sort(scores.begin(), scores.end());
+  return { Signed(filter->GetDistance()), filter->GetFocusWarning(), scores.back() / scores[scores.size() / 4] };
 }
 
 auto
-HologramOptics::FindFocus(const io::LoadedImage & hologram, const Range & range) const -> Focus
+HologramOptics::FindFocus(const io::LoadedImage & hologram, const Range & range) -> Focus
 {
-  return hologram.real ? FindFocusOf(*hologram.real, range) : FindFocusOf(*hologram.complex, range);
+  if (hologram.complex && !m_Object && method != Method::Direct)
+  {
+    // A field tells what it is of: only a transparent object nearly vanishes from the amplitude in one plane.
+    constexpr double vanishing = 0.55;
+    Focus            focus = FindFocusOf(*hologram.complex, range, Object::Phase);
+    m_Object = focus.warning.empty() && focus.contrast < vanishing ? Object::Phase : Object::Amplitude;
+    if (m_Object == Object::Phase)
+    {
+      return focus;
+    }
+  }
+  Focus focus = hologram.real ? FindFocusOf(*hologram.real, range, GetObjectType())
+                              : FindFocusOf(*hologram.complex, range, GetObjectType());
+  if (!focus.warning.empty() && GetObjectType() == Object::Amplitude &&
+      m_Invocation.GetArguments().Word("object") == "auto")
+  {
+    focus.warning += " (a transparent object may need --object phase)";
+  }
+  return focus;
 }
 } // namespace itk::optics::cli

@@ -39,7 +39,7 @@ public:
     return m_IsRaw ? 0 - distance : distance;
   }
 
-  /** --object, or else what suits the method. */
+  /** --object, or else what the first search for a focus found, or what suits the method. */
   Object
   GetObjectType() const;
 
@@ -60,28 +60,32 @@ public:
     filter.SetRemoveMean(m_IsRaw && method == Method::Direct && !arguments.Has("keep-mean"));
     filter.SetBandLimit(arguments.Has("band-limit"));
     filter.SetAperture(aperture);
+    filter.SetBandwidth(bandwidth);
   }
 
   struct Focus
   {
     double      distance;
     std::string warning;
+    double      contrast{}; ///< the best score over that which a quarter of the planes stay below
   };
 
   /** Searches a range of distances, and reports the scan. */
   Focus
-  FindFocus(const io::LoadedImage & hologram, const Range & range) const;
+  FindFocus(const io::LoadedImage & hologram, const Range & range);
 
   Method         method{};
   ImageRegion<2> aperture;
+  double         bandwidth{ 0.5 };
 
 private:
   template <typename TImage>
   Focus
-  FindFocusOf(const TImage & hologram, const Range & range) const;
+  FindFocusOf(const TImage & hologram, const Range & range, Object object) const;
 
-  Invocation & m_Invocation;
-  bool         m_IsRaw;
+  Invocation &          m_Invocation;
+  bool                  m_IsRaw;
+  std::optional<Object> m_Object;
 };
 } // namespace itk::optics::cli
 

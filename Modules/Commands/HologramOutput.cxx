@@ -26,6 +26,16 @@ IsMagnitude(const std::string & quantity)
 }
 } // namespace
 
+Parameter
+FlattenParameter()
+{
+  return Parameter("flatten",
+                   Kind::Choice,
+                   "What to take off the background's phase. Default: curvature for --offaxis without --background, "
+                   "and else none.")
+    .OneOf({ "none", "offset", "tilt", "curvature" });
+}
+
 Parameters
 HologramOutputParameters()
 {
@@ -33,11 +43,7 @@ HologramOutputParameters()
     Parameter("output", Kind::Choice, "What to write. phase is wrapped; it and unwrapped are in radians.")
       .OneOf({ "amplitude", "intensity", "phase", "field", "unwrapped", "opd", "thickness" })
       .Default("amplitude"),
-    Parameter(
-      "flatten",
-      Kind::Choice,
-      "What to take off the background's phase. Default: curvature for --offaxis without --background, and else none.")
-      .OneOf({ "none", "offset", "tilt", "curvature" }),
+    FlattenParameter(),
   };
   const std::set<std::string> ofChain{
     "mask", "quality-weights", "residues", "fit-background", "background-mask", "sample-index", "unit", "fill"

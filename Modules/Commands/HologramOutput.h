@@ -11,6 +11,9 @@ namespace itk::optics::cli
 Parameters
 HologramOutputParameters();
 
+Parameter
+FlattenParameter();
+
 /** The order of the phase to take off: that of --flatten or, by default, the curvature of an off-axis microscope
  * without a reference hologram. */
 std::optional<unsigned int>

@@ -20,7 +20,7 @@ struct Command
   std::string name;
   std::string summary;
   Parameters  parameters;
-  void (*run)(Invocation &);
+  void (*run)(Invocation &); ///< null if the program itk-optics-NAME, beside this one, runs it
 };
 
 /** One run of a command: its arguments, its files and its report. Outputs are checked before any work is done, and
@@ -110,7 +110,13 @@ public:
   {
     filter.SetBackend(m_Backend);
     UpdateProcess(filter);
-    m_Report.Set("backend", std::string(filter.GetBackendUsed() == OpticsEnums::Backend::CUDA ? "cuda" : "cpu"));
+    ReportBackend(filter.GetBackendUsed());
+  }
+
+  void
+  ReportBackend(OpticsEnums::Backend used)
+  {
+    m_Report.Set("backend", std::string(used == OpticsEnums::Backend::CUDA ? "cuda" : "cpu"));
   }
 
   /** Writes to the file that the parameter `name` gives, or that OpenImage gave that name. */

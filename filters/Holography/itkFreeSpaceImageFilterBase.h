@@ -104,6 +104,10 @@ public:
     return m_Settings.Magnification();
   }
 
+  /** The highest frequency in the input, in cycles a pixel: the radius of a demodulated sideband, say. The default is
+   * 0.5. A lower one filters nothing, but widens the valid range and lets autofocus take longer steps. */
+  itkOpticsParameterMacro(Bandwidth, double, m_Settings.bandwidth);
+
   /** The range of |distance| in which the method is sampled finely enough, as of UpdateOutputInformation(). */
   double
   GetMinimumValidDistance() const

@@ -66,6 +66,7 @@ FreeSpaceImageFilterBase<TInputImage, TOutputImage>::PrintSelf(std::ostream & os
   os << indent << "PadWithMean: " << (m_Settings.padWithMean ? "On" : "Off") << '\n';
   os << indent << "RemoveMean: " << (m_Settings.removeMean ? "On" : "Off") << '\n';
   os << indent << "BandLimit: " << (m_Settings.bandLimit ? "On" : "Off") << '\n';
+  os << indent << "Bandwidth: " << m_Settings.bandwidth << '\n';
   os << indent << "SourceDistance: " << m_Settings.sourceDistance << '\n';
 }
 } // namespace itk

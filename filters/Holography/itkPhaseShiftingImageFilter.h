@@ -17,7 +17,7 @@ namespace itk
  * and the output is \f$(B / 2) \exp(i\varphi)\f$: for frames \f$|R + O \exp(i\delta_k)|^2\f$ that is \f$O R^*\f$. Four
  * quarter waves give \f$((I_0 - I_2) + i (I_3 - I_1)) / 4\f$. Angles are in radians.
  *
- * With given steps the gains \f$g_k\f$ are 1. Otherwise both are estimated, from 32768 pixels, by turns with the phase
+ * With given steps the gains \f$g_k\f$ are 1. Otherwise both are estimated, from 16384 pixels, by turns with the phase
  * (after Wang and Han). That needs a fringe or more across the frame, and cannot tell which way the steps go.
  *
  * \ingroup Optics

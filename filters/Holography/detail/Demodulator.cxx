@@ -100,7 +100,7 @@ Demodulator::BetweenBins(const Plane & spectrum, const std::array<int, 2> & bin)
 }
 
 Sideband
-Demodulator::Resolve(const Plane & frame, const char * name, const Plane & work)
+Demodulator::Resolve(const Plane & frame, const Plane & work)
 {
   const bool isField = IsComplex(frame.type);
   Sideband   sideband = given;
@@ -121,10 +121,8 @@ Demodulator::Resolve(const Plane & frame, const char * name, const Plane & work)
     }
     else
     {
-      throw Error(Text(
-        "the ",
-        name,
-        " has no carrier fringes: no sideband stands apart from its zero order. If it is off-axis, give the sideband"));
+      throw Error("the hologram has no carrier fringes: no sideband stands apart from its zero order. If it is "
+                  "off-axis, give the sideband");
     }
     sideband.bin = { std::remainder(sideband.bin[0], frame.width), std::remainder(sideband.bin[1], frame.height) };
     const double deciding = std::abs(sideband.bin[1]) < 0.5 ? sideband.bin[0] : sideband.bin[1];
@@ -192,36 +190,41 @@ Demodulator::Demodulate(const Plane & frame, const Sideband & sideband, const Pl
   }
 }
 
-Sideband
-Demodulator::Run(DataManager & data, InputPort * reference)
+const Complex *
+Demodulator::ReferenceField(InputPort & reference, const Sideband & sideband)
 {
-  m_Engine.Bind(data);
-  const Plane frame = data.input.On(data.device);
-  const Plane field = data.output.On(data.device);
-  if (!reference)
-  {
-    const Sideband sideband = Resolve(frame, "hologram", field);
-    Demodulate(frame, sideband, field);
-    return sideband;
-  }
-
-  const Plane divisor = m_Reference.Field(data, field.width, field.height);
-  if (const ReferenceKey key{ reference->Generation(), data.device, given, opposite }; !(key == m_ReferenceKey))
+  const DataManager & data = m_Engine.Data();
+  const Plane         frame = reference.On(data.device);
+  const Plane         field = m_Reference.Field(data, frame.width, frame.height);
+  if (const ReferenceKey key{ reference.Generation(), data.device, sideband }; key != m_ReferenceKey)
   {
     m_ReferenceKey = {};
-    const Plane empty = reference->On(data.device);
-    m_ReferenceSideband = Resolve(empty, "reference hologram", divisor);
-    Demodulate(empty, m_ReferenceSideband, divisor);
-    const double level = m_Engine.RootMeanSquare(divisor);
-    if (level <= 1e-6 * m_Engine.RootMeanSquare(empty))
+    const bool hasFringes = given.bin != Sideband{}.bin || IsComplex(frame.type) || FindLobe(Survey(frame, field));
+    Demodulate(frame, sideband, field);
+    const double level = m_Engine.RootMeanSquare(field);
+    if (!hasFringes || level <= 1e-6 * m_Engine.RootMeanSquare(frame))
     {
-      throw Error("the reference hologram holds nothing in its sideband");
+      throw Error("the reference hologram has no carrier fringes; record it with both beams, and without the sample");
     }
     m_Faint = static_cast<float>(std::pow(FaintReference * level, 2));
     m_ReferenceKey = key;
   }
-  Demodulate(frame, m_ReferenceSideband, field);
-  m_Engine.Run(LatticeOf(field), DivideFields{ field.Row<Complex>(0), divisor.Row<Complex>(0), m_Faint });
-  return m_ReferenceSideband;
+  return field.Row<Complex>(0);
+}
+
+Sideband
+Demodulator::Run(DataManager & data, InputPort * reference)
+{
+  m_Engine.Bind(data);
+  const Plane    frame = data.input.On(data.device);
+  const Plane    field = data.output.On(data.device);
+  const Sideband sideband = Resolve(frame, field);
+  Demodulate(frame, sideband, field);
+  if (reference)
+  {
+    const Complex * divisor = ReferenceField(*reference, sideband);
+    m_Engine.Run(LatticeOf(field), DivideFields{ field.Row<Complex>(0), divisor, m_Faint });
+  }
+  return sideband;
 }
 } // namespace itk::optics

@@ -35,9 +35,13 @@ public:
   Run(DataManager & data, InputPort * reference);
 
 private:
-  /** `name` is for errors, and `work` a field of the frame's size. */
+  /** `work` is a field of the frame's size. */
   Sideband
-  Resolve(const Plane & frame, const char * name, const Plane & work);
+  Resolve(const Plane & frame, const Plane & work);
+
+  /** The reference's field, which is made again only when it or the sideband changes. */
+  const Complex *
+  ReferenceField(InputPort & reference, const Sideband & sideband);
 
   CoarseSpectrum
   Survey(const Plane & frame, const Plane & spectrum);
@@ -49,21 +53,8 @@ private:
   void
   Demodulate(const Plane & frame, const Sideband & sideband, const Plane & field);
 
-  /** What the reference's field was made from. */
-  struct ReferenceKey
-  {
-    std::uint64_t           generation{};
-    std::shared_ptr<Device> device;
-    Sideband                given;
-    bool                    opposite{};
-
-    bool
-    operator==(const ReferenceKey & other) const
-    {
-      return generation == other.generation && device == other.device && given == other.given &&
-             opposite == other.opposite;
-    }
-  };
+  /** The generation of the reference, the device, and the sideband that the reference's field was made with. */
+  using ReferenceKey = std::tuple<std::uint64_t, std::shared_ptr<Device>, Sideband>;
 
   FieldEngine                       m_Engine;
   std::array<FieldEngine::Table, 2> m_Scales;
@@ -74,8 +65,8 @@ private:
   WorkBuffer                        m_Band;
   WorkBuffer                        m_Reference;
   ReferenceKey                      m_ReferenceKey;
-  Sideband                          m_ReferenceSideband;
-  float                             m_Faint{};
+
+  float m_Faint{};
 };
 } // namespace itk::optics
 

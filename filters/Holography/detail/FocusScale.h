@@ -11,8 +11,8 @@ namespace itk::optics
 {
 /** Counts distance in depths of field, so that an even scan misses no focus and wastes no plane.
  *
- * A depth of field is 1.5 wavelengths over the square of the numerical aperture. Near the sensor the pitch limits that
- * aperture, and further off the sensor's size does. The direct method knows the second alone. */
+ * A depth of field is 1.5 wavelengths over the square of the numerical aperture. Near the sensor the bandwidth limits
+ * that aperture, and further off the sensor's size does. The direct method knows the second alone. */
 class FocusScale
 {
 public:
@@ -24,7 +24,8 @@ public:
     const auto & [x, y] = settings.axes;
     const double wavelength = settings.light.WavelengthInMedium();
     const double halfWidth = std::max(x.size * x.pitch, y.size * y.pitch) / (m_IsDirect ? 2 * reduction : 2);
-    const double aperture = std::min(1.0, wavelength / (2 * reduction * std::min(x.pitch, y.pitch)));
+    const double aperture =
+      std::min(1.0, wavelength * std::min(settings.bandwidth, 0.5 / reduction) / std::min(x.pitch, y.pitch));
     m_Knee = halfWidth / aperture;
     m_AtKnee = m_Knee * aperture * aperture / (1.5 * wavelength);
   }

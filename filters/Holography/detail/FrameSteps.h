@@ -38,12 +38,17 @@ struct SampleFrames
   Plane   frames; ///< a frame to each row
   float * samples;
 
+  ITK_OPTICS_POINTWISE int
+  PixelOf(int sample) const
+  {
+    const std::uint32_t fraction = static_cast<std::uint32_t>(sample) * 2654435769U;
+    return static_cast<int>((std::uint64_t{ fraction } * frames.width) >> 32);
+  }
+
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & sample) const
   {
-    const std::uint32_t fraction = static_cast<std::uint32_t>(sample.position[1]) * 2654435769U;
-    const auto          at = static_cast<int>((std::uint64_t{ fraction } * frames.width) >> 32);
-    samples[sample.at] = frames.Read(at, sample.position[0]).re;
+    samples[sample.at] = frames.Read(PixelOf(sample.position[1]), sample.position[0]).re;
   }
 };
 

@@ -7,7 +7,7 @@ namespace itk::optics
 {
 namespace
 {
-constexpr int         MostSamples = 1 << 15;
+constexpr int         MostSamples = 1 << 14;
 constexpr std::size_t MostFrames = 256;
 } // namespace
 
@@ -34,14 +34,21 @@ PhaseShifter::Validate(std::size_t frames) const
 }
 
 ShiftModel
-PhaseShifter::Estimate(const Plane & frames)
+PhaseShifter::Estimate(const Plane & frames, int width)
 {
-  const Lattice lattice{ { frames.height, std::min(frames.width, MostSamples), 1 } };
-  auto *        onDevice = m_Samples.Take<float>(m_Engine.Data(), lattice.Count());
-  m_Engine.Run(lattice, SampleFrames{ frames, onDevice });
+  const Lattice      lattice{ { frames.height, std::min(frames.width, MostSamples), 1 } };
+  auto *             onDevice = m_Samples.Take<float>(m_Engine.Data(), lattice.Count());
+  const SampleFrames sampler{ frames, onDevice };
+  m_Engine.Run(lattice, sampler);
   std::vector<float> samples(lattice.Count());
   m_Engine.Data().Fetch(onDevice, samples.data(), lattice.Count());
-  ShiftModel steps = ShiftModel::Estimate(samples, frames.height);
+  std::vector<std::array<double, 2>> places(lattice.size[1]);
+  for (int i = 0; i < lattice.size[1]; ++i)
+  {
+    const int at = sampler.PixelOf(i);
+    places[i] = { 2.0 * (at % width) / width - 1, 2.0 * at / frames.width - 1 };
+  }
+  ShiftModel steps = ShiftModel::Estimate(samples, places);
   for (double & shift : steps.shifts)
   {
     shift = falling ? 0 - shift : shift;
@@ -57,7 +64,8 @@ PhaseShifter::Run(DataManager & data)
   const Plane   output = data.output.On(data.device);
   const Lattice lattice = LatticeOf(output);
   const Plane   frames = Plane::Dense(input.data, input.type, lattice.Count(), input.height / output.height);
-  ShiftModel    steps = shifts.empty() ? Estimate(frames) : ShiftModel{ shifts, std::vector<double>(shifts.size(), 1) };
+  ShiftModel    steps =
+    shifts.empty() ? Estimate(frames, output.width) : ShiftModel{ shifts, std::vector<double>(shifts.size(), 1) };
   m_Engine.Run(lattice, CombineFrames{ frames, m_Weights.Holding(data, steps.Weights()), output.Row<Complex>(0) });
   return steps;
 }

@@ -90,6 +90,7 @@ PropagationSettings::Validate() const
 {
   light.Validate();
   RequireWithin("padding", padding, 0, 8, "");
+  RequireWithin("bandwidth", bandwidth, 1e-6, 0.5, " cycles a pixel");
   RequireWithin("source distance", sourceDistance, 0, 1e9, " mm");
   if (sourceDistance > 0 && -light.distance >= sourceDistance)
   {
@@ -155,7 +156,7 @@ PropagationSettings::ValidDistances() const
     {
       // The steepest sampled wave may move sideways by half the window. A pitch near the wavelength samples grazing
       // waves, which would leave no valid distance at all, so the angular spectrum is judged up to 45 degrees.
-      const double sine = wavelength / (2 * pitch);
+      const double sine = wavelength * bandwidth / pitch;
       const double bounded = std::min(sine, std::sqrt(0.5));
       const double slope = method == Method::Convolution ? sine : bounded / std::sqrt(1 - bounded * bounded);
       most = std::min(most, Length(axis) * pitch / (2 * slope));

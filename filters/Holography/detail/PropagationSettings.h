@@ -58,6 +58,7 @@ struct PropagationSettings
   bool                        bandLimit{};
   bool                        constantPhase{};
   std::size_t                 memoryLimit{};
+  double                      bandwidth{ 0.5 }; ///< the highest frequency in the input, in cycles a pixel
   double                      sourceDistance{}; ///< of a point source behind the input plane; zero for a plane wave
 
   void

@@ -138,52 +138,82 @@ FirstGuess(const std::vector<float> & samples, std::size_t frames)
   return shifts;
 }
 
-/** Solves each pixel for its phase, and then each frame for its shift and gain (Wang and Han's iteration). The fringes
- * are taken to be as strong as the light, so that a beam's profile does not bias them. */
-ShiftModel
-Improved(const ShiftModel & steps, const std::vector<float> & samples)
+/** The sampled pixels, as some shifts and gains explain them. */
+struct SolvedPixels
 {
-  const auto inverse = Inverse(steps);
+  std::vector<Equations::Row> rows; ///< the beam's smooth profile, and that times the cosine and the sine of the phase
+  bool                        showsGains; ///< whether a frame's brightness can be told from its shift
+};
+
+SolvedPixels
+SolvePixels(const ShiftModel &                         model,
+            const std::vector<float> &                 samples,
+            const std::vector<std::array<double, 2>> & places)
+{
+  const auto inverse = Inverse(model);
   if (inverse.empty())
   {
     throw Error(NoFringes);
   }
-  const std::size_t      frames = inverse.size();
-  std::vector<Equations> fits(frames);
-  for (std::size_t at = 0; at < samples.size(); at += frames)
+  const auto basis = [&](std::size_t at) {
+    const auto [x, y] = places[at];
+    return NormalEquations<6>::Row{ 1, x, y, x * x, x * y, y * y };
+  };
+  std::vector<Equations::Row> rows(places.size());
+  NormalEquations<6>          beam;
+  Equations::Row              sums{};
+  double                      fringes = 0;
+  for (std::size_t at = 0; at < rows.size(); ++at)
   {
-    Equations::Row pixel{};
-    for (std::size_t k = 0; k < frames; ++k)
+    Equations::Row & row = rows[at];
+    for (std::size_t k = 0; k < inverse.size(); ++k)
     {
-      for (std::size_t i = 0; i < pixel.size(); ++i)
-      {
-        pixel[i] += inverse[k][i] * samples[at + k];
-      }
+      const double value = samples[at * inverse.size() + k];
+      row = { row[0] + inverse[k][0] * value, row[1] + inverse[k][1] * value, row[2] + inverse[k][2] * value };
     }
-    const double fringe = std::sqrt(pixel[1] * pixel[1] + pixel[2] * pixel[2]);
-    const double scale = std::max(pixel[0], fringe) / fringe;
-    for (std::size_t k = 0; k < frames && fringe > 0; ++k)
-    {
-      fits[k].Add({ pixel[0], pixel[1] * scale, pixel[2] * scale }, samples[at + k]);
-    }
+    const double fringe = std::sqrt(row[1] * row[1] + row[2] * row[2]) + 1e-30;
+    beam.Add(basis(at), row[0]);
+    row = { row[0], row[1] / fringe, row[2] / fringe };
+    std::transform(row.begin(), row.end(), sums.begin(), sums.begin(), std::plus<>());
+    fringes += fringe;
   }
-  ShiftModel next;
-  bool       hasLight = true;
-  for (const Equations & fit : fits)
+  // Frames that have lost their mean show no beam.
+  const bool isLight = sums[0] > fringes / 2;
+  const auto profile = beam.Solve();
+  for (std::size_t at = 0; at < rows.size(); ++at)
   {
-    const auto solution = fit.Solve(&hasLight);
-    next.shifts.push_back(std::atan2(-solution[2], solution[1]));
-    next.gains.push_back(solution[0]);
-    hasLight = hasLight && solution[0] > 0;
+    const double light = isLight ? NormalEquations<6>::Dot(basis(at), profile) : 1;
+    rows[at] = { light, light * rows[at][1], light * rows[at][2] };
   }
-  const double mean = std::accumulate(next.gains.begin(), next.gains.end(), 0.0) / static_cast<double>(frames);
-  const double first = next.shifts.front();
+  return { std::move(rows), isLight && std::hypot(sums[1], sums[2]) < 0.8 * static_cast<double>(places.size()) };
+}
+
+/** Solves each frame for its shift and its gain. */
+ShiftModel
+SolveFrames(const std::vector<Equations::Row> & rows, const std::vector<float> & samples, bool withGains)
+{
+  const std::size_t frames = samples.size() / rows.size();
+  ShiftModel        model;
   for (std::size_t k = 0; k < frames; ++k)
   {
-    next.gains[k] = hasLight ? next.gains[k] / mean : 1;
-    next.shifts[k] -= first;
+    Equations fit;
+    for (std::size_t at = 0; at < rows.size(); ++at)
+    {
+      fit.Add(rows[at], samples[at * frames + k]);
+    }
+    const auto solution = fit.Solve();
+    model.shifts.push_back(std::atan2(-solution[2], solution[1]));
+    model.gains.push_back(solution[0]);
+    withGains = withGains && solution[0] > 0;
   }
-  return next;
+  const double mean = std::accumulate(model.gains.begin(), model.gains.end(), 0.0) / static_cast<double>(frames);
+  const double first = model.shifts.front();
+  for (std::size_t k = 0; k < frames; ++k)
+  {
+    model.gains[k] = withGains ? model.gains[k] / mean : 1;
+    model.shifts[k] -= first;
+  }
+  return model;
 }
 
 /** From zero, with the shorter way round between neighbours, and on the whole upwards. */
@@ -216,14 +246,18 @@ ShiftModel::Weights() const
 }
 
 ShiftModel
-ShiftModel::Estimate(const std::vector<float> & samples, int frames)
+ShiftModel::Estimate(const std::vector<float> & samples, const std::vector<std::array<double, 2>> & places)
 {
-  constexpr int    mostRounds = 100;
-  constexpr double settled = 1e-5;
-  ShiftModel       steps{ FirstGuess(samples, frames), Values(frames, 1) };
+  const std::size_t frames = samples.size() / places.size();
+  constexpr int     mostRounds = 100;
+  constexpr double  settled = 1e-5;
+  ShiftModel        steps{ FirstGuess(samples, frames), Values(frames, 1) };
+  bool              withGains = true;
   for (int round = 0; round < mostRounds; ++round)
   {
-    const ShiftModel last = std::exchange(steps, Improved(steps, samples));
+    const SolvedPixels pixels = SolvePixels(steps, samples, places);
+    withGains = withGains && pixels.showsGains;
+    const ShiftModel last = std::exchange(steps, SolveFrames(pixels.rows, samples, withGains));
     const auto       isNear = [](double a, double b) { return std::abs(std::remainder(a - b, 2 * Pi)) < settled; };
     if (std::equal(last.shifts.begin(), last.shifts.end(), steps.shifts.begin(), isNear))
     {

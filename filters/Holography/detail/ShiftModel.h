@@ -4,6 +4,7 @@
 
 #include "Core/detail/Complex.h"
 
+#include <array>
 #include <vector>
 
 namespace itk::optics
@@ -20,9 +21,9 @@ struct ShiftModel
   Weights() const;
 
   /** Finds rising shifts from zero, and gains of mean 1. `samples` holds the frames' values at one pixel, then at the
-   * next. Throws an Error if the frames show no shifting fringes. */
+   * next; `places` has each pixel's x and y, from -1 to 1. Throws an Error if the frames show no shifting fringes. */
   static ShiftModel
-  Estimate(const std::vector<float> & samples, int frames);
+  Estimate(const std::vector<float> & samples, const std::vector<std::array<double, 2>> & places);
 };
 } // namespace itk::optics
 

@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsProgram_h
+#define itkOpticsProgram_h
+
+#include "Commands/Invocation.h"
+
+namespace itk::optics::cli
+{
+/** Runs the command that the words name, or prints help or the one line of an error. Returns the exit status. */
+int
+RunProgram(const std::vector<Command> & commands, const std::vector<std::string> & words);
+} // namespace itk::optics::cli
+
+#endif

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsImagePane_h
+#define itkOpticsImagePane_h
+
+#include "Commands/Invocation.h"
+#include "Rendering/Levels.h"
+#include "Rendering/Pane.h"
+
+#include <vtkImageData.h>
+#include <vtkLookupTable.h>
+#include <vtkScalarBarActor.h>
+#include <vtkTexture.h>
+
+namespace itk::optics::view
+{
+/** A stored result, a slice at a time: in grey, under a colour map, or as a surface. */
+class ImagePane final : public Pane
+{
+public:
+  /** `style` is one of --show. Without `takesOptions` it leaves --gamma and --thresholds to a hologram beside it. */
+  ImagePane(cli::Invocation & invocation, const std::string & path, const std::string & style, bool takesOptions);
+
+  std::vector<Control>
+  Controls() override;
+
+  std::string
+  Press(const std::string & key) override;
+
+  std::string
+  Update(vtkOpenGLRenderWindow & window) override;
+
+  void
+  Advance(std::size_t frame) override
+  {
+    m_Slice = frame % m_Slices;
+  }
+
+  void
+  Describe(cli::Report & report, const std::string & prefix) const override;
+
+  bool
+  IsFlat() const override
+  {
+    return m_Style != "surface";
+  }
+
+private:
+  void
+  Read(cli::Invocation & invocation, const std::string & path);
+
+  /** Whether the values are the argument of a complex field. */
+  bool
+  ShowsArgument() const
+  {
+    return m_Image.complex && (m_Style == "phase" || m_Style == "surface");
+  }
+
+  bool
+  ShowsColours() const
+  {
+    return m_Image.isColour && m_Style == "grey";
+  }
+
+  /** Of pixel `at` of all slices. */
+  float
+  ValueAt(std::size_t at) const;
+
+  /** The automatic thresholds and their sliders' ends, which hold for all slices. */
+  void
+  Survey();
+
+  void
+  FillSlice(const Levels::Range & range);
+
+  void
+  BuildSurface(const Levels::Range & range);
+
+  io::LoadedImage m_Image;
+  std::string     m_Style;
+  std::size_t     m_Slices{ 1 };
+  std::size_t     m_Slice{};
+  Levels          m_Levels;
+  Levels::Range   m_Automatic{};
+  Levels::Range   m_Span{};
+  bool            m_IsCyclic{};
+
+  /** The style, slice, gamma and thresholds of the scene. */
+  std::tuple<std::string, std::size_t, double, Levels::Range> m_Shown;
+
+  vtkNew<vtkImageData>      m_Values;
+  vtkNew<vtkLookupTable>    m_Table;
+  vtkNew<vtkTexture>        m_Texture;
+  vtkNew<vtkActor>          m_Surface;
+  vtkNew<vtkScalarBarActor> m_Legend;
+};
+} // namespace itk::optics::view
+
+#endif

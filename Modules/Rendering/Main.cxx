@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: Apache-2.0
+// `itk-optics view` hands its words to this program, so that the others do not load VTK.
+#include "Commands/Commands.h"
+#include "Commands/Program.h"
+#include "Rendering/HologramPane.h"
+#include "Rendering/ImagePane.h"
+#include "Rendering/Viewer.h"
+
+namespace itk::optics::view
+{
+namespace
+{
+/** Whether the first file is a hologram. Throws a UsageError for options that do not go together. */
+bool
+IsLive(const cli::Arguments & arguments)
+{
+  cli::HologramOptics::Propagates(arguments);
+  for (const char * name :
+       { "offaxis", "sideband", "phase-shift", "steps", "background", "dark", "aperture", "source-distance", "roi" })
+  {
+    if (arguments.Has(name) && !arguments.Has("wavelength"))
+    {
+      throw cli::UsageError(
+        Text("--wavelength is missing; --", name, " is for a hologram, which is reconstructed live"));
+    }
+  }
+  if (arguments.Has("thresholds") && arguments.Numbers("thresholds")[0] >= arguments.Numbers("thresholds")[1])
+  {
+    throw cli::UsageError("--thresholds takes the lower one first");
+  }
+  return arguments.Has("wavelength");
+}
+
+std::vector<std::unique_ptr<Pane>>
+OpenPanes(cli::Invocation & invocation)
+{
+  const cli::Arguments &   arguments = invocation.GetArguments();
+  const bool               isLive = IsLive(arguments);
+  std::vector<std::string> paths = arguments.Texts("IN");
+  const bool               areFrames = cli::HologramInput::IsPhaseShifted(arguments);
+  if (paths.size() > 2 && !areFrames)
+  {
+    throw cli::UsageError("unexpected argument '" + paths[2] + "': the viewer shows two files at most");
+  }
+  const std::string                  style = arguments.Has("show") ? arguments.Word("show") : "grey";
+  std::vector<std::unique_ptr<Pane>> panes;
+  if (isLive)
+  {
+    panes.push_back(std::make_unique<HologramPane>(invocation, areFrames ? paths : std::vector{ paths[0] }));
+  }
+  else
+  {
+    panes.push_back(std::make_unique<ImagePane>(invocation, paths[0], style, true));
+  }
+  if (paths.size() == 2 && !areFrames)
+  {
+    panes.push_back(std::make_unique<ImagePane>(
+      invocation, paths[1], arguments.Has("show-second") ? arguments.Word("show-second") : style, !isLive));
+  }
+  return panes;
+}
+
+void
+RunView(cli::Invocation & invocation)
+{
+  const cli::Arguments & arguments = invocation.GetArguments();
+  if (arguments.Has("screenshot") && !io::ImageWriter::IsPicture(arguments.Word("screenshot")))
+  {
+    throw cli::UsageError("--screenshot writes a .png, not " + arguments.Word("screenshot"));
+  }
+  const bool   isVisible = !arguments.Has("screenshot") && !arguments.Has("benchmark");
+  const auto & sides = arguments.Numbers("window");
+  Viewer       viewer(OpenPanes(invocation),
+                      { static_cast<int>(sides[0]), static_cast<int>(sides[1]) },
+                      isVisible,
+                      std::filesystem::path(arguments.Word("IN")).stem());
+  if (const std::string warning = viewer.Draw(); !warning.empty() && !isVisible)
+  {
+    invocation.Warn(warning);
+  }
+  if (isVisible)
+  {
+    viewer.Interact();
+  }
+  if (arguments.Has("benchmark"))
+  {
+    const double rate = viewer.Benchmark(static_cast<std::size_t>(arguments.Number("benchmark")));
+    invocation.GetReport().Set("frames_per_second", rate);
+    std::cout << rate << " frames a second\n";
+  }
+  if (arguments.Has("screenshot"))
+  {
+    invocation.WriteColours("screenshot", *viewer.Screenshot());
+  }
+  viewer.Describe(invocation.GetReport());
+}
+} // namespace
+} // namespace itk::optics::view
+
+int
+main(int argc, char * argv[])
+{
+  using namespace itk::optics;
+  cli::Command command = cli::ViewCommand();
+  command.run = view::RunView;
+  std::vector<std::string> words(argv, argv + argc);
+  words.front() = command.name;
+  return cli::RunProgram({ command }, words);
+}
