@@ -5,6 +5,11 @@ add_executable(example-refocus-live RefocusLive.cxx)
 target_link_libraries(example-refocus-live PRIVATE ITKOptics::ITKOptics)
 add_test(NAME Example.RefocusLive COMMAND example-refocus-live)
 
+add_executable(example-off-axis-cell OffAxisCell.cxx)
+target_link_libraries(example-off-axis-cell PRIVATE ITKOptics::ITKOptics)
+add_test(NAME Example.OffAxisCell COMMAND example-off-axis-cell)
+set_tests_properties(Example.OffAxisCell PROPERTIES PASS_REGULAR_EXPRESSION "at -1(4\\.[7-9]|5\\.[0-2]).* (49[5-9]|50[0-4])")
+
 add_executable(example-quadrature-live QuadratureLive.cxx)
 target_link_libraries(example-quadrature-live PRIVATE ITKOptics::ITKOptics)
 add_test(NAME Example.QuadratureLive COMMAND example-quadrature-live)

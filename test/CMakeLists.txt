@@ -8,9 +8,14 @@ add_executable(
   Camera/RayTraceTest.cxx
   Core/DataManagerTest.cxx
   Holography/ClosedFormTest.cxx
+  Holography/FocusTest.cxx
+  Holography/FrameTest.cxx
   Holography/GpuAgreementTest.cxx
   Holography/LowMemoryTest.cxx
+  Holography/OffAxisTest.cxx
   Holography/PipelineTest.cxx
+  Holography/ScaleTest.cxx
+  Holography/TwinTest.cxx
   Holography/ViewTest.cxx
   Phase/AlignmentTest.cxx
   Phase/BackgroundTest.cxx
@@ -23,6 +28,7 @@ add_executable(
   Support/Bursts.cxx
   Support/Devices.cxx
   Support/Fields.cxx
+  Support/Holograms.cxx
   Support/Main.cxx
   Support/Phases.cxx
   Support/Scenes.cxx
@@ -37,6 +43,7 @@ if(ITKOptics_BUILD_PROGRAM)
     optics-tests
     PRIVATE Commands/CameraProgramTest.cxx
             Commands/CameraRecordingsTest.cxx
+            Commands/MicroscopyProgramTest.cxx
             Commands/PhaseProgramTest.cxx
             Commands/PhaseRecordingsTest.cxx
             Commands/ProgramTest.cxx
@@ -47,6 +54,7 @@ if(ITKOptics_BUILD_PROGRAM)
             IO/LensFileTest.cxx
             IO/SceneFileTest.cxx
             IO/TransformFileTest.cxx
+            Rendering/ViewerTest.cxx
             Support/CameraFiles.cxx
             Support/Files.cxx)
   target_include_directories(optics-tests SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
@@ -76,4 +84,9 @@ if(ITKOptics_BUILD_PROGRAM)
   add_executable(phase-benchmark Benchmarks/PhaseBenchmark.cxx)
   target_include_directories(phase-benchmark PRIVATE .)
   target_link_libraries(phase-benchmark PRIVATE ITKOpticsIO)
+
+  add_executable(microscopy-benchmark Benchmarks/MicroscopyBenchmark.cxx)
+  target_include_directories(microscopy-benchmark PRIVATE .)
+  target_link_libraries(microscopy-benchmark PRIVATE ITKOpticsIO)
+  target_compile_options(microscopy-benchmark PRIVATE -O1)
 endif()

@@ -91,11 +91,19 @@ io::RealImage::Pointer
 Record(const Arguments & arguments, const io::ComplexImage & field, std::mt19937 & random)
 {
   // A diffuse object needs a reference wave. An in-line hologram brings its own: the light that missed the object.
-  const double mean = MeanIntensity(field);
-  const double reference = arguments.Word("object") == "speckle" ? 4 * std::sqrt(mean) : 0;
+  const double      mean = MeanIntensity(field);
+  const std::vector sideband = arguments.Has("sideband") ? arguments.Numbers("sideband") : std::vector<double>(2);
+  const double      offAxis = arguments.Has("sideband") ? 1 : 0;
+  const double      reference = arguments.Word("object") == "speckle" ? 4 * std::sqrt(mean) : offAxis;
+  const auto        size = field.GetBufferedRegion().GetSize();
   const double photons = arguments.Has("photons") ? arguments.Number("photons") / (mean + reference * reference) : 0;
-  return MapPixels(field, [&](Value value) {
-    const double intensity = std::norm(std::complex<double>(value) + reference);
+  return MapPixels(field, [&](const Value & value) {
+    const auto at = field.ComputeIndex(&value - field.GetBufferPointer());
+    const auto turnsAlong = [&](int axis) {
+      return sideband[axis] * static_cast<double>(at[axis]) / static_cast<double>(size[axis]);
+    };
+    const double intensity =
+      std::norm(std::complex<double>(value) + std::polar(reference, -2 * Pi * (turnsAlong(0) + turnsAlong(1))));
     if (photons > 0 && intensity > 0)
     {
       return static_cast<float>(std::poisson_distribution<std::int64_t>(photons * intensity)(random));
@@ -113,9 +121,10 @@ RunSimulateHologram(Invocation & invocation)
   {
     RequireComplexFormat(arguments, "OUT");
   }
-  if (wantsField && arguments.Has("photons"))
+  if (wantsField && (arguments.Has("photons") || arguments.Has("sideband")))
   {
-    throw UsageError("--photons applies only to --output intensity");
+    throw UsageError(std::string(arguments.Has("photons") ? "--photons" : "--sideband") +
+                     " applies only to --output intensity");
   }
   std::mt19937 random(static_cast<std::uint32_t>(arguments.Number("seed")));
   const auto   object = MakeObject(invocation, random);
@@ -174,6 +183,10 @@ SimulateHologramCommand()
       Parameter("output", Kind::Choice, "What the camera records, or the object's wave at the sensor.")
         .OneOf({ "intensity", "field" })
         .Default("intensity"),
+      Parameter(
+        "sideband", Kind::Number, "Adds a tilted reference wave, which puts the object's wave at these FFT bins.")
+        .Values(2, 2, "X,Y")
+        .Within(-1e6, 1e6),
       Parameter("photons", Kind::Number, "Adds shot noise, for this mean count in a pixel.").Within(1e-3, 1e9),
       Parameter("seed", Kind::Integer, "Of the noise and of the die's roughness.").Within(0, 4e9).Default("1"),
       Parameter("truth", Kind::OutputFile, "Also writes the object's complex field."),

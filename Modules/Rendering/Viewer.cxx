@@ -323,6 +323,7 @@ Viewer::Interact()
   interactor->SetRenderWindow(m_Window);
   interactor->Initialize();
   Draw();
+  std::cout << "In the window, h lists the keys and q quits.\n" << std::flush;
   interactor->Start();
 }
 

@@ -48,7 +48,8 @@ public:
   /** The default is an amplitude object. A scene for the direct method is nearly always speckled. */
   itkOpticsParameterMacro(ObjectType, ObjectTypeEnum, m_ObjectType);
 
-  /** In the indices of the reconstruction. Empty, the default, is all of it. */
+  /** In the indices of the reconstruction. Empty, the default, is all of it, less a margin if the wave is uneven along
+   * the borders. Except in the direct method, the outer sixteenth of the hologram is faded out. */
   itkOpticsParameterMacro(RegionOfInterest, ImageRegion<2>, m_RegionOfInterest);
 
   /** The result. NaN before the first run. */

@@ -12,7 +12,8 @@ namespace itk
  *
  * \f[ U = F^{-1}[ M \cdot F[ (I - \bar I) \exp(-2\pi i (s_x x / W + s_y y / H)) ] ] \f]
  *
- * The sideband \f$s\f$ is in bins of the frame's FFT, and need not be whole; \f$M\f$ is a hard disc. For a frame
+ * The sideband \f$s\f$ is in bins of the frame's FFT, and need not be whole; \f$M\f$ is a disc whose edge fades from
+ * 0.85 to 1.15 radii. For a frame
  * \f$|R + O|^2\f$ the result is \f$O R^*\f$ or, from the other sideband, its conjugate, which negates both the phase
  * and the distance to focus. The output has the input's size.
  *

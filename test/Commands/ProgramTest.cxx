@@ -184,7 +184,7 @@ TEST_F(Program, BadFilesExitWithOneAndSpoilNothing)
   Fail("hologram cut.png" + rest, 1, "cut.png: it is truncated");
   Fail("hologram cut.mha" + rest, 1, "cut.mha: it is truncated");
   Fail("hologram nan.mha" + rest, 1, "NaN pixels, the first at x = 254, y = 255");
-  Fail("hologram stack.nrrd" + rest, 1, "holds 2 frames");
+  Fail("hologram stack.nrrd" + rest, 2, "out.png cannot hold the 2 slices");
   Fail(std::string("hologram raw.png absent/out.png") + Optics, 1, "cannot write absent/out.png");
   Fail(
     std::string("hologram raw.png out.png --report absent/report.json") + Optics, 1, "cannot write absent/report.json");

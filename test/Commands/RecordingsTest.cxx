@@ -36,12 +36,29 @@ protected:
   io::LoadedImage
   Reconstruct(const std::string & arguments, double distance) const
   {
-    const auto outcome = m_Folder.Run(
-      Text("hologram ", arguments, " --distance ", distance, " out.nrrd --report report.json --backend ", GetParam()));
+    Process(Text(arguments, " --distance ", distance));
+    return io::ReadImage(m_Folder / "out.nrrd");
+  }
+
+  /** The report of a run that warns of nothing, and writes out.nrrd. */
+  nlohmann::json
+  Process(const std::string & arguments) const
+  {
+    const auto outcome =
+      m_Folder.Run(Text("hologram ", arguments, " --report report.json out.nrrd --backend ", GetParam()));
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(outcome.err, "");
-    EXPECT_EQ(nlohmann::json::parse(m_Folder.Read("report.json"))["backend"], GetParam());
-    return io::ReadImage(m_Folder / "out.nrrd");
+    auto report = nlohmann::json::parse(m_Folder.Read("report.json"));
+    EXPECT_EQ(report["backend"], GetParam());
+    return report;
+  }
+
+  double
+  PeakOfOutput() const
+  {
+    const auto image = io::ReadImage(m_Folder / "out.nrrd").real;
+    return *std::max_element(image->GetBufferPointer(),
+                             image->GetBufferPointer() + image->GetBufferedRegion().GetNumberOfPixels());
   }
 
   /** The one of first, first + step, ... last at which the reconstruction scores highest. */
@@ -160,6 +177,68 @@ TEST_P(Recordings, Hl60Field)
   EXPECT_NEAR(BestDistance(cell, -1.07e-3, 0.05e-3, -0.67e-3, flatness), -0.87e-3, 1e-9);
   EXPECT_NEAR(
     std::remainder(Reconstruct(cell + " --output phase", 0).real->GetPixel({ 65, 73, 0 }) - 5.37, 2 * Pi), 0, 0.01);
+}
+
+TEST_P(Recordings, AutofocusNeedsOnlyTheOpticsAndAWideRange)
+{
+  const auto focus = [&](const std::string & arguments) -> double { return Process(arguments)["distance_mm"]; };
+  EXPECT_NEAR(
+    focus(File("fresnel_dice/ulf7.BMP") + "--wavelength 632.8nm --pitch 6.8um --autofocus 0.2m,3m"), 1110, 60);
+  EXPECT_NEAR(focus(File("fresnel_dice/die_1.jpg") + "--wavelength 632.8nm --pitch 7um --autofocus 0.1m,2m"), 435, 15);
+  EXPECT_NEAR(focus(File("field_hl60/HL60_field.mha") + "--wavelength 647nm --index 1.3333 --autofocus -20um,20um"),
+              -0.87e-3,
+              0.02 * 0.87e-3);
+  EXPECT_NEAR(focus(File("inline_sphere/image01.jpg") + "--background " + File("inline_sphere/bg01.jpg") +
+                    File("inline_sphere/bg02.jpg") + File("inline_sphere/bg03.jpg") +
+                    "--wavelength 660nm --index 1.33 --pitch 0.0851um --autofocus 0um,100um"),
+              17.3e-3,
+              0.02 * 17.3e-3);
+}
+
+TEST_P(Recordings, OffAxisTarget)
+{
+  const auto report =
+    Process(File("offaxis_usaf/USAF_test.tif") + "--wavelength 405nm --pitch 3.45um --offaxis --autofocus -60,60");
+  EXPECT_NEAR(report["sideband"][0], -287, 0.5);
+  EXPECT_NEAR(report["sideband"][1], -199, 0.5);
+  EXPECT_NEAR(report["distance_mm"], 36.8, 0.02 * 36.8);
+}
+
+TEST_P(Recordings, OffAxisCell)
+{
+  const std::string cell = File("offaxis_cell/hologram.png") + "--output unwrapped --offaxis ";
+  const auto        report = Process(cell + "--background " + File("offaxis_cell/reference.png"));
+  EXPECT_NEAR(report["sideband"][0], -27, 0.5);
+  EXPECT_NEAR(report["sideband"][1], -40, 0.5);
+  EXPECT_NEAR(PeakOfOutput(), 4.93, 0.2);
+  Process(cell);
+  EXPECT_NEAR(PeakOfOutput(), 4.93, 0.2);
+}
+
+TEST_P(Recordings, PhaseShiftedLens)
+{
+  std::string frames;
+  for (int k = 0; k < 4; ++k)
+  {
+    frames += File(Text("phase_shift_lens/I", k, "_Fresnel_Lens.bmp"));
+  }
+  const auto report = Process(frames + "--phase-shift --offaxis --output field");
+  EXPECT_NEAR(report["sideband"][0], -2, 0.5);
+  EXPECT_NEAR(report["sideband"][1], 44, 0.5);
+  for (const auto & [k, degrees] : { std::pair(1, 47), std::pair(2, 104), std::pair(3, 173) })
+  {
+    EXPECT_NEAR(report["steps_deg"][k], degrees, 3);
+  }
+  // The phase jumps at the edges of the rings, and is level between them.
+  const auto field = io::ReadImage(m_Folder / "out.nrrd").complex;
+  const auto jumpAt = [&](IndexValueType x) {
+    return std::abs(std::arg(field->GetPixel({ x + 8, 450, 0 }) / field->GetPixel({ x - 8, 450, 0 })));
+  };
+  for (const IndexValueType edge : { 163, 272, 343, 418, 468 })
+  {
+    EXPECT_GT(jumpAt(edge), 1.5) << edge;
+    EXPECT_LT(jumpAt(edge + 24), 0.7) << edge;
+  }
 }
 } // namespace
 } // namespace itk::optics::test

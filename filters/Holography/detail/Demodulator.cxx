@@ -158,7 +158,7 @@ Demodulator::Demodulate(const Plane & frame, const Sideband & sideband, const Pl
   for (int axis = 0; axis < 2 && sideband.radius > 0; ++axis)
   {
     radii[axis] = static_cast<float>(sideband.radius * size[axis]);
-    centre[axis] = std::min(static_cast<int>(radii[axis]), (size[axis] - 1) / 2);
+    centre[axis] = std::min(static_cast<int>(radii[axis] * (1 + KeepBand::Softness)), (size[axis] - 1) / 2);
     bins[axis] = 2 * centre[axis] + 1;
   }
   const Plane      band = m_Band.Field(data, bins[0], bins[1]);

@@ -13,6 +13,10 @@ using Method = PropagationSettings::Method;
 /** In pixels of the hologram. What is smoother than this reconstructs as the zero order. */
 constexpr double ZeroOrderBlur = 3;
 
+/** The part of a border's power that its mean may leave out. */
+
+constexpr double UnevenBorder = 0.01;
+
 /** The pixels of the direct method from one speckle grain to the next. */
 int
 GrainOf(const PropagationSettings & settings)
@@ -38,6 +42,32 @@ FocusMeter::LeastSide(const PropagationSettings & settings, Object object)
   return object == Object::Speckle ? 4 * BinAmplitude::Side * GrainOf(settings) : 4;
 }
 
+void
+FocusMeter::HideSeam(bool mayShrink)
+{
+  const Plane      source = m_Whole.source;
+  const auto       marginFor = [](int size) { return std::max(size / 16, std::min(size / 8, 16)); };
+  const std::array margin{ marginFor(source.width), marginFor(source.height) };
+  const int        places = source.width + source.height;
+  const Totals border = m_Engine.Total({ { places, 1, 1 } }, SumBorder{ {}, source, { margin[0] / 2, margin[1] / 2 } });
+  const Complex mean =
+    ToComplex(WideComplex{ border[SumBorder::Real] / places, border[SumBorder::Imaginary] / places });
+
+  m_Whole.source = m_Faded.Field(m_Engine.Data(), source.width, source.height);
+  m_Engine.Run(LatticeOf(source), FadeBorders{ source, mean, margin, m_Whole.source.Row<Complex>(0) });
+  m_Whole.settings.padWithMean = m_Whole.settings.padding > 0;
+
+  // Fading an uneven border makes an edge, which diffracts over about the root of the size.
+  const double unevenness = 1 - Intensity(mean) * static_cast<double>(places) / border[SumBorder::Power];
+
+  auto & [corner, size] = m_Whole.region;
+  for (int axis = 0; axis < 2 && unevenness > UnevenBorder && mayShrink; ++axis)
+  {
+    corner[axis] = std::min(margin[axis] + static_cast<int>(std::sqrt(size[axis])), std::max(size[axis] / 4 - 1, 0));
+    size[axis] -= 2 * corner[axis];
+  }
+}
+
 Plane
 FocusMeter::WithoutZeroOrder(const Plane & frame)
 {
@@ -51,7 +81,11 @@ FocusMeter::WithoutZeroOrder(const Plane & frame)
 }
 
 void
-FocusMeter::Start(DataManager & data, const PropagationSettings & settings, Object object, const PixelBox & region)
+FocusMeter::Start(DataManager &               data,
+                  const PropagationSettings & settings,
+                  Object                      object,
+                  const PixelBox &            region,
+                  bool                        isChosen)
 {
   m_Engine.Bind(data);
   m_Object = object;
@@ -70,6 +104,10 @@ FocusMeter::Start(DataManager & data, const PropagationSettings & settings, Obje
   {
     m_Whole.source = WithoutZeroOrder(m_Whole.source);
     m_Whole.settings.removeMean = false;
+  }
+  if (settings.method != Method::Direct)
+  {
+    HideSeam(!isChosen && object != Object::Speckle && (object == Object::Phase || IsComplex(data.input.Shape().type)));
   }
 }
 

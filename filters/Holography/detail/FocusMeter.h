@@ -23,9 +23,13 @@ public:
   static int
   LeastSide(const PropagationSettings & settings, Object object);
 
-  /** Takes the input as the hologram. `region` is in output pixels. */
+  /** Takes the input as the hologram. `region` is in output pixels, and `isChosen` if it is the user's. */
   void
-  Start(DataManager & data, const PropagationSettings & settings, Object object, const PixelBox & region);
+  Start(DataManager &               data,
+        const PropagationSettings & settings,
+        Object                      object,
+        const PixelBox &            region,
+        bool                        isChosen);
 
   /** At a lower resolution if `reduction` is above 1. It waits for the device once. */
   std::vector<double>
@@ -48,6 +52,10 @@ private:
   Plane
   WithoutZeroOrder(const Plane & frame);
 
+  /** Fades the hologram out towards its borders and, if that shows and `mayShrink`, keeps the region away from them. */
+  void
+  HideSeam(bool mayShrink);
+
   /** Returns the number of pixels in the totals. */
   int
   Measure(const Plane & field, float scale, Totals * totals);
@@ -58,6 +66,7 @@ private:
   Level       m_Level;
   double      m_Amplitude{};
   WorkBuffer  m_Filtered;
+  WorkBuffer  m_Faded;
   WorkBuffer  m_Binned;
   WorkBuffer  m_Field;
   WorkBuffer  m_Smoothed;

@@ -111,6 +111,7 @@ FocusSearch::Configure(const PropagationSettings &        settings,
     m_Settings.Validate();
   }
   m_Region = CheckedRegion(m_Settings, FocusMeter::LeastSide(settings, object), regionCorner, regionSize);
+  m_HasRegion = regionSize[0] > 0;
   m_IsRaw = isRaw;
   m_Range = range;
   m_Object = object;
@@ -229,7 +230,7 @@ FocusSearch::Summit(const Peak & peak)
 auto
 FocusSearch::Run(DataManager & data) -> Result
 {
-  m_Meter.Start(data, m_Settings, m_Object, m_Region);
+  m_Meter.Start(data, m_Settings, m_Object, m_Region, m_HasRegion);
   m_Planes = 0;
   m_Poll = [&data](double) { data.progress(ScanShare); };
   int              reduction = ChooseReduction();

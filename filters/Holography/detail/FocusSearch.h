@@ -81,6 +81,7 @@ private:
   std::array<double, 2>       m_Range{};
   Object                      m_Object{};
   PixelBox                    m_Region;
+  bool                        m_HasRegion{};
   FocusMeter                  m_Meter;
   int                         m_Planes{};
   std::function<void(double)> m_Poll; ///< lets the user abort

@@ -19,7 +19,55 @@ AmplitudeOf(float value)
   return value;
 }
 
-/** The means of squares of `side` pixels, of a plane of any type. It runs over the squares. */
+/** The mean and the power of the pixels that lie `depth` inside the borders. It runs over width + height places. */
+struct SumBorder : Summing
+{
+  enum Term : std::uint8_t
+  {
+    Real,
+    Imaginary,
+    Power
+  };
+
+  Plane              source;
+  std::array<int, 2> depth;
+
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Pixel & pixel) const
+  {
+    const bool    isColumn = pixel.at < source.width;
+    const int     row = pixel.at - source.width;
+    const Complex a = isColumn ? source.Read(pixel.at, depth[1]) : source.Read(depth[0], row);
+    const Complex b =
+      isColumn ? source.Read(pixel.at, source.height - 1 - depth[1]) : source.Read(source.width - 1 - depth[0], row);
+    return { (a.re + b.re) / 2, (a.im + b.im) / 2, (Intensity(a) + Intensity(b)) / 2 };
+  }
+};
+
+/** Fades a hologram into `mean` over `margin` pixels at each border. The FFT joins opposite borders, and their seam
+ * would be an object that is in focus at the sensor. */
+struct FadeBorders
+{
+  Plane              source;
+  Complex            mean;
+  std::array<int, 2> margin;
+  Complex *          faded;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    const auto weight = [](int position, int size, int width) {
+      const int   inwards = position < size - 1 - position ? position : size - 1 - position;
+      const float part = inwards < width ? static_cast<float>(inwards) / static_cast<float>(width) : 1.f;
+      return part * part * (3 - 2 * part);
+    };
+    const float kept =
+      weight(pixel.position[0], source.width, margin[0]) * weight(pixel.position[1], source.height, margin[1]);
+    faded[pixel.at] = mean + (source.Read(pixel.at, 0) - mean) * kept;
+  }
+};
+
+/** The means of squares of `side` pixels, of a Complex64 plane. It runs over the squares. */
 struct BinField
 {
   Plane     source;
@@ -34,7 +82,7 @@ struct BinField
     {
       for (int x = 0; x < side; ++x)
       {
-        sum = sum + source.Read(pixel.position[0] * side + x, pixel.position[1] * side + y);
+        sum = sum + source.Row<Complex>(pixel.position[1] * side + y)[pixel.position[0] * side + x];
       }
     }
     binned[pixel.at] = sum * (1 / static_cast<float>(side * side));

@@ -58,6 +58,7 @@ public:
                             BlurAlong,
                             CombineFrames,
                             DivideFields,
+                            FadeBorders,
                             FinishDepth,
                             ImposeFrame,
                             KeepBand,
@@ -73,7 +74,7 @@ public:
                             SumWavefrontCells,
                             TakeTransmittance>;
   using Reduction =
-    std::variant<ConstrainObject, NormalizeFrame, SumMoments, SumSharpness<Complex>, SumSharpness<float>>;
+    std::variant<ConstrainObject, NormalizeFrame, SumBorder, SumMoments, SumSharpness<Complex>, SumSharpness<float>>;
 
   virtual void
   Run(const Lattice & lattice, const Step & step) = 0;

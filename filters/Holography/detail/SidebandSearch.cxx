@@ -13,8 +13,13 @@ using Frequency = std::array<double, 2>;
 /** An island ends where the power has fallen to this part of its summit's. */
 constexpr float Shore = 0.25f;
 /** A summit is this much higher than the median at its frequency, which the rings of an in-line hologram are not. */
-constexpr float       LeastContrast = 8;
-constexpr double      LeastShare = 0.01;
+constexpr float LeastContrast = 8;
+/** The part of the variance that both twins must hold. A patch of periodic structure in an in-line hologram makes an
+ * island too, but not one sharp line, so one without a line needs more. */
+constexpr double LeastShareWithLine = 0.01;
+constexpr double LeastShareWithoutLine = 0.15;
+constexpr double PartInLine = 0.1;
+
 constexpr std::size_t MostSummits = 48;
 
 double
@@ -104,6 +109,14 @@ public:
   {
     return std::accumulate(
       island.begin(), island.end(), 0.0, [&](double sum, int cell) { return sum + m_Spectrum.cells[cell].power; });
+  }
+
+  bool
+  HasLine(const std::vector<int> & island) const
+  {
+    const double binsInCell = static_cast<double>(m_Spectrum.size[0]) * m_Spectrum.size[1] / Count();
+    const double least = PartInLine * Power(island) * binsInCell;
+    return std::any_of(island.begin(), island.end(), [&](int cell) { return m_Spectrum.cells[cell].peak > least; });
   }
 
   Lobe
@@ -203,12 +216,13 @@ FindLobe(const CoarseSpectrum & spectrum)
     std::accumulate(spectrum.cells.begin(), spectrum.cells.end(), 0.0, [](double sum, const SpectrumCell & cell) {
       return sum + cell.power;
     });
-  double           most = LeastShare * total / 2;
+  double           most = 0;
   std::vector<int> strongest;
   for (const int summit : landscape.Summits())
   {
     std::vector<int> island = landscape.StandsOut(summit) ? landscape.Island(summit) : std::vector<int>{};
-    if (const double power = landscape.Power(island); power > most)
+    const double     power = landscape.Power(island);
+    if (power > most && 2 * power > total * (landscape.HasLine(island) ? LeastShareWithLine : LeastShareWithoutLine))
     {
       most = power;
       strongest = std::move(island);

@@ -28,7 +28,7 @@ struct Lobe
   bool                  isBroad; ///< as from a curved wave, whose carrier is the centroid and not the peak
 };
 
-/** The strongest island that stands out from all else at its frequency, if it holds 1 % of the frame's variance. The
+/** The strongest island that stands out from all else at its frequency, if it is strong enough for a carrier. The
  * spectrum is that of a real frame without its mean; the result may be either of the two twins. */
 std::optional<Lobe>
 FindLobe(const CoarseSpectrum & spectrum);

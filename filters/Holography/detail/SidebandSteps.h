@@ -60,6 +60,10 @@ struct SumSpectrumCells
 /** Clears the bins outside an ellipse, and scales the others. */
 struct KeepBand
 {
+  /** The edge fades over this part of the radius to each side. A hard one would ring far in from the frame's borders.
+   */
+  static constexpr float Softness = 0.15f;
+
   Complex *            band;
   std::array<int, 2>   centre;
   std::array<float, 2> radii;
@@ -70,7 +74,8 @@ struct KeepBand
   {
     const float x = static_cast<float>(pixel.position[0] - centre[0]) / radii[0];
     const float y = static_cast<float>(pixel.position[1] - centre[1]) / radii[1];
-    band[pixel.at] = band[pixel.at] * (x * x + y * y <= 1 ? scale : 0.f);
+    const float inside = fminf(fmaxf((1 + Softness - sqrtf(x * x + y * y)) / (2 * Softness), 0.f), 1.f);
+    band[pixel.at] = band[pixel.at] * (inside * inside * (3 - 2 * inside) * scale);
   }
 };
 

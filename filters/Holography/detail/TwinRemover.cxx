@@ -80,7 +80,7 @@ TwinRemover::Run(DataManager & data, const PropagationSettings & settings, Input
   const Totals moments = m_Engine.Total(lattice, SumMoments{ {}, window, 1 });
   data.Send(std::vector<Totals>{ { 1, std::sqrt(moments[SumMoments::Fourth] / moments[SumMoments::Second]) } }, levels);
 
-  const Plane mask = support ? support->On(data.device) : Plane{};
+  const Plane mask = support ? support->On(data.device) : data.input.Shape();
   for (unsigned int i = 0; i < iterations; ++i)
   {
     const double   left = 1 - static_cast<double>(i) / iterations;

@@ -51,12 +51,15 @@ struct ConstrainObject : Summing
   /** Pixels further from the illumination than this fraction of it hardly count for its estimate. */
   static constexpr float Reach = 0.1f;
 
+  /** What lies beside the frame is barely measured, and would grow without bound unless it faded like this. */
+  static constexpr float KeptBesideFrame = 0.9f;
+
   Complex *          field;
   const Totals *     illumination; ///< the last totals
   Rule               rule;
   float              shrinkage;
-  Plane              support; ///< optional, UInt8
-  std::array<int, 2> corner;  ///< of the support in the window
+  Plane              support; ///< UInt8, of the frame's size; it may lack its pixels
+  std::array<int, 2> corner;  ///< of the frame in the window
 
   ITK_OPTICS_POINTWISE Terms
   operator()(const Pixel & pixel) const
@@ -66,19 +69,27 @@ struct ConstrainObject : Summing
     const float   amplitude = sqrtf(Intensity(value));
     const Complex constrained = rule == Rule::Absorbing ? Absorbing(value, amplitude) : Retarding(value, amplitude);
     const Complex allowed = rule == Rule::None ? value : constrained;
-    field[pixel.at] = !support.data || IsSupported(pixel) ? allowed : Complex{ 1.f, 0.f };
+    const float   kept = Kept(pixel);
+    field[pixel.at] = { 1 + (allowed.re - 1) * kept, allowed.im * kept };
 
     const float off = (amplitude - 1) / Reach;
     const float weight = 1 / ((1 + off * off) * (1 + off * off));
     return { weight, weight * amplitude * level };
   }
 
-  ITK_OPTICS_POINTWISE bool
-  IsSupported(const Pixel & pixel) const
+  /** The part of a pixel's difference from the empty field that its place allows. */
+  ITK_OPTICS_POINTWISE float
+  Kept(const Pixel & pixel) const
   {
-    const int x = pixel.position[0] - corner[0];
-    const int y = pixel.position[1] - corner[1];
-    return x >= 0 && y >= 0 && x < support.width && y < support.height && support.Row<std::uint8_t>(y)[x] != 0;
+    const auto x = static_cast<unsigned int>(pixel.position[0] - corner[0]);
+    const auto y = static_cast<unsigned int>(pixel.position[1] - corner[1]);
+    const bool isInFrame =
+      x < static_cast<unsigned int>(support.width) && y < static_cast<unsigned int>(support.height);
+    if (support.data)
+    {
+      return isInFrame && support.Row<std::uint8_t>(static_cast<int>(y))[x] != 0 ? 1.f : 0.f;
+    }
+    return isInFrame ? 1.f : KeptBesideFrame;
   }
 
   /** What seems to give light is the twin's, and is taken as empty. The phase shrinks towards zero. */
