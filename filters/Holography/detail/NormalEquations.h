@@ -20,11 +20,12 @@ public:
   {
     for (std::size_t i = 0; i < VUnknowns; ++i)
     {
+      const double weighted = weight * row[i];
       for (std::size_t j = 0; j < VUnknowns; ++j)
       {
-        m_Matrix[i][j] += weight * row[i] * row[j];
+        m_Matrix[i][j] += weighted * row[j];
       }
-      m_Right[i] += weight * row[i] * value;
+      m_Right[i] += weighted * value;
     }
   }
 

@@ -94,6 +94,21 @@ FitBackground(const std::vector<Reading> & readings, const Coefficients & start)
   return fromAll.misfit < 0.8 * fromBorder.misfit ? fromAll : fromBorder;
 }
 
+/** Enough to bring the next stage within reach. The stride is odd, since readings alternate between the axes. */
+std::vector<Reading>
+Thinned(std::vector<Reading> readings)
+{
+  constexpr std::size_t enough = 300;
+  const std::size_t     stride = readings.size() / enough | 1;
+  const std::size_t     count = readings.size() / stride;
+  for (std::size_t i = 0; i < count; ++i)
+  {
+    readings[i] = readings[i * stride];
+  }
+  readings.resize(count);
+  return readings;
+}
+
 /** Turns the cells that are lit into readings. */
 class CellReader
 {
@@ -241,16 +256,17 @@ WavefrontFitter::Run(DataManager & data, unsigned int order)
   if (order > 0)
   {
     wavefront.coefficients =
-      FitBackground(CellReader(SumCells(field, wavefront, count), count, wavefront, order).Slopes(), {}).coefficients;
+      FitBackground(Thinned(CellReader(SumCells(field, wavefront, count), count, wavefront, order).Slopes()), {})
+        .coefficients;
   }
   const CellReader reader(SumCells(field, wavefront, count), count, wavefront, order);
   Coefficients     rest{};
   for (int lag = 1; order > 0 && lag < MostCells / 2; lag *= 6)
   {
-    rest = FitBackground(reader.Differences(lag), rest).coefficients;
+    rest = FitBackground(Thinned(reader.Differences(lag)), rest).coefficients;
   }
   const std::vector<Reading> phases = reader.Phases();
-  rest[0] = CommonestOffset(phases, rest);
+  rest[0] = CommonestOffset(Thinned(phases), rest);
   const Fit  fit = FitBackground(phases, rest);
   const bool isFound = fit.misfit < MostMisfit;
   for (std::size_t i = 0; i < rest.size(); ++i)
