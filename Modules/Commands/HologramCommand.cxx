@@ -2,6 +2,7 @@
 #include "Commands/Commands.h"
 #include "Commands/HologramInput.h"
 #include "Commands/HologramReconstruction.h"
+#include "IO/FileList.h"
 
 namespace itk::optics::cli
 {
@@ -33,12 +34,23 @@ ShapeOf(const Arguments & arguments, const HologramInput & input)
   return shape;
 }
 
+/** `hologram f?.png --phase-shift` without an output would write over the last frame. */
+void
+RequireNotAFrame(const std::string & out, const std::vector<std::string> & frames)
+{
+  if (std::error_code ignored;
+      frames.size() > 1 && std::filesystem::exists(out, ignored) && io::DifferInDigitsAlone(out, frames.back()))
+  {
+    throw UsageError("OUT would be " + out + ", which looks like one of the frames; name the output after them");
+  }
+}
+
 HologramOptics::Range
 SpanOf(const Arguments & arguments)
 {
   const char * const name = arguments.Has("stack") ? "stack" : "distance";
   const auto &       distances = arguments.Numbers(arguments.Has("autofocus") ? "autofocus" : name);
-  return { distances.front(), distances.back() };
+  return { std::min(distances.front(), distances.back()), std::max(distances.front(), distances.back()) };
 }
 
 /** The field of off-axis or phase-shifted frames, in the sensor's plane. */
@@ -46,8 +58,14 @@ void
 WriteWithoutPropagation(Invocation & invocation, HologramInput & input)
 {
   const Arguments & arguments = invocation.GetArguments();
-  for (const char * name :
-       { "twin-removal", "source-distance", "aperture", "output-pitch", "output-size", "output-centre" })
+  for (const char * name : { "twin-removal",
+                             "source-distance",
+                             "aperture",
+                             "constant-phase",
+                             "band-limit",
+                             "output-pitch",
+                             "output-size",
+                             "output-centre" })
   {
     if (arguments.Has(name))
     {
@@ -82,7 +100,7 @@ WriteReconstruction(Invocation & invocation, HologramInput & input)
       reconstruction = HologramReconstruction::Create(invocation, optics, output, hologram, input.Count());
     }
     const auto focus =
-      arguments.Has("autofocus") ? optics.FindFocus(hologram, span) : HologramOptics::Focus{ span[0], {}, {} };
+      arguments.Has("autofocus") ? optics.FindFocus(hologram, span) : HologramOptics::Focus{ span[0], {} };
     if (!focus.warning.empty())
     {
       invocation.Warn(input.Count() > 1 ? Text("frame ", index, ": ", focus.warning) : focus.warning);
@@ -126,6 +144,7 @@ RunHologram(Invocation & invocation)
   {
     invocation.Warn("--distance is not used, since --autofocus finds it");
   }
+  RequireNotAFrame(arguments.Word("OUT"), arguments.Texts("IN"));
   HologramInput input(invocation, arguments.Texts("IN"), propagates);
   if (const auto & spacing = input.Frames().Grid().GetSpacing(); input.Frames().hasPitch)
   {

@@ -5,16 +5,22 @@
 #include "Commands/Quantities.h"
 #include "itkReferenceBackgroundRemovalImageFilter.h"
 
+#include <numeric>
+
 namespace itk::optics::cli
 {
 namespace
 {
 using Kind = Parameter::Kind;
 
-bool
-IsOffAxis(const Arguments & arguments)
+template <typename TImage>
+double
+MeanMagnitude(const TImage & image)
 {
-  return arguments.Has("offaxis") || arguments.Has("sideband") || arguments.Has("sideband-radius");
+  const SizeValueType count = image.GetBufferedRegion().GetNumberOfPixels();
+  const auto          add = [](double sum, auto value) { return sum + std::sqrt(std::norm(value)); };
+  return std::accumulate(image.GetBufferPointer(), image.GetBufferPointer() + count, 0.0, add) /
+         static_cast<double>(count);
 }
 
 /** The slices of real images of one width and height, in turn. */
@@ -112,6 +118,12 @@ HologramInputParameters()
               "The phase-shifted frames to each hologram of a series. Default: as many as --steps, or all.")
       .Within(3, 256),
   };
+}
+
+bool
+HologramInput::IsOffAxis(const Arguments & arguments)
+{
+  return arguments.Has("offaxis") || arguments.Has("sideband") || arguments.Has("sideband-radius");
 }
 
 bool
@@ -261,7 +273,7 @@ HologramInput::PrepareNormalization(io::RealImage * background, io::RealImage * 
     m_Demodulator->SetReferenceImage(reference.GetPointer());
     return;
   }
-  m_ReferenceField = Shifted(*reference);
+  m_ReferenceField = ShiftedBackground(*reference);
   if (m_FieldDemodulator)
   {
     m_FieldDemodulator->SetReferenceImage(std::exchange(m_ReferenceField, nullptr).GetPointer());
@@ -279,8 +291,18 @@ HologramInput::Normalized(io::RealImage & frames)
   for (SizeValueType slice = 0; slice < SlicesOf(frames); ++slice)
   {
     m_Normalizer->SetInput(FrameOf(frames, slice, 1));
-    m_Invocation.Update(*m_Normalizer);
+    // It would take whole frames on the GPU.
+    m_Normalizer->SetBackend(m_Invocation.GetArguments().Has("memory-limit") ? OpticsEnums::Backend::CPU
+                                                                             : m_Invocation.GetBackend());
+    m_Invocation.UpdateProcess(*m_Normalizer);
     slices.push_back(OwnOutput(*m_Normalizer));
+  }
+  const float * first = slices.front()->GetBufferPointer();
+  if (m_Normalizer->GetDarkImage() && std::none_of(first,
+                                                   first + slices.front()->GetBufferedRegion().GetNumberOfPixels(),
+                                                   [](float value) { return value > 0; }))
+  {
+    throw Error("the hologram is nowhere brighter than the dark frame");
   }
   if (const SizeValueType unlit = m_Normalizer->GetNumberOfUnlitPixels(); unlit > 0)
   {
@@ -320,7 +342,34 @@ HologramInput::Shifted(io::RealImage & set)
   std::transform(degrees.begin(), degrees.end(), degrees.begin(), [](double step) { return step * 180 / Pi; });
   m_Invocation.GetReport().Set("steps_deg", degrees);
   m_Invocation.GetReport().Set("gains", m_Shifter->GetAppliedGains());
-  return OwnOutput(*m_Shifter);
+  auto field = OwnOutput(*m_Shifter);
+  if (const double visibility = 2 * MeanMagnitude(*field) / MeanMagnitude(set); visibility < 0.05)
+  {
+    m_Invocation.Warn("the phase-shifted frames hardly differ, so their field may be noise");
+  }
+  else if (visibility > 2)
+  {
+    m_Invocation.Warn("the phase steps imply fringes that are far stronger than the light; --steps are in degrees");
+  }
+  return field;
+}
+
+io::ComplexImage::Pointer
+HologramInput::ShiftedBackground(io::RealImage & set)
+{
+  try
+  {
+    return Shifted(set);
+  }
+  catch (const ExceptionObject &)
+  {
+    Shifted(*Normalized(*FrameOf(*m_Frames.real, 0, m_SetSize)));
+  }
+  const std::vector<double> given = m_Shifter->GetPhaseSteps();
+  m_Shifter->SetPhaseSteps(m_Shifter->GetAppliedPhaseSteps());
+  auto field = Shifted(set);
+  m_Shifter->SetPhaseSteps(given);
+  return field;
 }
 
 template <typename TImage>

@@ -23,6 +23,9 @@ public:
   MakesField(const Arguments & arguments);
 
   static bool
+  IsOffAxis(const Arguments & arguments);
+
+  static bool
   IsPhaseShifted(const Arguments & arguments);
 
   /** Reads IN and the frames that go with it. Without `needsPitch` the pitch may be unknown. */
@@ -59,7 +62,9 @@ public:
   double
   Bandwidth() const
   {
-    return m_Demodulator ? m_Demodulator->GetAppliedRadius() : 0.5;
+    const double ofField = m_FieldDemodulator ? m_FieldDemodulator->GetAppliedRadius() : 0;
+    const double radius = m_Demodulator ? m_Demodulator->GetAppliedRadius() : ofField;
+    return radius > 0 ? radius : 0.5;
   }
 
   /** One plane. It may borrow the pixels of Frames(). */
@@ -83,6 +88,10 @@ private:
   /** The field of one set of frames. */
   io::ComplexImage::Pointer
   Shifted(io::RealImage & set);
+
+  /** The same for the background, whose flat phase may not show its steps. */
+  io::ComplexImage::Pointer
+  ShiftedBackground(io::RealImage & set);
 
   template <typename TImage>
   void

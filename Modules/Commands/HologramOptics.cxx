@@ -2,6 +2,7 @@
 #include "Commands/HologramOptics.h"
 
 #include "Commands/Commands.h"
+#include "Commands/HologramInput.h"
 #include "itkHologramAutofocusImageFilter.h"
 
 namespace itk::optics::cli
@@ -28,6 +29,14 @@ RectangleOf(const Arguments & arguments, const std::string & name)
   return { MakeIndex(box[0], box[1]), MakeSize(box[2], box[3]) };
 }
 
+bool
+IsMicroscopy(const Arguments & arguments)
+{
+  const std::string & object = arguments.Word("object");
+  return arguments.Number("magnification") > 1 || arguments.Has("source-distance") || arguments.Has("twin-removal") ||
+         (object != "speckle" && (HologramInput::IsOffAxis(arguments) || object != "auto"));
+}
+
 /** The direct method for a macroscopic scene that lies within its valid range, and else the angular spectrum. */
 HolographyEnums::Method
 AutomaticMethod(const Arguments & arguments, const ImageBase<3> & grid, const HologramOptics::Range & span)
@@ -36,9 +45,6 @@ AutomaticMethod(const Arguments & arguments, const ImageBase<3> & grid, const Ho
   const double farthest = std::max(std::abs(span[0]), std::abs(span[1]));
   const double nearest = span[0] * span[1] > 0 ? std::min(std::abs(span[0]), std::abs(span[1])) : 0;
   const bool   isSpeckled = arguments.Word("object") == "speckle";
-  const bool   isMicroscopy =
-    arguments.Number("magnification") > 1 || arguments.Has("source-distance") || arguments.Has("twin-removal") ||
-    (!isSpeckled && (arguments.Has("offaxis") || arguments.Has("sideband") || arguments.Word("object") != "auto"));
 
   PropagationSettings direct;
   direct.method = Method::Direct;
@@ -50,8 +56,9 @@ AutomaticMethod(const Arguments & arguments, const ImageBase<3> & grid, const Ho
   {
     direct.axes[i] = { static_cast<int>(grid.GetBufferedRegion().GetSize(i)), grid.GetSpacing()[i] };
   }
-  return !isMicroscopy && typical >= MacroscopicDistance && direct.SamplingWarning().empty() ? Method::Direct
-                                                                                             : Method::AngularSpectrum;
+  return !IsMicroscopy(arguments) && (isSpeckled || typical >= MacroscopicDistance) && direct.SamplingWarning().empty()
+           ? Method::Direct
+           : Method::AngularSpectrum;
 }
 } // namespace
 
@@ -147,6 +154,9 @@ HologramOptics::HologramOptics(Invocation & invocation, const ImageBase<3> & gri
     m_Object = Text(named) == arguments.Word("object") ? named : m_Object;
   }
   method = AutomaticMethod(arguments, grid, span);
+  m_MayChangeMethod = isRaw && arguments.Has("autofocus") && arguments.Word("method") == "auto" && !m_Object &&
+                      !IsMicroscopy(arguments) && !arguments.Has("roi") && span[0] < MacroscopicDistance &&
+                      span[1] > MacroscopicDistance;
   for (const Method named : { Method::AngularSpectrum, Method::Convolution, Method::Direct })
   {
     method = NameOf(named) == arguments.Word("method") ? named : method;
@@ -187,12 +197,40 @@ HologramOptics::FindFocusOf(const TImage & hologram, const Range & range, Object
   std::vector<double> scores = filter->GetScannedScores();
   report.Set("focus_scan/scores", scores);
   std::sort(scores.begin(), scores.end());
-  return { Signed(filter->GetDistance()), filter->GetFocusWarning(), scores.back() / scores[scores.size() / 4] };
+  const double reach = std::abs(filter->GetDistance());
+  const bool   isSampled = reach >= filter->GetMinimumValidDistance() && reach <= filter->GetMaximumValidDistance();
+  return {
+    Signed(filter->GetDistance()), filter->GetFocusWarning(), isSampled, scores.back() / scores[scores.size() / 4]
+  };
+}
+
+auto
+HologramOptics::FindFocusAndMethod(const io::RealImage & frame, const Range & range) -> Focus
+{
+  const auto suits = [&](const Focus & focus) {
+    return focus.warning.empty() && (std::abs(focus.distance) >= MacroscopicDistance) == (method == Method::Direct);
+  };
+  Focus focus = FindFocusOf(frame, range, GetObjectType());
+  if (suits(focus) && focus.isSampled)
+  {
+    return focus;
+  }
+  const Method first = std::exchange(method, method == Method::Direct ? Method::AngularSpectrum : Method::Direct);
+  if (focus = FindFocusOf(frame, range, GetObjectType()); suits(focus))
+  {
+    return focus;
+  }
+  method = first;
+  return FindFocusOf(frame, range, GetObjectType()); // for the report
 }
 
 auto
 HologramOptics::FindFocus(const io::LoadedImage & hologram, const Range & range) -> Focus
 {
+  if (std::exchange(m_MayChangeMethod, false))
+  {
+    return FindFocusAndMethod(*hologram.real, range);
+  }
   if (hologram.complex && !m_Object && method != Method::Direct)
   {
     // A field tells what it is of: only a transparent object nearly vanishes from the amplitude in one plane.

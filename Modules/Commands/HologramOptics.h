@@ -67,10 +67,11 @@ public:
   {
     double      distance;
     std::string warning;
-    double      contrast{}; ///< the best score over that which a quarter of the planes stay below
+    bool        isSampled{}; ///< whether the method is valid there
+    double      contrast{};  ///< the best score over that which a quarter of the planes stay below
   };
 
-  /** Searches a range of distances, and reports the scan. */
+  /** Searches a range of distances, and reports the scan. The first search may settle an automatic method or object. */
   Focus
   FindFocus(const io::LoadedImage & hologram, const Range & range);
 
@@ -79,6 +80,11 @@ public:
   double         bandwidth{ 0.5 };
 
 private:
+  /** For a raw frame and a range that holds both microscopic and macroscopic distances: tries the other method if the
+   * first finds nothing that it is meant for. */
+  Focus
+  FindFocusAndMethod(const io::RealImage & frame, const Range & range);
+
   template <typename TImage>
   Focus
   FindFocusOf(const TImage & hologram, const Range & range, Object object) const;
@@ -86,6 +92,7 @@ private:
   Invocation &          m_Invocation;
   bool                  m_IsRaw;
   std::optional<Object> m_Object;
+  bool                  m_MayChangeMethod{};
 };
 } // namespace itk::optics::cli
 

@@ -31,8 +31,8 @@ FlattenParameter()
 {
   return Parameter("flatten",
                    Kind::Choice,
-                   "What to take off the background's phase. Default: curvature for --offaxis without --background, "
-                   "and else none.")
+                   "What to take off the background's phase. Default: for --offaxis without --background, a frame's "
+                   "curvature or a field's tilt.")
     .OneOf({ "none", "offset", "tilt", "curvature" });
 }
 
@@ -46,11 +46,12 @@ HologramOutputParameters()
     FlattenParameter(),
   };
   const std::set<std::string> ofChain{
-    "mask", "quality-weights", "residues", "fit-background", "background-mask", "sample-index", "unit", "fill"
+    "mask", "quality-weights", "iterations", "residues", "fit-background", "background-mask", "sample-index", "unit",
+    "fill"
   };
   for (Parameter & parameter : PhaseChainParameters())
   {
-    parameter.help += parameter.name == "fit-background" ? " Default: 0." : "";
+    parameter.help += parameter.name == "fit-background" ? " Default: 0, or 1 with a --background." : "";
     if (ofChain.count(parameter.name) > 0)
     {
       parameters.push_back(parameter);
@@ -64,7 +65,11 @@ FlatteningOrder(const Arguments & arguments, bool isOffAxisFrame, bool isDirect)
 {
   const bool isUsual =
     isOffAxisFrame && !isDirect && !arguments.Has("background") && arguments.Word("object") != "speckle";
-  const std::string                                        usual = isUsual ? "curvature" : "none";
+  // A field's carrier is its strongest wave, which an object pulls a little.
+  const bool        isTilted = !isOffAxisFrame && !isDirect && arguments.Has("offaxis") && !arguments.Has("sideband") &&
+                               !arguments.Has("background");
+  const std::string otherwise = isTilted ? "tilt" : "none";
+  const std::string usual = isUsual ? "curvature" : otherwise;
   const std::map<std::string, std::optional<unsigned int>> orders{
     { "none", std::nullopt }, { "offset", 0 }, { "tilt", 1 }, { "curvature", 2 }
   };
@@ -168,9 +173,12 @@ HologramOutput::Add(io::ComplexImage & field)
     m_Flattener->Modified();
     m_Invocation.Update(*m_Flattener);
     plane = m_Flattener->GetOutput();
-    if (!m_Flattener->GetBackgroundFound())
+    // By default a field is levelled only to improve on its carrier.
+    if (!m_Flattener->GetBackgroundFound() &&
+        (m_Flattener->GetOrder() == 2 || m_Invocation.GetArguments().Has("flatten")))
     {
-      m_Invocation.Warn("no smooth background was found in the phase, so it is not flattened");
+      m_Invocation.Warn("no smooth background was found in the phase, so it is not flattened; --fit-background 2 works "
+                        "on the unwrapped phase, and needs less");
     }
   }
   if (m_Shape.slices == 1 && !IsUnwrapped(quantity))

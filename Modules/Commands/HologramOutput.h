@@ -43,6 +43,12 @@ public:
 
   HologramOutput(Invocation & invocation, Shape shape, std::optional<unsigned int> flatteningOrder);
 
+  const io::FileLayout &
+  Layout() const
+  {
+    return m_Shape.layout;
+  }
+
   /** Takes the next plane. The first gives the result its grid. */
   void
   Add(io::ComplexImage & field);

@@ -37,7 +37,7 @@ public:
   void
   Process(const io::LoadedImage & hologram, double distance) override
   {
-    const TImage & image = dynamic_cast<const TImage &>(hologram.Grid());
+    const auto & image = dynamic_cast<const TImage &>(hologram.Grid());
     if (m_Arguments.Has("stack"))
     {
       m_Arguments.Has("all-in-focus") ? Merge(image) : Stack(image);
@@ -75,7 +75,13 @@ public:
     }
     if (m_Depths)
     {
-      WriteReal(m_Invocation, "depth-map", *m_Depths, m_Count > 1 ? 3 : 2, NAN, NAN);
+      WriteReal(m_Invocation,
+                "depth-map",
+                *m_Depths,
+                m_Count > 1 ? 3 : 2,
+                NAN,
+                NAN,
+                m_Count > 1 ? m_Output.Layout() : io::FileLayout{});
     }
   }
 
@@ -187,7 +193,7 @@ private:
   {
     ConnectSeries(Kept(m_Stack), hologram);
     io::ComplexImage & stack = *m_Stack->GetOutput();
-    m_Invocation.Check(*m_Stack);
+    Invocation::Check(*m_Stack);
     ReportSampling(*m_Stack);
     auto       region = stack.GetLargestPossibleRegion();
     const auto slice = io::ComplexImage::New();
@@ -357,6 +363,10 @@ HologramReconstruction::CheckOptions(const Arguments & arguments)
       throw UsageError(Text("--stack and --", other, " do not go together"));
     }
   }
+  if (arguments.Has("twin-removal") && arguments.Has("constant-phase"))
+  {
+    throw UsageError("--twin-removal gives a transmittance, which has no --constant-phase");
+  }
   if (arguments.Has("roi") && ChoosesGrid(arguments))
   {
     throw UsageError("--roi counts the method's own pixels, so it does not go with --output-pitch, --output-size or "
@@ -371,6 +381,11 @@ HologramReconstruction::Create(Invocation &            invocation,
                                const io::LoadedImage & first,
                                std::size_t             count)
 {
+  if (const Arguments & arguments = invocation.GetArguments();
+      count > 1 && arguments.Has("depth-map") && io::ImageWriter::IsPicture(arguments.Word("depth-map")))
+  {
+    throw UsageError(Text(arguments.Word("depth-map"), " cannot hold the depth maps of ", count, " frames"));
+  }
   if (first.real)
   {
     return std::make_unique<ReconstructionOf<io::RealImage>>(invocation, optics, output, count);

@@ -226,7 +226,7 @@ PhaseChain<TImage>::PhaseChain(Invocation &            invocation,
   if (arguments.Has("fit-background") || role == PhaseChainRole::Reconstruction)
   {
     m_Flattener = PolynomialBackgroundRemovalImageFilter<RealImage>::New();
-    m_Flattener->SetOrder(arguments.NumberOr("fit-background", 0U));
+    m_Flattener->SetOrder(arguments.NumberOr("fit-background", arguments.Has("background") ? 1U : 0U));
   }
   if (IsLength(arguments))
   {

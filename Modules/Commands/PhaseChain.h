@@ -34,7 +34,8 @@ struct PhaseMasks
   MaskImage::Pointer     background;
 };
 
-/** A reconstruction has its pitch already, and has its background at zero by default. */
+/** A reconstruction has its pitch already, and by default loses its offset, and the tilt that has crept in since its
+ * background was recorded. */
 enum class PhaseChainRole : std::uint8_t
 {
   Measurement,

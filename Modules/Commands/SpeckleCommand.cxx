@@ -2,6 +2,7 @@
 #include "Commands/Frames.h"
 #include "Commands/Quantities.h"
 #include "Commands/TelescopeParameters.h"
+#include "IO/FileList.h"
 #include "itkBispectrumSpeckleMaskingFilter.h"
 #include "itkOpticsConfigure.h"
 #include "itkShiftAndAddImageFilter.h"
@@ -20,11 +21,6 @@ using Frame = Image<float, 2>;
 void
 RequireOutputApart(const Arguments & arguments)
 {
-  const auto withoutDigits = [](std::string name) {
-    name.erase(std::remove_if(name.begin(), name.end(), [](unsigned char letter) { return std::isdigit(letter); }),
-               name.end());
-    return name;
-  };
   const std::string & out = arguments.Word("OUT");
   const auto          isStack = [&] {
     try
@@ -38,7 +34,7 @@ RequireOutputApart(const Arguments & arguments)
     }
   };
   if (std::error_code ignored; std::filesystem::is_regular_file(out, ignored) &&
-                               (withoutDigits(out) == withoutDigits(arguments.Texts("BURST").back()) || isStack()))
+                               (io::DifferInDigitsAlone(out, arguments.Texts("BURST").back()) || isStack()))
   {
     throw UsageError("OUT would be " + out +
                      ", which looks like one of the frames or bursts; name the output after them and before the "

@@ -127,4 +127,15 @@ ExpandFileLists(const std::vector<std::string> & paths)
   }
   return files;
 }
+
+bool
+DifferInDigitsAlone(std::string a, std::string b)
+{
+  for (std::string * name : { &a, &b })
+  {
+    name->erase(std::remove_if(name->begin(), name->end(), [](unsigned char letter) { return std::isdigit(letter); }),
+                name->end());
+  }
+  return a == b;
+}
 } // namespace itk::optics::io

@@ -11,6 +11,10 @@ namespace itk::optics::io
  * .lst or .list) the files on its lines. Those count from the list's folder, or else from the current one. */
 std::vector<std::string>
 ExpandFileLists(const std::vector<std::string> & paths);
+
+/** Whether two names look like those of frames of one series. */
+bool
+DifferInDigitsAlone(std::string a, std::string b);
 } // namespace itk::optics::io
 
 #endif

@@ -59,12 +59,7 @@ HologramPane::HologramPane(cli::Invocation & invocation, const std::vector<std::
     m_Levels.fixed = range;
     m_Levels.Show(range, { 0, 2 * range[1] });
   }
-  if (const auto order = FlatteningOrder(arguments, m_Input.IsOffAxisFrame(), m_Optics.method == Method::Direct))
-  {
-    m_Flattener = WavefrontFlatteningImageFilter<io::ComplexImage>::New();
-    m_Flattener->SetOrder(*order);
-    m_Flattener->SetBackend(invocation.GetBackend());
-  }
+  m_Flattener->SetBackend(invocation.GetBackend());
   m_PhaseDisplay->SetBackend(invocation.GetBackend());
   for (unsigned int axis = 0; axis < 2 && arguments.Has("aperture"); ++axis)
   {
@@ -92,7 +87,9 @@ HologramPane::HologramPane(cli::Invocation & invocation, const std::vector<std::
   }
   if (const double source = 0.98 * arguments.NumberOr("source-distance", HUGE_VAL); !arguments.Has("autofocus"))
   {
-    m_Range = { std::max(m_Range[0], -source), std::min(m_Range[1], source) };
+    double & towardsSource = m_Range[m_Input.IsRaw() ? 1 : 0];
+    towardsSource =
+      m_Optics.Signed(std::max(m_Optics.Signed(towardsSource), std::min(-source, m_Optics.Signed(m_Distance))));
   }
 
   vtkShaderProperty * shader = m_Picture->GetShaderProperty();
@@ -258,11 +255,11 @@ HologramPane::Reconstruct(const Filters<TImage> & filters, const TImage & hologr
   if (m_ShowsPhase)
   {
     connect(*filters.propagation);
-    if (m_Flattener)
-    {
-      m_Flattener->SetInput(filters.propagation->GetDeviceOutput());
-    }
-    m_PhaseDisplay->SetInput(m_Flattener ? m_Flattener->GetDeviceOutput() : filters.propagation->GetDeviceOutput());
+    const auto order =
+      FlatteningOrder(m_Invocation.GetArguments(), m_Input.IsOffAxisFrame(), m_Optics.method == Method::Direct);
+    m_Flattener->SetInput(filters.propagation->GetDeviceOutput());
+    m_Flattener->SetOrder(order.value_or(0));
+    m_PhaseDisplay->SetInput(order ? m_Flattener->GetDeviceOutput() : filters.propagation->GetDeviceOutput());
     m_PhaseDisplay->UpdateOutputInformation();
     show(*m_PhaseDisplay);
     return filters.propagation->GetSamplingWarning();

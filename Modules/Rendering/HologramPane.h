@@ -88,7 +88,9 @@ private:
 
   Filters<io::RealImage>                                    m_OfFrame;
   Filters<io::ComplexImage>                                 m_OfField;
-  WavefrontFlatteningImageFilter<io::ComplexImage>::Pointer m_Flattener;
+  WavefrontFlatteningImageFilter<io::ComplexImage>::Pointer m_Flattener{
+    WavefrontFlatteningImageFilter<io::ComplexImage>::New()
+  };
   PhaseDisplayImageFilter<io::ComplexImage>::Pointer m_PhaseDisplay{ PhaseDisplayImageFilter<io::ComplexImage>::New() };
   PictureTexture::Picture *                          m_OnDevice{};
   Picture *                                          m_OnHost{};

@@ -42,12 +42,9 @@ StyleLegend(vtkScalarBarActor & legend)
 }
 } // namespace
 
-ImagePane::ImagePane(cli::Invocation &   invocation,
-                     const std::string & path,
-                     const std::string & style,
-                     bool                takesOptions)
+ImagePane::ImagePane(cli::Invocation & invocation, const std::string & path, std::string style, bool takesOptions)
   : Pane(path)
-  , m_Style(style)
+  , m_Style(std::move(style))
 {
   const cli::Arguments & arguments = invocation.GetArguments();
   Read(invocation, path);
@@ -84,6 +81,7 @@ ImagePane::Read(cli::Invocation & invocation, const std::string & path)
     m_Image = io::ReadFrames(path, arguments.Has("channel") ? std::optional(channel) : std::nullopt);
     if (m_Image.chosenChannel && cli::SlicesOf(m_Image.Grid()) == 1)
     {
+      m_Channel = *m_Image.chosenChannel;
       m_Image = io::ReadPlanes(path);
     }
   });
@@ -117,7 +115,8 @@ void
 ImagePane::Survey()
 {
   constexpr std::size_t mostSamples = 1 << 20;
-  const std::size_t     count = m_Image.Grid().GetBufferedRegion().GetNumberOfPixels();
+  const std::size_t     channels = m_Image.isColour && !ShowsColours() ? 3 : 1;
+  const std::size_t     count = m_Image.Grid().GetBufferedRegion().GetNumberOfPixels() / channels;
   std::vector<float>    values;
   for (std::size_t i = 0; i < std::min(count, mostSamples); ++i)
   {
@@ -126,7 +125,7 @@ ImagePane::Survey()
                       ? i
                       : static_cast<std::size_t>(std::fmod(0.6180339887498949 * static_cast<double>(i), 1) *
                                                  static_cast<double>(count));
-    if (const float value = ValueAt(at); std::isfinite(value))
+    if (const float value = ValueAt(at + (channels > 1 ? m_Channel * count : 0)); std::isfinite(value))
     {
       values.push_back(value);
     }
@@ -178,7 +177,7 @@ ImagePane::FillSlice(const Levels::Range & range)
   {
     m_Values->AllocateScalars(VTK_FLOAT, 1);
     auto *            values = static_cast<float *>(m_Values->GetScalarPointer());
-    const std::size_t first = (m_Image.isColour ? 1 : m_Slice) * area; // green stands for a colour picture
+    const std::size_t first = (m_Image.isColour ? m_Channel : m_Slice) * area;
     for (std::size_t i = 0; i < area; ++i)
     {
       values[i] = ValueAt(first + i);

@@ -18,7 +18,7 @@ class ImagePane final : public Pane
 {
 public:
   /** `style` is one of --show. Without `takesOptions` it leaves --gamma and --thresholds to a hologram beside it. */
-  ImagePane(cli::Invocation & invocation, const std::string & path, const std::string & style, bool takesOptions);
+  ImagePane(cli::Invocation & invocation, const std::string & path, std::string style, bool takesOptions);
 
   std::vector<Control>
   Controls() override;
@@ -79,6 +79,7 @@ private:
   std::string     m_Style;
   std::size_t     m_Slices{ 1 };
   std::size_t     m_Slice{};
+  std::size_t     m_Channel{}; ///< of a colour file, the one that varies most
   Levels          m_Levels;
   Levels::Range   m_Automatic{};
   Levels::Range   m_Span{};

@@ -15,8 +15,18 @@ bool
 IsLive(const cli::Arguments & arguments)
 {
   cli::HologramOptics::Propagates(arguments);
-  for (const char * name :
-       { "offaxis", "sideband", "phase-shift", "steps", "background", "dark", "aperture", "source-distance", "roi" })
+  for (const char * name : { "offaxis",
+                             "sideband",
+                             "sideband-radius",
+                             "set-size",
+                             "flatten",
+                             "phase-shift",
+                             "steps",
+                             "background",
+                             "dark",
+                             "aperture",
+                             "source-distance",
+                             "roi" })
   {
     if (arguments.Has(name) && !arguments.Has("wavelength"))
     {

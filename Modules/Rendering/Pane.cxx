@@ -37,17 +37,16 @@ Pane::Pane(const std::string & path)
   m_Picture->ForceOpaqueOn();
   m_Renderer->AddActor(m_Picture);
   m_Renderer->SetBackground(0.07, 0.075, 0.085);
-  ResetOwnCamera();
 }
 
 void
-Pane::ResetOwnCamera()
+Pane::ResetOwnCamera(double aspect)
 {
   m_OwnCamera->SetFocalPoint(0, 0, 0.02);
   m_OwnCamera->SetPosition(0.7, -1.7, 1.5);
   m_OwnCamera->SetViewUp(0, 0, 1);
   m_OwnCamera->ParallelProjectionOn();
-  m_OwnCamera->SetParallelScale(0.62);
+  m_OwnCamera->SetParallelScale(std::max(0.55, 0.68 / aspect));
 }
 
 void

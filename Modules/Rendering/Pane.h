@@ -77,8 +77,9 @@ public:
   void
   Arrange(vtkCamera & flatCamera);
 
+  /** Makes a surface fit the viewport, which is `aspect` times as wide as it is high. */
   void
-  ResetOwnCamera();
+  ResetOwnCamera(double aspect);
 
 protected:
   /** Gives the picture the shape of `grid`. Without `hasPitch` the scale bar counts pixels. */

@@ -199,12 +199,17 @@ Viewer::Arrange()
   const double bottom = std::min(0.6, static_cast<double>(m_Panel.Arrange(size[0])) / size[1]);
   const auto   count = static_cast<double>(m_Panes.size());
   m_Panel.Renderer().SetViewport(0, 0, 1, bottom);
-  double halfHeight = 0;
+  const double aspect = size[0] / count / ((1 - bottom) * size[1]);
+  double       halfHeight = 0;
   for (std::size_t i = 0; i < m_Panes.size(); ++i)
   {
     m_Panes[i]->Renderer().SetViewport(static_cast<double>(i) / count, bottom, static_cast<double>(i + 1) / count, 1);
     const auto & [width, height] = m_Panes[i]->Extent();
-    halfHeight = std::max({ halfHeight, height / 2, width / 2 * (1 - bottom) * size[1] * count / size[0] });
+    halfHeight = std::max({ halfHeight, height / 2, width / 2 / aspect });
+    if (m_NeedsFit)
+    {
+      m_Panes[i]->ResetOwnCamera(aspect);
+    }
   }
   if (std::exchange(m_NeedsFit, false))
   {
@@ -283,10 +288,6 @@ Viewer::Press(const std::string & key, bool isFast)
     m_NeedsFit = key == "r";
     for (const auto & pane : m_Panes)
     {
-      if (m_NeedsFit)
-      {
-        pane->ResetOwnCamera();
-      }
       m_MessageText += pane->Press(key);
     }
   }

@@ -72,7 +72,7 @@ public:
 protected:
   using typename Superclass::Geometry;
 
-  AllInFocusImageFilter() { this->ProcessObject::SetOutput(DepthName, DepthImageType::New()); }
+  AllInFocusImageFilter() { Superclass::SetOutput(DepthName, DepthImageType::New()); }
   ~AllInFocusImageFilter() override = default;
 
   void

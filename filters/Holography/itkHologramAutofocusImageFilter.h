@@ -50,7 +50,7 @@ public:
 
   /** In the indices of the reconstruction. Empty, the default, is all of it, less a margin if the wave is uneven along
    * the borders. Except in the direct method, the outer sixteenth of the hologram is faded out. */
-  itkOpticsParameterMacro(RegionOfInterest, ImageRegion<2>, m_RegionOfInterest);
+  itkOpticsParameterMacro(RegionOfInterest, const ImageRegion<2> &, m_RegionOfInterest);
 
   /** The result. NaN before the first run. */
   double

@@ -30,13 +30,13 @@ def cell(path: Path) -> Iterator[tuple[str, float]]:
     import nrefocus
 
     field, pitch = read_field(path)
+    found: list[float] = []
+
+    def focus(interface: type) -> None:
+        found.append(interface(field, 647e-9, pitch, medium_index=1.3333, padding=False).autofocus((-20e-6, 20e-6)))
+
     for interface in (nrefocus.RefocusPyFFTW, nrefocus.RefocusNumpy):
-        found = []
-
-        def focus(interface: type = interface, found: list[float] = found) -> None:
-            found.append(interface(field, 647e-9, pitch, medium_index=1.3333, padding=False).autofocus((-20e-6, 20e-6)))
-
-        milliseconds = median_ms(focus, 3 if field.size < 2**20 else 1)
+        milliseconds = median_ms(partial(focus, interface), 3 if field.size < 2**20 else 1)
         yield f"nrefocus, {interface.__name__}, at {1e3 * found[-1]:.6g} mm", milliseconds
 
 

@@ -235,6 +235,12 @@ TEST_F(MicroscopyProgram, BadInputNamesItsCause)
   Fail("hologram raw.nrrd raw.nrrd out.nrrd --wavelength 532 --distance 1", 2, "only --phase-shift takes several");
   Fail(Text("hologram series.tif out.png --distance 1", Microscope), 2, "cannot hold the 2 slices");
 
+  for (const char * name : { "f0.nrrd", "f1.nrrd", "f2.nrrd", "f3.nrrd" })
+  {
+    m_Folder.Write(name, m_Folder.Read("raw.nrrd"));
+  }
+  Fail("hologram f?.nrrd --steps 0,90,180", 2, "f3.nrrd");
+
   const auto outcome = m_Folder.Run(start + "--autofocus 0.5,1.15");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, HasSubstr("end of the range"));

@@ -184,7 +184,8 @@ TEST_P(Recordings, AutofocusNeedsOnlyTheOpticsAndAWideRange)
   const auto focus = [&](const std::string & arguments) -> double { return Process(arguments)["distance_mm"]; };
   EXPECT_NEAR(
     focus(File("fresnel_dice/ulf7.BMP") + "--wavelength 632.8nm --pitch 6.8um --autofocus 0.2m,3m"), 1110, 60);
-  EXPECT_NEAR(focus(File("fresnel_dice/die_1.jpg") + "--wavelength 632.8nm --pitch 7um --autofocus 0.1m,2m"), 435, 15);
+  EXPECT_NEAR(
+    focus(File("fresnel_dice/die_1.jpg") + "--wavelength 632.8nm --pitch 7um --autofocus 10mm,0.9m"), 435, 15);
   EXPECT_NEAR(focus(File("field_hl60/HL60_field.mha") + "--wavelength 647nm --index 1.3333 --autofocus -20um,20um"),
               -0.87e-3,
               0.02 * 0.87e-3);

@@ -5,6 +5,7 @@
 #include "itkHologramAutofocusImageFilter.h"
 #include "itkIndexRange.h"
 #include "itkScaledFresnelImageFilter.h"
+#include "itkStreamingImageFilter.h"
 
 #include <random>
 
@@ -258,6 +259,32 @@ TEST_P(FocusStack, StreamsBySlices)
     EXPECT_EQ(m_Device->uploads, 1);
     EXPECT_LT(m_Device->peakBytes, 1 << 20);
   }
+
+  filter->SetNumberOfSlices(10);
+  filter->SetDistanceStep(0.1);
+  const auto streamer = StreamingImageFilter<Amplitudes, Amplitudes>::New();
+  streamer->SetInput(filter->GetOutput());
+  streamer->SetNumberOfStreamDivisions(4);
+  streamer->Update();
+  EXPECT_LT(filter->GetOutput()->GetBufferedRegion().GetSize(2), 4);
+  EXPECT_NEAR(
+    streamer->GetOutput()->GetPixel({ 12, 13, 5 }), std::abs(Carried(field, 0.5)->GetPixel({ 12, 13 })), 1e-5);
+}
+
+TEST_P(FocusStack, EdgesOfSmallerFieldsOfViewAreNotSharp)
+{
+  // Under a point source, the slices nearer to it see less.
+  auto       object = DiscObject({ 192, 192 }, { { -60, 50, 5 }, { 20, -10, 5 } }, 0.1);
+  const auto filter = MakeSeries<AllInFocusImageFilter<Field>>(
+    Carried(object, 5, 15), GetBackend(), Method::AngularSpectrum, -4, -0.2, 41);
+  filter->SetSourceDistance(20);
+  filter->Update();
+  for (const auto & place : { MakePoint(-60 * Pitch, 50 * Pitch), MakePoint(20 * Pitch, -10 * Pitch) })
+  {
+    EXPECT_NEAR(filter->GetDepthMap()->GetPixel(filter->GetDepthMap()->TransformPhysicalPointToIndex(place)), -5, 0.1);
+  }
+  const auto * pixels = filter->GetOutput()->GetBufferPointer();
+  EXPECT_EQ(std::count(pixels, pixels + filter->GetOutput()->GetBufferedRegion().GetNumberOfPixels(), 0.f), 0);
 }
 
 TEST_P(FocusStack, AllInFocusShowsEachObjectAtItsDepth)

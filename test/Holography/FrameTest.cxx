@@ -20,7 +20,9 @@ TEST_P(Normalization, TakesOutDarkAndIlluminationAndSurvivesDeadPixels)
 {
   const auto contrast = IntensityOf(Noise({ 37, 21 }));
   const auto dark = MakeFrame(contrast, [](const Index<2> & at) { return 10 + at[0] % 3; });
-  const auto light = [](const Index<2> & at) { return at == MakeIndex(5, 6) ? 0 : 100 + at[0] + 2 * at[1]; };
+  const auto light = [](const Index<2> & at) {
+    return at == MakeIndex(5, 6) ? 0 : static_cast<double>(100 + at[0] + 2 * at[1]);
+  };
   const auto background = MakeFrame(contrast, [&](const Index<2> & at) { return dark->GetPixel(at) + light(at); });
   const auto filter = HologramNormalizationImageFilter<Frame>::New();
   filter->SetBackend(GetBackend());

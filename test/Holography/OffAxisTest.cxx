@@ -154,6 +154,28 @@ TEST_P(OffAxis, ReferenceHologramTakesOutAnyAberration)
   EXPECT_LT(InnerDifference(Result(filter), PhaseField(size, [](double, double) { return 0; }), 0), 1e-5);
 }
 
+TEST_P(OffAxis, FaintCurvedFringesBehindAFieldStop)
+{
+  const Bins bins = MakeVector(-66.0, -61.0);
+  const auto record = [&](double cell) {
+    const auto fringes = Interfered(
+      PhaseField({ 256, 256 }, [=](double x, double y) { return cell * SmoothCell(x, y) + 2e-4 * (x * x + y * y); }),
+      bins);
+    return Noisy(MakeFrame(fringes,
+                           [&](const Index<2> & at) {
+                             return std::hypot(at[0] - 128, at[1] - 128) < 110 ? 20 + fringes->GetPixel(at) : 0;
+                           }),
+                 0.03 + 0.001 * cell);
+  };
+  const auto filter = MakeDemodulation(record(1), GetBackend());
+  filter->SetReferenceImage(record(0).GetPointer());
+  const auto field = Result(filter);
+  EXPECT_LT((filter->GetAppliedSideband() - bins).GetNorm(), 3);
+  const auto expected = PhaseField({ 256, 256 }, SmoothCell);
+  EXPECT_LT(InnerDifference(field, expected, 60), 0.05);
+  EXPECT_LT(InnerDifference(field, expected, 0), 0.25);
+}
+
 TEST_P(OffAxis, FramesWithoutACarrierAreRefused)
 {
   const auto object = DiscObject({ 256, 256 }, { { 0, 0, 5 }, { 50, -70, 3 } }, std::polar(1.0, 1.0));
@@ -169,6 +191,10 @@ TEST_P(OffAxis, FramesWithoutACarrierAreRefused)
   const auto filter = MakeDemodulation(Interfered(object, MakeVector(60.0, -60.0)), GetBackend());
   filter->SetReferenceImage(Noisy(flat, 1).GetPointer());
   EXPECT_THAT(ErrorOf([&] { filter->Update(); }), HasSubstr("the reference hologram has no carrier"));
+  filter->SetSideband(MakeVector(60.0, -60.0));
+  EXPECT_THAT(ErrorOf([&] { filter->Update(); }), HasSubstr("the reference hologram has no carrier"));
+  filter->SetReferenceImage(Interfered(object, MakeVector(60.0, 60.0)).GetPointer());
+  EXPECT_THAT(ErrorOf([&] { filter->Update(); }), HasSubstr("another carrier"));
   filter->SetSideband(MakeVector(129.0, 0.0));
   EXPECT_THAT(ErrorOf([&] { filter->Update(); }), HasSubstr("between -128 and 128"));
 }

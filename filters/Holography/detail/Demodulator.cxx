@@ -11,8 +11,8 @@ namespace
 {
 constexpr std::size_t LeastSide = 16;
 
-/** The amplitude, as a part of its mean, below which a reference counts as dark. */
-constexpr double FaintReference = 0.01;
+/** The amplitude, as a part of its root mean square, below which a reference counts as dark. */
+constexpr double FaintReference = 0.15;
 
 /** exp(-2 pi i bins x / length), with x counted from the first sample. */
 Chirp
@@ -190,6 +190,33 @@ Demodulator::Demodulate(const Plane & frame, const Sideband & sideband, const Pl
   }
 }
 
+void
+Demodulator::RequireFringes(const Plane &               frame,
+                            const std::optional<Lobe> & lobe,
+                            const Sideband &            sideband,
+                            double                      level)
+{
+  const auto isInBand = [&](double sign) {
+    return std::hypot(std::remainder(sign * lobe->centroid[0] - sideband.bin[0] / frame.width, 1.0),
+                      std::remainder(sign * lobe->centroid[1] - sideband.bin[1] / frame.height, 1.0)) < sideband.radius;
+  };
+  const double whole = m_Engine.RootMeanSquare(frame);
+  if (level > 1e-6 * whole && (IsComplex(frame.type) || (lobe && (isInBand(1) || isInBand(-1)))))
+  {
+    return;
+  }
+  // Fringes that are not the strongest, or are too weak to be found, still give the band more than noise would.
+  Complex mean{};
+  m_Engine.Data().Fetch(m_Engine.Mean(frame), &mean);
+  const double ofNoise = Pi * sideband.radius * sideband.radius * (whole * whole - Intensity(mean));
+  if (level <= 1e-6 * whole || level * level < 2 * ofNoise)
+  {
+    throw Error(lobe
+                  ? "the reference hologram has another carrier than the hologram; record both with the same beams"
+                  : "the reference hologram has no carrier fringes; record it with both beams, and without the sample");
+  }
+}
+
 const Complex *
 Demodulator::ReferenceField(InputPort & reference, const Sideband & sideband)
 {
@@ -199,13 +226,10 @@ Demodulator::ReferenceField(InputPort & reference, const Sideband & sideband)
   if (const ReferenceKey key{ reference.Generation(), data.device, sideband }; key != m_ReferenceKey)
   {
     m_ReferenceKey = {};
-    const bool hasFringes = given.bin != Sideband{}.bin || IsComplex(frame.type) || FindLobe(Survey(frame, field));
+    const auto lobe = IsComplex(frame.type) ? std::nullopt : FindLobe(Survey(frame, field));
     Demodulate(frame, sideband, field);
     const double level = m_Engine.RootMeanSquare(field);
-    if (!hasFringes || level <= 1e-6 * m_Engine.RootMeanSquare(frame))
-    {
-      throw Error("the reference hologram has no carrier fringes; record it with both beams, and without the sample");
-    }
+    RequireFringes(frame, lobe, sideband, level);
     m_Faint = static_cast<float>(std::pow(FaintReference * level, 2));
     m_ReferenceKey = key;
   }
@@ -223,7 +247,9 @@ Demodulator::Run(DataManager & data, InputPort * reference)
   if (reference)
   {
     const Complex * divisor = ReferenceField(*reference, sideband);
-    m_Engine.Run(LatticeOf(field), DivideFields{ field.Row<Complex>(0), divisor, m_Faint });
+    auto *          match = m_Match.Take<Totals>(data, 1);
+    m_Engine.Reduce(LatticeOf(field), MatchFields{ {}, field.Row<Complex>(0), divisor }, match);
+    m_Engine.Run(LatticeOf(field), DivideFields{ field.Row<Complex>(0), divisor, match, m_Faint });
   }
   return sideband;
 }

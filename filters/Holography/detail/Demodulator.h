@@ -39,6 +39,10 @@ private:
   Sideband
   Resolve(const Plane & frame, const Plane & work);
 
+  /** Throws unless a reference has its fringes in the sideband. `level` is that of its field. */
+  void
+  RequireFringes(const Plane & frame, const std::optional<Lobe> & lobe, const Sideband & sideband, double level);
+
   /** The reference's field, which is made again only when it or the sideband changes. */
   const Complex *
   ReferenceField(InputPort & reference, const Sideband & sideband);
@@ -64,6 +68,7 @@ private:
   WorkBuffer                        m_Columns;
   WorkBuffer                        m_Band;
   WorkBuffer                        m_Reference;
+  WorkBuffer                        m_Match;
   ReferenceKey                      m_ReferenceKey;
 
   float m_Faint{};

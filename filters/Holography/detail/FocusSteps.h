@@ -179,13 +179,31 @@ struct SumSharpness : Summing
   }
 };
 
-/** How much each pixel speaks for its slice. */
+/** The pixels of a grid that a slice's field of view covers. */
+struct FieldOfView
+{
+  std::array<int, 2> first;
+  std::array<int, 2> last;
+
+  ITK_OPTICS_POINTWISE bool
+  Holds(const Pixel & pixel, int inset = 0) const
+  {
+    const auto along = [&](int axis) {
+      return pixel.position[axis] >= first[axis] + inset && pixel.position[axis] <= last[axis] - inset;
+    };
+    return along(0) && along(1);
+  }
+};
+
+/** How much each pixel speaks for its slice. The edge of the field of view, `guard` pixels wide, does not. */
 struct MapSharpness
 {
   const Complex * field;
   const float *   smoothed; ///< optional: takes the place of the field's amplitude
   bool            ofPhase;
   float           scale;
+  FieldOfView     view;
+  int             guard;
   float *         sharpness;
 
   template <int VAxes>
@@ -205,7 +223,8 @@ struct MapSharpness
       ofField += Intensity((field[next] - field[previous]) * scale);
     }
     // Out of focus, half of the field's slope shows in its amplitude. In a phase object's focus none does.
-    sharpness[site.at] = ofPhase ? ofField - 2 * ofAmplitude : ofAmplitude * ofAmplitude;
+    const float value = ofPhase ? ofField - 2 * ofAmplitude : ofAmplitude * ofAmplitude;
+    sharpness[site.at] = view.Holds(site, guard) ? value : 0.f;
   }
 };
 
@@ -223,6 +242,7 @@ struct KeepSharpest
 {
   const Complex * field;
   const float *   sharpness;
+  FieldOfView     view;
   int             slice;
   SharpestSlice * states;
   Plane           output;
@@ -230,7 +250,7 @@ struct KeepSharpest
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    const float   value = sharpness[pixel.at];
+    const float   value = view.Holds(pixel) ? sharpness[pixel.at] : -INFINITY;
     SharpestSlice state = slice > 0 ? states[pixel.at] : SharpestSlice{};
     if (slice == 0 || value > state.best)
     {
@@ -260,7 +280,7 @@ struct FinishDepth
   {
     const SharpestSlice state = states[pixel.at];
     const float         bend = 2 * state.best - state.before - state.after;
-    const bool          isInner = state.index > 0 && state.index + 1 < slices && bend > 0;
+    const bool          isInner = state.index > 0 && state.index + 1 < slices && bend > 0 && bend < INFINITY;
     const double        offset = isInner ? (state.after - state.before) / (2 * bend) : 0;
     depth[pixel.at] = static_cast<float>(first + (state.index + offset) * step);
   }

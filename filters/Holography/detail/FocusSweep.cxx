@@ -16,6 +16,26 @@ FocusSweep::Reconstruct(int slice, bool isFirst, const Plane & target)
     m_Engine, atSlice, grid, data.input.On(data.device), target, isFirst ? Source::FirstOfMany : Source::SameAsLast);
 }
 
+FieldOfView
+FocusSweep::ViewOf(int slice) const
+{
+  PropagationSettings atSlice = settings;
+  atSlice.light.distance += slice * step;
+  FieldOfView view{};
+  for (int axis = 0; axis < 2; ++axis)
+  {
+    const OutputAxis & along = grid[axis];
+    const int          middle = along.size / 2;
+    const double       half = atSlice.OutputSize(axis) * atSlice.OutputPitch(axis) / 2 * (1 + 1e-9);
+    const auto         pixelAt = [&](double place) {
+      return std::clamp(middle + (place - along.centre) / along.pitch, -1e3, along.size + 1e3);
+    };
+    view.first[axis] = static_cast<int>(std::ceil(pixelAt(-half)));
+    view.last[axis] = static_cast<int>(std::floor(pixelAt(half)));
+  }
+  return view;
+}
+
 void
 FocusSweep::Stack(DataManager & data, int first, int count)
 {
@@ -38,7 +58,7 @@ void
 FocusSweep::Merge(DataManager & data, int count, HolographyEnums::ObjectType object, double window, float * depth)
 {
   using Object = HolographyEnums::ObjectType;
-  constexpr double speckleBlur = 4;
+  constexpr int speckleBlur = 4;
 
   m_Engine.Bind(data);
   const Plane     output = data.output.On(data.device);
@@ -59,16 +79,19 @@ FocusSweep::Merge(DataManager & data, int count, HolographyEnums::ObjectType obj
   for (int slice = 0; slice < count; ++slice)
   {
     Reconstruct(slice, slice == 0, field);
-    if (object == Object::Speckle)
+    float * smoothed = object == Object::Speckle ? spare : nullptr;
+    if (smoothed)
     {
+      float * scratch = sharpness;
       m_Engine.Run(lattice, StoreField{ values, sparePlane });
-      m_Engine.Blur(lattice, speckleBlur, spare, sharpness);
+      m_Engine.Blur(lattice, speckleBlur, smoothed, scratch);
     }
-    m_Engine.Run(
-      lattice,
-      MapSharpness{ values, object == Object::Speckle ? spare : nullptr, object == Object::Phase, scale, sharpness });
+    const FieldOfView view = ViewOf(slice);
+    m_Engine.Run(lattice,
+                 MapSharpness{
+                   values, smoothed, object == Object::Phase, scale, view, smoothed ? 3 * speckleBlur : 3, sharpness });
     m_Engine.Blur(lattice, window, sharpness, spare);
-    m_Engine.Run(lattice, KeepSharpest{ values, sharpness, slice, states, output });
+    m_Engine.Run(lattice, KeepSharpest{ values, sharpness, view, slice, states, output });
     data.progress((slice + 1.0) / count);
   }
   m_Engine.Run(lattice, FinishDepth{ states, count, settings.light.distance, step, spare });

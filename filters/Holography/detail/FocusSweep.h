@@ -26,6 +26,9 @@ private:
   void
   Reconstruct(int slice, bool isFirst, const Plane & target);
 
+  FieldOfView
+  ViewOf(int slice) const;
+
   FieldEngine      m_Engine;
   ScaledPropagator m_Propagator;
   WorkBuffer       m_Field;

@@ -73,8 +73,13 @@ public:
                             SumSpectrumCells,
                             SumWavefrontCells,
                             TakeTransmittance>;
-  using Reduction =
-    std::variant<ConstrainObject, NormalizeFrame, SumBorder, SumMoments, SumSharpness<Complex>, SumSharpness<float>>;
+  using Reduction = std::variant<ConstrainObject,
+                                 MatchFields,
+                                 NormalizeFrame,
+                                 SumBorder,
+                                 SumMoments,
+                                 SumSharpness<Complex>,
+                                 SumSharpness<float>>;
 
   virtual void
   Run(const Lattice & lattice, const Step & step) = 0;

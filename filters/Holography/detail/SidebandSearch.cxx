@@ -19,6 +19,8 @@ constexpr float LeastContrast = 8;
 constexpr double LeastShareWithLine = 0.01;
 constexpr double LeastShareWithoutLine = 0.15;
 constexpr double PartInLine = 0.1;
+/** Uneven light can hold nearly all variance. Then it will do that little else lies so far from the zero order. */
+constexpr double LeastShareIfAlone = 1e-4;
 
 constexpr std::size_t MostSummits = 48;
 
@@ -117,6 +119,35 @@ public:
     const double binsInCell = static_cast<double>(m_Spectrum.size[0]) * m_Spectrum.size[1] / Count();
     const double least = PartInLine * Power(island) * binsInCell;
     return std::any_of(island.begin(), island.end(), [&](int cell) { return m_Spectrum.cells[cell].peak > least; });
+  }
+
+  /** Whether the summit's two discs hold most of what rises above the noise beyond half its frequency. */
+  bool
+  IsAlone(int summit) const
+  {
+    const Frequency    centre = FrequencyOf(summit);
+    const double       carrier = Length(centre);
+    std::vector<float> outer;
+    double             inDisc = 0;
+    int                cellsInDisc = 0;
+    for (int cell = 0; cell < Count(); ++cell)
+    {
+      const Frequency at = FrequencyOf(cell);
+      if (Length(at) > carrier / 2)
+      {
+        outer.push_back(m_Spectrum.cells[cell].power);
+      }
+      if (Length({ std::remainder(at[0] - centre[0], 1.0), std::remainder(at[1] - centre[1], 1.0) }) < carrier / 3)
+      {
+        inDisc += m_Spectrum.cells[cell].power;
+        ++cellsInDisc;
+      }
+    }
+    const double mean = std::accumulate(outer.begin(), outer.end(), 0.0) / static_cast<double>(outer.size());
+    const auto   middle = outer.begin() + static_cast<std::ptrdiff_t>(outer.size() / 2);
+    std::nth_element(outer.begin(), middle, outer.end());
+    const double noise = *middle;
+    return 2 * (inDisc - noise * cellsInDisc) > 0.6 * (mean - noise) * static_cast<double>(outer.size());
   }
 
   Lobe
@@ -222,7 +253,12 @@ FindLobe(const CoarseSpectrum & spectrum)
   {
     std::vector<int> island = landscape.StandsOut(summit) ? landscape.Island(summit) : std::vector<int>{};
     const double     power = landscape.Power(island);
-    if (power > most && 2 * power > total * (landscape.HasLine(island) ? LeastShareWithLine : LeastShareWithoutLine))
+    const auto       isCarrier = [&] {
+      const double share = 2 * power / total;
+      return share > (landscape.HasLine(island) ? LeastShareWithLine : LeastShareWithoutLine) ||
+             (share > LeastShareIfAlone && landscape.IsAlone(summit));
+    };
+    if (power > most && isCarrier())
     {
       most = power;
       strongest = std::move(island);

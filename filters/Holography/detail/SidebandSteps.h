@@ -79,19 +79,38 @@ struct KeepBand
   }
 };
 
-/** Where the reference is far darker than `faint`, an intensity, the ratio goes to zero instead of infinity. */
+/** Sums field times conjugate reference, and the reference's intensity. */
+struct MatchFields : Summing
+{
+  const Complex * field;
+  const Complex * reference;
+
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Pixel & pixel) const
+  {
+    const Complex product = field[pixel.at] * Conjugate(reference[pixel.at]);
+    return { product.re, product.im, Intensity(reference[pixel.at]) };
+  }
+};
+
+/** Where the reference's intensity falls below `faint`, the ratio goes over to its mean. Noise there, or an edge, would
+ * be an object in the sensor's plane. */
 struct DivideFields
 {
   Complex *       field;
   const Complex * reference;
+  const Totals *  match; ///< of MatchFields
   float           faint;
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
+    const auto    power = static_cast<float>((*match)[2]);
+    const Complex usual{ static_cast<float>((*match)[0]) / power, static_cast<float>((*match)[1]) / power };
     const Complex divisor = reference[pixel.at];
     const float   intensity = Intensity(divisor);
-    field[pixel.at] = field[pixel.at] * (Conjugate(divisor) * (1 / (intensity > faint ? intensity : faint)));
+    const float   lack = intensity < faint ? faint - intensity : 0.f;
+    field[pixel.at] = (field[pixel.at] * Conjugate(divisor) + usual * lack) * (1 / (intensity + lack));
   }
 };
 

@@ -10,7 +10,7 @@ namespace itk::optics
 {
 namespace
 {
-using Equations = NormalEquations<Wavefront::TermsOfCurvature>;
+using WavefrontEquations = NormalEquations<Wavefront::TermsOfCurvature>;
 using Coefficients = Wavefront::Coefficients;
 
 constexpr int MostCells = 32;
@@ -29,7 +29,7 @@ struct Reading
   double
   Misfit(const Coefficients & fit) const
   {
-    const double misfit = turns - Equations::Dot(basis, fit);
+    const double misfit = turns - WavefrontEquations::Dot(basis, fit);
     return misfit - std::rint(misfit);
   }
 };
@@ -66,8 +66,8 @@ Descend(const std::vector<Reading> & readings, Coefficients start)
   Fit           fit{ start };
   for (int round = 0; round < rounds && !readings.empty(); ++round)
   {
-    const double reach = 5 * MisfitOfAThird(readings, fit.coefficients) + 1e-9;
-    Equations    equations;
+    const double       reach = 5 * MisfitOfAThird(readings, fit.coefficients) + 1e-9;
+    WavefrontEquations equations;
     for (const Reading & reading : readings)
     {
       const double misfit = reading.Misfit(fit.coefficients);
