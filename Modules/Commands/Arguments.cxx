@@ -228,8 +228,8 @@ Arguments::SetPositionals(const Parameters & parameters, const std::vector<std::
   {
     if (parameter.IsPositional() && word != words.end())
     {
-      const auto count =
-        std::clamp<std::ptrdiff_t>(words.end() - word - --later, 1, static_cast<std::ptrdiff_t>(std::min(parameter.mostCount, words.size())));
+      const auto count = std::clamp<std::ptrdiff_t>(
+        words.end() - word - --later, 1, static_cast<std::ptrdiff_t>(std::min(parameter.mostCount, words.size())));
       Set(parameter, { word, word + count });
       word += count;
     }

@@ -25,6 +25,13 @@ ShiftBy(double bins, int length)
   return shift;
 }
 
+/** Where a frame's spectrum lies. Half of a real frame's tells the rest. */
+Plane
+SpectrumIn(const Plane & work, const Plane & frame)
+{
+  return Plane::Dense(work.data, work.type, IsComplex(frame.type) ? frame.width : frame.width / 2 + 1, frame.height);
+}
+
 /** The zero order is twice as wide as the sideband, so they meet at a third of the carrier. A broad lobe gets more. */
 double
 RadiusFor(const std::array<double, 2> & bin, const Plane & frame, double lobeRadius)
@@ -52,8 +59,9 @@ Demodulator::Validate(std::size_t width, std::size_t height) const
 }
 
 CoarseSpectrum
-Demodulator::Survey(const Plane & frame, const Plane & spectrum)
+Demodulator::Survey(const Plane & frame, const Plane & work)
 {
+  const Plane    spectrum = SpectrumIn(work, frame);
   CoarseSpectrum coarse{ { frame.width, frame.height }, {}, {} };
   for (int axis = 0; axis < 2; ++axis)
   {
@@ -68,25 +76,28 @@ Demodulator::Survey(const Plane & frame, const Plane & spectrum)
     pass.after = m_Scales[axis].Holding(m_Engine, scale);
     pass.target = spectrum;
     m_Engine.Transform(pass);
-    coarse.count[axis] = std::min(CoarseSpectrum::MostCells, pass.length);
+    coarse.count[axis] =
+      std::clamp(pass.length / 2, std::min(pass.length, CoarseSpectrum::MostCells / 2), CoarseSpectrum::MostCells);
   }
   const Lattice lattice{ { coarse.count[0], coarse.count[1], 1 } };
   auto *        cells = m_Cells.Take<SpectrumCell>(m_Engine.Data(), lattice.Count());
-  m_Engine.Run(lattice, SumSpectrumCells{ spectrum, coarse.count, cells });
+  m_Engine.Run(lattice, SumSpectrumCells{ spectrum, frame.width, coarse.count, cells });
   coarse.cells.resize(lattice.Count());
   m_Engine.Data().Fetch(cells, coarse.cells.data(), lattice.Count());
   return coarse;
 }
 
 std::array<double, 2>
-Demodulator::BetweenBins(const Plane & spectrum, const std::array<int, 2> & bin) const
+Demodulator::BetweenBins(const Plane & frame, const Plane & work, const std::array<int, 2> & bin) const
 {
-  const auto at = [&](int right, int down) {
-    Complex value{};
-    m_Engine.Data().Fetch(spectrum.Row<Complex>((bin[1] + down + spectrum.height) % spectrum.height) +
-                            (bin[0] + right + spectrum.width) % spectrum.width,
-                          &value);
-    return value;
+  const Plane spectrum = SpectrumIn(work, frame);
+  const auto  at = [&](int right, int down) {
+    const int sign = (bin[0] + right + frame.width) % frame.width < spectrum.width ? 1 : -1;
+    const int x = (sign * (bin[0] + right) + 2 * frame.width) % frame.width;
+    const int y = (sign * (bin[1] + down) + 2 * frame.height) % frame.height;
+    Complex   value{};
+    m_Engine.Data().Fetch(spectrum.Row<Complex>(y) + x, &value);
+    return sign > 0 ? value : Conjugate(value);
   };
   // Jacobsen's estimator, which is exact for one wave under a long rectangular window.
   const Complex peak = at(0, 0);
@@ -111,13 +122,14 @@ Demodulator::Resolve(const Plane & frame, const Plane & work)
     if (isField)
     {
       const auto lower = [](const SpectrumCell & a, const SpectrumCell & b) { return a.peak < b.peak; };
-      sideband.bin = BetweenBins(work, std::max_element(spectrum.cells.begin(), spectrum.cells.end(), lower)->peakBin);
+      sideband.bin =
+        BetweenBins(frame, work, std::max_element(spectrum.cells.begin(), spectrum.cells.end(), lower)->peakBin);
     }
     else if (const auto lobe = FindLobe(spectrum))
     {
       lobeRadius = lobe->isBroad ? lobe->radius : 0;
       sideband.bin = lobe->isBroad ? std::array{ lobe->centroid[0] * frame.width, lobe->centroid[1] * frame.height }
-                                   : BetweenBins(work, lobe->peakBin);
+                                   : BetweenBins(frame, work, lobe->peakBin);
     }
     else
     {

@@ -48,11 +48,11 @@ private:
   ReferenceField(InputPort & reference, const Sideband & sideband);
 
   CoarseSpectrum
-  Survey(const Plane & frame, const Plane & spectrum);
+  Survey(const Plane & frame, const Plane & work);
 
-  /** The frequency of the wave that peaks at `bin`. */
+  /** The frequency of the wave that peaks at `bin`, from what Survey left in `work`. */
   std::array<double, 2>
-  BetweenBins(const Plane & spectrum, const std::array<int, 2> & bin) const;
+  BetweenBins(const Plane & frame, const Plane & work, const std::array<int, 2> & bin) const;
 
   void
   Demodulate(const Plane & frame, const Sideband & sideband, const Plane & field);

@@ -49,10 +49,23 @@ public:
   std::vector<int>
   Summits() const
   {
+    // A summit that stands out is well above the lowlands too, and most cells are not.
+    std::vector<float> some;
+    for (int cell = 0; cell < Count(); cell += 13)
+    {
+      some.push_back(m_Height[cell]);
+    }
+    const auto low = some.begin() + static_cast<std::ptrdiff_t>(some.size() / 4);
+    std::nth_element(some.begin(), low, some.end());
+
     std::vector<int> summits;
     for (int cell = 0; cell < Count(); ++cell)
     {
-      bool isHighest = m_Height[cell] > 0;
+      if (m_Height[cell] <= LeastContrast / 2 * *low)
+      {
+        continue;
+      }
+      bool isHighest = true;
       ForNeighbourhood(cell, [&](int other) { isHighest = isHighest && m_Height[other] <= m_Height[cell]; });
       if (isHighest && !MeetsItsTwin(cell))
       {

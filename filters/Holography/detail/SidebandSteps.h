@@ -23,27 +23,29 @@ PartStart(int part, int parts, int length)
   return static_cast<int>(static_cast<std::int64_t>(part) * length / parts);
 }
 
-/** Runs over the cells. */
+/** Runs over the cells. Of a real frame's spectrum the columns up to the Nyquist frequency will do. */
 struct SumSpectrumCells
 {
   Plane              spectrum;
+  int                width; ///< of the frame
   std::array<int, 2> count;
   SpectrumCell *     cells;
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    const int    left = PartStart(pixel.position[0], count[0], spectrum.width);
-    const int    right = PartStart(pixel.position[0] + 1, count[0], spectrum.width);
+    const int    left = PartStart(pixel.position[0], count[0], width);
+    const int    right = PartStart(pixel.position[0] + 1, count[0], width);
     const int    top = PartStart(pixel.position[1], count[1], spectrum.height);
     const int    bottom = PartStart(pixel.position[1] + 1, count[1], spectrum.height);
     SpectrumCell cell{ 0, 0, { left, top } };
     for (int y = top; y < bottom; ++y)
     {
       const Complex * row = spectrum.Row<Complex>(y);
+      const Complex * twin = spectrum.Row<Complex>(y > 0 ? spectrum.height - y : 0);
       for (int x = left; x < right; ++x)
       {
-        const float power = Intensity(row[x]);
+        const float power = Intensity(x < spectrum.width ? row[x] : twin[width - x]);
         cell.power += power;
         if (power > cell.peak)
         {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace itk::optics
 {
@@ -46,13 +47,20 @@ TurnsOf(const Complex & value)
   return std::atan2(value.im, value.re) / (2 * Pi);
 }
 
-double
-MisfitOfAThird(const std::vector<Reading> & readings, const Coefficients & fit)
+std::vector<double>
+MisfitsOf(const std::vector<Reading> & readings, const Coefficients & fit)
 {
   std::vector<double> misfits(readings.size());
-  std::transform(readings.begin(), readings.end(), misfits.begin(), [&](const Reading & reading) {
-    return std::abs(reading.Misfit(fit));
-  });
+  std::transform(
+    readings.begin(), readings.end(), misfits.begin(), [&](const Reading & reading) { return reading.Misfit(fit); });
+  return misfits;
+}
+
+/** The size that a third of them stay within. */
+double
+LowerThird(std::vector<double> misfits)
+{
+  std::transform(misfits.begin(), misfits.end(), misfits.begin(), [](double misfit) { return std::abs(misfit); });
   const auto third = misfits.begin() + static_cast<std::ptrdiff_t>(misfits.size() / 3);
   std::nth_element(misfits.begin(), third, misfits.end());
   return *third;
@@ -62,22 +70,26 @@ MisfitOfAThird(const std::vector<Reading> & readings, const Coefficients & fit)
 Fit
 Descend(const std::vector<Reading> & readings, Coefficients start)
 {
-  constexpr int rounds = 6;
+  constexpr int mostRounds = 8;
   Fit           fit{ start };
-  for (int round = 0; round < rounds && !readings.empty(); ++round)
+  for (int round = 0; !readings.empty(); ++round)
   {
-    const double       reach = 5 * MisfitOfAThird(readings, fit.coefficients) + 1e-9;
-    WavefrontEquations equations;
-    for (const Reading & reading : readings)
+    const std::vector<double> misfits = MisfitsOf(readings, fit.coefficients);
+    const double              before = std::exchange(fit.misfit, LowerThird(misfits));
+    if (round == mostRounds || (round > 0 && std::abs(fit.misfit - before) <= 0.03 * before))
     {
-      const double misfit = reading.Misfit(fit.coefficients);
-      const double root = 1 / (1 + misfit * misfit / (reach * reach));
-      equations.Add(reading.basis, misfit, root * root);
+      break;
+    }
+    const double       sharpness = std::pow(5 * fit.misfit + 1e-9, -2);
+    WavefrontEquations equations;
+    for (std::size_t i = 0; i < readings.size(); ++i)
+    {
+      const double root = 1 / (1 + misfits[i] * misfits[i] * sharpness);
+      equations.Add(readings[i].basis, misfits[i], root * root);
     }
     const Coefficients change = equations.Solve();
     std::transform(change.begin(), change.end(), fit.coefficients.begin(), fit.coefficients.begin(), std::plus<>());
   }
-  fit.misfit = readings.empty() ? fit.misfit : MisfitOfAThird(readings, fit.coefficients);
   return fit;
 }
 
@@ -225,7 +237,7 @@ CommonestOffset(const std::vector<Reading> & readings, Coefficients fit)
   for (int i = 0; i < trials && !readings.empty(); ++i)
   {
     fit[0] = static_cast<double>(i) / trials;
-    best = std::min(best, { MisfitOfAThird(readings, fit), fit[0] });
+    best = std::min(best, { LowerThird(MisfitsOf(readings, fit)), fit[0] });
   }
   return best.second;
 }
@@ -266,8 +278,9 @@ WavefrontFitter::Run(DataManager & data, unsigned int order)
     rest = FitBackground(Thinned(reader.Differences(lag)), rest).coefficients;
   }
   const std::vector<Reading> phases = reader.Phases();
-  rest[0] = CommonestOffset(Thinned(phases), rest);
-  const Fit  fit = FitBackground(phases, rest);
+  const std::vector<Reading> some = Thinned(phases);
+  rest[0] = CommonestOffset(some, rest);
+  const Fit  fit = Descend(phases, FitBackground(some, rest).coefficients);
   const bool isFound = fit.misfit < MostMisfit;
   for (std::size_t i = 0; i < rest.size(); ++i)
   {
