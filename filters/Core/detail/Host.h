@@ -2,6 +2,7 @@
 #ifndef itkOpticsHost_h
 #define itkOpticsHost_h
 
+#include <cstdint>
 #include <functional>
 #include <mutex>
 
@@ -39,6 +40,20 @@ struct Host
 
   /** Guards FFTW's planner. */
   std::mutex * fftwLock{};
+
+  /** For a loop of light work on so many samples. A small one is done before another thread has woken. */
+  const Host &
+  SuitedTo(std::int64_t samples) const
+  {
+    static const Host alone{ 1, [](int count, const auto & body) {
+                              for (int item = 0; item < count; ++item)
+                              {
+                                body(item, 0);
+                              }
+                            } };
+    constexpr std::int64_t leastForThreads = 50000;
+    return samples < leastForThreads ? alone : *this;
+  }
 };
 } // namespace itk::optics
 

@@ -73,7 +73,7 @@ public:
   {
     auto *    sums = static_cast<WideComplex *>(work);
     const int parts = std::min<int>(source.height, MeanWorkBytes / sizeof(WideComplex));
-    m_Host.parallelFor(parts, [&](int part, int) {
+    m_Host.SuitedTo(std::int64_t{ source.width } * source.height).parallelFor(parts, [&](int part, int) {
       WideComplex sum{};
       for (int y = part; y < source.height; y += parts)
       {
@@ -131,16 +131,26 @@ public:
   void
   Run(const Lattice & lattice, const Step & step) override
   {
-    std::visit([&](const auto & held) { RunStep(m_Host, lattice, held); }, step);
+    const bool   sumsBlocks = HoldsOneOf<BinAmplitude, BinField, SumSpectrumCells, SumWavefrontCells>(step);
+    const Host & host = sumsBlocks ? m_Host : m_Host.SuitedTo(lattice.Count());
+    std::visit([&](const auto & held) { RunStep(host, lattice, held); }, step);
   }
 
   void
   Reduce(const Lattice & lattice, const Reduction & step, Totals * totals) override
   {
-    *totals = std::visit([&](const auto & held) { return ReduceStep(m_Host, lattice, held); }, step);
+    const Host & host = m_Host.SuitedTo(lattice.Count());
+    *totals = std::visit([&](const auto & held) { return ReduceStep(host, lattice, held); }, step);
   }
 
 private:
+  template <typename... TSteps>
+  static bool
+  HoldsOneOf(const Step & step)
+  {
+    return (std::holds_alternative<TSteps>(step) || ...);
+  }
+
   template <typename TBody>
   void
   ForEachRow(int rows, const TBody & body) const

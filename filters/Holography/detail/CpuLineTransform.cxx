@@ -196,7 +196,8 @@ void
 CpuLineTransform::Run(const LinePass & pass, void * work)
 {
   const FftwLine & fft = m_Plans.Get(pass.length, *m_Host.fftwLock);
-  m_Host.parallelFor((pass.Lines() + BlockLines - 1) / BlockLines, [&](int block, int worker) {
+  const Host &     host = m_Host.SuitedTo(std::int64_t{ pass.length } * pass.Lines());
+  host.parallelFor((pass.Lines() + BlockLines - 1) / BlockLines, [&](int block, int worker) {
     const int      first = block * BlockLines;
     const LinePass strip = pass.Strip(first, std::min(BlockLines, pass.Lines() - first));
     auto *         lines = reinterpret_cast<Complex *>(static_cast<char *>(work) + worker * WorkerBytes(pass));

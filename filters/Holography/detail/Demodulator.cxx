@@ -77,7 +77,7 @@ Demodulator::Survey(const Plane & frame, const Plane & work)
     pass.target = spectrum;
     m_Engine.Transform(pass);
     coarse.count[axis] =
-      std::clamp(pass.length / 2, std::min(pass.length, CoarseSpectrum::MostCells / 2), CoarseSpectrum::MostCells);
+      std::clamp(pass.length / 3, std::min(pass.length, CoarseSpectrum::MostCells / 2), CoarseSpectrum::MostCells);
   }
   const Lattice lattice{ { coarse.count[0], coarse.count[1], 1 } };
   auto *        cells = m_Cells.Take<SpectrumCell>(m_Engine.Data(), lattice.Count());
