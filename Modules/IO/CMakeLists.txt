@@ -24,6 +24,7 @@ add_library(
   NrrdListHeader.cxx
   NumberText.cxx
   PendingFile.cxx
+  PngFile.cxx
   PsfText.cxx
   Raster.cxx
   SceneNotes.cxx

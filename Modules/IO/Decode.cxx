@@ -78,7 +78,7 @@ Decode(const std::string & name, bool stacksExtensions)
     {
       throw Error("animated PNG is not supported");
     }
-    return DecodeWithItk(path, ItkFormat::Png);
+    return DecodePng(path);
   }
   if (has("NRRD"))
   {

@@ -4,13 +4,13 @@
 #include "Core/detail/Error.h"
 #include "IO/ItkErrors.h"
 #include "IO/LayoutWriters.h"
+#include "IO/PngFile.h"
 #include "IO/SceneNotes.h"
 #include "itkFITSImageIO.h"
 #include "itkMetaDataObject.h"
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
-#include "itkPNGImageIO.h"
 #include "itkTIFFImageIO.h"
 #include "itksys/SystemTools.hxx"
 
@@ -43,7 +43,7 @@ constexpr std::array<Format, 11> Formats{ { { ".mat", nullptr, false, false },
                                             { ".nii.gz", Create<NiftiImageIO>, true, false },
                                             { ".tif", Create<TIFFImageIO>, false, false },
                                             { ".tiff", Create<TIFFImageIO>, false, false },
-                                            { ".png", Create<PNGImageIO>, false, true } } };
+                                            { ".png", nullptr, false, true } } };
 
 const Format *
 FindFormat(const std::string & path)
@@ -150,7 +150,8 @@ ImageWriter::HoldsComplex(const std::string & path)
 bool
 ImageWriter::HoldsGeometry(const std::string & path)
 {
-  return HoldsComplex(path) || FormatOf(path).create == Create<FITSImageIO> || !FormatOf(path).create;
+  const Format & format = FormatOf(path);
+  return format.holdsComplex || format.create == Create<FITSImageIO> || (!format.create && !format.isPicture);
 }
 
 ImageWriter::ImageWriter(const std::string & path)
@@ -169,13 +170,7 @@ ImageWriter::WriteColours(const Image<float, 3> & planes)
   }
   const auto grid = ImageBase<3>::New();
   grid->SetRegions(MakeSize(size[0], size[1], 1));
-  const auto io = PNGImageIO::New();
-  io->SetComponentType(IOComponentEnum::UCHAR);
-  io->SetPixelType(IOPixelEnum::RGB);
-  io->SetNumberOfComponents(3);
-  io->SetUseCompression(true);
-  DescribeGrid(*grid, 2, {}, false, *io);
-  m_File.Write([&](const std::string & temporary) { WriteWith(*io, temporary, {}, {}, pixels.data()); });
+  m_File.Write([&](const std::string & temporary) { WritePng(temporary, *grid, 3, pixels.data()); });
 }
 
 void
@@ -193,7 +188,13 @@ ImageWriter::Write(const ImageBase<3> & grid,
     {
       throw Error(Text("cannot write ", m_File.Path(), ": a picture cannot hold ", region.GetSize(2), " slices"));
     }
-    dimension = 2;
+    if (type != PixelType::UInt8)
+    {
+      throw Error(Text("cannot write ", m_File.Path(), ": a picture gets 8-bit values"));
+    }
+    m_File.Write(
+      [&](const std::string & temporary) { WritePng(temporary, grid, 1, static_cast<const std::uint8_t *>(pixels)); });
+    return;
   }
 
   if (!format.create)
@@ -213,7 +214,7 @@ ImageWriter::Write(const ImageBase<3> & grid,
   io->SetComponentType(type == PixelType::UInt8 ? IOComponentEnum::UCHAR : IOComponentEnum::FLOAT);
   io->SetPixelType(isComplex ? IOPixelEnum::COMPLEX : IOPixelEnum::SCALAR);
   io->SetNumberOfComponents(isComplex ? 2 : 1);
-  io->SetUseCompression(format.isPicture);
+  io->SetUseCompression(false);
   if (format.create == Create<FITSImageIO>)
   {
     FITSImageIO::CardsType cards;

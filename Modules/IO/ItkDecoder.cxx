@@ -8,7 +8,6 @@
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
-#include "itkPNGImageIO.h"
 
 #include <map>
 #include <optional>
@@ -22,8 +21,6 @@ CreateIO(ItkFormat format)
 {
   switch (format)
   {
-    case ItkFormat::Png:
-      return PNGImageIO::New();
     case ItkFormat::Nrrd:
       return NrrdImageIO::New();
     case ItkFormat::MetaImage:
@@ -166,7 +163,7 @@ try
     throw Error("it is truncated, or not a NIfTI-1 file with a name that ends in .nii or .nii.gz");
   }
   std::optional<TextHeader> header;
-  if (format == ItkFormat::Nrrd || format == ItkFormat::MetaImage)
+  if (format != ItkFormat::Nifti)
   {
     header.emplace(path, format);
   }
@@ -180,7 +177,7 @@ try
   Raster raster;
   DescribePixels(*io, raster);
   DescribeGrid(*io, raster);
-  if (format == ItkFormat::Nifti)
+  if (!header)
   {
     raster.wasIntegers = false; // they may be scaled
     ReadNiftiSamples(path, raster);
@@ -188,18 +185,11 @@ try
   }
 
   raster.Allocate();
-  if (header)
-  {
-    raster.notes = header->GetNotes();
-    header->ApplyUnits(raster.placement);
-    header->CheckData(raster);
-    raster.listsVolumes = (asList || header->HasListAxis()) && !raster.layout.isStated;
-    raster.layout.isStated = raster.layout.isStated || asList;
-  }
-  else
-  {
-    raster.placement = {}; // what PNG says of scale is about print
-  }
+  raster.notes = header->GetNotes();
+  header->ApplyUnits(raster.placement);
+  header->CheckData(raster);
+  raster.listsVolumes = (asList || header->HasListAxis()) && !raster.layout.isStated;
+  raster.layout.isStated = raster.layout.isStated || asList;
   ReadSamples(*io, raster);
   return raster;
 }

@@ -87,6 +87,9 @@ Raster
 DecodeJpeg(const std::string & path);
 
 Raster
+DecodePng(const std::string & path);
+
+Raster
 DecodeTiff(const std::string & path);
 
 Raster
@@ -107,7 +110,6 @@ FindEnviData(const std::string & header);
 
 enum class ItkFormat : std::uint8_t
 {
-  Png,
   Nrrd,
   MetaImage,
   Nifti

@@ -5,8 +5,10 @@
 #include "IO/ImageWriter.h"
 #include "Support/Devices.h"
 #include "Support/Files.h"
+#include "Support/Geometry.h"
 #include "itk_zlib.h"
 
+#include <arpa/inet.h>
 #include <gmock/gmock.h>
 #include <jpeglib.h>
 #include <tiffio.h>
@@ -209,6 +211,42 @@ CompressedMeta()
     packed.substr(0, size));
 }
 
+std::string
+PngChunk(const std::string & kindAndData)
+{
+  const auto check = crc32(0, reinterpret_cast<const Bytef *>(kindAndData.data()), kindAndData.size());
+  return Bytes(htonl(kindAndData.size() - 4)) + kindAndData + Bytes(htonl(check));
+}
+
+/** `samples` are whole bytes. An interlaced file has them in Adam7's order. */
+std::string
+Png(char bits, char colourType, const std::string & samples, const std::string & chunks = {}, bool interlaced = false)
+{
+  using Passes = std::vector<std::array<int, 4>>; // the first x and y, and their steps
+  const Passes      adam7{ { 0, 0, 8, 8 }, { 4, 0, 8, 8 }, { 0, 4, 4, 8 }, { 2, 0, 4, 4 },
+                           { 0, 2, 2, 4 }, { 1, 0, 2, 2 }, { 0, 1, 1, 2 } };
+  const std::size_t pixelBytes = samples.size() / Width / Height;
+  std::string       rows;
+  for (const auto & [left, top, xStep, yStep] : interlaced ? adam7 : Passes{ { 0, 0, 1, 1 } })
+  {
+    for (int y = top; y < Height; y += yStep)
+    {
+      rows += '\0';
+      for (int x = left; x < Width; x += xStep)
+      {
+        rows += samples.substr((y * Width + x) * pixelBytes, pixelBytes);
+      }
+    }
+  }
+  uLongf      size = compressBound(rows.size());
+  std::string packed(size, 0);
+  compress(reinterpret_cast<Bytef *>(packed.data()), &size, reinterpret_cast<const Bytef *>(rows.data()), rows.size());
+  const std::string header =
+    Bytes(htonl(Width)) + Bytes(htonl(Height)) + std::string{ bits, colourType, 0, 0, static_cast<char>(interlaced) };
+  return "\x89PNG\r\n\x1a\n" + PngChunk("IHDR" + header) + chunks + PngChunk("IDAT" + packed.substr(0, size)) +
+         PngChunk("IEND");
+}
+
 class ImageFiles : public ::testing::Test
 {
 protected:
@@ -251,6 +289,27 @@ TEST_F(ImageFiles, BmpOfEachCommonKind)
             inverted.substr(y * Width + 2, Width - 2) + std::string(3, '\0');
   }
   ExpectPattern(Load("runs.bmp", Bmp(8, Height, 40, runs + std::string{ 0, 1 }, 1)), Ramp);
+}
+
+TEST_F(ImageFiles, PngOfEachCommonKind)
+{
+  const std::string ramp = Samples<std::uint8_t>({ Ramp });
+  const std::string deep = Samples<std::uint16_t>({ [](int x, int y) { return htons(static_cast<int>(Deep(x, y))); } });
+  const Pattern     opaque = [](int, int) { return 255; };
+  std::string       palette = "PLTE";
+  for (int index = 0; index < 256; ++index)
+  {
+    palette.append(3, static_cast<char>(255 - index));
+  }
+  ExpectPattern(Load("grey.png", Png(8, 0, ramp)), Ramp);
+  ExpectPattern(Load("deep.png", Png(16, 0, deep)), Deep);
+  ExpectPattern(Load("interlaced.png", Png(16, 0, deep, {}, true)), Deep);
+  ExpectPattern(Load("twelve.png", Png(16, 0, deep, PngChunk("sBIT\x0c"))),
+                [](int x, int y) { return std::floor(Deep(x, y) / 16); });
+  ExpectPattern(Load("alpha.png", Png(8, 4, Samples<std::uint8_t>({ Ramp, opaque }))), Ramp);
+  ExpectPattern(Load("rgba.png", Png(8, 6, Samples<std::uint8_t>({ opaque, Ramp, opaque, opaque })), 1), Ramp);
+  ExpectPattern(Load("palette.png", Png(8, 3, ramp, PngChunk(palette))), [](int x, int y) { return 255 - Ramp(x, y); });
+  EXPECT_THAT(Refusal("unfit.png", Png(7, 0, ramp)), HasSubstr("damaged"));
 }
 
 TEST_F(ImageFiles, JpegNamedBmp)
@@ -382,7 +441,7 @@ TEST_F(ImageFiles, WhatIsWrittenComesBack)
     {
       const auto image = ReadImage(Save(name, *field, dimension));
       ASSERT_TRUE(image.complex) << name;
-      EXPECT_TRUE(image.complex->IsSameImageGeometryAs(field, 1e-5)) << name;
+      EXPECT_TRUE(HaveSameGeometry(image.complex, field, 1e-5)) << name;
       EXPECT_EQ(std::string(reinterpret_cast<const char *>(image.complex->GetBufferPointer()),
                             std::size_t{ 8 } * Width * Height),
                 Samples<float>({ Ramp, Deep }))
