@@ -32,5 +32,11 @@ target_include_directories(ITKOpticsCuda PRIVATE . ../filters ../filters/Hologra
 target_link_libraries(ITKOpticsCuda PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cufft ${CMAKE_DL_LIBS})
 target_link_options(ITKOpticsCuda PRIVATE LINKER:--no-undefined)
 
+# A static library becomes part of a program that may lie anywhere.
+if(ITKOptics_LIBRARY_TYPE STREQUAL "STATIC" AND NOT ITKOptics_INSTALL AND NOT SKBUILD)
+  set_property(SOURCE ../filters/Core/detail/Accelerator.cxx TARGET_DIRECTORY ITKOptics
+               PROPERTY COMPILE_DEFINITIONS ITK_OPTICS_CUDA_BUILD_FOLDER="$<TARGET_FILE_DIR:ITKOpticsCuda>")
+endif()
+
 # A float square root only ever feeds a grey level or a gain, so its last bit does not matter.
 target_compile_options(ITKOpticsCuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--prec-sqrt=false;--ftz=true;--expt-relaxed-constexpr>")

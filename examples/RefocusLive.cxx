@@ -16,7 +16,7 @@ try
   const auto point = Field::New();
   point->SetRegions(itk::MakeSize(512, 512));
   point->SetSpacing(5 * Units::um);
-  point->AllocateInitialized();
+  point->Allocate(true);
   point->SetPixel({ 300, 200 }, 1);
 
   const auto record = itk::FresnelPropagationImageFilter<Field>::New();

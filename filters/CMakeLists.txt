@@ -1,7 +1,7 @@
 configure_file(${PROJECT_SOURCE_DIR}/CMake/itkOpticsConfigure.h.in itkOpticsConfigure.h)
 
 add_library(
-  ITKOptics SHARED
+  ITKOptics ${ITKOptics_LIBRARY_TYPE}
   Camera/itkCameraEnums.cxx
   Camera/itkOpticsSpectrum.cxx
   Camera/itkRayTraceLens.cxx
@@ -83,14 +83,18 @@ add_library(
 add_library(ITKOptics::ITKOptics ALIAS ITKOptics)
 
 target_compile_features(ITKOptics PUBLIC cxx_std_17)
-target_include_directories(ITKOptics PUBLIC . Camera Core Holography Phase Speckle ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(ITKOptics SYSTEM PUBLIC ${ITK_INCLUDE_DIRS} PRIVATE ${FFTW_INCLUDE_DIR})
-target_link_directories(ITKOptics PUBLIC ${ITK_LIBRARY_DIRS} ${ITKFFT_LIBRARY_DIRS})
+itkoptics_use_itk(ITKOptics . Camera Core Holography Phase Speckle ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(ITKOptics SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
 target_link_libraries(
   ITKOptics
   PUBLIC ${ITKCommon_LIBRARIES} ${ITKTransform_LIBRARIES}
-  PRIVATE ${ITKFFT_LIBRARIES} ${ITKMetricsv4_LIBRARIES} ${ITKOptimizersv4_LIBRARIES} ${ITKSmoothing_LIBRARIES}
-          ${FFTWF_THREADS_LIBRARY} ${FFTWF_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE ${ITKOptimizersv4_LIBRARIES} ${ITKSmoothing_LIBRARIES} ${FFTWF_THREADS_LIBRARY} ${FFTWF_LIBRARY}
+          ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS})
+if(ITK_USE_FFTWF OR ITK_USE_FFTWD)
+  # For its lock on FFTW's planner.
+  target_link_directories(ITKOptics PUBLIC ${ITKFFT_LIBRARY_DIRS})
+  target_link_libraries(ITKOptics PRIVATE ${ITKFFT_LIBRARIES})
+endif()
 
 # The first two let loops with square roots and selections vectorise. PhaseFactor rounds by adding a constant, which
 # -ffast-math would optimise away.

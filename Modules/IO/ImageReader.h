@@ -4,6 +4,7 @@
 
 #include "IO/FileLayout.h"
 #include "itkImage.h"
+#include "itkOpticsCompatibility.h"
 
 #include <complex>
 #include <optional>

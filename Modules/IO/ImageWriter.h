@@ -5,6 +5,7 @@
 #include "IO/FileLayout.h"
 #include "IO/PendingFile.h"
 #include "itkImage.h"
+#include "itkOpticsCompatibility.h"
 #include "itkOpticsImageFilterCommon.h"
 
 namespace itk::optics::io

@@ -177,7 +177,7 @@ WriteIsetCube(const std::string & path, const ImageBase<3> & grid, const float *
   const auto &              size = grid.GetBufferedRegion().GetSize();
   const auto &              dictionary = grid.GetMetaDataDictionary();
   const std::vector<double> wavelengths = OpticsSpectrum::GetWavelengths(dictionary);
-  MatWriter                 file(path, sizeof(float) * size.CalculateProductOfElements());
+  MatWriter                 file(path, sizeof(float) * ImageRegion<3>(size).GetNumberOfPixels());
   if (!wavelengths.empty())
   {
     if (wavelengths.size() != size[2])

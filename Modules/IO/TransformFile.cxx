@@ -10,6 +10,7 @@
 #include "itkAffineTransform.h"
 #include "itkHDF5TransformIO.h"
 #include "itkMatlabTransformIO.h"
+#include "itkOpticsCompatibility.h"
 #include "itkTransformFactoryBase.h"
 #include "itkTxtTransformIO.h"
 #include "itksys/SystemTools.hxx"

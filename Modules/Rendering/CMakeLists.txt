@@ -9,8 +9,13 @@ add_executable(
   Overlay.cxx
   Pane.cxx
   PictureTexture.cxx
-  Viewer.cxx)
-target_link_libraries(itk-optics-view PRIVATE ITKOpticsCommands ${VTK_LIBRARIES})
+  Viewer.cxx
+  Window.cxx)
+target_link_libraries(itk-optics-view PRIVATE ITKOpticsCommands ${VTK_LIBRARIES} ${CMAKE_DL_LIBS})
+# Before 9.4 VTK does not load the functions of OpenGL 1 itself.
+if(VTK_VERSION VERSION_LESS 9.4)
+  target_link_libraries(itk-optics-view PRIVATE VTK::opengl)
+endif()
 vtk_module_autoinit(TARGETS itk-optics-view MODULES ${VTK_LIBRARIES})
 
 # conda-forge's EGL does not look for its own Mesa, which a machine without OpenGL needs.

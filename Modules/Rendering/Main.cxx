@@ -5,6 +5,7 @@
 #include "Rendering/HologramPane.h"
 #include "Rendering/ImagePane.h"
 #include "Rendering/Viewer.h"
+#include "Rendering/Window.h"
 
 namespace itk::optics::view
 {
@@ -114,6 +115,13 @@ main(int argc, char * argv[])
   cli::Command command = cli::ViewCommand();
   command.run = view::RunView;
   std::vector<std::string> words(argv, argv + argc);
+  const auto               hidesWindow = [](const std::string & word) {
+    return word.rfind("--screenshot", 0) == 0 || word.rfind("--benchmark", 0) == 0;
+  };
+  if (std::any_of(words.begin(), words.end(), hidesWindow))
+  {
+    view::RestartOnVirtualDisplay({ argv, argv + argc });
+  }
   words.front() = command.name;
   return cli::RunProgram({ command }, words);
 }

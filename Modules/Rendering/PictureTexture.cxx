@@ -2,10 +2,10 @@
 #include "Rendering/PictureTexture.h"
 
 #include "Core/detail/Error.h"
+#include "Rendering/OpenGl.h"
 
 #include <vtkOpenGLRenderWindow.h>
 #include <vtkOpenGLState.h>
-#include <vtk_glad.h>
 
 namespace itk::optics::view
 {

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Rendering/Viewer.h"
 
-#include "Commands/Terminal.h"
 #include "IO/ImageWriter.h"
 #include "IO/ItkErrors.h"
+#include "Rendering/OpenGl.h"
+#include "Rendering/Window.h"
 
+#include <vtkCallbackCommand.h>
 #include <vtkInteractorStyleTrackballCamera.h>
-#include <vtkLogger.h>
 #include <vtkObjectFactory.h>
 #include <vtkRenderWindowInteractor.h>
 #include <vtkUnsignedCharArray.h>
-#include <vtk_glad.h>
 
 #include <iomanip>
 
@@ -87,7 +87,7 @@ public:
     const std::string key = name ? name : "";
     if (key == "q" || key == "Escape")
     {
-      Interactor->TerminateApp();
+      Interactor->ExitCallback();
     }
     else if (key.rfind("Shift", 0) != 0)
     {
@@ -135,14 +135,15 @@ Viewer::Viewer(std::vector<std::unique_ptr<Pane>> panes,
                const std::array<int, 2> &         size,
                bool                               isVisible,
                std::string                        stem)
-  : m_Panes(std::move(panes))
+  : m_Window(OpenWindow(size, isVisible))
+  , m_Panes(std::move(panes))
   , m_Stem(std::move(stem))
+  , m_Renderer(reinterpret_cast<const char *>(glGetString(GL_RENDERER)))
   , m_Panel(ControlsOf(m_Panes))
   , m_Rate(m_Panes.back()->Renderer(), Label::Anchor::TopRight, true)
   , m_Message(m_Panes.front()->Renderer(), Label::Anchor::TopLeft, true)
   , m_MessageText(isVisible ? "h lists the keys" : "")
 {
-  Open(size, isVisible);
   for (const auto & pane : m_Panes)
   {
     m_Window->AddRenderer(&pane->Renderer());
@@ -157,39 +158,6 @@ Viewer::~Viewer()
   m_Window->RemoveAllObservers();
   m_Window->MakeCurrent();
   m_Panes.clear();
-}
-
-void
-Viewer::Open(const std::array<int, 2> & size, bool isVisible)
-{
-#ifdef ITK_OPTICS_EGL_DRIVERS
-  setenv(
-    "__EGL_VENDOR_LIBRARY_DIRS", "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" ITK_OPTICS_EGL_DRIVERS, 0);
-#endif
-  // VTK tries X11, EGL and OSMesa in turn, and complains of each that fails.
-  vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
-  const cli::MutedStderr muted;
-  m_Window.TakeReference(vtkOpenGLRenderWindow::SafeDownCast(vtkRenderWindow::New()));
-  if (isVisible && !(m_Window && m_Window->IsA("vtkXOpenGLRenderWindow")))
-  {
-    const char * display = std::getenv("DISPLAY");
-    throw Error(Text(display && *display ? Text("the display ", display, " cannot be opened, or has no OpenGL")
-                                         : "there is no display",
-                     "; --screenshot FILE.png works without one"));
-  }
-  if (m_Window)
-  {
-    m_Window->SetSize(size[0], size[1]);
-    m_Window->SetWindowName("itk-optics view");
-    m_Window->SetMultiSamples(0);
-    m_Window->SetOffScreenRendering(!isVisible);
-    m_Window->Initialize();
-  }
-  if (!m_Window || !m_Window->GetInitialized())
-  {
-    throw Error("OpenGL 3.2 cannot be had through X11, EGL or OSMesa; install Mesa, or a GPU's driver");
-  }
-  m_Renderer = reinterpret_cast<const char *>(glGetString(GL_RENDERER));
 }
 
 void
@@ -322,6 +290,12 @@ Viewer::Interact()
   style->AutoAdjustCameraClippingRangeOff();
   interactor->SetInteractorStyle(style);
   interactor->SetRenderWindow(m_Window);
+  // VTK 9.1 would close the display, and then ask it for further events.
+  const vtkNew<vtkCallbackCommand> quit;
+  quit->SetCallback([](vtkObject * caller, unsigned long, void *, void *) {
+    vtkRenderWindowInteractor::SafeDownCast(caller)->SetDone(true);
+  });
+  interactor->AddObserver(vtkCommand::ExitEvent, quit);
   interactor->Initialize();
   Draw();
   std::cout << "In the window, h lists the keys and q quits.\n" << std::flush;

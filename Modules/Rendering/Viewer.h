@@ -49,9 +49,6 @@ private:
   class Style;
 
   void
-  Open(const std::array<int, 2> & size, bool isVisible);
-
-  void
   Arrange();
 
   void

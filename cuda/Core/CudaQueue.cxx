@@ -53,12 +53,24 @@ CudaQueue::Copy(const Plane & from, const Plane & to)
 void
 CudaQueue::WaitFor(Queue & other)
 {
+  Order(static_cast<CudaQueue &>(other).m_Stream, m_Stream);
+}
+
+void
+CudaQueue::Precede(std::uintptr_t handle)
+{
+  Order(m_Stream, reinterpret_cast<cudaStream_t>(handle)); // NOLINT(performance-no-int-to-ptr)
+}
+
+void
+CudaQueue::Order(cudaStream_t earlier, cudaStream_t later) const
+{
   const DeviceScope scope(m_Ordinal);
   cudaEvent_t       event{};
   Check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
   const std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> owner(event, cudaEventDestroy);
-  Check(cudaEventRecord(event, static_cast<CudaQueue &>(other).m_Stream), "record an event");
-  Check(cudaStreamWaitEvent(m_Stream, event, 0), "order two streams");
+  Check(cudaEventRecord(event, earlier), "record an event");
+  Check(cudaStreamWaitEvent(later, event, 0), "order two streams");
 }
 
 void

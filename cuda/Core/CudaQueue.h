@@ -32,6 +32,15 @@ public:
   void
   Finish() override;
 
+  std::uintptr_t
+  Handle() const override
+  {
+    return reinterpret_cast<std::uintptr_t>(m_Stream);
+  }
+
+  void
+  Precede(std::uintptr_t handle) override;
+
   cudaStream_t
   Stream() const
   {
@@ -41,6 +50,9 @@ public:
 private:
   void
   Enqueue(const Plane & from, const Plane & to, cudaMemcpyKind kind);
+
+  void
+  Order(cudaStream_t earlier, cudaStream_t later) const;
 
   int          m_Ordinal;
   cudaStream_t m_Stream{};

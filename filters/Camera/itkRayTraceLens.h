@@ -5,6 +5,7 @@
 #include "Camera/detail/LensData.h"
 #include "itkCameraEnums.h"
 #include "itkImage.h"
+#include "itkOpticsCompatibility.h"
 
 namespace itk
 {

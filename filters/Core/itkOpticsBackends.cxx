@@ -89,4 +89,16 @@ OpticsBackends::Synchronize()
 {
   optics::DeviceFor(BackendEnum::Auto)->ThreadQueue()->Finish();
 }
+
+int
+OpticsBackends::GetCudaDevice()
+{
+  return optics::DeviceFor(BackendEnum::CUDA)->Ordinal();
+}
+
+std::uintptr_t
+OpticsBackends::GetCudaStream()
+{
+  return optics::DeviceFor(BackendEnum::CUDA)->ThreadQueue()->Handle();
+}
 } // namespace itk

@@ -42,6 +42,14 @@ public:
   /** Waits for the work that this thread has queued by updating device outputs. Needed only to time that work. */
   static void
   Synchronize();
+
+  /** The number of the GPU that the filters use. Throws if there is none. */
+  static int
+  GetCudaDevice();
+
+  /** The cudaStream_t on which this thread's filters work. Throws if there is no GPU. */
+  static std::uintptr_t
+  GetCudaStream();
 };
 } // namespace itk
 

@@ -2,8 +2,10 @@
 #ifndef itkOpticsDeviceImage_h
 #define itkOpticsDeviceImage_h
 
-#include "Core/detail/DataManager.h"
 #include "itkImageBase.h"
+#include "itkOpticsBackends.h"
+#include "itkOpticsCompatibility.h"
+#include "itkOpticsImageFilterCommon.h"
 
 namespace itk
 {
@@ -13,7 +15,8 @@ namespace itk
  * It has the geometry of an image but no access to pixels, and it is not an itk::Image, so no stock filter can read
  * stale ones. It comes from GetDeviceOutput() of any optics filter, OpticsUploadImageFilter among them, and goes into
  * SetInput() of another. On the CPU back end, and in the low-memory mode, its pixels lie in host memory; code that
- * uses it is the same either way.
+ * uses it is the same either way. Other libraries exchange pixels with it, without a copy, through ImportPixels() and
+ * ExportPixels().
  *
  * \ingroup Optics
  */
@@ -39,7 +42,49 @@ public:
     return m_Pixels.generation;
   }
 
-  /** For code that hands the pixels to another library on their device. */
+  /** CUDA if the pixels lie on the GPU, and else CPU. */
+  OpticsEnums::Backend
+  GetPixelLocation() const
+  {
+    const bool onGpu = m_Pixels.buffer && !m_Pixels.buffer->GetDevice()->SharesHostMemory();
+    return onGpu ? OpticsEnums::Backend::CUDA : OpticsEnums::Backend::CPU;
+  }
+
+  /** Takes another library's dense pixels for those of the buffered region. On the GPU, the work that writes them
+   * must come before what OpticsBackends::GetCudaStream() is given next. `owner` is held until the last filter has
+   * finished with them. They are never written, and copied only if their address is no multiple of 16. */
+  void
+  ImportPixels(const TPixel * pixels, OpticsEnums::Backend location, std::shared_ptr<void> owner)
+  {
+    if (!pixels || this->GetBufferedRegion().GetNumberOfPixels() == 0 || location == OpticsEnums::Backend::Auto)
+    {
+      itkExceptionMacro("Importing needs pixels, a region that is not empty, and CPU or CUDA for their location.");
+    }
+    try
+    {
+      m_Pixels.Borrow(
+        optics::PlaneOf(this->GetBufferedRegion(), pixels), optics::DeviceFor(location), std::move(owner));
+    }
+    catch (...)
+    {
+      optics::RethrowForItk(*this);
+    }
+    this->Modified();
+  }
+
+  /** The pixels, which stay valid for as long as the pointer is held: a later run of the filter writes elsewhere.
+   * On the GPU they are ready for what `cudaStream` is given next; with zero this waits for them. */
+  std::shared_ptr<TPixel>
+  ExportPixels(std::uintptr_t cudaStream = 0) const
+  {
+    if (!m_Pixels.buffer || this->GetBufferedRegion().GetNumberOfPixels() == 0)
+    {
+      itkExceptionMacro("The image holds no pixels; update it first.");
+    }
+    return { m_Pixels.buffer, static_cast<TPixel *>(m_Pixels.buffer->Lend(cudaStream)) };
+  }
+
+  /** For code that queues its own work on the filters' device. */
   const optics::ResidentPixels &
   GetResidentPixels() const
   {

@@ -209,15 +209,9 @@ private:
 
   static constexpr const char * DeviceOutputName = "Device";
 
-  /** All rows of all slices, as one plane. */
-  template <typename TPixel, unsigned int VDimension>
-  static optics::Plane
-  PlaneOf(const ImageRegion<VDimension> & region, const TPixel * pixels);
-
   /** Makes a change during which Modified() keeps what was derived from the inputs. */
-  template <typename TChange>
   void
-  KeepingInputs(const TChange & change)
+  KeepingInputs(const std::function<void()> & change)
   {
     const auto                                     restore = [before = m_KeepsInputs](bool * flag) { *flag = before; };
     const std::unique_ptr<bool, decltype(restore)> scope(&m_KeepsInputs, restore);

@@ -6,7 +6,6 @@
 #include "vnl/vnl_det.h"
 
 #include <array>
-#include <limits>
 
 namespace itk
 {
@@ -112,10 +111,8 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
     throw optics::Error("the input image is empty");
   }
   constexpr unsigned int sharedAxes = std::min(ImageDimension, OutputImageDimension);
-  Geometry               geometry{ OutputBaseType::SizeType::Filled(1),
-                                   MakeFilled<typename OutputBaseType::SpacingType>(1),
-                                   {},
-                                   OutputBaseType::DirectionType::GetIdentity() };
+  Geometry geometry{ OutputBaseType::SizeType::Filled(1), {}, {}, OutputBaseType::DirectionType::GetIdentity() };
+  geometry.spacing.Fill(1);
   for (unsigned int axis = 0; axis < sharedAxes; ++axis)
   {
     geometry.region.SetIndex(axis, region.GetIndex(axis));
@@ -225,7 +222,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
     hostPixels = [this] { return this->AllocateHostOutput().data; };
   }
   Bind<InputPixelType>(static_cast<const ImageBaseType &>(*this->GetPrimaryInput()), "input image", m_Data.input);
-  m_Data.output.Bind(PlaneOf<OutputPixelType>(region, nullptr), deviceOutput->m_Pixels, std::move(hostPixels));
+  m_Data.output.Bind(optics::PlaneOf<OutputPixelType>(region, nullptr), deviceOutput->m_Pixels, std::move(hostPixels));
 
   m_Data.progress(0.0);
   this->Compute(m_Data);
@@ -256,11 +253,13 @@ OpticsImageFilter<TInputImage, TOutputImage>::Bind(const ImageBase<VDimension> &
   const bool   whole = image.GetBufferedRegion() == region;
   if (whole && onDevice && onDevice->m_Pixels.buffer)
   {
-    port.Bind(PlaneOf<TPixel>(region, nullptr), onDevice->m_Pixels);
+    port.Bind(optics::PlaneOf<TPixel>(region, nullptr),
+              onDevice->m_Pixels,
+              std::max(onDevice->GetMTime(), onDevice->GetUpdateMTime()));
   }
   else if (whole && onHost && onHost->GetPixelContainer()->Size() >= region.GetNumberOfPixels())
   {
-    port.Bind(PlaneOf(region, onHost->GetBufferPointer()), onHost->GetMTime());
+    port.Bind(optics::PlaneOf(region, onHost->GetBufferPointer()), onHost->GetMTime());
   }
   else
   {
@@ -280,7 +279,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::AllocateHostOutput()
     output->SetPixelContainer(OutputImageType::PixelContainer::New());
     output->SetPixelContainer(OpticsPixelContainer<OutputPixelType>::Lease(*m_HostPool, size));
   }
-  return PlaneOf(m_RegionToCompute, output->GetBufferPointer());
+  return optics::PlaneOf(m_RegionToCompute, output->GetBufferPointer());
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -297,7 +296,7 @@ OpticsImageFilter<TInputImage, TOutputImage>::CopyBetweenOutputs(bool toHost)
   else
   {
     // It stays in host memory: the result is missing from a GPU only if it was released or did not fit there.
-    deviceOutput->m_Pixels.UploadFrom(PlaneOf(m_RegionToCompute, hostOutput->GetBufferPointer()),
+    deviceOutput->m_Pixels.UploadFrom(optics::PlaneOf(m_RegionToCompute, hostOutput->GetBufferPointer()),
                                       optics::DeviceFor(BackendEnum::CPU));
     target = deviceOutput;
   }
@@ -311,21 +310,6 @@ OpticsImageFilter<TInputImage, TOutputImage>::IsCurrent(const OutputBaseType & o
 {
   return !output.GetDataReleased() && output.GetUpdateMTime() > output.GetPipelineMTime() &&
          output.GetBufferedRegion() == m_RegionToCompute;
-}
-
-template <typename TInputImage, typename TOutputImage>
-template <typename TPixel, unsigned int VDimension>
-optics::Plane
-OpticsImageFilter<TInputImage, TOutputImage>::PlaneOf(const ImageRegion<VDimension> & region, const TPixel * pixels)
-{
-  const SizeValueType width = region.GetSize(0);
-  const SizeValueType height = region.GetNumberOfPixels() / width;
-  if (std::max(width, height) > static_cast<SizeValueType>(std::numeric_limits<int>::max()))
-  {
-    throw optics::Error("the image has more than 2^31 rows or columns");
-  }
-  return optics::Plane::Dense(
-    const_cast<TPixel *>(pixels), optics::PixelTypeOf<TPixel>(), static_cast<int>(width), static_cast<int>(height));
 }
 
 template <typename TInputImage, typename TOutputImage>

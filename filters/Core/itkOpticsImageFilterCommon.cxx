@@ -3,6 +3,7 @@
 
 #include "Core/detail/Error.h"
 #include "itkMultiThreaderBase.h"
+#include "itksys/SystemTools.hxx"
 #if defined(ITK_USE_FFTWF) || defined(ITK_USE_FFTWD)
 #  include "itkFFTWGlobalConfiguration.h"
 #endif
@@ -18,11 +19,18 @@ std::mutex &
 FftwLock()
 {
 #if defined(ITK_USE_FFTWF) || defined(ITK_USE_FFTWD)
-  return FFTWGlobalConfiguration::GetLockMutex();
-#else
+  // With neither of these, ITK fails as it looks for its wisdom, and so plans nothing itself.
+  static const bool itkCanPlan =
+    itksys::SystemTools::HasEnv("HOME") || itksys::SystemTools::HasEnv("ITK_FFTW_WISDOM_CACHE_BASE");
+  if (itkCanPlan)
+  {
+    // Two threads that asked ITK 5.2 at once would get two locks.
+    static std::mutex & itksLock = FFTWGlobalConfiguration::GetLockMutex();
+    return itksLock;
+  }
+#endif
   static std::mutex lock;
   return lock;
-#endif
 }
 
 void
@@ -65,7 +73,9 @@ void
 ConnectToFilter(DataManager & data, ProcessObject & filter)
 {
   MultiThreaderBase * threader = filter.GetMultiThreader();
-  const auto workers = static_cast<int>(std::min(filter.GetNumberOfWorkUnits(), threader->GetMaximumNumberOfThreads()));
+  // ITK 5.2 counts no threads while another filter is still starting its pool.
+  const auto workers =
+    std::max(1, static_cast<int>(std::min(filter.GetNumberOfWorkUnits(), threader->GetMaximumNumberOfThreads())));
   data.host.workers = workers;
   data.host.parallelFor = [threader, workers](int count, const std::function<void(int, int)> & body) {
     ParallelFor(*threader, workers, count, body);

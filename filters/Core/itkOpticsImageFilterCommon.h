@@ -8,6 +8,7 @@
 #include "itkProcessObject.h"
 
 #include <complex>
+#include <limits>
 
 /** The parts of OpticsImageFilter that do not depend on its image types. */
 namespace itk::optics
@@ -39,6 +40,21 @@ PixelTypeOf()
                   "Pixels must be integers of up to 32 bits, float, double, or std::complex of those two.");
     return sizeof(TPixel) == 8 ? PixelType::Complex64 : PixelType::Complex128;
   }
+}
+
+/** All rows of all slices, as one plane. */
+template <typename TPixel, unsigned int VDimension>
+Plane
+PlaneOf(const ImageRegion<VDimension> & region, const TPixel * pixels)
+{
+  const SizeValueType width = region.GetSize(0);
+  const SizeValueType height = region.GetNumberOfPixels() / width;
+  if (std::max(width, height) > static_cast<SizeValueType>(std::numeric_limits<int>::max()))
+  {
+    throw Error("the image has more than 2^31 rows or columns");
+  }
+  return Plane::Dense(
+    const_cast<TPixel *>(pixels), PixelTypeOf<TPixel>(), static_cast<int>(width), static_cast<int>(height));
 }
 
 /** "640 x 480", without a third side of 1. */

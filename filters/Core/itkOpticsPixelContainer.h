@@ -5,6 +5,7 @@
 #include "Core/detail/HostPool.h"
 #include "itkImage.h"
 #include "itkOpticsBackends.h"
+#include "itkOpticsCompatibility.h"
 
 namespace itk
 {

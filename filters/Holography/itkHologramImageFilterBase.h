@@ -77,7 +77,7 @@ public:
   void
   SetPixelPitch(double pitch)
   {
-    this->SetPixelPitch(MakeFilled<PitchType>(pitch));
+    this->SetPixelPitch(MakeVector(pitch, pitch));
   }
   itkGetConstReferenceMacro(PixelPitch, PitchType);
 

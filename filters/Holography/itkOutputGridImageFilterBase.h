@@ -39,7 +39,7 @@ public:
   void
   SetOutputPitch(double pitch)
   {
-    this->SetOutputPitch(MakeFilled<PitchType>(pitch));
+    this->SetOutputPitch(MakeVector(pitch, pitch));
   }
   itkGetConstReferenceMacro(OutputPitch, PitchType);
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkCameraAlignment.h"
 
+#include "itkOpticsCompatibility.h"
+
 namespace itk
 {
 CameraAlignment::CameraAlignment(const MatrixType & matrix)

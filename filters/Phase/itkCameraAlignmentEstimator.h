@@ -4,6 +4,7 @@
 
 #include "itkCameraAlignment.h"
 #include "itkImage.h"
+#include "itkOpticsCompatibility.h"
 
 namespace itk
 {

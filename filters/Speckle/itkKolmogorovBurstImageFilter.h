@@ -4,6 +4,7 @@
 
 #include "Speckle/detail/BurstSimulator.h"
 #include "itkImageToImageFilter.h"
+#include "itkOpticsCompatibility.h"
 #include "itkOpticsTelescopeMacro.h"
 #include "itkOpticsUnits.h"
 

@@ -2,18 +2,21 @@
 #ifndef itkOpticsTelescopeMacro_h
 #define itkOpticsTelescopeMacro_h
 
-/** Declares the parameters of an optics::Telescope that is stored in `member`, with declare(name, type, field):
- * - Diameter, Wavelength (both in millimetres) and PixelScale (radians), or in their place CutoffFrequency, which is
- *   Diameter x PixelScale / Wavelength cycles a pixel;
- * - Obstruction, the central one's diameter as a share of the aperture's;
- * - FriedParameter (r0, in millimetres), or in its place SeeingRatio, which is D/r0. */
+/** Declares the parameters of an optics::Telescope that is stored in `member`, with declare(name, type, field). */
 #define itkOpticsTelescopeMacro(declare, member)                                                                       \
+  /** Of the aperture, in millimetres. Required, unless CutoffFrequency is set. */                                     \
   declare(Diameter, double, (member).diameter);                                                                        \
+  /** In millimetres. Required likewise. */                                                                            \
   declare(Wavelength, double, (member).wavelength);                                                                    \
+  /** The angle of a pixel on the sky, in radians. Required likewise. */                                               \
   declare(PixelScale, double, (member).pixelScale);                                                                    \
+  /** In place of those three: Diameter x PixelScale / Wavelength, in cycles a pixel. */                               \
   declare(CutoffFrequency, double, (member).cutoff);                                                                   \
+  /** The central obstruction's diameter, as a share of the aperture's. */                                             \
   declare(Obstruction, double, (member).obstruction);                                                                  \
+  /** The seeing as r0, in millimetres. */                                                                             \
   declare(FriedParameter, double, (member).friedParameter);                                                            \
+  /** The seeing as D/r0, in place of FriedParameter. */                                                               \
   declare(SeeingRatio, double, (member).seeingRatio)
 
 #endif

@@ -147,7 +147,7 @@ Memory(const std::string & text)
     Report("  on the host, beyond input and output",
            text,
            static_cast<double>(usage.ru_maxrss) / 976.5625 -
-             8e-6 * static_cast<double>(size.CalculateProductOfElements()),
+             8e-6 * static_cast<double>(ImageRegion<3>(size).GetNumberOfPixels()),
            "MB");
     Report("  on the GPU, in all", text, (free - static_cast<double>(device->FreeBytes())) / 1e6, "MB");
   };

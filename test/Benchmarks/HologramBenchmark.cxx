@@ -33,16 +33,17 @@ Noise(Size size, bool pinned = false)
   pinned ? itk::OpticsAllocatePinned(image.GetPointer()) : image->Allocate();
   std::minstd_rand random; // NOLINT(bugprone-random-generator-seed): every run times the same data
   const auto       next = [&] { return static_cast<float>(random() % 3465) / 1000 - 1.732f; };
-  std::generate_n(image->GetBufferPointer(), size.CalculateProductOfElements(), [&]() -> typename TImage::PixelType {
-    if constexpr (std::is_same_v<TImage, Field>)
-    {
-      return { next(), next() };
-    }
-    else
-    {
-      return random() % 256;
-    }
-  });
+  std::generate_n(
+    image->GetBufferPointer(), itk::ImageRegion<2>(size).GetNumberOfPixels(), [&]() -> typename TImage::PixelType {
+      if constexpr (std::is_same_v<TImage, Field>)
+      {
+        return { next(), next() };
+      }
+      else
+      {
+        return random() % 256;
+      }
+    });
   return image;
 }
 
@@ -135,6 +136,32 @@ Cpu(Size size)
   }
 }
 
+/** What python_calls.py does, on the default back end. */
+void
+Calls(Size size)
+{
+  const auto make = [](const auto * input) {
+    return Make<itk::FresnelPropagationImageFilter<Field>>(
+      input, itk::OpticsBackends::GetDefault(), Method::AngularSpectrum);
+  };
+  const auto field = Noise<Field>(size);
+  const auto kept = make(field.GetPointer());
+  const auto upload = itk::OpticsUploadImageFilter<Field>::New();
+  upload->SetInput(field);
+  const auto resident = make(upload->GetDeviceOutput());
+  const auto update = [&] {
+    kept->Modified();
+    kept->Update();
+  };
+  const auto queue = [&] {
+    resident->Modified();
+    resident->GetDeviceOutput()->Update();
+  };
+  Report("a new filter", size, Median([&] { make(field.GetPointer())->Update(); }, 1, 41));
+  Report("a kept filter", size, Median(update, 1, 41));
+  Report("a kept filter, on the device", size, Median(queue, 10, 15));
+}
+
 /** A large complex field under a limit of 256 MB, on the default back end. */
 void
 Memory(Size size)
@@ -155,7 +182,7 @@ Memory(Size size)
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  const auto fieldBytes = static_cast<double>(sizeof(Field::PixelType) * size.CalculateProductOfElements());
+  const auto fieldBytes = static_cast<double>(sizeof(Field::PixelType) * itk::ImageRegion<2>(size).GetNumberOfPixels());
   Report("memory, peak on the GPU beyond its context", size, static_cast<double>(freeBefore - leastFree) / 1e6, "MB");
   Report("memory, peak on the host", size, static_cast<double>(usage.ru_maxrss) * 1024 / fieldBytes, "fields");
 }
@@ -166,11 +193,11 @@ main(int argc, char * argv[])
 try
 {
   const std::map<std::string, void (*)(Size)> benchmarks{
-    { "resident", Resident }, { "host", HostToHost }, { "cpu", Cpu }, { "memory", Memory }
+    { "resident", Resident }, { "host", HostToHost }, { "cpu", Cpu }, { "calls", Calls }, { "memory", Memory }
   };
   if (argc < 3 || benchmarks.count(argv[1]) == 0)
   {
-    std::fputs("usage: hologram-benchmark resident|host|cpu|memory SIDE|WIDTHxHEIGHT...\n", stderr);
+    std::fputs("usage: hologram-benchmark resident|host|cpu|calls|memory SIDE|WIDTHxHEIGHT...\n", stderr);
     return 2;
   }
   itk::Object::GlobalWarningDisplayOff();

@@ -29,7 +29,7 @@ Generate(const itk::Size<3> & size, const TValue & value)
   auto image = TImage::New();
   image->SetRegions(size);
   image->Allocate();
-  for (std::size_t at = 0; at < size.CalculateProductOfElements(); ++at)
+  for (std::size_t at = 0; at < itk::ImageRegion<3>(size).GetNumberOfPixels(); ++at)
   {
     image->GetBufferPointer()[at] = static_cast<typename TImage::PixelType>(value(at));
   }
@@ -80,7 +80,7 @@ Solver(const std::string & sides)
   };
   const double whole = time(200);
   const double each = (whole - time(40)) / 160;
-  const auto   pixels = static_cast<double>(ParseSize(sides).CalculateProductOfElements());
+  const auto   pixels = static_cast<double>(itk::ImageRegion<3>(ParseSize(sides)).GetNumberOfPixels());
   Report("solver, 200 iterations with all before and after", sides, whole);
   Report("solver, one iteration", sides, 1e3 * each, "us");
   Report("solver, one iteration over n log2 n", sides, 1e9 * each / (pixels * std::log2(pixels)), "ps");

@@ -273,7 +273,7 @@ TEST(RayTraceErrors, NameTheLensAndTheCause)
   EXPECT_THAT(error(), HasSubstr("the PSF at 0 mm and 550 nm is not set"));
   const auto dark = RayTraceLens::PSFImageType::New();
   dark->SetRegions(MakeSize(4, 4));
-  dark->AllocateInitialized();
+  dark->Allocate(true);
   EXPECT_THAT(ErrorOf([&] { lens->SetPSF(1, 0, dark); }), HasSubstr("the PSF at 1 mm and 550 nm is empty"));
   EXPECT_THAT(ErrorOf([&] { lens->SetPSF(2, 0, dark); }), HasSubstr("no PSF 2, 0"));
   lens->SetDistortion({ 0, 0.5, 1 }, { 550 * nm }, { 0, 0.5, 0.4 });

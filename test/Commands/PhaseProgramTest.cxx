@@ -3,6 +3,7 @@
 #include "Core/detail/Error.h"
 #include "IO/ImageReader.h"
 #include "IO/ImageWriter.h"
+#include "Support/Geometry.h"
 #include "Support/Phases.h"
 #include "Support/ProgramFixture.h"
 
@@ -92,7 +93,7 @@ TEST_F(PhaseProgram, ASeriesIsUnwrappedVolumeByVolume)
     const io::LoadedImage result = io::ReadSeries(m_Folder / ("out" + ending));
     EXPECT_EQ(result.layout.volumes, 3U);
     EXPECT_EQ(result.layout.step, 0.25);
-    EXPECT_TRUE(result.real->IsSameImageGeometryAs(wrapped));
+    EXPECT_TRUE(HaveSameGeometry(result.real, wrapped));
     EXPECT_LT(GreatestDifference(*result.real, *Draw(size, echoes)), 1e-5);
     EXPECT_EQ(Json()["masked_pixels"], 3);
   }
@@ -228,7 +229,7 @@ TEST_F(PhaseProgram, CleanFramesGiveTheEmbryoBack)
   const auto truth = ValuesOf(*Load("s/phase.nrrd"));
   EXPECT_GT(*std::max_element(truth.begin(), truth.end()), 3 * Pi);
   EXPECT_LT(GreatestDifference(*Load("s/phase.nrrd"), *Load()), 1e-3);
-  EXPECT_TRUE(Load()->IsSameImageGeometryAs(Load("s/mixed0.nrrd")));
+  EXPECT_TRUE(HaveSameGeometry(Load(), Load("s/mixed0.nrrd")));
 
   Succeed(Text("quadrature field.nrrd", Frames, "--output field"));
   Succeed(Text("quadrature wrapped.nrrd", Frames, "--output wrapped"));

@@ -3,6 +3,7 @@
 #include "Core/detail/Error.h"
 #include "IO/ImageReader.h"
 #include "Support/Devices.h"
+#include "Support/Geometry.h"
 #include "Support/Phases.h"
 #include "Support/ProgramFixture.h"
 
@@ -68,7 +69,7 @@ protected:
     EXPECT_EQ(report["jumps"], Jumps(*result));
     EXPECT_LE(Jumps(*result), jumps + std::max(jumps / 50, std::min<std::size_t>(jumps, 1)));
     EXPECT_LT(Incongruence(*result, *Read(name)), 1e-4);
-    EXPECT_TRUE(result->IsSameImageGeometryAs(Read(name)));
+    EXPECT_TRUE(HaveSameGeometry(result, Read(name)));
     return result;
   }
 };

@@ -2,6 +2,7 @@
 // The program, as a user runs it.
 #include "IO/ImageReader.h"
 #include "Support/Devices.h"
+#include "Support/Geometry.h"
 #include "Support/ProgramFixture.h"
 
 #include <gmock/gmock.h>
@@ -59,7 +60,7 @@ TEST_F(Program, DiffuseObjectComesBackWhereItStood)
   EXPECT_EQ(Succeed("hologram raw.png field.nrrd --output field --report report.json" + optics), "method: direct\n");
   const auto truth = Load("truth.nrrd").complex;
   const auto field = Load("field.nrrd").complex;
-  EXPECT_TRUE(field->IsSameImageGeometryAs(truth));
+  EXPECT_TRUE(HaveSameGeometry(field, truth));
 
   // Over the die the complex correlation is real, so phase and amplitude are both right.
   std::complex<double> product;

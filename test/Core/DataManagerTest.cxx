@@ -53,6 +53,35 @@ TEST_F(DataManagement, ChainMakesOneUploadAndOneDownload)
   EXPECT_EQ(m_Device->bytes, 0U);
 }
 
+TEST_F(DataManagement, ImportedPixelsAreReadWhereTheyLie)
+{
+  const auto source = OnDevice();
+  source->GetDeviceOutput()->Update();
+  auto                      pixels = source->GetDeviceOutput()->ExportPixels();
+  const std::weak_ptr<void> watch = pixels;
+  const auto *              address = pixels.get();
+
+  auto image = Propagation::InputDeviceImageType::New();
+  image->CopyInformation(m_Input);
+  image->SetRegions(m_Input->GetBufferedRegion());
+  EXPECT_THAT(ErrorOf([&] { image->ExportPixels(); }), HasSubstr("no pixels"));
+  image->ImportPixels(address, Backend::CUDA, std::move(pixels));
+  EXPECT_EQ(image->GetPixelLocation(), Backend::CUDA);
+  EXPECT_EQ(image->ExportPixels().get(), address);
+
+  // The source's next run leaves what it has exported alone.
+  source->SetDistance(9);
+  source->GetDeviceOutput()->Update();
+  EXPECT_NE(source->GetDeviceOutput()->ExportPixels().get(), address);
+  auto back = MakeFilter(image.GetPointer(), Backend::CUDA, Method::AngularSpectrum, -5);
+  EXPECT_LT(RelativeError(Result(back), m_Input), 1e-5);
+  EXPECT_EQ(m_Device->uploads, 1);
+  EXPECT_FALSE(watch.expired());
+  image = nullptr;
+  back = nullptr;
+  EXPECT_TRUE(watch.expired());
+}
+
 TEST_F(DataManagement, NewDistanceOrFrameAllocatesAndPlansNothing)
 {
   for (const Method method : Methods)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Propagation against formulas and plain sums in double, none of which shares code with the filters.
 #include "Support/Fields.h"
+#include "Support/Geometry.h"
 #include "itkIndexRange.h"
 
 namespace itk::optics::test
@@ -250,7 +251,7 @@ TEST_P(ClosedForm, ForwardThenBackReturnsTheInputAndKeepsEnergy)
       EXPECT_NEAR(Energy(there) / Energy(input), 1, Bound) << method;
       EXPECT_GT(RelativeError(there, input), 0.5) << method;
       EXPECT_LE(RelativeError(back, input), Bound) << method;
-      EXPECT_TRUE(back->IsSameImageGeometryAs(input)) << method;
+      EXPECT_TRUE(HaveSameGeometry(back, input)) << method;
     }
   }
 }

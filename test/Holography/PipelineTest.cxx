@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // The filters as members of an ITK pipeline.
 #include "Support/Fields.h"
+#include "Support/Geometry.h"
 #include "itkComplexToModulusImageFilter.h"
 #include "itkConstantPadImageFilter.h"
 #include "itkMetaDataObject.h"
@@ -88,7 +89,7 @@ TEST_P(Pipeline, WritesIntoAGraftOfTheRightSizeAndSurvivesAnother)
     filter->GraftOutput(graft);
     filter->Update();
     EXPECT_EQ(RelativeError(filter->GetOutput(), expected), 0);
-    EXPECT_TRUE(filter->GetOutput()->IsSameImageGeometryAs(expected));
+    EXPECT_TRUE(HaveSameGeometry(filter->GetOutput(), expected));
     EXPECT_EQ(filter->GetOutput()->GetBufferPointer() == graft->GetBufferPointer(),
               graft->GetBufferedRegion().GetSize(0) == 64);
   }
@@ -153,7 +154,7 @@ ExpectSameAsComplex(Backend backend, Size<2> size)
   input->SetSpacing(Pitch);
   input->Allocate();
   const auto field = Noise(size);
-  for (SizeValueType i = 0; i < size.CalculateProductOfElements(); ++i)
+  for (SizeValueType i = 0; i < ImageRegion<2>(size).GetNumberOfPixels(); ++i)
   {
     const float value =
       std::round(100 * field->GetBufferPointer()[i].real() + (std::is_unsigned_v<TPixel> ? 100.f : 0.f));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Aperture, mean, display and the whole view.
 #include "Support/Fields.h"
+#include "Support/Geometry.h"
 #include "itkSubApertureImageFilter.h"
 
 namespace itk::optics::test
@@ -157,7 +158,7 @@ TEST_P(Viewing, AutomaticThresholdsClipOnePixelInAThousand)
   {
     // Fringes with a period of two pixels, which a sample on a grid could miss, and a hot pixel.
     const auto         field = Noise(size);
-    const auto         count = static_cast<std::ptrdiff_t>(size.CalculateProductOfElements());
+    const auto         count = static_cast<std::ptrdiff_t>(ImageRegion<2>(size).GetNumberOfPixels());
     std::vector<float> amplitudes(count);
     for (std::ptrdiff_t i = 0; i < count; ++i)
     {
@@ -216,7 +217,7 @@ TEST_P(Viewing, ViewEqualsPropagationThenDisplay)
       const auto expected = Result(display);
       const auto automatic = Result(view);
       EXPECT_LE(GreyDifference(automatic, expected), 1) << method << size;
-      EXPECT_TRUE(automatic->IsSameImageGeometryAs(expected));
+      EXPECT_TRUE(HaveSameGeometry(automatic, expected));
 
       view->SetLowerThreshold(display->GetAppliedLowerThreshold());
       view->SetUpperThreshold(display->GetAppliedUpperThreshold());

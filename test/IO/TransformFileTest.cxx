@@ -7,6 +7,7 @@
 #include "itkHDF5TransformIO.h"
 #include "itkImage.h"
 #include "itkMatlabTransformIO.h"
+#include "itkOpticsCompatibility.h"
 #include "itksys/SystemTools.hxx"
 
 #include <gmock/gmock.h>

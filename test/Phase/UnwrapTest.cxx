@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Support/Devices.h"
+#include "Support/Geometry.h"
 #include "Support/Phases.h"
 #include "itkMinimumLpNormPhaseUnwrappingImageFilter.h"
 #include "itkPhaseQualityWeightImageFilter.h"
@@ -72,7 +73,7 @@ TEST_P(Unwrap, WithoutResiduesIsExactAndRunsNoSolver)
     const auto filter = Make(wrapped, GetBackend());
     filter->Update();
     const Phase & result = *filter->GetOutput();
-    EXPECT_TRUE(result.IsSameImageGeometryAs(wrapped));
+    EXPECT_TRUE(HaveSameGeometry(&result, wrapped));
     EXPECT_LT(Incongruence(result, *wrapped), 1e-4);
     EXPECT_EQ(ShareOnWrongCycle(result, *Draw(size, Hills)), 0);
     EXPECT_LE(std::abs(LowerMedian(ValuesOf(result))), Pi + 1e-6);
@@ -220,7 +221,7 @@ TEST_P(Unwrap, FollowsAMaze)
     EXPECT_EQ(filter->GetNumberOfSolverIterations(), 0U);
 
     const unsigned char *    valid = mask->GetBufferPointer();
-    std::vector<std::size_t> parent(maze.first.CalculateProductOfElements());
+    std::vector<std::size_t> parent(ImageRegion<3>(maze.first).GetNumberOfPixels());
     std::iota(parent.begin(), parent.end(), 0);
     const auto root = [&](std::size_t at) {
       while (parent[at] != at)

@@ -4,6 +4,7 @@
 #include "Support/Devices.h"
 #include "Support/Phases.h"
 #include "Support/Workbench.h"
+#include "itkOpticsCompatibility.h"
 
 namespace itk::optics::test
 {

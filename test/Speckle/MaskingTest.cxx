@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Support/Bursts.h"
 #include "Support/Devices.h"
+#include "Support/Geometry.h"
 #include "itkBispectrumSpeckleMaskingFilter.h"
 #include "itkShiftAndAddImageFilter.h"
 
@@ -351,7 +352,7 @@ TEST_P(Masking, KeepsTheGeometryOfAFieldOfAnySize)
     object->SetRegions({ MakeIndex(5, -9), size });
     filter->SetInput(Simulate(object, 1.5, 20));
     const auto result = Result(filter);
-    EXPECT_TRUE(result->IsSameImageGeometryAs(object));
+    EXPECT_TRUE(HaveSameGeometry(result, object));
     EXPECT_EQ(result->GetBufferedRegion(), object->GetBufferedRegion());
     EXPECT_LT(WorstDifference(*result, *truth), 1) << size;
   }

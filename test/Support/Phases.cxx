@@ -72,7 +72,7 @@ ForEachEdge(const Phase & image, const std::function<void(std::size_t, std::size
   std::size_t stride = 1;
   for (const SizeValueType side : size)
   {
-    for (std::size_t at = 0; at < size.CalculateProductOfElements(); ++at)
+    for (std::size_t at = 0; at < ImageRegion<3>(size).GetNumberOfPixels(); ++at)
     {
       if (at / stride % side + 1 < side)
       {

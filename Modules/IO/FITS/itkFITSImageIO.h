@@ -3,6 +3,7 @@
 #define itkFITSImageIO_h
 
 #include "itkImageIOBase.h"
+#include "itkOpticsCompatibility.h"
 
 namespace itk
 {

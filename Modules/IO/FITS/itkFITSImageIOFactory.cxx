@@ -4,6 +4,8 @@
 #include "itkFITSImageIO.h"
 #include "itkVersion.h"
 
+#include <mutex>
+
 namespace itk
 {
 FITSImageIOFactory::FITSImageIOFactory()
@@ -27,7 +29,15 @@ FITSImageIOFactory::GetDescription() const
 void
 FITSImageIOFactory::RegisterOneFactory()
 {
-  ObjectFactoryBase::RegisterInternalFactoryOnce<FITSImageIOFactory>();
+  static std::once_flag once;
+  std::call_once(once, [] { ObjectFactoryBase::RegisterFactoryInternal(New()); });
+}
+
+/** What a project that includes ITK's use file calls, when this is a module of ITK. */
+void
+FITSImageIOFactoryRegister__Private() // NOLINT(bugprone-reserved-identifier,misc-use-internal-linkage): ITK names it
+{
+  FITSImageIOFactory::RegisterOneFactory();
 }
 } // namespace itk
 

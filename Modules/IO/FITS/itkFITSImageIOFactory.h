@@ -3,6 +3,7 @@
 #define itkFITSImageIOFactory_h
 
 #include "itkObjectFactoryBase.h"
+#include "itkOpticsCompatibility.h"
 
 namespace itk
 {

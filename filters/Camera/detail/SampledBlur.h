@@ -5,6 +5,7 @@
 #include "Camera/detail/BlurModel.h"
 #include "Camera/detail/LensData.h"
 #include "itkImage.h"
+#include "itkOpticsCompatibility.h"
 
 /** What the filters and the lens make of the ITK images that hold PSFs and OTFs. */
 namespace itk::optics

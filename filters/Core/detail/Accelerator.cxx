@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <cerrno>
 #include <filesystem>
 #include <mutex>
 
@@ -27,8 +28,25 @@ CudaLibraryPath() noexcept
   Dl_info self{};
   dladdr(&standInMutex, &self);
   std::error_code ignored;
-  return std::filesystem::absolute(self.dli_fname ? self.dli_fname : "", ignored).parent_path() /
-         ITK_OPTICS_CUDA_LIBRARY;
+  // With a static ITK this code is part of a program, which the loader knows only by the name that it was started with.
+  const bool isProgram = !self.dli_fname || std::string_view(self.dli_fname) == program_invocation_name;
+  const auto folder = isProgram ? std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path()
+                                : std::filesystem::absolute(self.dli_fname, ignored).parent_path();
+  const std::initializer_list<std::filesystem::path> places = {
+    folder,
+    folder.parent_path() / "lib",
+#ifdef ITK_OPTICS_CUDA_BUILD_FOLDER
+    ITK_OPTICS_CUDA_BUILD_FOLDER,
+#endif
+  };
+  for (const auto & place : places)
+  {
+    if (std::filesystem::exists(place / ITK_OPTICS_CUDA_LIBRARY, ignored))
+    {
+      return place / ITK_OPTICS_CUDA_LIBRARY;
+    }
+  }
+  return folder / ITK_OPTICS_CUDA_LIBRARY;
 }
 
 const std::filesystem::path cudaLibraryPath = CudaLibraryPath();

@@ -20,12 +20,54 @@ Buffer::Resize(const std::shared_ptr<Device> & device, std::size_t bytes)
 }
 
 void
+Buffer::Borrow(const std::shared_ptr<Device> & device, void * memory, std::size_t bytes, std::shared_ptr<void> owner)
+{
+  Release();
+  m_Writer = device->ThreadQueue();
+  m_Device = device;
+  m_Memory = memory;
+  m_Bytes = bytes;
+  m_Owner = std::move(owner);
+  m_IsBorrowed = true;
+  m_IsShared = true;
+}
+
+void *
+Buffer::Lend(std::uintptr_t handle)
+{
+  void *     memory = Read();
+  const auto queue = m_Device->ThreadQueue();
+  handle != 0 ? queue->Precede(handle) : queue->Finish();
+  m_IsShared = true;
+  return memory;
+}
+
+void
+Buffer::FinishUses() noexcept
+try
+{
+  m_Writer->Finish();
+  std::for_each(m_Readers.begin(), m_Readers.end(), [](const auto & reader) { reader->Finish(); });
+}
+catch (const std::exception &)
+{
+  return; // a device that has failed runs nothing more
+}
+
+void
 Buffer::Release() noexcept
 {
-  if (m_Memory)
+  if (m_IsBorrowed)
+  {
+    FinishUses(); // the owner may give the memory to other work at once
+  }
+  else if (m_Memory)
   {
     m_Device->Free(m_Memory);
   }
+  m_Owner.reset();
+  m_IsBorrowed = false;
+  m_IsShared = false;
   m_Memory = nullptr;
   m_Bytes = 0;
   m_Writer.reset();

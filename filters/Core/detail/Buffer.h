@@ -4,6 +4,7 @@
 
 #include "Core/detail/Device.h"
 
+#include <atomic>
 #include <mutex>
 #include <vector>
 
@@ -22,6 +23,21 @@ public:
   /** Keeps the memory and its contents if device and size are the same. Returns whether it did. */
   bool
   Resize(const std::shared_ptr<Device> & device, std::size_t bytes);
+
+  /** Stands for memory that `owner` keeps alive, and that the calling thread's queue may use from now on. */
+  void
+  Borrow(const std::shared_ptr<Device> & device, void * memory, std::size_t bytes, std::shared_ptr<void> owner);
+
+  /** The memory, for another library, whose queue `handle` is made to follow the last write. Zero waits here. */
+  void *
+  Lend(std::uintptr_t handle);
+
+  /** Whether another library may be using the memory, on queues that we know nothing of. */
+  bool
+  IsShared() const
+  {
+    return m_IsShared;
+  }
 
   void
   Release() noexcept;
@@ -47,9 +63,15 @@ public:
   Write();
 
 private:
+  void
+  FinishUses() noexcept;
+
   std::shared_ptr<Device>             m_Device;
   void *                              m_Memory{};
   std::size_t                         m_Bytes{};
+  std::shared_ptr<void>               m_Owner;
+  std::atomic<bool>                   m_IsShared{};
+  bool                                m_IsBorrowed{};
   std::mutex                          m_Mutex;
   std::shared_ptr<Queue>              m_Writer;
   std::vector<std::shared_ptr<Queue>> m_Readers;

@@ -38,13 +38,28 @@ Transfer(const Plane & from, Device & fromDevice, const Plane & to, Device & toD
 void *
 ResidentPixels::Overwrite(const std::shared_ptr<Device> & device, std::size_t bytes)
 {
-  if (buffer.use_count() != 1)
+  if (buffer.use_count() != 1 || buffer->IsShared())
   {
     buffer = std::make_shared<Buffer>();
   }
   buffer->Resize(device, bytes);
   generation = NextGeneration();
   return buffer->Write();
+}
+
+void
+ResidentPixels::Borrow(const Plane & pixels, const std::shared_ptr<Device> & device, std::shared_ptr<void> owner)
+{
+  constexpr std::uintptr_t widestLoad = 16;
+  auto                     borrowed = std::make_shared<Buffer>();
+  borrowed->Borrow(device, pixels.data, pixels.DenseBytes(), std::move(owner));
+  if (reinterpret_cast<std::uintptr_t>(pixels.data) % widestLoad != 0)
+  {
+    device->ThreadQueue()->Copy(pixels, pixels.At(Overwrite(device, pixels.DenseBytes())));
+    return;
+  }
+  buffer = std::move(borrowed);
+  generation = NextGeneration();
 }
 
 void
@@ -67,10 +82,10 @@ InputPort::Bind(const Plane & host, std::uint64_t stamp)
 }
 
 void
-InputPort::Bind(const Plane & shape, const ResidentPixels & pixels)
+InputPort::Bind(const Plane & shape, const ResidentPixels & pixels, std::uint64_t modified)
 {
   m_Resident = pixels.buffer;
-  Identify(shape.At(m_Resident->Read()), pixels.generation);
+  Identify(shape.At(m_Resident->Read()), m_Resident->IsShared() ? modified : pixels.generation);
 }
 
 void

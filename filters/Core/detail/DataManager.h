@@ -16,9 +16,13 @@ struct ResidentPixels
   std::shared_ptr<Buffer> buffer;
   std::uint64_t           generation{}; ///< unique in the process, and new with every write
 
-  /** Memory to write new pixels to. The buffer is reused unless another image shares it. */
+  /** Memory to write new pixels to. The buffer is reused unless another image or library has seen it. */
   void *
   Overwrite(const std::shared_ptr<Device> & device, std::size_t bytes);
+
+  /** See Buffer::Borrow. Pixels that are not aligned as the kernels need are copied. */
+  void
+  Borrow(const Plane & pixels, const std::shared_ptr<Device> & device, std::shared_ptr<void> owner);
 
   void
   DownloadTo(const Plane & host) const;
@@ -35,8 +39,9 @@ public:
   void
   Bind(const Plane & host, std::uint64_t stamp);
 
+  /** `modified` is the stamp of pixels that another library can write. */
   void
-  Bind(const Plane & shape, const ResidentPixels & pixels);
+  Bind(const Plane & shape, const ResidentPixels & pixels, std::uint64_t modified);
 
   /** Lets go of the caller's pixels, and keeps the copy. */
   void

@@ -34,6 +34,20 @@ public:
   /** Blocks until all work is done. */
   virtual void
   Finish() = 0;
+
+  /** What other libraries know this queue by: its cudaStream_t. */
+  virtual std::uintptr_t
+  Handle() const
+  {
+    return 0;
+  }
+
+  /** Holds the later work of another library's queue back until this one's is done. */
+  virtual void
+  Precede(std::uintptr_t /*handle*/)
+  {
+    Finish();
+  }
 };
 
 /** The base of each domain's kernel interface. Kernels run on the calling thread's queue. */
@@ -67,6 +81,13 @@ public:
   /** Whether kernels can work on an itk::Image's pixels where they lie. */
   virtual bool
   SharesHostMemory() const = 0;
+
+  /** The number of a GPU. */
+  virtual int
+  Ordinal() const
+  {
+    return 0;
+  }
 
   virtual std::size_t
   FreeBytes() const = 0;
@@ -103,7 +124,7 @@ public:
 
 /** The one symbol of the CUDA library. It returns a device that is never deleted, or null and the reason.
  * Raise the number in its name with every change to this file or to a kernel interface. */
-#define ITK_OPTICS_OPEN_DEVICE itkOpticsOpenDevice5
+#define ITK_OPTICS_OPEN_DEVICE itkOpticsOpenDevice6
 using OpenDeviceFunction = Device * (*)(char * reason, std::size_t reasonSize);
 } // namespace itk::optics
 
