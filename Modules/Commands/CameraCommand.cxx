@@ -344,13 +344,14 @@ CameraCommand()
       Parameter(
         "model", Kind::Choice, "With none there is no blur. Default: what the next four imply, or else diffraction.")
         .OneOf({ "diffraction", "psf", "raytrace", "none" }),
-      Parameter("psf", Kind::InputFile, "A PSF or an OTF: ISET's .mat, a Zemax or Code V listing, or an image."),
+      Parameter("psf", Kind::InputFile, "A PSF or an OTF: ISET's .mat, a Zemax or Code V listing, or an image.")
+        .NotAnImage(),
       Parameter("gaussian", Kind::Length, "A Gaussian PSF of this standard deviation, or those along x and y.")
         .In("um")
         .Within(1e-3, 1e5)
         .Values(1, 2, "um[,um]"),
       Parameter("pillbox", Kind::Length, "An even disc of this diameter.").In("um").Within(1e-3, 1e5),
-      Parameter("lens", Kind::InputFile, "A ray-trace lens, as 'itk-optics lens' reads it."),
+      Parameter("lens", Kind::InputFile, "A ray-trace lens, as 'itk-optics lens' reads it.").NotAnImage(),
       Parameter("fnumber", Kind::Number, "Default: 4, as ISET's camera.").Within(0.1, 1e4),
       Parameter("focal-length", Kind::Length, "Default: 3.862755mm, as ISET's camera.").In("mm").Within(0.1, 1e6),
       FieldOfViewParameter("The scene's full horizontal angle. Default: its file's, or else 10."),

@@ -147,7 +147,8 @@ CameraMatrixParameters()
     { Parameter("transforms",
                 Kind::InputFile,
                 "ITK transform files in place of matrices: one for each camera, or one with all four.")
-        .Values(1, CameraCount, "FILE..."),
+        .Values(1, CameraCount, "FILE...")
+        .NotAnImage(),
       Parameter(
         "calibration",
         Kind::InputFile,

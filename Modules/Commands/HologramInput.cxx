@@ -206,6 +206,12 @@ HologramInput::ResolvePitch(const std::string & path, bool needsPitch)
   {
     throw UsageError(Text(path, " states a pixel pitch of ", pitch, " mm, which is not plausible; give --pitch"));
   }
+  else if (pitch > 0.06 && needsPitch && m_Frames.isInteger)
+  {
+    m_Invocation.Warn(Text("the pixel pitch is taken as the input's spacing, ",
+                           pitch,
+                           " mm, which may be a resolution for printing; see --pitch"));
+  }
   auto spacing = grid.GetSpacing();
   spacing[0] /= arguments.Number("magnification");
   spacing[1] /= arguments.Number("magnification");

@@ -121,7 +121,7 @@ HologramOutput::Start(const io::ComplexImage & first)
   const std::string & quantity = m_Invocation.GetArguments().Word("output");
   auto                size = first.GetBufferedRegion().GetSize();
   size[2] = m_Shape.slices;
-  const double bytes = static_cast<double>(size.CalculateProductOfElements()) * (quantity == "field" ? 8 : 4);
+  const double bytes = static_cast<double>(ImageRegion<3>(size).GetNumberOfPixels()) * (quantity == "field" ? 8 : 4);
   if (bytes > static_cast<double>(HostMemoryBytes()))
   {
     throw Error(Text("memory cannot hold a result of ", DescribeSize({ size.begin(), size.end() }), " pixels"));

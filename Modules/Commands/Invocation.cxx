@@ -208,6 +208,10 @@ Invocation::UpdateProcess(ProcessObject & filter)
   ProgressBar bar;
   const auto  observer = filter.AddObserver(ProgressEvent(), [&](const EventObject &) {
     m_ShowProgress ? m_ShowProgress(filter.GetProgress()) : bar.Show(filter.GetProgress());
+    if (m_Observer)
+    {
+      m_Observer(filter, m_Progress[0], m_Progress[1]);
+    }
   });
   Timed("compute", [&] { filter.Update(); });
   filter.RemoveObserver(observer);
@@ -251,7 +255,7 @@ Invocation::WithFiles(const std::string & stage, const std::function<void()> & w
 }
 
 void
-Invocation::Finish()
+Invocation::Commit()
 {
   if (m_Arguments.Has("report"))
   {
@@ -271,6 +275,12 @@ Invocation::Finish()
   {
     file.Commit();
   }
+}
+
+void
+Invocation::Finish()
+{
+  Commit();
   for (const std::string & warning : m_Warnings)
   {
     PrintDiagnostic("warning", warning);

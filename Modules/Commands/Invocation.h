@@ -124,7 +124,7 @@ public:
   void
   Write(const std::string & name, const TImage & image, unsigned int dimension, const io::FileLayout & layout = {})
   {
-    WithFiles("write", [&] { m_Images.at(name).Write(image, dimension, layout); });
+    WithFiles("write", [&] { m_Images.at(name).Write(image, m_KeepsThirdAxis ? 3 : dimension, layout); });
   }
 
   /** The same for a picture, from three planes between 0 and 1. */
@@ -154,7 +154,39 @@ public:
     m_Files.try_emplace(name, path, std::filesystem::path(path).extension());
   }
 
+  /** Has a single plane written as a volume of one slice, which keeps its place in space. */
+  void
+  KeepThirdAxis()
+  {
+    m_KeepsThirdAxis = true;
+  }
+
+  bool
+  KeepsThirdAxis() const
+  {
+    return m_KeepsThirdAxis;
+  }
+
+  /** Is told of each filter's progress, and where the current frame's share of the whole run starts, and its length. */
+  using Observer = std::function<void(const ProcessObject &, double start, double share)>;
+
+  void
+  Observe(Observer observer)
+  {
+    m_Observer = std::move(observer);
+  }
+
+  const std::vector<std::string> &
+  GetWarnings() const
+  {
+    return m_Warnings;
+  }
+
   /** Writes the report, and gives all outputs their names. */
+  void
+  Commit();
+
+  /** The same, and prints the warnings. */
   void
   Finish();
 
@@ -180,6 +212,8 @@ private:
   std::array<double, 2>                  m_Progress{ 0, 1 }; ///< where the current frame starts, and its share
   std::map<std::string, double>          m_Seconds;
   std::vector<std::string>               m_Warnings;
+  Observer                               m_Observer;
+  bool                                   m_KeepsThirdAxis{};
 };
 } // namespace itk::optics::cli
 

@@ -38,7 +38,7 @@ struct Parameter
   bool                     takesNan{};
   bool                     takesInfinity{};
   bool                     takesRange{};    ///< first:step:last
-  bool                     isImage{ true }; ///< of an output file
+  bool                     isImage{ true }; ///< of a file: one that holds just an image
   std::size_t              leastCount{ 1 }; ///< numbers are separated by commas, files by spaces
   std::size_t              mostCount{ 1 };
   double                   least{ -std::numeric_limits<float>::max() };

@@ -98,11 +98,17 @@ Dispatch(std::vector<Command> commands, const Words & words)
 int
 RunProgram(const std::vector<Command> & commands, const std::vector<std::string> & words)
 {
+  return ExitStatusOf([&] { Dispatch(commands, words); });
+}
+
+int
+ExitStatusOf(const std::function<void()> & work)
+{
   Object::GlobalWarningDisplayOff(); // the commands pass warnings on themselves, a line each
   std::signal(SIGXFSZ, SIG_IGN);     // a file that outgrows its limit is an error like a full disk
   try
   {
-    Dispatch(commands, words);
+    work();
     return 0;
   }
   catch (const UsageError & error)

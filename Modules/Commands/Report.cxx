@@ -20,7 +20,6 @@ struct Report::Document
 Report::Report(const std::string & command, const Parameters & parameters, const Arguments & arguments)
   : m_Document(std::make_unique<Document>())
 {
-
   Set("command", command);
   Set("version", std::string(ITK_OPTICS_VERSION));
   for (const Parameter & parameter : parameters)
@@ -68,6 +67,19 @@ Report::Set(const std::string & key, const Value & value)
     entry = &(*entry)[name];
   }
   std::visit([&](const auto & held) { *entry = held; }, value);
+}
+
+std::string
+Report::TextOf(const std::string & key) const
+{
+  std::string text;
+  // A single value is iterated as a list of one, and null as an empty list.
+  for (const auto & value : m_Document->json.value(key, nlohmann::ordered_json()))
+  {
+    const char * separator = value.is_string() ? "; " : ",";
+    text += (text.empty() ? "" : separator) + (value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  return text;
 }
 
 std::string

@@ -32,6 +32,10 @@ public:
   void
   Set(const std::string & key, const Value & value);
 
+  /** An entry at the top level as plain text: numbers between commas, sentences between semicolons. Empty if absent. */
+  std::string
+  TextOf(const std::string & key) const;
+
   std::string
   ToJson() const;
 

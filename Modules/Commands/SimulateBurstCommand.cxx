@@ -33,7 +33,7 @@ MakeBurstObject(Invocation & invocation)
   const auto height = static_cast<IndexValueType>(arguments.Numbers("size").back());
   auto       object = Frame::New();
   object->SetRegions(MakeSize(width, height));
-  object->AllocateInitialized();
+  object->Allocate(true);
   if (const std::string & kind = arguments.Word("object"); kind != "granulation")
   {
     object->SetPixel({ { width / 2, height / 2 } }, 1);

@@ -228,7 +228,15 @@ RunSpeckle(Invocation & invocation)
     const auto * ofStar = std::get_if<std::decay_t<decltype(frames)>>(&star.frames);
     return Process(invocation, frames.GetPointer(), ofStar ? ofStar->GetPointer() : nullptr);
   };
-  WriteReal(invocation, "OUT", *WithAxes<3>(*std::visit(process, burst.frames)), 2, NAN, NAN);
+  const auto image = WithAxes<3>(*std::visit(process, burst.frames));
+  if (invocation.KeepsThirdAxis())
+  {
+    const auto & grid = std::visit([](const auto & frames) -> const ImageBase<3> & { return *frames; }, burst.frames);
+    image->SetSpacing(grid.GetSpacing());
+    image->SetOrigin(grid.GetOrigin());
+    image->SetDirection(grid.GetDirection());
+  }
+  WriteReal(invocation, "OUT", *image, 2, NAN, NAN);
 }
 } // namespace
 

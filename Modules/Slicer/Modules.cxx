@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Slicer/Modules.h"
+
+#include "Commands/Commands.h"
+
+namespace itk::optics::slicer
+{
+std::vector<Module>
+AllModules()
+{
+  const std::vector<Result> ofUnwrapping{ { "residues", "residue_count", "integer", "Residues" },
+                                          { "jumps", "jump_count", "integer", "Jumps left" },
+                                          { "masked_pixels", "masked_pixels", "integer", "Masked pixels" },
+                                          { "converged", "converged", "boolean", "Converged" } };
+  std::vector<Module>       modules{
+    { "OpticsHologram",
+      "Hologram Reconstruction",
+      cli::HologramCommand(),
+      { "wavelength",
+        "pitch",
+        "magnification",
+        "distance",
+        "autofocus",
+        "index",
+        "offaxis",
+        "phase-shift",
+        "background",
+        "output" },
+      {},
+      { { "wavelength", "632.8" } },
+      { { "distance_mm", "distance_mm", "double", "Distance used (mm)" },
+        { "method", "method_used", "string", "Method used" },
+        { "pitch_mm", "pitch_mm", "double-vector", "Pitch in the object's space (mm)" },
+        { "sideband", "sideband_used", "double-vector", "Sideband used (bins)" },
+        ofUnwrapping.front() } },
+    { "OpticsQuadrature",
+      "Quadrature Microscopy",
+      cli::QuadratureCommand(),
+      { "mixed", "signal", "reference", "dark", "output", "wavelength" },
+      {},
+      {},
+      ofUnwrapping },
+    { "OpticsUnwrap",
+      "Phase Unwrapping",
+      cli::UnwrapCommand(),
+      { "range", "mask", "weights", "frames", "output", "wavelength" },
+      {},
+      {},
+      ofUnwrapping },
+    { "OpticsCamera",
+      "Camera Optics",
+      cli::CameraCommand(),
+      { "wavelengths", "fnumber", "focal-length", "fov", "distance", "psf", "lens", "output" },
+      { "SCENE" },
+      {},
+      { { "model", "model_used", "string", "Model used" },
+        { "pitch_mm", "pitch_mm", "double", "Pitch on the sensor (mm)" },
+        { "output_fov_deg", "fov_deg", "double", "Field of view (deg)" } } },
+    { "OpticsSpeckle",
+      "Speckle Masking",
+      cli::SpeckleCommand(),
+      { "diameter", "wavelength", "scale", "r0", "method", "tile" },
+      { "BURST", "reference", "dark", "flat" },
+      {},
+      { { "r0_mm", "r0_mm", "double", "Fried parameter (mm)" },
+        { "d_over_r0", "seeing_ratio", "double", "D/r0" },
+        { "frames", "frame_count", "integer", "Frames" } } }
+  };
+  const cli::Parameters common = cli::Invocation::CommonParameters();
+  for (Module & module : modules)
+  {
+    module.command.parameters.insert(module.command.parameters.end(), common.begin(), common.end());
+    module.results.push_back({ "backend", "backend_used", "string", "Back end used" });
+    module.results.push_back({ "warnings", "warnings", "string", "Warnings" });
+  }
+  return modules;
+}
+} // namespace itk::optics::slicer

@@ -1,0 +1,11 @@
+# Stands in for a build of 3D Slicer: it has the variables that an extension uses, and checks those that it must set.
+set(Slicer_CLIMODULES_BIN_DIR lib/Slicer-5.12/cli-modules)
+set(Slicer_INSTALL_CLIMODULES_BIN_DIR ./${Slicer_CLIMODULES_BIN_DIR})
+set(Slicer_USE_FILE ${CMAKE_CURRENT_LIST_FILE})
+set(Slicer_EXTENSION_GENERATE_CONFIG ${CMAKE_CURRENT_LIST_FILE})
+set(Slicer_EXTENSION_CPACK ${CMAKE_CURRENT_LIST_FILE})
+foreach(entry HOMEPAGE CONTRIBUTORS DESCRIPTION ICONURL SCREENSHOTURLS DEPENDS)
+  if(NOT EXTENSION_${entry})
+    message(FATAL_ERROR "EXTENSION_${entry} is not set")
+  endif()
+endforeach()
