@@ -1,0 +1,98 @@
+% The gateway against closed forms, with arrays that are not square, so that a transposition shows.
+function test_gateway()
+  [x, y] = meshgrid(-48:47, -32:31);
+  bump = 12 * exp(-(x .^ 2 + y .^ 2) / 400) + 0.1 * x;
+  unwrapping(bump, x > -40);
+  quadrature(bump);
+  cameras();
+  errors();
+  clear itkoptics
+  unwrapping(bump, y < 20);
+  disp('The gateway passed');
+end
+
+function near(found, wanted, tolerance)
+  assert(isequal(size(found), size(wanted)), 'the size is wrong');
+  assert(all(abs(double(found(:)) - wanted(:)) <= tolerance), 'off by %g', max(abs(double(found(:)) - wanted(:))));
+end
+
+function unwrapping(bump, mask)
+  for truth = {bump, cat(3, bump, bump + 1, bump + 2)}
+    field = exp(1i * truth{1});
+    valid = repmat(mask, 1, 1, size(field, 3));
+    counts = int16(floor(angle(field) / pi * 4096));
+    for given = {{angle(field)}, {single(field), 'weights', abs(field)}, {counts, 'Range', [-4096 4095]}, ...
+                 {angle(field), 'Method', 'least-squares'}}
+      [phase, info] = itkoptics('unwrap', given{1}{:}, 'Mask', valid);
+      assert(isa(phase, 'single') && isequal(isfinite(phase), valid) && info.residues == 0 && info.converged);
+      offset = phase(valid) - truth{1}(valid);
+      near(offset, 2 * pi * round(double(offset(1)) / (2 * pi)) * ones(size(offset)), 2e-3);
+    end
+  end
+end
+
+function quadrature(bump)
+  mixed = uint16(1900 + 1800 * cos(bump + reshape(0:3, 1, 1, 4) * pi / 2));
+  mixed(:, :, 3) = circshift(mixed(:, :, 3), 3, 2);
+  matrices = repmat([1 0 0; 0 1 0], 1, 1, 4);
+  matrices(1, 3, 3) = 3;
+  even = ones(size(mixed));
+  field = itkoptics('quadrature', mixed, 'Signal', 1000 * even, 'Reference', 1000 * even, 'Dark', 100 * even, ...
+                    'Matrices', matrices);
+  near(field(:, 1:end - 3), 30 * exp(1i * bump(:, 1:end - 3)), 0.03);
+  assert(all(all(isnan(field(:, end - 1:end)))));
+end
+
+function cameras()
+  bands = [450 550 650] * 1e-6;
+  thin = {'FNumber', 4, 'FocalLength', 50, 'SceneDistance', Inf, 'FieldOfView', 1e-3};
+  scene = ones(32, 48, 3) .* reshape(1:3, 1, 1, 3);
+  [image, info] = itkoptics('camera', scene, bands, thin{:}, 'PadWith', 'edge', 'Backend', 'cpu');
+  near(image, scene * pi / 64, 1e-5);
+  near(info.pitch, 50e-3 / 48, 1e-9);
+  assert(strcmp(info.backend, 'cpu'));
+
+  point = zeros(32, 48, 3);
+  point(10, 30, :) = 1;
+  blur = {'Irradiance', 'none', 'FallOff', false, 'FNumber', 4, 'Pitch', 0.002};
+  psf = [0 1 0 0 0; 0 2 5 3 1; 0 0 0 4 0] / 16;
+  near(itkoptics('camera', point, bands, blur{:}, 'PSF', psf, 'PSFPitch', 0.002), convn(point, psf, 'same'), 1e-3);
+  spot = itkoptics('camera', point, bands, blur{:}, 'Gaussian', [0.006 0.004]);
+  near([spot(10, 33, 1), spot(12, 30, 1)], exp(-0.5) / (12 * pi) * [1 1], 1e-5);
+
+  lens = [tempname() '.json'];
+  file = fopen(lens, 'w');
+  fprintf(file, '{"format": "itk-optics-lens", "version": 1, "focal_length_mm": 50, "working_f_number": 2}');
+  fclose(file);
+  image = itkoptics('camera', scene, bands, 'Lens', lens, 'FieldOfView', 1e-3);
+  delete(lens);
+  near(image(3:end - 2, 3:end - 2, :), scene(3:end - 2, 3:end - 2, :) * pi / 16, 1e-4);
+end
+
+function errors()
+  cases = {
+    {}, 'usage', 'first argument'
+    {'unwrap'}, 'usage', 'wrapped is missing'
+    {'unwrap', {1}}, 'usage', 'numeric'
+    {'unwrap', sparse(eye(3))}, 'usage', 'full'
+    {'unwrap', ones(2, 2, 2, 2)}, 'usage', 'three axes'
+    {'unwrap', uint8(eye(3))}, 'usage', 'Range'
+    {'unwrap', eye(3), 'Maks', eye(3)}, 'usage', 'Maks'
+    {'unwrap', eye(3), 'P'}, 'usage', 'no value'
+    {'unwrap', eye(3), 'Iterations', -1}, 'usage', 'whole'
+    {'unwrap', eye(3), 'Mask', eye(4)}, 'failed', 'mask'
+    {'unwrap', eye(3), 'Method', '%s%n'}, 'usage', '%s%n'
+    {'quadrature', ones(4, 4, 3)}, 'usage', 'four pages'
+    {'camera', ones(4, 4, 3), 550e-6 * (1:3), 'FieldOfView', 0.1}, 'failed', 'FNumber|FocalLength'
+    {'camera', ones(4, 4), 550e-6, 'Lens', 'absent.json'}, 'failed', 'absent.json'
+  };
+  for row = 1:size(cases, 1)
+    raised = struct('identifier', '', 'message', '');
+    try
+      itkoptics(cases{row, 1}{:});
+    catch raised
+    end
+    assert(strcmp(raised.identifier, ['itkoptics:' cases{row, 2}]) && ~isempty(regexp(raised.message, cases{row, 3}, 'once')), ...
+           'case %d raised "%s"', row, raised.message);
+  end
+end
