@@ -1,0 +1,36 @@
+# What goes with the wrappers: the CUDA back end, the Python package itk_optics and the docstrings.
+get_property(python_dir CACHE ITK_WRAP_PYTHON_ROOT_BINARY_DIR PROPERTY VALUE)
+set(component COMPONENT ${WRAP_ITK_INSTALL_COMPONENT_IDENTIFIER}RuntimeLibraries)
+
+file(GLOB headers ${Optics_SOURCE_DIR}/filters/*/itk*.h ${Optics_SOURCE_DIR}/Modules/IO/FITS/itk*.h)
+file(GLOB modules CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/itk_optics/*)
+list(FILTER modules EXCLUDE REGEX __pycache__)
+set(hook ${CMAKE_CURRENT_LIST_DIR}/__init_optics__.py)
+set(docstrings ${python_dir}/itk_optics/docstrings.json)
+add_custom_command(
+  OUTPUT ${docstrings}
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${python_dir}/itk_optics
+  COMMAND ${CMAKE_COMMAND} -E copy ${modules} ${python_dir}/itk_optics
+  COMMAND ${CMAKE_COMMAND} -E copy ${hook} ${python_dir}/itk
+  COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_LIST_DIR}/docstrings.py ${docstrings} ${headers}
+  DEPENDS ${CMAKE_CURRENT_LIST_DIR}/docstrings.py ${headers} ${hook} ${modules}
+  COMMENT "Collecting the docstrings"
+  VERBATIM)
+add_custom_target(OpticsWheel ALL DEPENDS ${docstrings})
+add_dependencies(OpticsWheel OpticsPython)
+install(FILES ${docstrings} ${modules} DESTINATION ${PY_SITE_PACKAGES_PATH}/itk_optics ${component})
+install(FILES ${hook} DESTINATION ${PY_SITE_PACKAGES_PATH}/itk ${component})
+
+if(TARGET ITKOpticsCuda)
+  add_dependencies(OpticsWheel ITKOpticsCuda)
+  install(TARGETS ITKOpticsCuda LIBRARY DESTINATION ${PY_SITE_PACKAGES_PATH}/itk ${component})
+  # Where NVIDIA's wheels put cuFFT and cuBLAS, for CUDA 13 and for 12.
+  foreach(folder cu13 cufft cublas)
+    set_property(TARGET ITKOpticsCuda APPEND PROPERTY INSTALL_RPATH $ORIGIN/../nvidia/${folder}/lib)
+  endforeach()
+endif()
+
+if(SKBUILD)
+  set_property(TARGET OpticsPython PROPERTY INSTALL_RPATH $ORIGIN/../itk_core.libs)
+  install(DIRECTORY ${ITKOptics_BUNDLED_LICENSES}/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses ${component})
+endif()

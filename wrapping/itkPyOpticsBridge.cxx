@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: Apache-2.0
+#include <Python.h>
+
+#include "itkPyOpticsBridge.h"
+
+#include "itkOpticsDeviceImage.h"
+#include "itkOpticsPixelContainer.h"
+
+namespace itk
+{
+namespace
+{
+using Owner = std::shared_ptr<void>;
+
+template <typename... TImages, typename TVisit>
+bool
+VisitAs(DataObject * image, const TVisit & visit)
+{
+  const auto attempt = [&](auto * typed) { return typed && (visit(*typed), true); };
+  return (attempt(dynamic_cast<TImages *>(image)) || ...);
+}
+
+template <typename... TPixels, typename TVisit>
+bool
+VisitWithPixels(DataObject * image, const TVisit & visit)
+{
+  return VisitAs<OpticsDeviceImage<TPixels, 2>..., OpticsDeviceImage<TPixels, 3>...>(image, visit) ||
+         VisitAs<Image<TPixels, 2>..., Image<TPixels, 3>...>(image, visit);
+}
+
+/** Calls visit with the image as its own type. */
+template <typename TVisit>
+void
+Visit(DataObject * image, const TVisit & visit)
+{
+  using Single = std::complex<float>;
+  using Double = std::complex<double>;
+  if (!VisitWithPixels<float, Single, unsigned char, unsigned short, short, double, Double>(image, visit) &&
+      !VisitAs<Image<Single, 4>, Image<Double, 4>>(image, visit))
+  {
+    throw std::invalid_argument("the pixels of this type of image cannot be exchanged");
+  }
+}
+
+/** A filter may let go of it while the interpreter's lock is released. */
+Owner
+Hold(PyObject * object)
+{
+  Py_IncRef(object);
+  return { object, [](PyObject * held) {
+            if (Py_IsInitialized())
+            {
+              const PyGILState_STATE state = PyGILState_Ensure();
+              Py_DecRef(held);
+              PyGILState_Release(state);
+            }
+          } };
+}
+
+template <typename TPixel, unsigned int VDimension>
+void
+ImportInto(Image<TPixel, VDimension> & image, void * pixels, OpticsEnums::Backend location, const Owner & owner)
+{
+  if (location != OpticsEnums::Backend::CPU)
+  {
+    throw std::invalid_argument("an itk.Image cannot hold memory of the GPU");
+  }
+  const SizeValueType count = image.GetBufferedRegion().GetNumberOfPixels();
+  image.SetPixelContainer(OpticsPixelContainer<TPixel>::Hold({ owner, pixels }, count));
+}
+
+template <typename TPixel, unsigned int VDimension>
+void
+ImportInto(OpticsDeviceImage<TPixel, VDimension> & image,
+           void *                                  pixels,
+           OpticsEnums::Backend                    location,
+           const Owner &                           owner)
+{
+  image.ImportPixels(static_cast<TPixel *>(pixels), location, owner);
+}
+
+template <typename TPixel, unsigned int VDimension>
+Owner
+ExportFrom(Image<TPixel, VDimension> & image, std::uintptr_t)
+{
+  const typename Image<TPixel, VDimension>::PixelContainerPointer container = image.GetPixelContainer();
+  if (container->Size() < image.GetBufferedRegion().GetNumberOfPixels())
+  {
+    throw std::invalid_argument("the image is not allocated");
+  }
+  return { image.GetBufferPointer(), [container](void *) {} };
+}
+
+template <typename TPixel, unsigned int VDimension>
+Owner
+ExportFrom(OpticsDeviceImage<TPixel, VDimension> & image, std::uintptr_t cudaStream)
+{
+  return image.ExportPixels(cudaStream);
+}
+} // namespace
+
+void
+PyOpticsBridge::Import(DataObject * image, unsigned long address, bool onGpu, PyObject * owner)
+{
+  void *     pixels = reinterpret_cast<void *>(address); // NOLINT(performance-no-int-to-ptr)
+  const auto location = onGpu ? OpticsEnums::Backend::CUDA : OpticsEnums::Backend::CPU;
+  Visit(image, [&](auto & typed) { ImportInto(typed, pixels, location, Hold(owner)); });
+}
+
+PyObject *
+PyOpticsBridge::Export(DataObject * image, unsigned long cudaStream)
+{
+  auto pixels = std::make_unique<Owner>();
+  Visit(image, [&](auto & typed) { *pixels = ExportFrom(typed, cudaStream); });
+  PyObject * address = PyLong_FromVoidPtr(pixels->get());
+  PyObject * keeper = PyCapsule_New(pixels.release(), nullptr, [](PyObject * capsule) {
+    delete static_cast<Owner *>(PyCapsule_GetPointer(capsule, nullptr));
+  });
+  return Py_BuildValue("NN", address, keeper);
+}
+
+void
+PyOpticsBridge::KeepPinnedPool()
+{
+  // Never freed, since CUDA may be shut down first.
+  [[maybe_unused]] static const auto * const pool =
+    new auto(optics::HostPool::For(optics::DeviceFor(OpticsEnums::Backend::CUDA)));
+}
+} // namespace itk

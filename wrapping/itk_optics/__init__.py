@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What goes with ITKOptics' filters, which are themselves in ``itk``: ``itk.FresnelPropagationImageFilter``, say.
+
+Lengths are in millimetres and angles in radians; ``itk.OpticsUnits`` has the factors.
+"""
+
+from ._arrays import device_image_from_array
+from ._lens import read_lens
+
+__all__ = ["device_image_from_array", "read_lens"]

@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Completes the generated wrappers as ITK loads them."""
+
+import functools
+import inspect
+import json
+import textwrap
+from collections.abc import Callable
+from importlib import resources
+from typing import Any
+
+from itk.Configuration import OpticsConfig
+from itk.support import helpers, template_class
+
+from . import _arrays
+
+_CALLING = """
+The input is an ITK image or filter, a device image, or an array of NumPy, CuPy or PyTorch; the result is of the same
+kind. Lengths are in millimetres and angles in radians. An enumeration may be given by name, a rectangle as (x, y,
+width, height), and a further image as an array; a PSF or an OTF then needs its spacing, as psf_pitch or otf_pitch.
+"""
+
+
+@functools.cache
+def _docstrings() -> dict[str, dict[str, str]]:
+    texts: dict[str, dict[str, str]] = json.loads((resources.files(__package__) / "docstrings.json").read_bytes())
+    return texts
+
+
+@functools.cache
+def _setters(kind: type) -> dict[str, str]:
+    """By their keywords, without underscores."""
+    return {name[3:].lower(): name for name in dir(kind) if name.startswith("Set")}
+
+
+def _document(kind: Any, name: str) -> None:
+    for member, text in _docstrings().get(name, {}).items():
+        if not member:
+            kind.__doc__ = text
+        elif member in vars(kind):
+            function = getattr(kind, member)
+            function.__doc__ = f"{text}\n{inspect.cleandoc(function.__doc__ or '')}"
+
+
+def _function(name: str, kind: Any) -> Callable[..., Any]:
+    def function(*inputs: Any, **keywords: Any) -> Any:
+        from ._filters import call
+
+        return call(name, inputs, keywords)
+
+    parameters = {
+        helpers.camel_to_snake_case(member[3:]): text
+        for base in reversed(kind.__mro__)
+        for member, text in _docstrings().get(vars(base).get("_class_name", ""), {}).items()
+        if member.startswith("Set") and member != "SetInput"
+    }
+    listing = "".join(f"{keyword}\n{textwrap.indent(text, '    ')}\n" for keyword, text in parameters.items())
+    function.__doc__ = f"{kind.__doc__}\n{_CALLING}\nParameters\n----------\n{listing}"
+    function.__name__ = function.__qualname__ = helpers.camel_to_snake_case(name)
+    function.__module__ = "itk"
+    return function
+
+
+def _new(name: str, kind: Any = None) -> Callable[..., Any]:
+    def New(*inputs: Any, **keywords: Any) -> Any:
+        """Makes the filter. It takes the input and the keywords of the filter's function."""
+        from ._filters import create
+
+        return create(name, inputs, keywords, kind)[0]
+
+    return New
+
+
+def _complete_class(kind: Any, name: str, is_filter: bool) -> None:
+    kind._class_name = name
+    _document(kind, name)
+    if name == "OpticsDeviceImage":
+        for member in ("__dlpack__", "__dlpack_device__", "dtype"):
+            setattr(kind, member, vars(_arrays.DeviceImageMethods)[member])
+    if is_filter:
+        kind._setters = classmethod(_setters)
+        kind.New = staticmethod(_new(name, kind))
+    if kind.__base__.__name__.endswith("_Superclass"):
+        kind.__base__._class_name = "DisplayImageFilterBase"
+        _document(kind.__base__, "DisplayImageFilterBase")
+
+
+def complete(namespace: dict[str, Any]) -> None:
+    """``namespace`` is that of ``itk.OpticsPython``, which ITK runs twice."""
+    template_class.itkTemplate("itk::MetaDataObject").__template__[(list[str],)] = namespace["itkMetaDataObjectCards"]
+    filters = {}
+    for name, cpp_name, wrapper, _, *parameters in OpticsConfig.templates:
+        kind = namespace[wrapper]
+        is_filter = name.endswith("Filter") and "New" in vars(kind)
+        if "_class_name" not in vars(kind):
+            _complete_class(kind, name, is_filter)
+        if is_filter and name not in filters:
+            filters[name] = kind
+            if parameters:
+                template_class.itkTemplate(cpp_name).New = _new(name)
+    for name, kind in filters.items():
+        function = _function(name, kind)
+        function.process_object = kind  # type: ignore[attr-defined]
+        namespace[function.__name__] = function
+        namespace[f"{function.__name__}_init_docstring"] = lambda: None
