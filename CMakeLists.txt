@@ -1,12 +1,49 @@
 cmake_minimum_required(VERSION 3.24)
-project(ITKOptics VERSION 0.1.0 LANGUAGES C CXX)
+set(ITKOptics_VERSION 0.1.0)
 
 option(ITKOptics_USE_CUDA "Build the CUDA back end if nvcc is found" ON)
-option(ITKOptics_BUILD_PROGRAM "Build the itk-optics program" ON)
+option(ITKOptics_AS_ITK_MODULE "Build the remote module Optics against an ITK build tree" OFF)
+
+# ITK reads itk-module.cmake before it enters a module's folder.
+if(ITKOptics_AS_ITK_MODULE OR itk-module STREQUAL "Optics")
+  project(Optics VERSION ${ITKOptics_VERSION} LANGUAGES C CXX)
+  include(CMake/ITKOpticsModule.cmake)
+  return()
+endif()
+
+project(ITKOptics VERSION ${ITKOptics_VERSION} LANGUAGES C CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND Slicer_DIR)
+  include(Modules/Slicer/Extension.cmake)
+  return()
+endif()
+
+option(ITKOptics_BUILD_PROGRAM "Build the itk-optics program and the modules for 3D Slicer" ON)
 option(ITKOptics_USE_VTK "Build the viewer if VTK is found" ON)
+option(ITKOptics_BUILD_MEX "Build the gateway for MATLAB, or for Octave if there is none" OFF)
 option(ITKOptics_BUILD_TESTING "Build the tests, the benchmarks and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(ITKOptics_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(ITKOptics_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${ITKOptics_WARNINGS_AS_ERRORS})
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
+
+# ITK's use file is not included: it would register every ImageIO in each target. The reader and the writer make the
+# ones that they need themselves.
+set(ITKOptics_ITK_IO_MODULES ITKIOImageBase)
+if(ITKOptics_BUILD_PROGRAM)
+  list(APPEND ITKOptics_ITK_IO_MODULES ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOTIFF ITKIOTransformHDF5
+       ITKIOTransformInsightLegacy ITKIOTransformMatlab ITKPNG)
+endif()
+find_package(ITK 5.2 REQUIRED COMPONENTS ITKCommon ITKFFT ITKImageIntensity ITKImageGrid ITKMetricsv4 ITKOptimizersv4
+                                         ITKSmoothing ITKTransform ITKZLIB ${ITKOptics_ITK_IO_MODULES})
+include(CMake/ITKOpticsRuntime.cmake)
 include(CMake/ITKOpticsSettings.cmake)
 include(CMake/ITKOpticsDependencies.cmake)
 
@@ -20,14 +57,21 @@ endif()
 if(ITKOptics_BUILD_PROGRAM)
   add_subdirectory(Modules/IO)
   add_subdirectory(Modules/Commands)
+  add_subdirectory(Modules/Slicer)
   if(VTK_FOUND AND ITKOptics_USE_VTK)
     add_subdirectory(Modules/Rendering)
   endif()
+endif()
+if(ITKOptics_BUILD_MEX)
+  add_subdirectory(Modules/Matlab)
 endif()
 if(ITKOptics_BUILD_TESTING)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(test)
+endif()
+if(ITKOptics_INSTALL)
+  include(CMake/ITKOpticsInstall.cmake)
 endif()
 
 include(CMake/ITKOpticsUnity.cmake)

@@ -1,6 +1,8 @@
 itk_module(
   Optics
-  ENABLE_SHARED
-  DEPENDS ITKCommon ITKFFT
-  DESCRIPTION "Computational optics on the CPU and on CUDA."
+  DEPENDS ITKCommon ITKIOImageBase ITKTransform
+  PRIVATE_DEPENDS ITKFFT ITKImageGrid ITKImageIntensity ITKMetricsv4 ITKOptimizersv4 ITKSmoothing ITKZLIB
+  TEST_DEPENDS ITKImageGrid ITKImageIntensity ITKTransform
+  FACTORY_NAMES ImageIO::FITS
+  DESCRIPTION "Holography, phase unwrapping, camera optics and speckle masking, on the CPU and on CUDA."
   EXCLUDE_FROM_DEFAULT)

@@ -1,9 +1,4 @@
-# ITK's use file is not included: it would register every ImageIO in each target. The reader and the writer make the
-# ones that they need themselves.
-set(ITKOptics_ITK_IO_MODULES ITKIOImageBase ITKIOMeta ITKIONIFTI ITKIONRRD ITKIOPNG ITKIOTIFF ITKIOTransformHDF5
-                             ITKIOTransformInsightLegacy ITKIOTransformMatlab)
-find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKFFT ITKImageIntensity ITKImageGrid ITKMetricsv4 ITKOptimizersv4
-                                         ITKSmoothing ITKTransform ${ITKOptics_ITK_IO_MODULES})
+# All but ITK, for both the stand-alone build and the module.
 find_package(Threads REQUIRED)
 
 find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
@@ -12,6 +7,10 @@ find_library(FFTWF_THREADS_LIBRARY fftw3f_threads REQUIRED)
 
 find_path(CFITSIO_INCLUDE_DIR fitsio.h PATH_SUFFIXES cfitsio)
 find_library(CFITSIO_LIBRARY cfitsio)
+
+if(itk-module AND NOT (CFITSIO_LIBRARY AND CFITSIO_INCLUDE_DIR))
+  message(FATAL_ERROR "The ITK module Optics needs CFITSIO")
+endif()
 
 if(ITKOptics_BUILD_PROGRAM)
   if(NOT CFITSIO_LIBRARY OR NOT CFITSIO_INCLUDE_DIR)
@@ -25,8 +24,8 @@ if(ITKOptics_BUILD_PROGRAM)
 endif()
 
 if(ITKOptics_BUILD_PROGRAM AND ITKOptics_USE_VTK)
-  # From 9.4 on, one VTK chooses between X11 and EGL at run time.
-  find_package(VTK 9.4 QUIET COMPONENTS FiltersCore FiltersSources InteractionStyle RenderingAnnotation RenderingFreeType
+  # Only from 9.4 on does one VTK choose between X11 and EGL at run time.
+  find_package(VTK 9.1 QUIET COMPONENTS FiltersCore FiltersSources InteractionStyle RenderingAnnotation RenderingFreeType
                                         RenderingOpenGL2 RenderingUI utf8)
   if(NOT VTK_FOUND)
     message(STATUS "ITKOptics: building without the viewer")

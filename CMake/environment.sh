@@ -1,15 +1,18 @@
 # shellcheck shell=bash
-# Sourced by ./run and .ci/run: keeps conda-forge environments in a cache folder outside the checkout.
+# Sourced by ./run and the checks: keeps conda-forge environments in a cache folder outside the checkout, or installs
+# Debian's packages.
 
 cache=${ITKOPTICS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/itkoptics}
 
 packages_of() { sed -n '/^dependencies:/,$s/^ *- *//p' "$1"; }
 
+conda_tool() { command -v micromamba || command -v mamba || command -v conda; }
+
 # conda_forge create|install PREFIX ARGUMENT...
 conda_forge() {
   local tool
-  if ! tool=$(command -v micromamba || command -v mamba || command -v conda); then
-    echo "run: micromamba, mamba or conda is needed to install ITK; to use your own ITK, see docs/building.md" >&2
+  if ! tool=$(conda_tool); then
+    echo "run: micromamba, mamba, conda or Debian's apt is needed to install ITK; to use your own ITK, see docs/building.md" >&2
     return 1
   fi
   "$tool" "$1" --quiet --yes --prefix "$2" --override-channels --channel conda-forge "${@:3}" >&2
@@ -42,4 +45,21 @@ extend() {
     conda_forge install "$1" "${packages[@]}" || return 1
     touch "$mark"
   fi
+}
+
+as_root() { if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi; }
+
+# One unreachable source of the machine's need not matter.
+debian_update() { as_root apt-get update -qq >&2 || true; }
+
+# debian PACKAGE... installs those of them that are missing, system-wide.
+debian() {
+  local package missing=()
+  for package; do
+    [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing ${missing[*]} with apt" >&2
+  debian_update
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }

@@ -1,3 +1,6 @@
+if(itk-module)
+  itk_module_test()
+endif()
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
@@ -66,6 +69,14 @@ endif()
 gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -FullGpu.* PROPERTIES TIMEOUT 600)
 # These take all of the GPU's memory.
 gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST TEST_FILTER FullGpu.* PROPERTIES TIMEOUT 600 RUN_SERIAL ON)
+
+if(itk-module)
+  return()
+endif()
+
+add_library(exchange-probe MODULE Exchange/ExchangeProbe.cxx)
+target_link_libraries(exchange-probe PRIVATE ITKOptics)
+target_compile_options(exchange-probe PRIVATE -O1)
 
 add_executable(hologram-benchmark Benchmarks/HologramBenchmark.cxx)
 target_include_directories(hologram-benchmark PRIVATE .)

@@ -1,0 +1,53 @@
+# The build as ITK's module Optics, in ITK's source tree or against its build tree: the filters, the CUDA back end, FITS,
+# the filters' tests and the Python wrapping. The programs belong to the stand-alone build.
+set(ITKOptics_BUILD_PROGRAM OFF)
+set(Optics_LIBRARIES ITKOptics ITKOpticsFITS)
+set(Optics_INCLUDE_DIRS ${Optics_BINARY_DIR}/filters)
+foreach(folder filters filters/Camera filters/Core filters/Holography filters/Phase filters/Speckle Modules/IO/FITS)
+  list(APPEND Optics_INCLUDE_DIRS ${Optics_SOURCE_DIR}/${folder})
+endforeach()
+
+if(NOT ITK_SOURCE_DIR)
+  find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon)
+  if(NOT EXISTS ${ITK_CMAKE_DIR}/ITKModuleExternal.cmake)
+    message(FATAL_ERROR "ITKOptics_AS_ITK_MODULE needs ITK's build tree, but ${ITK_DIR} is an installed ITK")
+  endif()
+  if(SKBUILD)
+    set(PY_SITE_PACKAGES_PATH ${SKBUILD_PLATLIB_DIR} CACHE PATH "Where the wrappers are installed" FORCE)
+  endif()
+  # ITK would download both.
+  option(ITK_USE_KWSTYLE "Check the style with KWStyle" OFF)
+  option(ITK_USE_CLANG_FORMAT "Format with clang-format" OFF)
+endif()
+
+include(CMake/ITKOpticsSettings.cmake)
+set(itk-module Optics)
+include(CMake/ITKOpticsDependencies.cmake)
+
+if(ITK_SOURCE_DIR)
+  itk_module_impl()
+  set_property(GLOBAL APPEND PROPERTY ITKTargets_MODULES Optics)
+else()
+  list(APPEND CMAKE_MODULE_PATH ${ITK_CMAKE_DIR})
+  include(ITKModuleExternal)
+endif()
+
+add_subdirectory(filters)
+add_subdirectory(Modules/IO/FITS)
+foreach(library IN LISTS Optics_LIBRARIES)
+  itk_module_target(${library})
+endforeach()
+itkoptics_install_headers(${Optics_INSTALL_INCLUDE_DIR})
+if(NOT ITK_SOURCE_DIR)
+  install(EXPORT ${Optics-targets} DESTINATION ${ITK_INSTALL_PACKAGE_DIR}/Modules/Targets COMPONENT Development)
+endif()
+
+if(CMAKE_CUDA_COMPILER AND ITKOptics_USE_CUDA)
+  add_subdirectory(cuda)
+  install(TARGETS ITKOpticsCuda LIBRARY DESTINATION ${Optics_INSTALL_LIBRARY_DIR} COMPONENT RuntimeLibraries)
+endif()
+if(TARGET OpticsPython)
+  include(wrapping/Package.cmake)
+endif()
+
+include(CMake/ITKOpticsUnity.cmake)

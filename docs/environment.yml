@@ -1,0 +1,6 @@
+# What ./run reference installs.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - doxygen>=1.9
