@@ -27,7 +27,7 @@ masking = itk.BispectrumSpeckleMaskingFilter.New(burst, **telescope)
 masking.Update()
 restored = itk.array_from_image(masking.GetOutput())
 correlation = np.corrcoef(restored[30:-30, 30:-30].ravel(), perfect[30:-30, 30:-30].ravel())[0, 1]
-print(f"r0 = {np.median(masking.GetTileFriedParameters()):.0f} mm; correlation with the truth {correlation:.2f}")
+print(f"r0 = {np.median(masking.GetTileFriedParameters()):.0f} mm; correlation with the truth {correlation:.3f}")
 
 pictures = {
     "One frame": frames[0],

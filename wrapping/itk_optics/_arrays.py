@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import _dlpack
 
 # As they appear in the names of ITK's wrappers.
-PIXELS = {
+PIXELS: dict[str, np.dtype[Any]] = {
     "F": np.dtype(np.float32),
     "CF": np.dtype(np.complex64),
     "UC": np.dtype(np.uint8),
@@ -42,7 +42,9 @@ def _image_of(template: Any, memory: _dlpack.Memory, on_gpu: bool) -> Any:
     if memory.dtype not in _CODES:
         names = ", ".join(map(str, _CODES))
         raise TypeError(f"pixels cannot be of type {memory.dtype}; convert them to one of {names}")
-    kind = getattr(template, f"{_CODES[memory.dtype]}{len(memory.shape)}", None)
+    # ITK would load all its modules in search of other dimensions.
+    axes = len(memory.shape)
+    kind = getattr(template, f"{_CODES[memory.dtype]}{axes}", None) if 2 <= axes <= 4 else None
     if kind is None or 0 in memory.shape:
         raise ValueError(f"an image has two or three axes and is not empty, but the array's shape is {memory.shape}")
     image = kind.__New_orig__()

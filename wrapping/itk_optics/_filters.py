@@ -119,9 +119,15 @@ def _set(setter: Callable[..., None], key: str, value: Any, image: Any) -> None:
         setter([value] if key == "transmittance" and np.isscalar(value) else itk.output(value))
 
 
+@functools.cache
+def _setters(kind: type) -> dict[str, str]:
+    """By their keywords, without underscores."""
+    return {name[3:].lower(): name for name in dir(kind) if name.startswith("Set")}
+
+
 def _set_keyword(instance: Any, keyword: str, value: Any, image: Any) -> None:
     key = bare(keyword)
-    method = type(instance)._setters().get(key)
+    method = _setters(instance.__class__).get(key)
     if method is None:
         raise TypeError(f"{instance.GetNameOfClass()} has no parameter {keyword!r}")
     setter = getattr(instance, method)

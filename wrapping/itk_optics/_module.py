@@ -27,12 +27,6 @@ def _docstrings() -> dict[str, dict[str, str]]:
     return texts
 
 
-@functools.cache
-def _setters(kind: type) -> dict[str, str]:
-    """By their keywords, without underscores."""
-    return {name[3:].lower(): name for name in dir(kind) if name.startswith("Set")}
-
-
 def _document(kind: Any, name: str) -> None:
     for member, text in _docstrings().get(name, {}).items():
         if not member:
@@ -78,7 +72,6 @@ def _complete_class(kind: Any, name: str, is_filter: bool) -> None:
         for member in ("__dlpack__", "__dlpack_device__", "dtype"):
             setattr(kind, member, vars(_arrays.DeviceImageMethods)[member])
     if is_filter:
-        kind._setters = classmethod(_setters)
         kind.New = staticmethod(_new(name, kind))
     if kind.__base__.__name__.endswith("_Superclass"):
         kind.__base__._class_name = "DisplayImageFilterBase"

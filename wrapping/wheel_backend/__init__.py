@@ -23,7 +23,7 @@ Settings = dict[str, list[str] | str]
 
 def get_requires_for_build_wheel(config_settings: Settings | None = None) -> list[str]:
     """PyPI's CastXML is old, and may not parse a recent compiler's headers. So the system's comes first."""
-    return build.get_requires_for_build_wheel(config_settings) + ([] if shutil.which("castxml") else ["castxml"])
+    return [*build.get_requires_for_build_wheel(config_settings), *([] if shutil.which("castxml") else ["castxml"])]
 
 
 def build_wheel(
@@ -33,4 +33,4 @@ def build_wheel(
     os.environ.setdefault("CCACHE_BASEDIR", str(Path.cwd()))
     with prepared() as definitions:
         settings: Settings = {f"cmake.define.{name}": value for name, value in definitions.items()}
-        return build.build_wheel(wheel_directory, settings | (config_settings or {}), metadata_directory)
+        return str(build.build_wheel(wheel_directory, settings | (config_settings or {}), metadata_directory))
