@@ -4,5 +4,6 @@ channels:
   - nodefaults
 dependencies:
   - vtk>=9.4
-  - mesalib
+  # 26.2.3 now and then crashes as it frees its shader variants.
+  - mesalib<26.2
   - xdotool

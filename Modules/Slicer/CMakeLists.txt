@@ -31,5 +31,6 @@ endif()
 if(TARGET ITKOpticsCuda)
   install(TARGETS ITKOpticsCuda DESTINATION slicer/lib ${component})
 endif()
+install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()" ${component})
 install(RUNTIME_DEPENDENCY_SET needed DESTINATION slicer/lib ${component}
         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|mvec|pthread|resolv|rt|util)\\.so")
