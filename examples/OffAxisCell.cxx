@@ -23,7 +23,7 @@ Record()
 {
   const auto cell = Field::New();
   cell->SetRegions(itk::MakeSize(256, 256));
-  cell->SetSpacing(0.25 * Units::um);
+  cell->SetSpacing(itk::MakeVector(0.25 * Units::um, 0.25 * Units::um));
   cell->Allocate();
   const auto radiusSquared = [](const Field::IndexType & at) {
     return std::pow(at[0] - 128, 2) + std::pow(at[1] - 128, 2);

@@ -15,7 +15,7 @@ try
 
   const auto point = Field::New();
   point->SetRegions(itk::MakeSize(512, 512));
-  point->SetSpacing(5 * Units::um);
+  point->SetSpacing(itk::MakeVector(5 * Units::um, 5 * Units::um));
   point->Allocate(true);
   point->SetPixel({ 300, 200 }, 1);
 

@@ -157,7 +157,7 @@ TEST_P(Autofocus, FindsASpeckledSceneBesideItsZeroOrder)
 TEST_P(Autofocus, WorksUnderAPointSource)
 {
   auto object = Particles({ 256, 256 }, 0.2);
-  object->SetSpacing(Pitch / 5);
+  object->SetSpacing(MakeVector(Pitch / 5, Pitch / 5));
   const auto filter = MakeAutofocus(IntensityOf(Carried(object, 1.6, 0.4)), GetBackend(), -1.95, -0.5);
   filter->SetSourceDistance(2);
   ExpectFocus(filter, -1.6, 0.003);

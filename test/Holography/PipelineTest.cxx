@@ -151,7 +151,7 @@ ExpectSameAsComplex(Backend backend, Size<2> size)
   using Input = Image<TPixel, 2>;
   const auto input = Input::New();
   input->SetRegions(size);
-  input->SetSpacing(Pitch);
+  input->SetSpacing(MakeVector(Pitch, Pitch));
   input->Allocate();
   const auto field = Noise(size);
   for (SizeValueType i = 0; i < ImageRegion<2>(size).GetNumberOfPixels(); ++i)
