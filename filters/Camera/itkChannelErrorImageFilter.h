@@ -38,6 +38,7 @@ public:
 
   static_assert(TOutputImage::ImageDimension == 2, "The output is one plane.");
 
+  /** What the input is compared with, of the same size. Required. */
   itkOpticsSetInputMacro(ReferenceImage, "reference", TInputImage);
 
   /** The p of PSNR, such as 255. Zero, the default, takes the reference's greatest value. */

@@ -40,6 +40,7 @@ public:
 
   using RotationEnum = CameraEnums::Rotation;
 
+  /** The tables of distortion, illumination and PSFs. Required. */
   void
   SetLens(const RayTraceLens * lens)
   {

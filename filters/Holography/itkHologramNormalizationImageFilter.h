@@ -37,6 +37,7 @@ public:
 
   using CalibrationImageType = Image<float, TInputImage::ImageDimension>;
 
+  /** Frames of the hologram's size: the background without the sample, and the dark frame without light. */
   itkOpticsSetInputMacro(BackgroundImage, "background", CalibrationImageType);
   itkOpticsSetInputMacro(DarkImage, "dark frame", CalibrationImageType);
 

@@ -37,6 +37,7 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(CameraAlignmentImageFilter);
 
+  /** See CameraAlignment. The default is the identity. */
   void
   SetMatrix(const MatrixType & matrix)
   {

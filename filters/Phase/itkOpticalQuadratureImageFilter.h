@@ -64,18 +64,21 @@ public:
     this->SetFrame("mixed", camera, frame);
   }
 
+  /** A frame of the signal beam alone. */
   void
   SetSignalImage(unsigned int camera, const ImageBaseType * frame)
   {
     this->SetFrame("signal", camera, frame);
   }
 
+  /** A frame of the reference beam alone. */
   void
   SetReferenceImage(unsigned int camera, const ImageBaseType * frame)
   {
     this->SetFrame("reference", camera, frame);
   }
 
+  /** A frame without light. */
   void
   SetDarkImage(unsigned int camera, const ImageBaseType * frame)
   {

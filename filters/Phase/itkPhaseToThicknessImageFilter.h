@@ -29,6 +29,7 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(PhaseToThicknessImageFilter);
 
+  /** The refractive indices of the sample and of the medium round it, which must differ. */
   itkOpticsParameterMacro(SampleIndex, double, m_SampleIndex);
   itkOpticsParameterMacro(MediumIndex, double, m_MediumIndex);
 

@@ -50,7 +50,7 @@ public:
   /** One solve by conjugate gradients ends after this many iterations, */
   itkOpticsParameterMacro(MaximumNumberOfSolverIterations, unsigned int, m_Settings.innerIterations);
 
-  /** or when the norm of its residual has fallen by this factor. Below 1e-6 float32 has only noise left. */
+  /** A solve ends when its residual's norm has fallen by this factor. Below 1e-6 float32 has only noise left. */
   itkOpticsParameterMacro(Tolerance, double, m_Settings.tolerance);
 
   /** Of the input: the loops of four valid pixels, in all planes, round which the phase does not close. */

@@ -41,6 +41,7 @@ public:
   /** Up to 6. The default is 1. */
   itkOpticsParameterMacro(Order, unsigned int, m_Order);
 
+  /** Not zero in the pixels that are fitted. */
   itkOpticsSetInputMacro(MaskImage, "background mask", MaskImageType);
 
   /** On by default. If it is off and there is no mask, all pixels are fitted. */

@@ -35,6 +35,7 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(ReferenceBackgroundRemovalImageFilter);
 
+  /** The phase or the field without the sample. Required. */
   itkOpticsSetInputMacro(BackgroundImage, "background", TBackgroundImage);
 
   /** Wraps a real result to -pi..pi, for phases that are still wrapped. Off by default. */

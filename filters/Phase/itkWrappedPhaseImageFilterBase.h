@@ -35,6 +35,7 @@ public:
 
   itkOverrideGetNameOfClassMacro(WrappedPhaseImageFilterBase);
 
+  /** Zero where a pixel is to be left out. */
   itkOpticsSetInputMacro(MaskImage, "mask", MaskImageType);
 
   /** `minimum` stands for -pi. The period is maximum - minimum, and one more for integer pixel types: 0..4095 has 4096

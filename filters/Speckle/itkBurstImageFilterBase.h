@@ -37,8 +37,10 @@ public:
                 "A burst has real pixels and three axes: x, y and frame.");
   static_assert(std::is_same_v<TOutputImage, FrameImageType>, "The output is a float image of two axes.");
 
+  /** Is subtracted from each frame. */
   itkOpticsSetInputMacro(DarkImage, "dark image", FrameImageType);
 
+  /** Each frame is divided by it, relative to its level. */
   itkOpticsSetInputMacro(FlatImage, "flat image", FrameImageType);
 
   /** On by default: the dark comes off the flat too, unless the flat is the fainter of the two, as a gain table is. */
@@ -55,7 +57,7 @@ public:
   /** The share of the frames to use, the sharpest first. The default is 1. */
   itkOpticsParameterMacro(SelectedFraction, double, m_Settings.keptShare);
 
-  /** All three are on by default. Spikes must be kept if they are single photons. */
+  /** Frames and tiles are aligned, and spikes removed, by default. Spikes must be kept if they are single photons. */
   itkOpticsParameterMacro(AlignFrames, bool, m_Settings.alignsFrames);
   itkBooleanMacro(AlignFrames);
   itkOpticsParameterMacro(AlignTiles, bool, m_Settings.alignsTiles);

@@ -2,10 +2,12 @@
 """Complex images as NumPy arrays, and device images on the host."""
 
 import gc
+import pickle
 import subprocess
 import sys
 import types
 import weakref
+from copy import deepcopy
 
 import itk
 import itk_optics
@@ -25,6 +27,7 @@ def test_complex_arrays_go_both_ways(shape, dtype):
     array = field(shape, dtype)
     copy, view = itk.image_from_array(array), itk.image_view_from_array(array)
     assert tuple(itk.size(copy)) == shape[::-1]
+    assert (copy.shape, copy.ndim, copy.dtype) == (shape, len(shape), dtype)
     last = copy.GetPixel([side - 1 for side in shape[::-1]])
     assert complex(last.real(), last.imag()) == array.flat[-1]
     assert np.shares_memory(itk.array_view_from_image(view), array)
@@ -32,6 +35,17 @@ def test_complex_arrays_go_both_ways(shape, dtype):
     assert not np.shares_memory(itk.array_from_image(view), array)
     for result in itk.array_from_image(copy), np.asarray(view):
         assert_array_equal(result, array, strict=True)
+
+
+@pytest.mark.parametrize("duplicate", [deepcopy, lambda image: pickle.loads(pickle.dumps(image))])
+def test_complex_images_can_be_pickled(duplicate):
+    image = itk.image_from_array(field((3, 5)))
+    image.SetSpacing([2, 3])
+    image.SetOrigin([4, 5])
+    again = duplicate(image)
+    image.FillBuffer(itk.complex[itk.F](0, 0))
+    assert_array_equal(np.asarray(again), field((3, 5)), strict=True)
+    assert (*again.GetSpacing(), *again.GetOrigin()) == (2, 3, 4, 5)
 
 
 @pytest.mark.parametrize("layout", [np.asfortranarray, lambda array: array[::2, ::-1]])

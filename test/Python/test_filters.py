@@ -61,7 +61,11 @@ def test_every_instance_of_a_filter_can_be_made(name):
     assert found.New().GetNameOfClass() == name
     for kind in found.values() if hasattr(found, "__template__") else [found]:
         assert name in str(kind.New())
-    assert "Parameters\n" in getattr(itk, snake_case(name)).__doc__
+    listed = getattr(itk, snake_case(name)).__doc__.partition("Parameters\n")[2].replace("_", "").split("\n")
+    setters = {
+        member[3:].lower() for member in set(dir(kind)) - set(dir(itk.ImageToImageFilter.IF2IF2)) if member[:3] == "Set"
+    }
+    assert setters <= set(listed)
     assert f"itk.{snake_case(name)}(" in Path(__file__).read_text(), "it has no test here"
 
 
@@ -235,6 +239,26 @@ def test_a_mean_as_calibration_leaves_saturated_pixels_masked(given_as):
     )
     assert_array_equal(np.argwhere(np.isnan(np.asarray(field))), [[5, 7]])
     assert_allclose(np.asarray(field)[6:], 30 * np.exp(1j * BUMP[6:]), atol=0.03)
+
+
+def test_further_images_are_converted():
+    frame, background = (itk.image_from_array(np.full((4, 6), level, np.uint8)) for level in (30, 60))
+    for image in frame, background:
+        image.SetSpacing([2, 3])
+    assert_allclose(itk.hologram_normalization_image_filter(frame, background_image=background), 0.5)
+    mask = itk.image_from_array((256 * (X > -40)).astype(np.int16))
+    phase = itk.minimum_lp_norm_phase_unwrapping_image_filter(wrapped(BUMP), mask_image=mask)
+    assert_array_equal(np.isfinite(phase), X > -40)
+    with pytest.raises(TypeError, match="cannot be an ImageUC2; cast it"):
+        itk.HologramNormalizationImageFilter.New(frame, background_image=itk.MedianImageFilter.New(background))
+
+
+def test_a_photograph_goes_straight_in(tmp_path):
+    photo = np.random.default_rng(0).integers(0, 256, (5, 7, 3), np.uint8)
+    itk.imwrite(itk.image_from_array(photo, is_vector=True), tmp_path / "photo.png")
+    expected = itk.rgb_to_spectral_image_filter(np.moveaxis(photo, 2, 0), wavelengths=BANDS)
+    for given in photo, np.dstack([photo, photo[..., 0]]), itk.imread(tmp_path / "photo.png"):
+        assert_array_equal(np.asarray(itk.rgb_to_spectral_image_filter(given, wavelengths=BANDS)), expected)
 
 
 def test_arrays_as_psf_and_otf():

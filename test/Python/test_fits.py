@@ -20,6 +20,15 @@ def test_imwrite_and_imread(dtype, tmp_path):
     assert any(card.startswith("ITKSPC") or card.startswith("NAXIS") for card in dict(again)["FITS_Cards"])
 
 
+def test_cards_can_be_assigned(tmp_path):
+    image = itk.image_from_array(np.ones((3, 4), np.float32))
+    image["FITS_Cards"] = ["OBJECT  = 'HU 940  '"]
+    itk.imwrite(image, tmp_path / "star.fits")
+    assert "OBJECT  = 'HU 940  '" in [card.strip() for card in itk.imread(tmp_path / "star.fits")["FITS_Cards"]]
+    with pytest.raises(TypeError, match="list of strings"):
+        image["FITS_Cards"] = "OBJECT  = 'HU 940  '"
+
+
 def test_imread_is_all_that_it_takes(data):
     code = f"import itk; print(itk.imread({str(data / 'speckle/hu940_40x128.fits')!r}).shape)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "(40, 128, 128)\n"

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import array_view, image_view
+from ._images import mend_itk
 
 
 class ComplexBuffer:
@@ -55,6 +56,7 @@ def teach_itk() -> None:
                 if (getattr(itk.Image, f"{code}{dimension}"),) not in template.__template__:
                     instance = type(f"itkPyBufferI{code}{dimension}", (ComplexBuffer,), {})
                     template.__add__(f"itk::Image< std::complex< {part} >,{dimension} >", instance)
+        mend_itk()
 
     def after_adding(method: Callable[[], Any]) -> Callable[[], Any]:
         def wrapper() -> Any:

@@ -12,7 +12,7 @@ from itk.support import helpers, template_class
 
 from . import _arrays, _dlpack
 from ._arrays import is_array
-from ._keywords import FRAMES_OF_CAMERAS, bare, with_common_type, with_sampled_tables
+from ._keywords import FRAMES_OF_CAMERAS, as_planes, bare, with_common_type, with_sampled_tables
 
 # Keywords without their underscores.
 ENUMERATIONS = {
@@ -97,6 +97,25 @@ def _set_image(setter: Callable[..., None], key: str, array: Any, like: Any) -> 
     raise TypeError(f"it cannot be an array of {values.dtype} with {values.ndim} axes")
 
 
+def _set_object(setter: Callable[..., None], key: str, value: Any, like: Any) -> None:
+    """An image of another pixel type is converted as an array is, unless that would cut a pipeline."""
+    try:
+        setter(value)
+    except TypeError:
+        if not type(value).__name__.startswith("itkImage") or not hasattr(value, "GetSource"):
+            raise
+        if value.GetSource() or value.ndim != value.GetImageDimension():
+            raise TypeError(f"it cannot be an {type(value).__name__.removeprefix('itk')}; cast it first") from None
+
+        def set_in_its_place(converted: Any) -> None:
+            converted.SetRegions(value.GetBufferedRegion())
+            converted.CopyInformation(value)
+            converted.SetMetaDataDictionary(value.GetMetaDataDictionary())
+            setter(converted)
+
+        _set_image(set_in_its_place, key, itk.array_view_from_image(value), like)
+
+
 def _set(setter: Callable[..., None], key: str, value: Any, image: Any) -> None:
     if is_array(value):
         if key != "matrix" and len(value.shape) >= 2:
@@ -115,8 +134,10 @@ def _set(setter: Callable[..., None], key: str, value: Any, image: Any) -> None:
             setter(numbers)
     elif key == "gaussian":
         setter(value, value)
+    elif key == "transmittance" and np.isscalar(value):
+        setter([value])
     else:
-        setter([value] if key == "transmittance" and np.isscalar(value) else itk.output(value))
+        _set_object(setter, key, itk.output(value), image)
 
 
 @functools.cache
@@ -160,6 +181,8 @@ def create(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any], kind: A
 
     if name == "ShiftInvariantOpticsImageFilter":
         keywords = with_sampled_tables(keywords)
+    elif name == "RGBToSpectralImageFilter" and first is not None:
+        first = as_planes(first)
 
     image = None if first is None else _as_image(first)
     if name == "KolmogorovBurstImageFilter" and (is_array(first) or _is_device_image(first)):

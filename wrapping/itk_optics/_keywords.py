@@ -61,3 +61,17 @@ def with_sampled_tables(keywords: dict[str, Any]) -> dict[str, Any]:
         keywords[table] = _arrays.image_view(values[np.newaxis] if values.ndim == 2 else values)
         keywords[table].SetSpacing([spacing[0], spacing[-1], 1])
     return keywords
+
+
+def as_planes(picture: Any) -> Any:
+    """A photograph has its colours, and perhaps opacity, in each pixel; the filters take a plane for each."""
+    if _arrays.is_array(picture):
+        is_interleaved = len(picture.shape) == 3 and picture.shape[0] != 3 and picture.shape[2] in (3, 4)
+        return np.moveaxis(_arrays.on_host(picture)[..., :3], 2, 0) if is_interleaved else picture
+    image = itk.output(picture)
+    if not type(image).__name__.startswith("itkImageRGB") or image.GetImageDimension() != 2:
+        return picture
+    planes = _arrays.image_view(np.moveaxis(itk.array_view_from_image(image)[..., :3], 2, 0))
+    planes.SetSpacing([*image.GetSpacing(), 1])
+    planes.SetOrigin([*image.GetOrigin(), 0])
+    return planes

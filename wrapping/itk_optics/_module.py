@@ -13,6 +13,7 @@ from itk.Configuration import OpticsConfig
 from itk.support import helpers, template_class
 
 from . import _arrays
+from ._images import mend_itk
 
 _CALLING = """
 The input is an ITK image or filter, a device image, or an array of NumPy, CuPy or PyTorch; the result is of the same
@@ -43,10 +44,10 @@ def _function(name: str, kind: Any) -> Callable[..., Any]:
         return call(name, inputs, keywords)
 
     parameters = {
-        helpers.camel_to_snake_case(member[3:]): text
+        helpers.camel_to_snake_case(member[3:]): _docstrings().get(base._class_name, {}).get(member, "")
         for base in reversed(kind.__mro__)
-        for member, text in _docstrings().get(vars(base).get("_class_name", ""), {}).items()
-        if member.startswith("Set") and member != "SetInput"
+        for member in vars(base)
+        if "_class_name" in vars(base) and member.startswith("Set") and member != "SetInput"
     }
     listing = "".join(f"{keyword}\n{textwrap.indent(text, '    ')}\n" for keyword, text in parameters.items())
     function.__doc__ = f"{kind.__doc__}\n{_CALLING}\nParameters\n----------\n{listing}"
@@ -81,6 +82,7 @@ def _complete_class(kind: Any, name: str, is_filter: bool) -> None:
 def complete(namespace: dict[str, Any]) -> None:
     """``namespace`` is that of ``itk.OpticsPython``, which ITK runs twice."""
     template_class.itkTemplate("itk::MetaDataObject").__template__[(list[str],)] = namespace["itkMetaDataObjectCards"]
+    mend_itk()
     filters = {}
     for name, cpp_name, wrapper, _, *parameters in OpticsConfig.templates:
         kind = namespace[wrapper]
