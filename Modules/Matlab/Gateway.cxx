@@ -2,6 +2,7 @@
 // The MEX function itkoptics, which itkoptics.m describes.
 #include "IO/ItkErrors.h"
 #include "Matlab/Call.h"
+#include "itksys/SystemTools.hxx"
 
 #include <cstdio>
 
@@ -67,7 +68,9 @@ mexFunction(int nlhs, mxArray * plhs[], int nrhs, const mxArray * prhs[]) // NOL
   }
   catch (const itk::ExceptionObject & error)
   {
-    std::snprintf(message.data(), message.size(), "%s", io::CauseOf(error).c_str());
+    std::string cause = io::CauseOf(error);
+    itksys::SystemTools::ReplaceString(cause, "SetInputRange", "'Range'");
+    std::snprintf(message.data(), message.size(), "%s", cause.c_str());
   }
   catch (const std::exception & error)
   {

@@ -8,6 +8,31 @@ namespace itk::optics::matlab
 {
 namespace
 {
+/** The filter would check this itself, had it seen the integers. */
+void
+RequireWithin(const mxArray * wrapped, const std::vector<double> & range)
+{
+  const std::vector<double> values = ToNumbers(wrapped, "wrapped");
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  if (*least < range[0] || *most > range[1])
+  {
+    throw UsageError(Text("wrapped has values from ", *least, " to ", *most, ", which lie outside its Range"));
+  }
+}
+
+/** The filter's own message would give the sizes with x first. */
+template <typename TImage>
+typename TImage::Pointer
+TakeLike(Call & call, const std::string & name, const ImageBase<3> & wrapped)
+{
+  auto image = call.TakeImage<TImage>(name);
+  if (image->GetBufferedRegion() != wrapped.GetBufferedRegion())
+  {
+    throw UsageError(name + " must have the size of wrapped");
+  }
+  return image;
+}
+
 template <typename TImage>
 void
 UnwrapWith(Call & call, PhaseUnwrappingImageFilterBase<TImage, RealImage> & filter)
@@ -15,10 +40,15 @@ UnwrapWith(Call & call, PhaseUnwrappingImageFilterBase<TImage, RealImage> & filt
   using Filter = PhaseUnwrappingImageFilterBase<TImage, RealImage>;
   const mxArray * wrapped = call.Take("wrapped");
   const bool      isWhole = !mxIsDouble(wrapped) && !mxIsSingle(wrapped);
-  filter.SetInput(call.TakeImage<TImage>("wrapped"));
+  const auto      input = call.TakeImage<TImage>("wrapped");
+  filter.SetInput(input);
   if (call.Has("Range") && !mxIsComplex(wrapped))
   {
     const std::vector<double> range = call.TakeNumbers("Range", 2, 2);
+    if (isWhole)
+    {
+      RequireWithin(wrapped, range);
+    }
     filter.SetInputRange(range[0], range[1] + (isWhole ? 1 : 0));
   }
   else if (isWhole)
@@ -27,11 +57,11 @@ UnwrapWith(Call & call, PhaseUnwrappingImageFilterBase<TImage, RealImage> & filt
   }
   if (call.Has("Mask"))
   {
-    filter.SetMaskImage(call.TakeImage<MaskImage>("Mask").GetPointer());
+    filter.SetMaskImage(TakeLike<MaskImage>(call, "Mask", *input).GetPointer());
   }
   if (call.Has("Weights"))
   {
-    filter.SetWeightImage(call.TakeImage<RealImage>("Weights").GetPointer());
+    filter.SetWeightImage(TakeLike<RealImage>(call, "Weights", *input).GetPointer());
   }
   call.Set("QualityWeights", filter, &Filter::SetUseQualityWeights);
   call.Set("SolverIterations", filter, &Filter::SetMaximumNumberOfSolverIterations);

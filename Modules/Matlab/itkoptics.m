@@ -18,7 +18,8 @@
 %   [irradiance, info] = itkoptics('camera', scene, wavelengths, Name, Value, ...)
 %     scene is rows x columns x bands of radiance, in photons/(s sr nm m^2).
 %     FieldOfView       the full horizontal angle; or else Pitch, that of the pixels on the sensor
-%     FNumber, FocalLength, SceneDistance, FallOff, ClipNegatives   of a thin lens, which only diffracts unless there is
+%     FNumber, FocalLength, SceneDistance   of a thin lens, and without defaults; the distance may be Inf
+%     FallOff, ClipNegatives                of that lens, which only diffracts unless there is
 %     PSF and PSFPitch  one page, or one for each band, with its centre at floor(size / 2) + 1; or
 %     Gaussian          the standard deviation, or those along x and y; or
 %     Pillbox           the diameter
@@ -30,5 +31,5 @@
 %     info.pitch is that of the result.
 %
 %   Lengths are in millimetres, so 550 nm is 550e-6, and angles in radians. x counts columns, and y rows. Results are
-%   single. Every command takes Backend, 'auto', 'cpu' or 'cuda', and info.backend tells which ran. Errors have the
-%   identifier itkoptics:usage or itkoptics:failed.
+%   single. Every command takes Backend, 'auto', 'cpu' or 'cuda', and info.backend tells which ran. A malformed call
+%   raises itkoptics:usage; values that a filter refuses, and other failures, raise itkoptics:failed.
