@@ -316,7 +316,7 @@ def test_colours_and_their_metadata():
 def test_lens_file(tmp_path):
     path = tmp_path / "lens.json"
     text = re.search(r"## The lens file.*?```json(.*?)```", (ROOT / "docs/camera-files.md").read_text(), re.DOTALL)[1]
-    path.write_text(text, encoding="utf-8-sig")
+    path.write_text(re.sub(r'"size": \[(\d+)', r'"size": [\1.0', text), encoding="utf-8-sig")
     lens = itk_optics.read_lens(path)
     assert lens.GetFieldHeight() == 1
     psf = lens.GetPSF(0, 0)

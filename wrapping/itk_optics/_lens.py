@@ -29,7 +29,7 @@ def _psf(entry: dict[str, Any]) -> Any:
     samples = entry["samples"]
     if isinstance(samples, str):
         samples = np.frombuffer(base64.b64decode(samples, validate=True), "<f4")
-    image = image_view(np.asarray(samples, np.float32).reshape(entry["size"][::-1]))
+    image = image_view(np.asarray(samples, np.float32).reshape([round(side) for side in entry["size"][::-1]]))
     image.SetSpacing(entry["spacing_mm"])
     # An origin of exactly zero would stand for the middle.
     origin = -np.multiply(entry["centre"], entry["spacing_mm"]) - 1e-15
@@ -43,7 +43,7 @@ def _lens(document: Any, name: str) -> Any:
     if not isinstance(document, dict) or document.get("format") != "itk-optics-lens":
         raise ValueError("it is not a lens file; 'itk-optics lens' converts other files into one")
     if document["version"] != 1:
-        raise ValueError(f"it is of version {document['version']}, and this release reads version 1")
+        raise ValueError(f"it is of version {document['version']!r}, and this release reads version 1")
     known = {"format", "version", "comment", "focal_length_mm", "working_f_number", "magnification"}
     if unknown := document.keys() - known - {"distortion", "relative_illumination", "transmittance", "psfs"}:
         raise ValueError(f"it has the unknown member {min(unknown)}")
