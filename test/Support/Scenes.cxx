@@ -133,7 +133,7 @@ MakeLens(const Values & heights, const Values & nanometres, int side, const PsfF
   lens->SetPSFGrid(heights, wavelengths);
   const auto psf = RayTraceLens::PSFImageType::New();
   psf->SetRegions(MakeSize(side, side));
-  psf->SetSpacing(spacing);
+  psf->SetSpacing(MakeVector(spacing, spacing));
   psf->SetOrigin(MakePoint(first, first));
   psf->Allocate();
   for (unsigned int i = 0; i < heights.size() * wavelengths.size(); ++i)
