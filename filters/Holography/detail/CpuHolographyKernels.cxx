@@ -131,10 +131,8 @@ public:
   void
   Run(const Lattice & lattice, const Step & step) override
   {
-    const bool   sumsBlocks = HoldsOneOf<BinAmplitude, BinField, SumWavefrontCells>(step);
-    const auto * cells = std::get_if<SumSpectrumCells>(&step);
-    const auto pixels = cells ? std::int64_t{ cells->width } * cells->spectrum.height : std::int64_t{ lattice.Count() };
-    const Host & host = sumsBlocks ? m_Host : m_Host.SuitedTo(pixels);
+    const bool   sumsBlocks = HoldsOneOf<BinAmplitude, BinField, SumSpectrumCells, SumWavefrontCells>(step);
+    const Host & host = sumsBlocks ? m_Host : m_Host.SuitedTo(lattice.Count());
     std::visit([&](const auto & held) { RunStep(host, lattice, held); }, step);
   }
 
