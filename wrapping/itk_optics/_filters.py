@@ -48,7 +48,7 @@ def _host_type(image: Any) -> Any:
 def _choose(template: Any, name: str, image: Any, keywords: dict[str, Any]) -> Any:
     """The first instance of a class template that takes the image."""
     if "ttype" in keywords:
-        return template[keywords.pop("ttype")]
+        return template[keywords["ttype"]]
     if not isinstance(template, template_class.itkTemplate):
         return template
     instances = template.__template__
@@ -56,8 +56,7 @@ def _choose(template: Any, name: str, image: Any, keywords: dict[str, Any]) -> A
         return next(iter(instances.values()))
     kind = _host_type(image)
     if name == "ReferenceBackgroundRemovalImageFilter" and "backgroundimage" in keywords:
-        is_field = "complex" in str(getattr(keywords["backgroundimage"], "dtype", ""))
-        is_field = is_field or type(itk.output(keywords["backgroundimage"])).__name__.startswith("itkImageC")
+        is_field = "complex" in str(getattr(itk.output(keywords["backgroundimage"]), "dtype", ""))
         instances = {
             key: value for key, value in instances.items() if key[1].__name__.startswith("itkImageC") == is_field
         }
@@ -184,9 +183,10 @@ def create(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any], kind: A
     elif name == "RGBToSpectralImageFilter" and first is not None:
         first = as_planes(first)
 
-    image = None if first is None else _as_image(first)
     if name == "KolmogorovBurstImageFilter" and (is_array(first) or _is_device_image(first)):
         image = _arrays.image_view(_arrays.on_host(first).astype(np.float32, casting="same_kind", copy=False))
+    else:
+        image = None if first is None else _as_image(first)
     kind = kind or _choose(getattr(itk, name), name, image, {bare(key): value for key, value in keywords.items()})
     keywords.pop("ttype", None)
     progress = {key: keywords.pop(key) for key in ("auto_progress",) if key in keywords}
