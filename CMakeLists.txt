@@ -20,10 +20,12 @@ endif()
 
 option(ITKOptics_BUILD_PROGRAM "Build the itk-optics program and the modules for 3D Slicer" ON)
 option(ITKOptics_USE_VTK "Build the viewer if VTK is found" ON)
+option(ITKOptics_USE_MPI "Let the program share its work under mpirun, if MPI is found" ON)
 option(ITKOptics_BUILD_MEX "Build the gateway for MATLAB, or for Octave if there is none" OFF)
 option(ITKOptics_BUILD_TESTING "Build the tests, the benchmarks and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ITKOptics_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(ITKOptics_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+set(ITKOptics_SANITIZE "" CACHE STRING "Sanitizers for the C++ code: address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
@@ -33,6 +35,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${ITKOptics_WARNINGS_AS_ERRORS})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
+if(ITKOptics_SANITIZE)
+  # Not the CUDA back end, which compute-sanitizer checks.
+  set(ITKOptics_USE_CUDA OFF)
+  set(flags -fsanitize=${ITKOptics_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_options(${flags})
+  add_link_options(${flags})
+endif()
 
 # ITK's use file is not included: it would register every ImageIO in each target. The reader and the writer make the
 # ones that they need themselves.

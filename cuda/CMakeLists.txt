@@ -34,7 +34,7 @@ target_link_options(ITKOpticsCuda PRIVATE LINKER:--no-undefined)
 
 # A static library becomes part of a program that may lie anywhere.
 if(ITKOptics_LIBRARY_TYPE STREQUAL "STATIC" AND NOT ITKOptics_INSTALL AND NOT SKBUILD)
-  set_property(SOURCE ../filters/Core/detail/Accelerator.cxx TARGET_DIRECTORY ITKOptics
+  set_property(SOURCE ../filters/Core/detail/Plugin.cxx TARGET_DIRECTORY ITKOptics
                PROPERTY COMPILE_DEFINITIONS ITK_OPTICS_CUDA_BUILD_FOLDER="$<TARGET_FILE_DIR:ITKOpticsCuda>")
 endif()
 

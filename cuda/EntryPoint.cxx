@@ -21,7 +21,8 @@ namespace
 class EquippedDevice final : public CudaDevice
 {
 public:
-  EquippedDevice()
+  explicit EquippedDevice(int turn)
+    : CudaDevice(turn)
   {
     try
     {
@@ -64,11 +65,11 @@ public:
 } // namespace itk::optics::cuda
 
 extern "C" __attribute__((visibility("default"))) itk::optics::Device *
-ITK_OPTICS_OPEN_DEVICE(char * reason, std::size_t reasonSize)
+ITK_OPTICS_OPEN_DEVICE(int turn, char * reason, std::size_t reasonSize)
 {
   try
   {
-    static auto * const device = new itk::optics::cuda::EquippedDevice;
+    static auto * const device = new itk::optics::cuda::EquippedDevice(turn);
     return device;
   }
   catch (const std::exception & error)

@@ -30,6 +30,8 @@ add_library(
   Core/detail/FftwLine.cxx
   Core/detail/HostDevice.cxx
   Core/detail/HostPool.cxx
+  Core/detail/Peers.cxx
+  Core/detail/Plugin.cxx
   Holography/itkHolographyEnums.cxx
   Holography/detail/CpuHolographyKernels.cxx
   Holography/detail/CpuLineTransform.cxx
@@ -77,6 +79,7 @@ add_library(
   Speckle/detail/SeeingModel.cxx
   Speckle/detail/SpeckleSettings.cxx
   Speckle/detail/TileBatch.cxx
+  Speckle/detail/TileSharing.cxx
   Speckle/detail/TileSolver.cxx
   Speckle/detail/Tiling.cxx
   Speckle/detail/WorkPlan.cxx)

@@ -16,7 +16,7 @@ CudaVersion(int version)
 }
 } // namespace
 
-CudaDevice::CudaDevice()
+CudaDevice::CudaDevice(int turn)
 {
   int               count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
@@ -29,6 +29,10 @@ CudaDevice::CudaDevice()
     throw Error(Text("the NVIDIA driver is too old for CUDA ", CudaVersion(CUDART_VERSION)));
   }
   Check(status, "start");
+  if (turn >= 0)
+  {
+    Check(cudaSetDevice(turn % count), "select a GPU");
+  }
   Check(cudaGetDevice(&m_Ordinal), "select a GPU");
   Check(cudaGetDeviceProperties(&m_Properties, m_Ordinal), "query the GPU");
   Check(cudaFree(nullptr), "start");
@@ -73,7 +77,7 @@ CudaDevice::Allocate(std::size_t bytes)
 {
   const DeviceScope scope(m_Ordinal);
   void *            memory = nullptr;
-  Check(cudaMalloc(&memory, bytes), Text("allocate ", bytes, " bytes").c_str());
+  Check(cudaMalloc(&memory, bytes), Text("allocate another ", (bytes - 1) / 1000000 + 1, " MB").c_str());
   return memory;
 }
 

@@ -13,8 +13,9 @@ class CudaDevice
   , public Context
 {
 public:
-  /** Throws an Error that says why no GPU can be used. */
-  CudaDevice();
+  /** A `turn` of zero or more takes that GPU instead, modulo their number. Throws an Error that says why none can be
+   * used. */
+  explicit CudaDevice(int turn);
 
   std::string
   Description() const override;

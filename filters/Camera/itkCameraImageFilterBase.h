@@ -44,6 +44,16 @@ public:
   /** One value, by default 1, or one for each band. */
   itkOpticsParameterMacro(Transmittance, const ValuesType &, m_Settings.transmittance);
 
+#ifndef ITK_WRAPPING_PARSER
+  /** Splits the bands between processes that have the same input and parameters, and update together. Rank 0 gets the
+   * result of a single process, and each other one its own bands alone. `peers` must outlive the runs. */
+  void
+  SetPeers(optics::Peers & peers)
+  {
+    this->SetParameter(m_Peers, &peers);
+  }
+#endif
+
 protected:
   using typename Superclass::Geometry;
 
@@ -58,6 +68,7 @@ protected:
   ComputeOutputGeometry(Geometry & geometry) final
   {
     m_Shot = {};
+    m_Shot.peers = m_Peers;
     m_Shot.scene = this->GetInputCube();
     m_Shot.wavelengths = this->FindWavelengths();
     m_Shot.pitch = { geometry.spacing[0], geometry.spacing[1] };
@@ -86,6 +97,9 @@ protected:
 
   optics::CameraSettings m_Settings;
   optics::Shot           m_Shot;
+
+private:
+  optics::Peers * m_Peers{ &optics::Peers::Alone() };
 };
 
 /** Declares the parameters of the models that blur. */

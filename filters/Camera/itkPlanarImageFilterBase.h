@@ -30,7 +30,7 @@ public:
                 "The input must have three axes and real pixels, and the output be float.");
 
   /** Caps the work memory, in bytes, but for what the least batch needs. A host image that is larger comes to a GPU a
-   * batch at a time. Zero, the default, stands for 1 GB. */
+   * batch at a time. Zero, the default, stands for 1 GB. A device with less to spare gets smaller batches. */
   itkOpticsParameterMacro(WorkMemoryLimit, SizeValueType, m_WorkMemoryLimit);
 
 protected:
@@ -59,8 +59,9 @@ protected:
   void
   Compute(optics::DataManager & data) final
   {
-    this->ComputeBands(
-      { data, m_Kernels.For(data.device, data.host), m_WorkMemoryLimit > 0 ? m_WorkMemoryLimit : 1'000'000'000 });
+    const std::size_t limit = m_WorkMemoryLimit > 0 ? m_WorkMemoryLimit : 1'000'000'000;
+    optics::RunWithinMemory({ data, m_Kernels.For(data.device, data.host), limit, limit },
+                            [this](const optics::CameraRun & run) { this->ComputeBands(run); });
   }
 
   void

@@ -65,8 +65,20 @@ public:
   itkOpticsParameterMacro(RemoveSpikes, bool, m_Settings.removesSpikes);
   itkBooleanMacro(RemoveSpikes);
 
-  /** Caps the work area, in bytes. Zero, the default, stands for 256 MB on the CPU and 2 GB on a GPU. */
+  /** Caps the work area, in bytes. Zero, the default, stands for 256 MB on the CPU and 2 GB on a GPU. A device
+   * with less to spare gets smaller batches. */
   itkOpticsParameterMacro(WorkMemoryLimit, SizeValueType, m_Settings.memoryLimit);
+
+#ifndef ITK_WRAPPING_PARSER
+  /** Splits the tiles between processes that have the same inputs and parameters, and update together. Rank 0 gets the
+   * result of a single process; the others get its findings, and no meaningful pixels. `peers` must outlive the runs.
+   */
+  void
+  SetPeers(optics::Peers & peers)
+  {
+    this->SetParameter(m_Inputs.peers, &peers);
+  }
+#endif
 
   SizeValueType
   GetWorkMemoryUsed() const

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Camera/detail/Bands.h"
 
+#include "Core/detail/Error.h"
 #include "Core/detail/HostDevice.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace itk::optics
 {
@@ -30,7 +32,7 @@ int
 CameraRun::BatchSize(const Cube & cube, const std::function<std::size_t(int)> & bytes, int step) const
 {
   // Batches of one size waste the least. A back end may need no more memory for several bands than for one.
-  const std::size_t allowed = std::max(memoryLimit, bytes(std::min(step, cube.bands)));
+  const std::size_t allowed = std::max(batchLimit, bytes(std::min(step, cube.bands)));
   const int         steps = (cube.bands - 1) / step + 1;
   for (int batches = 1;; ++batches)
   {
@@ -53,10 +55,31 @@ CameraRun::ForEachBatch(int bands, int batch, const std::function<void(int, int)
 }
 
 void
-BandSource::Open(const CameraRun & run, InputPort & port, const Cube & cube)
+RunWithinMemory(CameraRun run, const std::function<void(const CameraRun &)> & compute)
+{
+  for (;; run.batchLimit /= 4)
+  {
+    try
+    {
+      compute(run);
+      return;
+    }
+    catch (const OutOfMemory &)
+    {
+      if (run.batchLimit == 0)
+      {
+        throw;
+      }
+    }
+  }
+}
+
+void
+BandSource::Open(const CameraRun & run, InputPort & port, const Cube & cube, bool isPart)
 {
   const auto & device = run.data.device;
-  m_Streams = !device->SharesHostMemory() && port.BytesOn(device) > run.memoryLimit;
+  m_Streams = !device->SharesHostMemory() && port.BytesOn(device) > (isPart ? 0 : run.batchLimit);
+  m_IsFirst = true;
   m_Whole = port.On(m_Streams ? HostDevice() : device);
   m_Cube = cube;
   if (!m_Streams)
@@ -75,10 +98,11 @@ BandSource::Bytes(int count) const
 const float *
 BandSource::Get(const CameraRun & run, int first, int count)
 {
-  Plane bands = BandsOf(m_Whole, m_Cube, first, count);
+  const bool isFirst = std::exchange(m_IsFirst, false);
+  Plane      bands = BandsOf(m_Whole, m_Cube, first, count);
   if (m_Streams)
   {
-    const Plane uploaded = bands.At(MemoryFor(run, m_Uploaded, bands.DenseBytes(), first == 0));
+    const Plane uploaded = bands.At(MemoryFor(run, m_Uploaded, bands.DenseBytes(), isFirst));
     run.data.device->ThreadQueue()->Upload(bands, uploaded);
     bands = uploaded;
   }
@@ -86,16 +110,18 @@ BandSource::Get(const CameraRun & run, int first, int count)
   {
     return bands.Row<float>(0);
   }
-  auto * floats = static_cast<float *>(MemoryFor(run, m_Converted, sizeof(float) * m_Cube.Area() * count, first == 0));
+  auto * floats = static_cast<float *>(MemoryFor(run, m_Converted, sizeof(float) * m_Cube.Area() * count, isFirst));
   run.kernels.Run(Lattice{ { bands.width, bands.height, 1 } }, ToFloat{ bands, floats });
   return floats;
 }
 
 void
-BandSink::Open(const CameraRun & run, const Cube & cube)
+BandSink::Open(const CameraRun & run, const Cube & cube, bool isPart)
 {
   OutputPort & port = run.data.output;
-  m_Streams = port.BytesOn(HostDevice()) == 0 && port.BytesOn(run.data.device) > run.memoryLimit;
+  m_Streams = isPart ? !run.data.device->SharesHostMemory()
+                     : port.BytesOn(HostDevice()) == 0 && port.BytesOn(run.data.device) > run.batchLimit;
+  m_IsFirst = true;
   m_Whole = port.On(m_Streams ? HostDevice() : run.data.device);
   m_Cube = cube;
   if (!m_Streams)
@@ -114,7 +140,8 @@ void
 BandSink::Put(const CameraRun & run, int first, int count, const std::function<void(float *)> & write)
 {
   const Plane bands = BandsOf(m_Whole, m_Cube, first, count);
-  const Plane written = m_Streams ? bands.At(MemoryFor(run, m_Batch, bands.DenseBytes(), first == 0)) : bands;
+  const Plane written =
+    m_Streams ? bands.At(MemoryFor(run, m_Batch, bands.DenseBytes(), std::exchange(m_IsFirst, false))) : bands;
   write(written.Row<float>(0));
   if (m_Streams)
   {

@@ -34,6 +34,7 @@ struct CameraRun
   DataManager &   data;
   CameraKernels & kernels;
   std::size_t     memoryLimit;
+  std::size_t     batchLimit; ///< the same, or less after a device has run out; the result does not depend on it
 
   /** Bands to a batch: `step` or a multiple of it, or all. bytes(count) is the work memory for so many. */
   int
@@ -44,13 +45,17 @@ struct CameraRun
   ForEachBatch(int bands, int batch, const std::function<void(int, int)> & body) const;
 };
 
+/** Calls compute(run), and again with smaller batches for as long as the device runs out of memory. */
+void
+RunWithinMemory(CameraRun run, const std::function<void(const CameraRun &)> & compute);
+
 /** Hands out an input's bands as floats on the device. */
 class BandSource
 {
 public:
-  /** Starts a run. */
+  /** Starts a run, which may ask for all bands or just for a part. */
   void
-  Open(const CameraRun & run, InputPort & port, const Cube & cube);
+  Open(const CameraRun & run, InputPort & port, const Cube & cube, bool isPart = false);
 
   /** The work memory for `count` bands. */
   std::size_t
@@ -64,6 +69,7 @@ private:
   Plane  m_Whole;
   Cube   m_Cube;
   bool   m_Streams{};
+  bool   m_IsFirst{};
   Buffer m_Uploaded;
   Buffer m_Converted;
 };
@@ -72,8 +78,16 @@ private:
 class BandSink
 {
 public:
+  /** If the run makes just a part, the output lies in host memory. */
   void
-  Open(const CameraRun & run, const Cube & cube);
+  Open(const CameraRun & run, const Cube & cube, bool isPart = false);
+
+  /** Where a band starts, or the last one ends. */
+  float *
+  Start(int band) const
+  {
+    return m_Whole.Row<float>(0) + band * m_Cube.Area();
+  }
 
   std::size_t
   Bytes(int count) const;
@@ -86,6 +100,7 @@ private:
   Plane  m_Whole;
   Cube   m_Cube;
   bool   m_Streams{};
+  bool   m_IsFirst{};
   Buffer m_Batch;
 };
 } // namespace itk::optics

@@ -4,6 +4,7 @@
 
 #include "Camera/detail/Bands.h"
 #include "Camera/itkCameraEnums.h"
+#include "Core/detail/Peers.h"
 
 namespace itk::optics
 {
@@ -31,6 +32,7 @@ struct Shot
   std::array<int, 2>    padded{};
   std::array<int, 2>    before{}; ///< the padding left of the scene and above it
   bool                  crops{};
+  Peers *               peers{ &Peers::Alone() }; ///< between which the bands are split
 
   Cube
   Result() const

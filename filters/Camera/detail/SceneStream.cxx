@@ -2,6 +2,7 @@
 #include "Camera/detail/SceneStream.h"
 
 #include "Core/detail/Arena.h"
+#include "Core/detail/Error.h"
 
 namespace itk::optics
 {
@@ -13,10 +14,16 @@ SceneStream::Open(const CameraRun &                       run,
                   const std::function<std::size_t(int)> & modelBytes,
                   int                                     step)
 {
-  m_Source.Open(run, run.data.input, shot.scene);
-  m_Sink.Open(run, shot.Result());
+  const Peers & peers = *shot.peers;
+  const auto    startOf = [&](int rank) {
+    return std::min(step * peers.StartOf(rank, (shot.scene.bands - 1) / step + 1), shot.scene.bands);
+  };
+  m_First = startOf(peers.Rank());
+  m_Count = startOf(peers.Rank() + 1) - m_First;
+  m_Source.Open(run, run.data.input, shot.scene, peers.Size() > 1);
+  m_Sink.Open(run, shot.Result(), peers.Size() > 1);
   const auto bytes = [&](int count) { return m_Source.Bytes(count) + m_Sink.Bytes(count) + modelBytes(count); };
-  m_Batch = run.BatchSize({ shot.padded[0], shot.padded[1], shot.scene.bands }, bytes, step);
+  m_Batch = run.BatchSize({ shot.padded[0], shot.padded[1], std::max(m_Count, 1) }, bytes, step);
   return m_Batch;
 }
 
@@ -48,7 +55,8 @@ SceneStream::Run(const CameraRun &                                             r
                  const std::function<void(const SceneBands &, int, float *)> & render)
 {
   const float * gains = m_Gains.Holding(run.data, shot.gains);
-  run.ForEachBatch(shot.scene.bands, m_Batch, [&](int first, int count) {
+  run.ForEachBatch(m_Count, m_Batch, [&](int done, int count) {
+    const int  first = m_First + done;
     SceneBands bands{
       m_Source.Get(run, first, count), shot.scene.width, shot.scene.height, count, gains + first, shot.slope, nullptr,
       shot.padWith == PadWith::Edge
@@ -56,6 +64,11 @@ SceneStream::Run(const CameraRun &                                             r
     bands.fills = FillsOf(run, shot, bands);
     m_Sink.Put(run, first, count, [&](float * result) { render(bands, first, result); });
   });
+  if (shot.peers->Size() > 1)
+  {
+    shot.peers->RequireSame(Text(shot.Result().Area(), ' ', shot.scene.bands), "scene");
+    shot.peers->Gather(m_Sink.Start(m_First), sizeof(float) * shot.Result().Area() * m_Count, m_Sink.Start(0));
+  }
 }
 
 void

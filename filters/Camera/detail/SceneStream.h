@@ -7,7 +7,7 @@
 
 namespace itk::optics
 {
-/** Takes a shot's bands from the input, through a model, to the output. */
+/** Takes a shot's bands from the input, through a model, to the output. Of several peers, each takes its share. */
 class SceneStream
 {
 public:
@@ -27,6 +27,8 @@ private:
   const float *
   FillsOf(const CameraRun & run, const Shot & shot, const SceneBands & bands);
 
+  int                m_First{}; ///< of this process's bands
+  int                m_Count{};
   int                m_Batch{};
   BandSource         m_Source;
   BandSink           m_Sink;

@@ -2,17 +2,14 @@
 #include "Core/detail/Accelerator.h"
 
 #include "Core/detail/Error.h"
+#include "Core/detail/Plugin.h"
 #include "itkOpticsConfigure.h"
 
 #include <dlfcn.h>
 
 #include <array>
-#include <cerrno>
-#include <filesystem>
+#include <atomic>
 #include <mutex>
-
-#define ITK_OPTICS_QUOTE(name) #name
-#define ITK_OPTICS_NAME_OF(name) ITK_OPTICS_QUOTE(name)
 
 namespace itk::optics
 {
@@ -20,40 +17,12 @@ namespace
 {
 std::mutex              standInMutex;
 std::shared_ptr<Device> standIn;
-
-/** Taken at load time, since the loader may hold a relative path and the program may change its folder. */
-std::filesystem::path
-CudaLibraryPath() noexcept
-{
-  Dl_info self{};
-  dladdr(&standInMutex, &self);
-  std::error_code ignored;
-  // With a static ITK this code is part of a program, which the loader knows only by the name that it was started with.
-  const bool isProgram = !self.dli_fname || std::string_view(self.dli_fname) == program_invocation_name;
-  const auto folder = isProgram ? std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path()
-                                : std::filesystem::absolute(self.dli_fname, ignored).parent_path();
-  const std::initializer_list<std::filesystem::path> places = {
-    folder,
-    folder.parent_path() / "lib",
-#ifdef ITK_OPTICS_CUDA_BUILD_FOLDER
-    ITK_OPTICS_CUDA_BUILD_FOLDER,
-#endif
-  };
-  for (const auto & place : places)
-  {
-    if (std::filesystem::exists(place / ITK_OPTICS_CUDA_LIBRARY, ignored))
-    {
-      return place / ITK_OPTICS_CUDA_LIBRARY;
-    }
-  }
-  return folder / ITK_OPTICS_CUDA_LIBRARY;
-}
-
-const std::filesystem::path cudaLibraryPath = CudaLibraryPath();
+std::atomic<int>        gpuTurn{ -1 };
 
 Accelerator
 OpenCuda()
 {
+  const std::filesystem::path cudaLibraryPath = PluginPath(ITK_OPTICS_CUDA_LIBRARY);
   if (std::error_code ignored; !std::filesystem::exists(cudaLibraryPath, ignored))
   {
     return { nullptr,
@@ -75,7 +44,7 @@ OpenCuda()
     return { nullptr, Text(cudaLibraryPath.string(), " belongs to another version of ITKOptics") };
   }
   std::array<char, 512> reason{};
-  Device *              device = open(reason.data(), reason.size());
+  Device *              device = open(gpuTurn, reason.data(), reason.size());
   if (!device)
   {
     return { nullptr, reason.data() };
@@ -96,6 +65,12 @@ GetAccelerator()
   }
   static const Accelerator cuda = OpenCuda();
   return cuda;
+}
+
+void
+TakeAcceleratorInTurn(int turn)
+{
+  gpuTurn = turn;
 }
 
 void

@@ -17,6 +17,10 @@ struct Accelerator
 Accelerator
 GetAccelerator();
 
+/** Before that call: has process number `turn` of a machine, from 0, take the next of its GPUs, and so on round. */
+void
+TakeAcceleratorInTurn(int turn);
+
 /** Puts a stand-in in the GPU's place, for tests. Null brings the real one back. */
 void
 ReplaceAccelerator(std::shared_ptr<Device> device);

@@ -121,6 +121,34 @@ public:
 private:
   std::shared_ptr<Queue> m_Queue{ std::make_shared<HostQueue>() };
 };
+
+/** The least cap on this process's control group and those above it, as a container or Slurm sets them. */
+std::size_t
+ControlGroupCap()
+{
+  std::size_t   bytes = SIZE_MAX;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);)
+  {
+    const bool isUnified = line.rfind("0::", 0) == 0;
+    if (!isUnified && line.find(":memory:") == std::string::npos)
+    {
+      continue;
+    }
+    line += '/';
+    for (std::size_t first = line.find('/'), end = first; end != std::string::npos; end = line.find('/', end + 1))
+    {
+      const std::string group = line.substr(first, end - first);
+      std::ifstream     file(isUnified ? "/sys/fs/cgroup" + group + "/memory.max"
+                                       : "/sys/fs/cgroup/memory" + group + "/memory.limit_in_bytes");
+      if (std::size_t cap = 0; file >> cap)
+      {
+        bytes = std::min(bytes, cap);
+      }
+    }
+  }
+  return bytes;
+}
 } // namespace
 
 const std::shared_ptr<Device> &
@@ -134,17 +162,15 @@ HostDevice()
 std::size_t
 HostMemoryBytes()
 {
-  std::size_t bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  for (const char * file : { "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes" })
+  std::size_t              bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  static const std::size_t groupCap = ControlGroupCap();
+  bytes = std::min(bytes, groupCap);
+  for (const auto resource : { RLIMIT_AS, RLIMIT_DATA })
   {
-    if (std::size_t cap = 0; std::ifstream(file) >> cap)
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
     {
-      bytes = std::min(bytes, cap);
+      bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
     }
-  }
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
-  {
-    bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
   }
   return bytes;
 }

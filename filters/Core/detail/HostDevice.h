@@ -10,7 +10,7 @@ namespace itk::optics
 const std::shared_ptr<Device> &
 HostDevice();
 
-/** The most memory that this process could have: the machine's, less where a container or a ulimit caps it. */
+/** The most memory that this process could have: the machine's, less where a container, a job or a ulimit caps it. */
 std::size_t
 HostMemoryBytes();
 } // namespace itk::optics

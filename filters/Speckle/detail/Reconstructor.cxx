@@ -4,6 +4,7 @@
 #include "Core/detail/Error.h"
 #include "Speckle/detail/Mosaic.h"
 #include "Speckle/detail/SeeingMap.h"
+#include "Speckle/detail/TileSharing.h"
 #include "Speckle/detail/WorkPlan.h"
 
 #include <algorithm>
@@ -59,11 +60,19 @@ public:
       { { calibration.Order().side, 1, 1, star.Frames(), star.Frames(), false }, &calibration.Order() });
   }
 
+  /** What Run() took, or tried to. */
+  std::size_t
+  WorkBytes() const
+  {
+    return m_Findings.workBytes;
+  }
+
+  /** See FitStages for `room`. */
   SpeckleFindings
-  Run(Buffer & memory)
+  Run(Buffer & memory, std::size_t room, TileSharing & sharing)
   {
     const Plane mosaic = m_Data.output.On(m_Data.device);
-    Allot(memory);
+    Allot(memory, room);
     if (m_StarCalibration)
     {
       MeasureStar();
@@ -76,19 +85,19 @@ public:
       m_Findings.shifts.insert(m_Findings.shifts.end(), { shift.x, shift.y });
     }
     WarnOfFrames(shifts);
-    MakeMosaic(prepared, shifts, mosaic);
+    MakeMosaic(prepared, shifts, mosaic, sharing);
     return m_Findings;
   }
 
 private:
   void
-  Allot(Buffer & memory)
+  Allot(Buffer & memory, std::size_t room)
   {
     const std::size_t mosaicBytes = Arena::Measure([&](Arena & arena) { Mosaic(arena, m_Tiling); });
     const std::size_t surveyBytes =
       Arena::Measure([&](Arena & arena) { BurstSurvey(arena, m_Star.height > m_Burst.height ? m_Star : m_Burst); });
     const WorkPlan plan =
-      FitStages(m_Stages, mosaicBytes, surveyBytes, m_Settings.memoryLimit, *m_Data.device, m_Kernels);
+      FitStages(m_Stages, mosaicBytes, surveyBytes, m_Settings.memoryLimit, room, *m_Data.device, m_Kernels);
     m_Findings.workBytes = plan.arrayBytes + plan.transformBytes;
     memory.Resize(m_Data.device, plan.arrayBytes);
     m_MosaicMemory = static_cast<char *>(memory.Write());
@@ -192,7 +201,10 @@ private:
   }
 
   void
-  MakeMosaic(const PreparedBurst & prepared, const std::vector<Shift> & shifts, const Plane & result)
+  MakeMosaic(const PreparedBurst &      prepared,
+             const std::vector<Shift> & shifts,
+             const Plane &              result,
+             TileSharing &              sharing)
   {
     Arena                       arena(m_MosaicMemory);
     Mosaic                      mosaic(arena, m_Tiling);
@@ -211,27 +223,39 @@ private:
       const double given = m_StarCalibration ? m_StarRatio : m_Settings.telescope.SeeingRatio();
       map.emplace(*m_Calibration, given, Place{ result.width, result.height }, shifts, compactObject);
     }
-    for (auto first = order.begin(); first != order.end();)
+    sharing.Begin(m_Tiling, order, m_Stages[1].shape.tiles);
+    while (sharing.NextRound())
     {
-      m_Data.progress(static_cast<double>(first - order.begin()) / static_cast<double>(order.size()));
-      const std::vector<int> tiles(first,
-                                   first + std::min<std::ptrdiff_t>(m_Stages[1].shape.tiles, order.end() - first));
-      first += static_cast<std::ptrdiff_t>(tiles.size());
-      mosaic.Add(tiles, Reconstruct(solver, tiles, shifts, map), solver.Pulls());
+      m_Data.progress(sharing.Progress());
+      const float * squares = Reconstruct(solver, sharing, shifts, map);
+      sharing.AddRound(m_Data, squares, solver.Pulls(), mosaic);
     }
-    mosaic.Finish(1 / (solver.Batch().Scale() * m_Tiling.side * m_Tiling.side), prepared.level);
+    if (sharing.Leads())
+    {
+      mosaic.Finish(1 / (solver.Batch().Scale() * m_Tiling.side * m_Tiling.side), prepared.level);
+    }
     if (map)
     {
       map->Warn(m_Findings);
     }
   }
 
+  /** This process's tiles of a round, which may be none. */
   const float *
   Reconstruct(TileSolver &               solver,
-              const std::vector<int> &   tiles,
+              TileSharing &              sharing,
               const std::vector<Shift> & shifts,
               std::optional<SeeingMap> & map)
   {
+    const std::vector<int> tiles = sharing.OwnTiles();
+    if (tiles.empty())
+    {
+      if (map)
+      {
+        JudgeRound(sharing, {}, *map);
+      }
+      return nullptr;
+    }
     std::vector<Place> corners(tiles.size());
     std::transform(tiles.begin(), tiles.end(), corners.begin(), [&](int tile) { return m_Tiling.Corner(tile); });
     solver.Batch().PlaceAt(corners, shifts);
@@ -248,18 +272,29 @@ private:
     // A GPU recovers the phases while the host fits the seeing.
     const std::vector<RingProfile> profiles = solver.FetchProfiles();
     solver.RecoverPhases(m_Settings.refinements);
+    JudgeRound(sharing, profiles, *map);
     std::vector<float>      gains;
     std::vector<TileSeeing> seeing;
     for (std::size_t i = 0; i < tiles.size(); ++i)
     {
-      TileFindings & tile = m_Findings.tiles[tiles[i]];
-      map->Judge(profiles[i], tile);
-      const RadialTable transfer = m_StarCalibration ? m_StarTransfer : m_Calibration->Transfer(tile.seeingRatio);
+      const TileFindings & tile = m_Findings.tiles[tiles[i]];
+      const RadialTable    transfer = m_StarCalibration ? m_StarTransfer : m_Calibration->Transfer(tile.seeingRatio);
       m_Calibration->AppendGains(profiles[i], transfer, m_Settings, gains);
       seeing.push_back({ static_cast<float>(profiles[i].Noise()),
                          static_cast<float>(m_Calibration->CloudVariance(tile.seeingRatio)) });
     }
     return solver.Images(gains, seeing);
+  }
+
+  /** Every process judges all tiles, since one may borrow the seeing of any before it. */
+  void
+  JudgeRound(TileSharing & sharing, const std::vector<RingProfile> & profiles, SeeingMap & map)
+  {
+    const std::vector<SeeingMap::Fit> fits = sharing.GetPeers().Join(map.FitEach(profiles));
+    for (std::size_t i = 0; i < fits.size(); ++i)
+    {
+      map.Judge(fits[i], m_Findings.tiles[sharing.Round()[i]]);
+    }
   }
 
   DataManager &           m_Data;
@@ -304,20 +339,44 @@ Reconstructor::Run(DataManager & data, const SpeckleSettings & settings, const B
   const Tiling        tiling(burst.pixels.width, burst.height, static_cast<int>(settings.tileSize), settings.overlap);
   const Calibration * calibration =
     settings.usesBispectrum ? &CalibrationFor(data.host, settings.telescope, tiling.side) : nullptr;
-  Reconstruction reconstruction(data, m_Kernels.For(data.device, data.host), settings, burst, tiling, calibration);
 
   std::optional<Calibration> ofStar;
+  Burst                      star;
   if (inputs.star)
   {
-    Burst star{ inputs.star->On(data.device), inputs.starHeight };
+    star = { inputs.star->On(data.device), inputs.starHeight };
     if (star.pixels.width == burst.pixels.width && star.height == burst.height)
     {
       star.dark = burst.dark;
       star.flat = burst.flat;
     }
     const int side = std::min(tiling.side, std::min(star.pixels.width, star.height) / 2 * 2);
-    reconstruction.AddStar(star, ofStar.emplace(data.host, *m_Model, side, settings.telescope.Cutoff(), false));
+    ofStar.emplace(data.host, *m_Model, side, settings.telescope.Cutoff(), false);
   }
-  return reconstruction.Run(m_Memory);
+
+  // A device that runs out of memory gets half the work at a time, until a single frame of a single tile fails too.
+  for (std::size_t failed = SIZE_MAX;;)
+  {
+    Reconstruction reconstruction(data, m_Kernels.For(data.device, data.host), settings, burst, tiling, calibration);
+    TileSharing    sharing(*inputs.peers);
+    if (ofStar)
+    {
+      reconstruction.AddStar(star, *ofStar);
+    }
+    try
+    {
+      return reconstruction.Run(m_Memory, failed / 2, sharing);
+    }
+    catch (const OutOfMemory &)
+    {
+      m_Memory.Release();
+      m_Kernels = {};
+      if (reconstruction.WorkBytes() >= failed || reconstruction.WorkBytes() == 0 || sharing.IsUnderWay())
+      {
+        throw;
+      }
+      failed = reconstruction.WorkBytes();
+    }
+  }
 }
 } // namespace itk::optics

@@ -2,6 +2,7 @@
 #ifndef itkOpticsReconstructor_h
 #define itkOpticsReconstructor_h
 
+#include "Core/detail/Peers.h"
 #include "Speckle/detail/BurstSurvey.h"
 #include "Speckle/detail/Calibration.h"
 
@@ -15,6 +16,7 @@ struct BurstInputs
   InputPort * flat{};
   InputPort * star{};
   int         starHeight{};
+  Peers *     peers{ &Peers::Alone() };
 };
 
 /** From a burst to its image, by speckle masking or by shift-and-add. It keeps its memory, plans and tables for the

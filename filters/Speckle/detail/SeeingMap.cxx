@@ -53,10 +53,23 @@ SeeingMap::IsMisled(const TileFindings & tile) const
   return sum > 0.015 * static_cast<double>(m_Shifts.size());
 }
 
-void
-SeeingMap::Judge(const RingProfile & profile, TileFindings & tile)
+auto
+SeeingMap::FitEach(const std::vector<RingProfile> & profiles) const -> std::vector<Fit>
 {
-  const auto fit = m_Given > 0 && !m_Fitted.empty() ? std::nullopt : m_Calibration.FitSeeing(profile);
+  // A given ratio is only checked, against the first tile that has a fit.
+  std::vector<Fit> fits(profiles.size());
+  bool             hasOne = !m_Fitted.empty();
+  for (std::size_t i = 0; i < fits.size() && (m_Given == 0 || !hasOne); ++i)
+  {
+    fits[i] = m_Calibration.FitSeeing(profiles[i]);
+    hasOne = fits[i].has_value();
+  }
+  return fits;
+}
+
+void
+SeeingMap::Judge(Fit fit, TileFindings & tile)
+{
   const bool isSound = fit && fit->isSure && (!fit->isAtBound || fit->ratio <= 1);
   if (fit && (m_Fitted.empty() || (isSound && !IsMisled(tile))))
   {

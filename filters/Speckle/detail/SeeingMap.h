@@ -17,9 +17,15 @@ public:
             std::vector<Shift>                  shifts,
             const std::optional<Pair<double>> & compactObject);
 
+  using Fit = std::optional<Calibration::Fit>;
+
+  /** What tiles that are judged next say by themselves. */
+  std::vector<Fit>
+  FitEach(const std::vector<RingProfile> & profiles) const;
+
   /** Sets the ratio and its source, for a tile that has its place. */
   void
-  Judge(const RingProfile & profile, TileFindings & tile);
+  Judge(Fit fit, TileFindings & tile);
 
   /** Once all tiles are judged. */
   void

@@ -58,6 +58,7 @@ FitStages(std::vector<Stage> &   stages,
           std::size_t            fixedBytes,
           std::size_t            leastBytes,
           std::size_t            limit,
+          std::size_t            room,
           const Device &         device,
           const SpeckleKernels & kernels)
 {
@@ -73,6 +74,7 @@ FitStages(std::vector<Stage> &   stages,
     const std::size_t usual = device.SharesHostMemory() ? DefaultHostLimit : DefaultDeviceLimit;
     cap = 2 * cap < usual ? usual : cap + usual;
   }
+  cap = std::min(cap, room);
 
   // One stage's arrays lie beside the transforms' memory of another, so each may have to do with less than all.
   WorkPlan plan{};

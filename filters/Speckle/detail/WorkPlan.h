@@ -32,12 +32,13 @@ struct WorkPlan
 
 /** Gives the stages fewer tiles at a time, and then fewer frames, until they fit beside `fixedBytes`. They have at
  * least `leastBytes`. A `limit` of zero is the device's default, which is exceeded if it must be; any other then
- * throws. */
+ * throws. `room` lowers either, for a device that has run out of memory. */
 WorkPlan
 FitStages(std::vector<Stage> &   stages,
           std::size_t            fixedBytes,
           std::size_t            leastBytes,
           std::size_t            limit,
+          std::size_t            room,
           const Device &         device,
           const SpeckleKernels & kernels);
 } // namespace itk::optics
