@@ -24,9 +24,11 @@ add_library(
   NrrdListHeader.cxx
   NumberText.cxx
   PendingFile.cxx
+  PixelMemory.cxx
   PngFile.cxx
   PsfText.cxx
   Raster.cxx
+  ReadLog.cxx
   SceneNotes.cxx
   SerDecoder.cxx
   TextFile.cxx

@@ -15,10 +15,14 @@ ForEachSample(const Raster & raster, unsigned int channel, const TUse & use)
 {
   VisitPixelType(raster.type, [&, count = raster.Pixels()](auto type) {
     const auto * samples = static_cast<const decltype(type) *>(raster.samples.get()) + channel;
-    for (std::size_t i = 0; i < count; ++i)
-    {
-      use(i, ToComplex(samples[i * raster.channels]));
-    }
+    const auto visit = [&](auto step) {
+      for (std::size_t i = 0; i < count; ++i)
+      {
+        use(i, ToComplex(samples[i * step]));
+      }
+    };
+    // A constant step lets the usual case be vectorised.
+    raster.channels == 1 ? visit(std::integral_constant<std::size_t, 1>()) : visit(std::size_t{ raster.channels });
   });
 }
 

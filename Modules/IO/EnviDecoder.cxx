@@ -3,6 +3,7 @@
 #include "Core/detail/Error.h"
 #include "IO/NumberText.h"
 #include "IO/Raster.h"
+#include "IO/ReadLog.h"
 #include "IO/TextFile.h"
 #include "itkByteSwapper.h"
 #include "itksys/SystemTools.hxx"
@@ -209,6 +210,7 @@ ReadSamples(const EnviHeader & header, const std::string & path, Raster & raster
   const std::size_t  together = interleave == "bip" ? bands : 1;
   std::vector<char>  bytes(width * together * type.bytes);
   std::vector<float> line(width * together);
+  ReadLog::Note(path);
   std::ifstream      file(path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(offset));
   for (std::size_t number = 0; number < height * bands / together; ++number)

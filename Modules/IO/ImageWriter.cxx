@@ -4,6 +4,7 @@
 #include "Core/detail/Error.h"
 #include "IO/ItkErrors.h"
 #include "IO/LayoutWriters.h"
+#include "IO/LibraryLock.h"
 #include "IO/PngFile.h"
 #include "IO/SceneNotes.h"
 #include "itkFITSImageIO.h"
@@ -30,6 +31,7 @@ template <typename TImageIO>
 ImageIOBase::Pointer
 Create()
 {
+  const auto lock = LockLibraries();
   return TImageIO::New();
 }
 
@@ -110,6 +112,17 @@ WriteWith(ImageIOBase &       io,
 {
   io.SetFileName(path);
   const bool isFloats = io.GetComponentType() == IOComponentEnum::FLOAT && io.GetNumberOfComponents() == 1;
+  if (dynamic_cast<NrrdImageIO *>(&io))
+  {
+    WriteNrrd(path, io, layout.isList && isFloats, notes, pixels);
+    return;
+  }
+  if (dynamic_cast<FITSImageIO *>(&io))
+  {
+    io.Write(pixels);
+    return;
+  }
+  const auto lock = LockLibraries();
   if (dynamic_cast<NiftiImageIO *>(&io) && isFloats && (!layout.niftiHeader.empty() || !notes.empty()))
   {
     const auto bytes = io.GetImageSizeInBytes();
@@ -154,8 +167,8 @@ ImageWriter::HoldsGeometry(const std::string & path)
   return format.holdsComplex || format.create == Create<FITSImageIO> || (!format.create && !format.isPicture);
 }
 
-ImageWriter::ImageWriter(const std::string & path)
-  : m_File(path, FormatOf(path).ending)
+ImageWriter::ImageWriter(const std::string & path, const std::string & subfolder)
+  : m_File(path, FormatOf(path).ending, subfolder)
 {}
 
 void
@@ -226,7 +239,6 @@ ImageWriter::Write(const ImageBase<3> & grid,
   {
     AddNotes(notes, io->GetMetaDataDictionary());
   }
-  const bool isList = layout.isList && type == PixelType::Float32 && format.create == Create<NrrdImageIO>;
   const bool hasSeriesAxis =
     format.holdsComplex && (layout.isStated || (layout.volumes > 1 && layout.volumes < region.GetSize(2)));
   DescribeGrid(grid, dimension, layout, hasSeriesAxis, *io);
@@ -234,7 +246,7 @@ ImageWriter::Write(const ImageBase<3> & grid,
   m_File.Write([&](const std::string & temporary) {
     try
     {
-      isList ? WriteNrrdList(temporary, *io, pixels) : WriteWith(*io, temporary, layout, notes, pixels);
+      WriteWith(*io, temporary, layout, notes, pixels);
     }
     catch (const ExceptionObject & error)
     {

@@ -31,7 +31,7 @@ public:
   HoldsGeometry(const std::string & path);
 
   /** Throws an Error at once if the format is unknown or `path` cannot be written. */
-  explicit ImageWriter(const std::string & path);
+  explicit ImageWriter(const std::string & path, const std::string & subfolder = {});
 
   /** Writes unsigned char, float or complex float pixels. A `dimension` of 2 drops the third axis. In a TIFF
    * the volumes of a series are just pages. Float formats keep the notes of SceneNotes.h. */

@@ -2,6 +2,7 @@
 // The formats that ITK reads, with checks on what their headers claim.
 #include "Core/detail/Error.h"
 #include "IO/ItkErrors.h"
+#include "IO/LibraryLock.h"
 #include "IO/NrrdListHeader.h"
 #include "itkFITSImageIO.h"
 #include "itkMetaDataObject.h"
@@ -9,6 +10,7 @@
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
 
+#include <fstream>
 #include <map>
 #include <optional>
 
@@ -109,6 +111,17 @@ WidenIntegers(const Raster & raster)
 }
 
 void
+ReadPlain(const TextHeader::Place & place, const Raster & raster)
+{
+  std::ifstream file(place.first, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(place.second));
+  if (!file.read(static_cast<char *>(raster.samples.get()), static_cast<std::streamsize>(raster.ClaimedBytes())))
+  {
+    throw Error("its samples cannot be read to their end");
+  }
+}
+
+void
 ReadSamples(ImageIOBase & io, const Raster & raster)
 {
   ImageIORegion whole(io.GetNumberOfDimensions());
@@ -157,6 +170,7 @@ Raster
 DecodeWithItk(const std::string & path, ItkFormat format)
 try
 {
+  auto lock = LockLibraries();
   const ImageIOBase::Pointer io = CreateIO(format);
   if (format == ItkFormat::Nifti && !io->CanReadFile(path.c_str()))
   {
@@ -184,12 +198,19 @@ try
     return raster;
   }
 
+  lock.unlock();
   raster.Allocate();
   raster.notes = header->GetNotes();
   header->ApplyUnits(raster.placement);
-  header->CheckData(raster);
+  const auto place = header->CheckData(raster);
   raster.listsVolumes = (asList || header->HasListAxis()) && !raster.layout.isStated;
   raster.layout.isStated = raster.layout.isStated || asList;
+  if (place && !(raster.wasIntegers && raster.type == PixelType::Float64))
+  {
+    ReadPlain(*place, raster); // beside other threads
+    return raster;
+  }
+  lock.lock();
   ReadSamples(*io, raster);
   return raster;
 }

@@ -33,7 +33,13 @@ CauseOf(const ExceptionObject & error)
   return cause;
 }
 
-/** Returns read(), or throws its failure as an Error that names the file. */
+class ReadError : public Error
+{
+public:
+  using Error::Error;
+};
+
+/** Returns read(), or throws its failure as a ReadError, or as OutOfMemory, that names the file. */
 template <typename TRead>
 auto
 NamingTheFile(const std::string & path, const TRead & read)
@@ -43,11 +49,19 @@ try
 }
 catch (const ExceptionObject & error)
 {
-  throw Error(Text("cannot read ", path, ": ", CauseOf(error)));
+  throw ReadError(Text("cannot read ", path, ": ", CauseOf(error)));
+}
+catch (const OutOfMemory & error)
+{
+  throw OutOfMemory(Text("cannot read ", path, ": ", error.what()));
+}
+catch (const std::bad_alloc &)
+{
+  throw OutOfMemory(Text("cannot read ", path, ": out of memory"));
 }
 catch (const std::exception & error)
 {
-  throw Error(Text("cannot read ", path, ": ", error.what()));
+  throw ReadError(Text("cannot read ", path, ": ", error.what()));
 }
 } // namespace itk::optics::io
 

@@ -4,6 +4,7 @@
 #include "Core/detail/Error.h"
 #include "itkByteSwapper.h"
 #include "itk_zlib.h"
+#include "itksys/SystemTools.hxx"
 #include "nifti1_io.h"
 
 #include <tiffio.h>
@@ -95,9 +96,10 @@ DescribeTiff(const std::string & path, const std::string & description)
 }
 
 void
-WriteNrrdList(const std::string & path, const ImageIOBase & io, const void * pixels)
+WriteNrrd(const std::string & path, const ImageIOBase & io, bool endsInList, const Notes & notes, const void * pixels)
 {
-  const unsigned int dimension = io.GetNumberOfDimensions() - 1;
+  const bool         isComplex = io.GetNumberOfComponents() == 2;
+  const unsigned int dimension = io.GetNumberOfDimensions() - (endsInList ? 1 : 0);
   const auto         vector = [&](const auto & component) {
     std::string text;
     for (unsigned int i = 0; i < dimension; ++i)
@@ -106,21 +108,31 @@ WriteNrrdList(const std::string & path, const ImageIOBase & io, const void * pix
     }
     return text + ')';
   };
-  std::string sizes;
-  std::string kinds;
-  std::string directions;
-  for (unsigned int axis = 0; axis < dimension; ++axis)
+  std::string sizes = isComplex ? " 2" : "";
+  std::string kinds = isComplex ? " complex" : "";
+  std::string directions = isComplex ? " none" : "";
+  for (unsigned int axis = 0; axis < io.GetNumberOfDimensions(); ++axis)
   {
-    sizes += Text(io.GetDimensions(axis), ' ');
-    kinds += "domain ";
-    directions += vector([&](unsigned int i) { return io.GetSpacing(axis) * io.GetDirection(axis)[i]; }) + ' ';
+    const auto step = [&](unsigned int i) { return io.GetSpacing(axis) * io.GetDirection(axis)[i]; };
+    sizes += Text(' ', io.GetDimensions(axis));
+    kinds += axis < dimension ? " domain" : " list";
+    directions += ' ' + (axis < dimension ? vector(step) : "none");
   }
   std::ofstream file(path, std::ios::binary);
-  file << Text("NRRD0004\ntype: float\ndimension: ", dimension + 1, '\n')
-       << (dimension == 3 ? "space: left-posterior-superior\n" : "space dimension: 2\n")
-       << Text("sizes: ", sizes, io.GetDimensions(dimension), "\nspace directions: ", directions, "none\n")
-       << Text("kinds: ", kinds, "list\nendian: ", ByteSwapper<float>::SystemIsBigEndian() ? "big" : "little", '\n')
-       << Text("encoding: raw\nspace origin: ", vector([&](unsigned int i) { return io.GetOrigin(i); }), "\n\n");
+  file << Text("NRRD0004\ntype: ", io.GetComponentSize() == 1 ? "unsigned char" : "float", '\n')
+       << Text("dimension: ", io.GetNumberOfDimensions() + (isComplex ? 1 : 0), '\n')
+       << (dimension == 3 ? "space: left-posterior-superior\n" : Text("space dimension: ", dimension, '\n'))
+       << Text("sizes:", sizes, "\nspace directions:", directions, "\nkinds:", kinds, '\n')
+       << Text("endian: ", ByteSwapper<float>::SystemIsBigEndian() ? "big" : "little", "\nencoding: raw\n")
+       << Text("space origin: ", vector([&](unsigned int i) { return io.GetOrigin(i); }), '\n');
+  for (auto [key, value] : notes)
+  {
+    itksys::SystemTools::ReplaceString(value, "\\", "\\\\");
+    itksys::SystemTools::ReplaceString(value, "\n", "\\n");
+    itksys::SystemTools::ReplaceString(value, "\r", " ");
+    file << key << ":=" << value << '\n';
+  }
+  file << '\n';
   if (!file.write(static_cast<const char *>(pixels), static_cast<std::streamsize>(io.GetImageSizeInBytes())).flush())
   {
     throw Error(std::generic_category().message(errno));

@@ -3,6 +3,7 @@
 #define itkOpticsLayoutWriters_h
 
 #include "IO/FileLayout.h"
+#include "IO/SceneNotes.h"
 #include "itkImageBase.h"
 #include "itkImageIOBase.h"
 
@@ -30,9 +31,9 @@ DescribeTiff(const std::string & path, const std::string & description);
 void
 WriteIsetCube(const std::string & path, const ImageBase<3> & grid, const float * pixels);
 
-/** `io` describes the pixels, with the list as its last axis. */
+/** `io` describes the pixels. Unlike ITK's writer, this one may run on several threads, and can end in a list axis. */
 void
-WriteNrrdList(const std::string & path, const ImageIOBase & io, const void * pixels);
+WriteNrrd(const std::string & path, const ImageIOBase & io, bool endsInList, const Notes & notes, const void * pixels);
 } // namespace itk::optics::io
 
 #endif

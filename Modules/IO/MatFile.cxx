@@ -4,6 +4,7 @@
 #include "Core/detail/Error.h"
 #include "Core/detail/HostDevice.h"
 #include "IO/Inflate.h"
+#include "IO/LibraryLock.h"
 #include "IO/NumberText.h"
 #include "IO/Raster.h"
 
@@ -290,7 +291,10 @@ MatFile::MatFile(const std::string & path)
     throw Error("it is in Octave's text format; save it with -v7");
   }
   Listen();
-  m_File.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY), [](mat_t * file) { return file ? Mat_Close(file) : 0; });
+  // Only version 7.3 goes through HDF5. Its number is 0x0200, in either byte order.
+  const bool isHdf5 = ReadStart(path, 126).find('\2', 124) != std::string::npos;
+  const auto lock = isHdf5 ? std::make_shared<decltype(LockLibraries())>(LockLibraries()) : nullptr;
+  m_File.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY), [lock](mat_t * file) { return file ? Mat_Close(file) : 0; });
   RequireRead(m_File != nullptr);
   if (Mat_GetVersion(m_File.get()) == MAT_FT_MAT5)
   {
@@ -373,10 +377,16 @@ MatWriter::MatWriter(const std::string & path, std::size_t largestBytes)
   : m_File(nullptr, Mat_Close)
 {
   Listen();
-  m_File.reset(Mat_CreateVer(path.c_str(), nullptr, largestBytes > 2 * MostBytesAtOnce ? MAT_FT_MAT73 : MAT_FT_MAT5));
+  const bool isHdf5 = largestBytes > 2 * MostBytesAtOnce;
+  m_Lock = LockLibraries(); // the header gets the time through ctime()
+  m_File.reset(Mat_CreateVer(path.c_str(), nullptr, isHdf5 ? MAT_FT_MAT73 : MAT_FT_MAT5));
+  if (!isHdf5)
+  {
+    m_Lock.unlock();
+  }
   if (!m_File)
   {
-    throw Error(largestBytes > 2 * MostBytesAtOnce
+    throw Error(isHdf5
                   ? "matio cannot create a file of version 7.3, which so large an image needs"
                   : "matio cannot create it");
   }

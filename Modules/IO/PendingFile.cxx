@@ -1,19 +1,36 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/PendingFile.h"
 
-#include "Core/detail/Error.h"
-
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <mutex>
 #include <random>
+#include <set>
 
 namespace itk::optics::io
 {
 namespace fs = std::filesystem;
 
-PendingFile::PendingFile(std::string path, const std::string & suffix)
+namespace
+{
+struct Temporaries
+{
+  std::mutex                 mutex;
+  std::set<const fs::path *> paths;
+
+  /** Never destroyed, since a signal may come while the program ends. */
+  static Temporaries &
+  All()
+  {
+    static auto * const all = new Temporaries;
+    return *all;
+  }
+};
+} // namespace
+
+PendingFile::PendingFile(std::string path, const std::string & suffix, const std::string & subfolder)
   : m_Path(std::move(path))
 {
   std::error_code error;
@@ -33,8 +50,12 @@ PendingFile::PendingFile(std::string path, const std::string & suffix)
       Fail(std::generic_category().message(errno));
     }
   }
-  m_Temporary = m_Target.parent_path() / Text(".itk-optics-", std::hex, std::random_device()(), suffix);
+  const fs::path     folder = m_Target.parent_path();
+  std::random_device random;
+  m_Temporary = (!subfolder.empty() && fs::is_directory(folder / subfolder, error) ? folder / subfolder : folder) /
+                Text(".itk-optics-", std::hex, random(), random(), suffix);
   // Only a trial: a run that is killed while it computes leaves nothing behind.
+  const std::scoped_lock lock(Temporaries::All().mutex);
   CreateTemporary();
   fs::remove(m_Temporary, error);
 }
@@ -43,12 +64,34 @@ PendingFile::~PendingFile()
 {
   std::error_code ignored;
   fs::remove(m_Temporary, ignored);
+  const std::scoped_lock lock(Temporaries::All().mutex);
+  Temporaries::All().paths.erase(&m_Temporary);
 }
 
 void
-PendingFile::Fail(const std::string & cause) const
+PendingFile::AbandonAll()
 {
-  throw Error("cannot write " + m_Path + ": " + cause);
+  Temporaries::All().mutex.lock();
+  // A library may make its file anew, so the second pass catches what the first was too early for.
+  for (int pass = 0; pass < 2 && !Temporaries::All().paths.empty(); ++pass)
+  {
+    usleep(pass * 20000);
+    for (const fs::path * path : Temporaries::All().paths)
+    {
+      unlink(path->c_str());
+    }
+  }
+}
+
+void
+PendingFile::Fail(const std::string & cause, int number) const
+{
+  const std::string message = "cannot write " + m_Path + ": " + cause;
+  if (number == ENOSPC || number == EDQUOT)
+  {
+    throw DiskFull(message);
+  }
+  throw Error(message);
 }
 
 void
@@ -57,7 +100,8 @@ PendingFile::CreateTemporary() const
   const int file = open(m_Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (file < 0)
   {
-    Fail(errno == ENOENT ? "its folder does not exist or takes no new files" : std::generic_category().message(errno));
+    const int number = errno;
+    Fail(number == ENOENT ? "its folder does not exist or takes no new files" : std::generic_category().message(number), number);
   }
   close(file);
 }
@@ -80,6 +124,10 @@ PendingFile::Flush() const
 void
 PendingFile::Write(const std::function<void(const std::string &)> & write)
 {
+  {
+    const std::scoped_lock lock(Temporaries::All().mutex);
+    Temporaries::All().paths.insert(&m_Temporary);
+  }
   CreateTemporary();
   std::string cause;
   try
@@ -92,11 +140,12 @@ PendingFile::Write(const std::function<void(const std::string &)> & write)
   }
   if (const int status = Flush(); status != 0 && (cause.empty() || status != ENOENT))
   {
-    cause = std::generic_category().message(status);
+    Fail(std::generic_category().message(status), status);
   }
   if (!cause.empty())
   {
-    Fail(cause);
+    // Another thread's failed file may have made room again.
+    Fail(cause, cause == std::generic_category().message(ENOSPC) ? ENOSPC : 0);
   }
 }
 
@@ -111,7 +160,7 @@ PendingFile::Commit()
   fs::rename(m_Temporary, m_Target, error);
   if (error)
   {
-    Fail(error.message());
+    Fail(error.message(), error.value());
   }
 }
 } // namespace itk::optics::io

@@ -2,19 +2,29 @@
 #ifndef itkOpticsPendingFile_h
 #define itkOpticsPendingFile_h
 
+#include "Core/detail/Error.h"
+
 #include <filesystem>
 #include <functional>
 #include <string>
 
 namespace itk::optics::io
 {
+/** The disk or the quota is used up. */
+class DiskFull : public Error
+{
+public:
+  using Error::Error;
+};
+
 /** An output file that appears whole or not at all. It is written under a temporary name in the same folder, and
  * takes the place of any earlier file only on Commit(). */
 class PendingFile
 {
 public:
-  /** Throws an Error at once if `path` cannot be written. The temporary name ends in `suffix`. */
-  explicit PendingFile(std::string path, const std::string & suffix = {});
+  /** Throws an Error at once if `path` cannot be written. The temporary name ends in `suffix`, and lies
+   * in `subfolder` if there is one of that name beside the file. */
+  explicit PendingFile(std::string path, const std::string & suffix = {}, const std::string & subfolder = {});
   PendingFile(const PendingFile &) = delete;
   PendingFile &
   operator=(const PendingFile &) = delete;
@@ -33,9 +43,13 @@ public:
   void
   Commit();
 
+  /** For a process that is about to end: removes the temporary files of all threads, and holds those threads up. */
+  static void
+  AbandonAll();
+
 private:
   [[noreturn]] void
-  Fail(const std::string & cause) const;
+  Fail(const std::string & cause, int number = 0) const;
 
   void
   CreateTemporary() const;

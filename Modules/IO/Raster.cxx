@@ -3,6 +3,8 @@
 
 #include "Core/detail/Error.h"
 #include "Core/detail/HostDevice.h"
+#include "IO/PixelMemory.h"
+#include "IO/ReadLog.h"
 
 #include <cerrno>
 #include <fstream>
@@ -50,13 +52,14 @@ Raster::Allocate()
     throw Error("it holds no pixels");
   }
   RequireMemory(0);
-  samples.reset(HostDevice()->Allocate(Pixels() * PixelBytes()), [](void * block) { HostDevice()->Free(block); });
+  samples = LeaseForInput(Pixels() * PixelBytes());
   return static_cast<std::uint8_t *>(samples.get());
 }
 
 std::string
 ReadStart(const std::string & path, std::size_t bytes)
 {
+  ReadLog::Note(path);
   std::ifstream file(path, std::ios::binary);
   if (!file)
   {

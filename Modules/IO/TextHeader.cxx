@@ -3,7 +3,9 @@
 
 #include "Core/detail/Error.h"
 #include "IO/Inflate.h"
+#include "IO/ReadLog.h"
 #include "IO/TextFile.h"
+#include "itkByteSwapper.h"
 #include "itksys/SystemTools.hxx"
 
 #include <algorithm>
@@ -126,7 +128,17 @@ TextHeader::ApplyUnits(Placement & placement) const
   }
 }
 
-void
+bool
+TextHeader::IsPlain() const
+{
+  const auto is = [&](std::initializer_list<const char *> keys) { return Field(keys).find_first_of("Tt1") == 0; };
+  const bool isBig = ByteSwapper<int>::SystemIsBigEndian();
+  return m_IsNrrd ? Field({ "encoding" }) == "raw" && Field({ "endian" }) != (isBig ? "little" : "big")
+                  : is({ "binarydata" }) && !is({ "compresseddata" }) &&
+                      is({ "binarydatabyteordermsb" }) == isBig && is({ "elementbyteordermsb" }) == isBig;
+}
+
+std::optional<TextHeader::Place>
 TextHeader::CheckData(Raster & raster) const
 {
   const std::string name = Field({ "datafile", "elementdatafile" });
@@ -141,11 +153,12 @@ TextHeader::CheckData(Raster & raster) const
   {
     throw Error("bzip2 compression is not supported");
   }
+  const auto path = local ? std::filesystem::path(m_Path) : std::filesystem::path(m_Path).parent_path() / name;
+  ReadLog::Note(path);
   if (name.rfind("LIST", 0) == 0 || name.find('%') != std::string::npos || encoding == "hex" || skips)
   {
-    return; // the libraries' own checks apply
+    return {}; // the libraries' own checks apply
   }
-  const auto path = local ? std::filesystem::path(m_Path) : std::filesystem::path(m_Path).parent_path() / name;
   if (!std::filesystem::is_regular_file(path))
   {
     throw Error("its data file, " + name + ", is missing");
@@ -166,7 +179,7 @@ TextHeader::CheckData(Raster & raster) const
                        values,
                        values < samples ? ": it is truncated" : "; decimals must have points"));
     }
-    return;
+    return {};
   }
   if (encoding.rfind("gz", 0) == 0 || startsWith("compresseddata", "Tt1"))
   {
@@ -188,5 +201,6 @@ TextHeader::CheckData(Raster & raster) const
   {
     raster.warning = counts + "; the header may be wrong";
   }
+  return IsPlain() && raster.channels == 1 && bytes == claimed ? std::optional(Place{ path, offset }) : std::nullopt;
 }
 } // namespace itk::optics::io

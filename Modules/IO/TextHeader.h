@@ -18,8 +18,12 @@ public:
   void
   ApplyUnits(Placement & placement) const;
 
-  /** Throws if the data is missing, short or damaged, and sets the raster's warning if there is too much of it. */
-  void
+  /** A file, and where in it the samples start. */
+  using Place = std::pair<std::string, std::size_t>;
+
+  /** Throws if the data is missing, short or damaged, and sets the raster's warning if there is too much of it.
+   * Returns where the samples are, if they lie there as the raster holds them. */
+  std::optional<Place>
   CheckData(Raster & raster) const;
 
   /** The value of the first of `keys` that the header has, or nothing. Keys are in lower case and without spaces. */
@@ -39,6 +43,10 @@ public:
   }
 
 private:
+  /** Whether the samples are uncompressed, binary and in this machine's byte order. */
+  bool
+  IsPlain() const;
+
   std::string                        m_Path;
   bool                               m_IsNrrd;
   std::map<std::string, std::string> m_Fields;

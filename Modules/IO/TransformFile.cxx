@@ -5,6 +5,8 @@
 
 #include "Core/detail/Error.h"
 #include "IO/ItkErrors.h"
+#include "IO/LibraryLock.h"
+#include "IO/ReadLog.h"
 #include "IO/Raster.h"
 #include "IO/TextFile.h"
 #include "itkAffineTransform.h"
@@ -209,6 +211,8 @@ std::vector<CameraAlignment>
 ReadTransforms(const std::string & path)
 try
 {
+  const auto lock = LockLibraries();
+  ReadLog::Note(path);
   // A composite is followed by its parts, of which the last acts first.
   std::vector<Affine::Pointer> affines;
   bool                         composes = false;
@@ -265,6 +269,7 @@ WriteTransforms(PendingFile & file, const std::vector<CameraAlignment::MatrixTyp
     transforms.emplace_back(affine.GetPointer());
   }
   file.Write([&](const std::string & temporary) {
+    const auto lock = LockLibraries();
     const auto io = TxtTransformIO::New();
     io->SetFileName(temporary);
     io->SetTransformList(transforms);

@@ -51,6 +51,8 @@ Select(const std::vector<std::string> & cards, const TKeep & keeps)
 
 FitsFile::FitsFile(const std::string & path, bool writes)
 {
+  static std::recursive_mutex mutex;
+  m_Lock = std::unique_lock(mutex);
   // From the root, since CFITSIO drops leading spaces and expands a tilde.
   std::error_code   ignored;
   const std::string whole = std::filesystem::absolute(path, ignored);
@@ -69,6 +71,10 @@ FitsFile::FitsFile(const std::string & path, bool writes)
     fits_open_diskfile(&m_File, whole.c_str(), READONLY, &status);
   }
   Check(status);
+  if (fits_is_reentrant() != 0)
+  {
+    m_Lock.unlock();
+  }
 }
 
 FitsFile::~FitsFile()

@@ -4,6 +4,7 @@
 
 #include <fitsio.h>
 
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -65,6 +66,7 @@ private:
   static void
   Check(int status);
 
+  std::unique_lock<std::recursive_mutex> m_Lock; ///< if CFITSIO was built without threads
   fitsfile * m_File{};
 };
 

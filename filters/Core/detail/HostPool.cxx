@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Core/detail/HostPool.h"
 
+#include "Core/detail/Error.h"
 #include "Core/detail/HostDevice.h"
 
 #include <algorithm>
@@ -12,32 +13,41 @@ namespace itk::optics
 namespace
 {
 constexpr std::size_t    MostIdleBlocks = 4;
+constexpr std::size_t MostKeptBlocks = 256;
 std::atomic<std::size_t> pinnedBytes{ 0 };
 } // namespace
 
-/** Counts against the cap for as long as it lives. */
+/** A pinned one counts against the cap for as long as it lives. */
 struct HostPool::Block
 {
-  Block(std::shared_ptr<Device> owner, std::size_t size)
+  Block(std::shared_ptr<Device> owner, std::size_t size, bool mayBeOrdinary)
     : device(std::move(owner))
     , bytes(size)
-    , memory((pinnedBytes += size) <= PinnedCap ? device->AllocatePinned(size) : nullptr)
-  {}
+  {
+    if (!device->SharesHostMemory())
+    {
+      memory = (pinnedBytes += size) <= PinnedCap ? device->AllocatePinned(size) : nullptr;
+      isPinned = memory != nullptr;
+      pinnedBytes -= isPinned ? 0 : size;
+    }
+    if (!isPinned && mayBeOrdinary)
+    {
+      memory = HostDevice()->Allocate(size);
+    }
+  }
   Block(const Block &) = delete;
   Block &
   operator=(const Block &) = delete;
   ~Block()
   {
-    if (memory)
-    {
-      device->FreePinned(memory);
-    }
-    pinnedBytes -= bytes;
+    isPinned ? device->FreePinned(memory) : HostDevice()->Free(memory);
+    pinnedBytes -= isPinned ? bytes : 0;
   }
 
   std::shared_ptr<Device> device;
   std::size_t             bytes;
-  void *                  memory;
+  void *                  memory{};
+  bool                    isPinned{};
 };
 
 std::shared_ptr<HostPool>
@@ -58,7 +68,7 @@ HostPool::For(const std::shared_ptr<Device> & device)
 std::shared_ptr<void>
 HostPool::Lease(std::size_t bytes)
 {
-  if (auto block = Pin(bytes))
+  if (auto block = Take(bytes))
   {
     void * memory = block->memory;
     return { memory, [block = std::move(block), pool = weak_from_this()](void *) mutable {
@@ -71,36 +81,71 @@ HostPool::Lease(std::size_t bytes)
   return { HostDevice()->Allocate(bytes), [](void * memory) { HostDevice()->Free(memory); } };
 }
 
-auto
-HostPool::Pin(std::size_t bytes) -> std::shared_ptr<Block>
+void
+HostPool::KeepAllBlocks()
 {
-  if (m_Device->SharesHostMemory() || bytes > PinnedCap)
+  const std::scoped_lock lock(m_Mutex);
+  m_KeepsAll = true;
+}
+
+auto
+HostPool::Take(std::size_t bytes) -> std::shared_ptr<Block>
+{
+  const std::scoped_lock lock(m_Mutex);
+  if (!m_KeepsAll && (m_Device->SharesHostMemory() || bytes > PinnedCap))
   {
     return nullptr;
   }
-  const std::scoped_lock lock(m_Mutex);
+  std::shared_ptr<Block> block;
   const auto             match =
-    std::find_if(m_Idle.begin(), m_Idle.end(), [&](const auto & idle) { return idle->bytes == bytes; });
-  if (match != m_Idle.end())
+    std::find_if(m_Idle.rbegin(), m_Idle.rend(), [&](const auto & idle) { return idle->bytes == bytes; });
+  if (match != m_Idle.rend())
   {
-    auto block = std::move(*match);
-    m_Idle.erase(match);
-    return block;
+    block = std::move(*match);
+    m_Idle.erase(std::next(match).base());
   }
-  while (!m_Idle.empty() && pinnedBytes + bytes > PinnedCap)
+  else
   {
+    MakeRoom(bytes);
+    try
+    {
+      block = std::make_shared<Block>(m_Device, bytes, m_KeepsAll);
+    }
+    catch (const OutOfMemory &)
+    {
+      m_Idle.clear();
+    }
+  }
+  if (!block || !block->memory)
+  {
+    return nullptr;
+  }
+  m_LeasedBytes += bytes;
+  m_MostLeasedBytes = std::max(m_MostLeasedBytes, m_LeasedBytes);
+  return block;
+}
+
+void
+HostPool::MakeRoom(std::size_t bytes)
+{
+  const std::size_t leased = m_LeasedBytes + bytes;
+  std::size_t       held = leased;
+  std::for_each(m_Idle.begin(), m_Idle.end(), [&](const auto & idle) { held += idle->bytes; });
+  while (!m_Idle.empty() &&
+         (m_KeepsAll ? held > 2 * std::max(m_MostLeasedBytes, leased) : pinnedBytes + bytes > PinnedCap))
+  {
+    held -= m_Idle.front()->bytes;
     m_Idle.erase(m_Idle.begin());
   }
-  auto block = std::make_shared<Block>(m_Device, bytes);
-  return block->memory ? block : nullptr;
 }
 
 void
 HostPool::Return(std::shared_ptr<Block> block)
 {
   const std::scoped_lock lock(m_Mutex);
+  m_LeasedBytes -= block->bytes;
   m_Idle.push_back(std::move(block));
-  if (m_Idle.size() > MostIdleBlocks)
+  if (m_Idle.size() > (m_KeepsAll ? MostKeptBlocks : MostIdleBlocks))
   {
     m_Idle.erase(m_Idle.begin());
   }

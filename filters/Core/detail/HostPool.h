@@ -30,11 +30,21 @@ public:
   std::shared_ptr<void>
   Lease(std::size_t bytes);
 
+  /** For a long run on images of one size: from now on all returned blocks wait, pinned or not. Together with those in
+   * use they take at most twice the most that was ever in use. */
+  void
+  KeepAllBlocks();
+
 private:
   struct Block;
 
+  /** Null if the memory is not worth keeping. */
   std::shared_ptr<Block>
-  Pin(std::size_t bytes);
+  Take(std::size_t bytes);
+
+  /** Frees idle blocks before a new one is made. */
+  void
+  MakeRoom(std::size_t bytes);
 
   void
   Return(std::shared_ptr<Block> block);
@@ -42,6 +52,9 @@ private:
   std::shared_ptr<Device>             m_Device;
   std::mutex                          m_Mutex;
   std::vector<std::shared_ptr<Block>> m_Idle; // oldest first
+  bool m_KeepsAll{};
+  std::size_t m_LeasedBytes{};
+  std::size_t m_MostLeasedBytes{};
 };
 } // namespace itk::optics
 
