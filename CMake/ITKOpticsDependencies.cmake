@@ -32,6 +32,13 @@ if(ITKOptics_BUILD_PROGRAM AND ITKOptics_USE_VTK)
   endif()
 endif()
 
+if(ITKOptics_BUILD_PROGRAM AND ITKOptics_USE_MPI)
+  find_package(MPI 3 QUIET COMPONENTS C)
+  if(NOT MPI_C_FOUND)
+    message(STATUS "ITKOptics: building without MPI")
+  endif()
+endif()
+
 if(ITKOptics_USE_CUDA)
   include(CheckLanguage)
   check_language(CUDA)

@@ -61,6 +61,17 @@ public:
     return Has(name) ? static_cast<TNumber>(Number(name)) : fallback;
   }
 
+  /** Gives a parameter other files, or with none takes it away. */
+  void
+  SetFiles(const std::string & name, std::vector<std::string> paths)
+  {
+    m_Values.erase(name);
+    if (!paths.empty())
+    {
+      m_Values[name].texts = std::move(paths);
+    }
+  }
+
 private:
   struct Value
   {

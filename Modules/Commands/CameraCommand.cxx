@@ -153,6 +153,7 @@ Render(Invocation & invocation, CameraImageFilterBase<Scene, Scene> & filter, co
   filter.SetIrradianceFormula(Chosen(arguments, "irradiance", CameraEnums::Irradiance::None));
   filter.SetTransmittance(arguments.Numbers("transmittance"));
   filter.SetWorkMemoryLimit(arguments.NumberOr("memory-limit", SizeValueType{}));
+  filter.SetPeers(invocation.GetPeers());
   try
   {
     invocation.Update(filter);
@@ -178,13 +179,13 @@ Render(Invocation & invocation, CameraImageFilterBase<Scene, Scene> & filter, co
   report.Set("output_fov_deg", outputDegrees);
   report.Set("output_size", std::vector<std::size_t>(size.begin(), size.end()));
   report.Set("pitch_mm", image->GetSpacing()[0]);
-  std::cout << Text(lens,
-                    ", ",
-                    degrees,
-                    " degrees across: pixels of ",
-                    std::setprecision(4),
-                    image->GetSpacing()[0] / OpticsUnits::um,
-                    " um\n");
+  invocation.Say(Text(lens,
+                      ", ",
+                      degrees,
+                      " degrees across: pixels of ",
+                      std::setprecision(4),
+                      image->GetSpacing()[0] / OpticsUnits::um,
+                      " um"));
   return image;
 }
 
@@ -202,7 +203,7 @@ Convolve(Invocation & invocation, FourierOpticsImageFilterBase<Scene, Scene> & f
 Scene::Pointer
 Diffract(Invocation & invocation)
 {
-  const auto filter = DiffractionLimitedOpticsImageFilter<Scene>::New();
+  const auto filter = invocation.Filter<DiffractionLimitedOpticsImageFilter<Scene>>();
   filter->SetInput(PrepareScene(invocation));
   return Convolve(invocation, *filter);
 }
@@ -210,7 +211,7 @@ Diffract(Invocation & invocation)
 Scene::Pointer
 Irradiate(Invocation & invocation)
 {
-  const auto filter = RadianceToIrradianceImageFilter<Scene>::New();
+  const auto filter = invocation.Filter<RadianceToIrradianceImageFilter<Scene>>();
   filter->SetInput(PrepareScene(invocation));
   return Render(invocation, *filter, SetThinLens(invocation, *filter));
 }
@@ -246,8 +247,9 @@ Scene::Pointer
 Blur(Invocation & invocation)
 {
   const Arguments &    arguments = invocation.GetArguments();
-  const io::LoadedBlur blur = arguments.Has("psf") ? ReadBlur(invocation) : io::LoadedBlur{};
-  const auto           filter = ShiftInvariantOpticsImageFilter<Scene>::New();
+  const io::LoadedBlur blur =
+    arguments.Has("psf") ? invocation.Once("psf", "", [&] { return ReadBlur(invocation); }) : io::LoadedBlur{};
+  const auto filter = invocation.Filter<ShiftInvariantOpticsImageFilter<Scene>>();
   filter->SetInput(PrepareScene(invocation));
   filter->SetUseNearestWavelength(arguments.Has("nearest-wavelength"));
   if (arguments.Has("gaussian"))
@@ -283,7 +285,7 @@ Scene::Pointer
 Trace(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
-  const auto        filter = RayTraceOpticsImageFilter<Scene>::New();
+  const auto        filter = invocation.Filter<RayTraceOpticsImageFilter<Scene>>();
   filter->SetLens(ReadLens(invocation, "lens"));
   filter->SetInput(PrepareScene(invocation));
   filter->SetUseNearestWavelength(arguments.Has("nearest-wavelength"));
@@ -321,6 +323,10 @@ RunCamera(Invocation & invocation)
   Report &          report = invocation.GetReport();
   report.Set("model", model);
   const Scene::Pointer image = models.at(model)(invocation);
+  if (!invocation.Leads())
+  {
+    return;
+  }
   if (invocation.GetArguments().Has("report"))
   {
     report.Set("mean_illuminance_lux", OpticsSpectrum::GetMeanLuminance(image));
@@ -395,7 +401,9 @@ CameraCommand()
       ExposureParameter(),
       Parameter("memory-limit", Kind::Bytes, "Caps the work memory. Default: 1GB.").In("MB").Within(1, 1e6),
     }),
-    RunCamera
+    RunCamera,
+    "SCENE",
+    true
   };
 }
 } // namespace itk::optics::cli

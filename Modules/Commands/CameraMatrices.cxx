@@ -65,8 +65,8 @@ ReadTarget(Invocation & invocation, int camera, const io::LoadedImage & like)
   return target;
 }
 
-/** Replaces the matrices of cameras 1 to 3, starting from those that were given. */
-void
+/** Replaces the matrices of cameras 1 to 3, starting from those that were given. Returns the correlations. */
+std::vector<double>
 Estimate(Invocation & invocation, const io::LoadedImage & like, const Alignments & given, PerCamera<Matrix> & matrices)
 {
   const auto isNear = [](double a, double b) { return std::abs(a - b) < 1e-6; };
@@ -107,7 +107,7 @@ Estimate(Invocation & invocation, const io::LoadedImage & like, const Alignments
     matrices[camera] = estimator->GetMatrix();
     correlations.push_back(estimator->GetCorrelation());
   }
-  invocation.GetReport().Set("calibration_correlations", correlations);
+  return correlations;
 }
 
 /** The share of the output that a camera sees. */
@@ -167,7 +167,7 @@ ResolveCameraMatrices(Invocation & invocation, const std::vector<io::LoadedImage
   {
     io::RequireTransformName(arguments.Word("save-transforms"));
   }
-  const Alignments  given = GivenAlignments(invocation);
+  const Alignments  given = invocation.Once("transforms", "", [&] { return GivenAlignments(invocation); });
   PerCamera<Matrix> matrices;
   for (int camera = 0; camera < CameraCount; ++camera)
   {
@@ -175,7 +175,13 @@ ResolveCameraMatrices(Invocation & invocation, const std::vector<io::LoadedImage
   }
   if (arguments.Has("calibration"))
   {
-    Estimate(invocation, mixed[0], given, matrices);
+    const std::string guess = Text(DescribeFrame(mixed[0]), matrices[0], matrices[1], matrices[2], matrices[3]);
+    const auto        found = invocation.Once("calibration", guess, [&] {
+      const auto correlations = Estimate(invocation, mixed[0], given, matrices);
+      return std::pair{ matrices, correlations };
+    });
+    matrices = found.first;
+    invocation.GetReport().Set("calibration_correlations", found.second);
   }
   std::vector<Matrix> inSpace;
   for (int camera = 0; camera < CameraCount; ++camera)

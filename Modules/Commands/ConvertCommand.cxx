@@ -78,7 +78,8 @@ ConvertCommand()
       WavelengthsParameter("Those of a stack that has none; or those to resample a scene to, or to give a picture."),
       ExposureParameter(),
     },
-    RunConvert
+    RunConvert,
+    "IN"
   };
 }
 } // namespace itk::optics::cli

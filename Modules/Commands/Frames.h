@@ -3,6 +3,7 @@
 #define itkOpticsFrames_h
 
 #include "Commands/Invocation.h"
+#include "IO/PixelMemory.h"
 
 /** The parts of a stack or a series that a command takes one at a time. */
 namespace itk::optics::cli
@@ -10,6 +11,20 @@ namespace itk::optics::cli
 /** The size as the file has it, with up to four axes. */
 std::vector<std::size_t>
 SidesOf(const io::LoadedImage & image);
+
+/** Width and height, for Invocation::Once. */
+inline std::string
+DescribeFrame(const io::LoadedImage & image)
+{
+  return DescribeSize({ SidesOf(image)[0], SidesOf(image)[1] });
+}
+
+/** All that a file's companions are checked against, for Invocation::Once. */
+inline std::string
+DescribeShape(const io::LoadedImage & image)
+{
+  return Text(DescribeSize(SidesOf(image)), " in ", image.layout.volumes);
+}
 
 inline SizeValueType
 SlicesOf(const ImageBase<3> & image)
@@ -25,7 +40,7 @@ ImageLike(const ImageBase<3> & grid)
   auto image = TImage::New();
   image->CopyInformation(&grid);
   image->SetRegions(grid.GetBufferedRegion());
-  image->Allocate();
+  io::AllocatePixels(*image);
   return image;
 }
 
@@ -50,7 +65,7 @@ FrameOf(TImage & image, std::size_t frame, SizeValueType slices)
     part->GetPixelContainer()->SetImportPointer(slice(0), area * slices);
     return part;
   }
-  part->Allocate();
+  io::AllocatePixels(*part);
   for (SizeValueType i = 0; i < slices; ++i)
   {
     std::copy_n(slice(i), area, part->GetBufferPointer() + i * area);

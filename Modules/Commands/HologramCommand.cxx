@@ -116,7 +116,7 @@ WriteReconstruction(Invocation & invocation, HologramInput & input)
   report.Set("distance_mm", distances.front());
   if (arguments.Word("method") == "auto")
   {
-    std::cout << "method: " << HologramOptics::NameOf(optics.method) << '\n';
+    invocation.Say("method: " + HologramOptics::NameOf(optics.method));
   }
   if (arguments.Has("autofocus"))
   {
@@ -124,8 +124,9 @@ WriteReconstruction(Invocation & invocation, HologramInput & input)
     {
       report.Set("frames/distance_mm", distances);
     }
-    std::for_each(
-      distances.begin(), distances.end(), [](double distance) { std::cout << "distance: " << distance << " mm\n"; });
+    std::for_each(distances.begin(), distances.end(), [&](double distance) {
+      invocation.Say(Text("distance: ", distance, " mm"));
+    });
   }
 }
 
@@ -144,7 +145,10 @@ RunHologram(Invocation & invocation)
   {
     invocation.Warn("--distance is not used, since --autofocus finds it");
   }
-  RequireNotAFrame(arguments.Word("OUT"), arguments.Texts("IN"));
+  if (!invocation.IsInBatch())
+  {
+    RequireNotAFrame(arguments.Word("OUT"), arguments.Texts("IN"));
+  }
   HologramInput input(invocation, arguments.Texts("IN"), propagates);
   if (const auto & spacing = input.Frames().Grid().GetSpacing(); input.Frames().hasPitch)
   {
@@ -175,6 +179,7 @@ HologramCommand()
   return { "hologram",
            "Reconstructs in-line, off-axis and phase-shifted holograms, or refocuses a complex field.",
            parameters,
-           RunHologram };
+           RunHologram,
+           "IN" };
 }
 } // namespace itk::optics::cli

@@ -40,7 +40,7 @@ Joined(const std::vector<io::RealImage::Pointer> & parts)
   auto joined = io::RealImage::New();
   joined->CopyInformation(parts.front());
   joined->SetRegions(size);
-  joined->Allocate();
+  io::AllocatePixels(*joined);
   float * next = joined->GetBufferPointer();
   for (const auto & part : parts)
   {
@@ -168,20 +168,24 @@ HologramInput::HologramInput(Invocation & invocation, const std::vector<std::str
 
   if (IsOffAxis(arguments) && m_Frames.real && !m_Shifter)
   {
-    m_Demodulator = OffAxisDemodulationImageFilter<io::RealImage>::New();
+    m_Demodulator = m_Invocation.Filter<OffAxisDemodulationImageFilter<io::RealImage>>();
     Prepare(*m_Demodulator);
   }
   else if (IsOffAxis(arguments))
   {
-    m_FieldDemodulator = OffAxisDemodulationImageFilter<io::ComplexImage>::New();
+    m_FieldDemodulator = m_Invocation.Filter<OffAxisDemodulationImageFilter<io::ComplexImage>>();
     Prepare(*m_FieldDemodulator);
     if (m_FieldDemodulator->GetUseOppositeSideband())
     {
       throw UsageError("a field has no opposite sideband; --steps falling negates the phase of phase-shifted frames");
     }
   }
-  const auto background = ReadCalibration("background");
-  PrepareNormalization(background, ReadCalibration("dark"));
+  const std::string set = Text(DescribeFrame(m_Frames), " in sets of ", m_SetSize);
+  const auto        background = invocation.Once(
+    "background", set, [&] { return arguments.Has("background") ? MeanSet(*ReadCalibration("background")) : nullptr; });
+  const auto dark = invocation.Once(
+    "dark", set, [&] { return arguments.Has("dark") ? MeanSlice(*ReadCalibration("dark"), INFINITY) : nullptr; });
+  PrepareNormalization(background, dark, set);
 }
 
 void
@@ -221,13 +225,8 @@ HologramInput::ResolvePitch(const std::string & path, bool needsPitch)
 io::RealImage::Pointer
 HologramInput::ReadCalibration(const std::string & name)
 {
-  const Arguments & arguments = m_Invocation.GetArguments();
-  if (!arguments.Has(name))
-  {
-    return nullptr;
-  }
   std::vector<io::RealImage::Pointer> parts;
-  for (const std::string & path : arguments.Texts(name))
+  for (const std::string & path : m_Invocation.GetArguments().Texts(name))
   {
     parts.push_back(ReadRawLike(m_Invocation, path, name == "dark" ? "dark frame" : name, m_Frames.Grid()));
   }
@@ -257,12 +256,12 @@ HologramInput::MeanSet(io::RealImage & frames) const
 }
 
 void
-HologramInput::PrepareNormalization(io::RealImage * background, io::RealImage * dark)
+HologramInput::PrepareNormalization(io::RealImage * background, io::RealImage * dark, const std::string & set)
 {
   if (dark || (background && IsRaw()))
   {
-    m_Normalizer = HologramNormalizationImageFilter<io::RealImage>::New();
-    m_Normalizer->SetDarkImage(dark ? MeanSlice(*dark, INFINITY).GetPointer() : nullptr);
+    m_Normalizer = m_Invocation.Filter<HologramNormalizationImageFilter<io::RealImage>>();
+    m_Normalizer->SetDarkImage(dark);
   }
   if (!background)
   {
@@ -270,10 +269,10 @@ HologramInput::PrepareNormalization(io::RealImage * background, io::RealImage * 
   }
   if (IsRaw())
   {
-    m_Normalizer->SetBackgroundImage(MeanSet(*background).GetPointer());
+    m_Normalizer->SetBackgroundImage(background);
     return;
   }
-  const auto reference = Normalized(*MeanSet(*background));
+  const auto reference = m_Invocation.Once("reference", set, [&] { return Normalized(*background); });
   if (m_Demodulator)
   {
     m_Demodulator->SetReferenceImage(reference.GetPointer());
@@ -334,7 +333,7 @@ HologramInput::PreparePhaseShifting()
     throw UsageError(
       Text("there are ", frames, " frames, which do not make whole sets of ", m_SetSize, " phase steps"));
   }
-  m_Shifter = PhaseShiftingImageFilter<io::RealImage, io::ComplexImage>::New();
+  m_Shifter = m_Invocation.Filter<PhaseShiftingImageFilter<io::RealImage, io::ComplexImage>>();
   m_Shifter->SetPhaseSteps(steps);
   m_Shifter->SetStepsFall(arguments.Has("steps") && arguments.Word("steps") == "falling");
 }
@@ -384,6 +383,7 @@ HologramInput::Prepare(OffAxisDemodulationImageFilter<TImage> & demodulator)
 {
   const Arguments & arguments = m_Invocation.GetArguments();
   demodulator.SetRadius(arguments.NumberOr("sideband-radius", 0.0));
+  demodulator.SetSideband(MakeVector(0.0, 0.0));
   if (!arguments.Has("sideband"))
   {
     return;
@@ -437,7 +437,8 @@ HologramInput::Get(std::size_t index)
   }
   if (m_ReferenceField)
   {
-    const auto division = ReferenceBackgroundRemovalImageFilter<io::ComplexImage, io::ComplexImage>::New();
+    const auto division =
+      m_Invocation.Filter<ReferenceBackgroundRemovalImageFilter<io::ComplexImage, io::ComplexImage>>();
     division->SetInput(hologram.complex);
     division->SetBackgroundImage(m_ReferenceField.GetPointer());
     m_Invocation.Update(*division);

@@ -75,12 +75,13 @@ private:
   void
   ResolvePitch(const std::string & path, bool needsPitch);
 
-  /** The frames of all the files of a parameter, or null if it is not given. */
+  /** The frames of all the files of a parameter. */
   io::RealImage::Pointer
   ReadCalibration(const std::string & name);
 
+  /** Takes their means, either of which may be null. `set` describes the frames of one hologram. */
   void
-  PrepareNormalization(io::RealImage * background, io::RealImage * dark);
+  PrepareNormalization(io::RealImage * background, io::RealImage * dark, const std::string & set);
 
   void
   PreparePhaseShifting();

@@ -179,7 +179,7 @@ template <typename TImage>
 auto
 HologramOptics::FindFocusOf(const TImage & hologram, const Range & range, Object object) const -> Focus
 {
-  const auto filter = HologramAutofocusImageFilter<TImage>::New();
+  const auto filter = m_Invocation.Filter<HologramAutofocusImageFilter<TImage>>();
   Configure(*filter);
   filter->SetInput(&hologram);
   filter->SetMinimumDistance(std::min(Signed(range[0]), Signed(range[1])));

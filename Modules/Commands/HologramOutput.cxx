@@ -110,7 +110,7 @@ HologramOutput::HologramOutput(Invocation & invocation, Shape shape, std::option
   }
   if (flatteningOrder && !IsMagnitude(arguments.Word("output")))
   {
-    m_Flattener = WavefrontFlatteningImageFilter<io::ComplexImage>::New();
+    m_Flattener = invocation.Filter<WavefrontFlatteningImageFilter<io::ComplexImage>>();
     m_Flattener->SetOrder(*flatteningOrder);
   }
 }
@@ -158,7 +158,7 @@ HologramOutput::Start(const io::ComplexImage & first)
   }
   else
   {
-    grid.Allocate();
+    m_Result.real ? io::AllocatePixels(*m_Result.real) : io::AllocatePixels(*m_Result.complex);
   }
 }
 
@@ -217,7 +217,7 @@ HologramOutput::Finish()
   }
   else if (IsView(arguments))
   {
-    const auto display = HologramDisplayImageFilter<io::ComplexImage>::New();
+    const auto display = m_Invocation.Filter<HologramDisplayImageFilter<io::ComplexImage>>();
     display->SetInput(m_Result.complex);
     WriteView(*display, [&] { m_Invocation.Update(*display); });
   }

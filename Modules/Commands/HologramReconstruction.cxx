@@ -52,7 +52,7 @@ public:
     }
     else if (HologramOutput::IsView(m_Arguments))
     {
-      const auto view = HologramViewImageFilter<TImage>::New();
+      const auto view = m_Invocation.Filter<HologramViewImageFilter<TImage>>();
       m_Output.WriteView(*view, [&] { Propagate(*view, image, distance); });
       m_IsWritten = true;
     }
@@ -87,10 +87,10 @@ public:
 
 private:
   template <typename TFilter>
-  static TFilter &
-  Kept(SmartPointer<TFilter> & filter)
+  TFilter &
+  Kept(SmartPointer<TFilter> & filter, const std::string & role = {})
   {
-    filter = filter ? filter : TFilter::New();
+    filter = filter ? filter : m_Invocation.Filter<TFilter>(role);
     return *filter;
   }
 
@@ -252,7 +252,8 @@ private:
     {
       const std::string & path = m_Arguments.Word("support");
       const auto          selects = [](float value) -> unsigned char { return std::abs(value) > 0 ? 1 : 0; };
-      Kept(m_Twin).SetSupportImage(MapPixels(*RequireReal(m_Invocation.Read(path), path), selects).GetPointer());
+      const auto          read = [&] { return MapPixels(*RequireReal(m_Invocation.Read(path), path), selects); };
+      Kept(m_Twin).SetSupportImage(m_Invocation.Once("support", "", read).GetPointer());
     }
     Connect(Kept(m_Twin), hologram, distance);
     m_Twin->SetConstraint(constraints.at(m_Arguments.Word("twin-removal")));
@@ -264,7 +265,7 @@ private:
       m_Output.Add(*m_Twin->GetOutput());
       return;
     }
-    Kept(m_Resampler).SetInput(m_Twin->GetOutput());
+    Kept(m_Resampler, "resampler").SetInput(m_Twin->GetOutput());
     m_Resampler->SetWavelength(m_Twin->GetWavelength());
     m_Resampler->SetDistance(0);
     ChooseGrid(*m_Resampler);

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Commands.h"
 #include "Commands/Frames.h"
+#include "Commands/Mpi/Launcher.h"
 #include "IO/ItkErrors.h"
+#include "itkMultiThreaderBase.h"
 #include "itkOpticsBackends.h"
 #include "itkOpticsConfigure.h"
 #include "itkOpticsSpectrum.h"
 #include "itkOpticsUnits.h"
 #include "itkVersion.h"
+
+#include <unistd.h>
 
 namespace itk::optics::cli
 {
@@ -47,9 +51,45 @@ DescribeFile(Invocation & invocation, const std::string & path)
   }
 }
 
+bool
+SelectsCuda(const Invocation & invocation)
+{
+  using Backend = OpticsEnums::Backend;
+  const Backend asked = invocation.GetBackend();
+  return asked == Backend::CUDA || (asked == Backend::Auto && OpticsBackends::IsAvailable(Backend::CUDA));
+}
+
+/** What each rank of an MPI job has to work with; nothing for a process by itself. */
+std::vector<std::string>
+DescribeRanks(const Invocation & invocation)
+{
+  Peers & peers = invocation.GetPeers();
+  if (peers.Size() == 1)
+  {
+    return {};
+  }
+  std::array<char, 256> machine{};
+  gethostname(machine.data(), machine.size() - 1);
+  const auto threads = MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
+  const bool hasGpu = SelectsCuda(invocation) && OpticsBackends::IsAvailable(OpticsEnums::Backend::CUDA);
+  return peers.Exchange(Text("rank ",
+                             peers.Rank(),
+                             ": ",
+                             machine.data(),
+                             ", ",
+                             threads,
+                             threads > 1 ? " threads, " : " thread, ",
+                             hasGpu ? Text("GPU ", DeviceFor(OpticsEnums::Backend::CUDA)->Ordinal()) : "no GPU"));
+}
+
 void
 RunInfo(Invocation & invocation)
 {
+  const std::vector<std::string> ranks = DescribeRanks(invocation);
+  if (!invocation.Leads())
+  {
+    return;
+  }
   if (invocation.GetArguments().Has("IN"))
   {
     DescribeFile(invocation, invocation.GetArguments().Word("IN"));
@@ -66,8 +106,11 @@ RunInfo(Invocation & invocation)
     report.Set(Text("backends/", name, "/available"), available);
     report.Set(Text("backends/", name, available ? "/description" : "/reason"), OpticsBackends::Describe(backend));
   }
-  const Backend asked = invocation.GetBackend();
-  const bool    cuda = asked == Backend::CUDA || (asked == Backend::Auto && OpticsBackends::IsAvailable(Backend::CUDA));
+  const std::string noMpi = WhyNoMpi();
+  std::cout << "mpi: " << (noMpi.empty() ? "available" : "not available: " + noMpi) << '\n';
+  std::for_each(ranks.begin(), ranks.end(), [](const std::string & rank) { std::cout << rank << '\n'; });
+  report.Set("mpi", noMpi.empty());
+  const bool cuda = SelectsCuda(invocation);
   std::cout << "selected: " << (cuda ? "cuda" : "cpu") << '\n';
   report.Set("backend", std::string(cuda ? "cuda" : "cpu"));
 }
@@ -78,6 +121,6 @@ InfoCommand()
 {
   Parameter file("IN", Parameter::Kind::InputFile, "An image to describe instead.");
   file.required = false;
-  return { "info", "Shows the versions and the back ends, and why one is missing.", { file }, RunInfo };
+  return { "info", "Shows the versions and the back ends, and why one is missing.", { file }, RunInfo, "", true };
 }
 } // namespace itk::optics::cli

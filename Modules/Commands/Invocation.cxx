@@ -14,16 +14,6 @@ namespace
 {
 using Kind = Parameter::Kind;
 
-OpticsEnums::Backend
-ChooseBackend(const Arguments & arguments)
-{
-  using Backend = OpticsEnums::Backend;
-  const std::map<std::string, Backend> backends{ { "auto", Backend::Auto },
-                                                 { "cpu", Backend::CPU },
-                                                 { "cuda", Backend::CUDA } };
-  return arguments.Has("backend") ? backends.at(arguments.Word("backend")) : OpticsBackends::GetDefault();
-}
-
 bool
 IsSameFile(const std::string & a, const std::string & b)
 {
@@ -70,13 +60,42 @@ Invocation::CommonParameters()
   };
 }
 
-Invocation::Invocation(const Command & command, const std::vector<std::string> & words)
+OpticsEnums::Backend
+Invocation::BackendOf(const Arguments & arguments)
+{
+  using Backend = OpticsEnums::Backend;
+  const std::map<std::string, Backend> backends{ { "auto", Backend::Auto },
+                                                 { "cpu", Backend::CPU },
+                                                 { "cuda", Backend::CUDA } };
+  return arguments.Has("backend") ? backends.at(arguments.Word("backend")) : OpticsBackends::GetDefault();
+}
+
+Invocation::Invocation(const Command & command, const std::vector<std::string> & words, Peers & peers)
   : m_Parameters(command.parameters)
   , m_Arguments(command.parameters, words)
   , m_Report(command.name, command.parameters, m_Arguments)
-  , m_Backend(ChooseBackend(m_Arguments))
+  , m_Peers(peers)
 {
-  OpenOutputs(command.parameters);
+  Begin(command);
+}
+
+Invocation::Invocation(const Command & command, Arguments arguments, Workspace & workspace, std::string subfolder)
+  : m_Parameters(command.parameters)
+  , m_Arguments(std::move(arguments))
+  , m_Report(command.name, command.parameters, m_Arguments)
+  , m_Workspace(&workspace)
+  , m_Subfolder(std::move(subfolder))
+{
+  Begin(command);
+}
+
+void
+Invocation::Begin(const Command & command)
+{
+  if (Leads())
+  {
+    OpenOutputs(command.parameters);
+  }
   if (m_Arguments.Has("channel"))
   {
     m_Channel = static_cast<unsigned int>(m_Arguments.Number("channel"));
@@ -101,7 +120,8 @@ Invocation::OpenOutputs(const Parameters & parameters)
         throw Error(Text("cannot make the folder ", folder, ": ", error.message()));
       }
     }
-    if (parameter.kind != Kind::OutputFile || !m_Arguments.Has(parameter.name))
+    if (parameter.kind != Kind::OutputFile || !m_Arguments.Has(parameter.name) ||
+        (IsInBatch() && parameter.name == "report"))
     {
       continue;
     }
@@ -119,6 +139,48 @@ Invocation::OpenOutputs(const Parameters & parameters)
     {
       throw UsageError(Text("cannot write ", path, ": its name must end in ", io::ImageWriter::Endings));
     }
+  }
+}
+
+const std::any &
+Invocation::Recall(const std::string & name, const std::string & condition, const std::function<std::any()> & make)
+{
+  Workspace::Calibration & kept = m_Workspace->CalibrationNamed(name);
+  const std::string        whole = Text(condition, " channel ", m_Channel ? Text(*m_Channel) : "");
+  if (kept.condition != whole)
+  {
+    kept = {};
+    const io::ReadLog log;
+    auto              earlier = std::exchange(m_Warnings, {});
+    try
+    {
+      kept.value = make();
+    }
+    catch (const io::ReadError & error)
+    {
+      throw CalibrationError(error.what());
+    }
+    kept.warnings = std::exchange(m_Warnings, std::move(earlier));
+    kept.channel = m_Channel;
+    kept.files = log.GetFiles();
+    kept.condition = whole;
+  }
+  std::for_each(kept.warnings.begin(), kept.warnings.end(), [&](const std::string & warning) { Warn(warning); });
+  m_Channel = kept.channel;
+  io::ReadLog::Note(kept.files);
+  return kept.value;
+}
+
+void
+Invocation::Say(const std::string & line)
+{
+  if (IsInBatch())
+  {
+    m_Lines.push_back(line);
+  }
+  else if (Leads())
+  {
+    std::cout << line << '\n';
   }
 }
 
@@ -205,6 +267,12 @@ void
 Invocation::UpdateProcess(ProcessObject & filter)
 {
   Check(filter);
+  if (m_Workspace)
+  {
+    m_Workspace->AwaitTurn();
+    Timed("compute", [&] { filter.Update(); });
+    return;
+  }
   ProgressBar bar;
   const auto  observer = filter.AddObserver(ProgressEvent(), [&](const EventObject &) {
     m_ShowProgress ? m_ShowProgress(filter.GetProgress()) : bar.Show(filter.GetProgress());
@@ -250,6 +318,10 @@ Invocation::Timed(const std::string & stage, const std::function<void()> & work)
 void
 Invocation::WithFiles(const std::string & stage, const std::function<void()> & work)
 {
+  if (m_Workspace)
+  {
+    m_Workspace->YieldTurn();
+  }
   const MutedStderr muted;
   Timed(stage, work);
 }
@@ -257,14 +329,14 @@ Invocation::WithFiles(const std::string & stage, const std::function<void()> & w
 void
 Invocation::Commit()
 {
-  if (m_Arguments.Has("report"))
+  m_Seconds["total"] = std::chrono::duration<double>(Clock::now() - m_Start).count();
+  for (const auto & [stage, seconds] : m_Seconds)
   {
-    m_Seconds["total"] = std::chrono::duration<double>(Clock::now() - m_Start).count();
-    for (const auto & [stage, seconds] : m_Seconds)
-    {
-      m_Report.Set("seconds/" + stage, seconds);
-    }
-    m_Report.Set("warnings", m_Warnings);
+    m_Report.Set("seconds/" + stage, seconds);
+  }
+  m_Report.Set("warnings", m_Warnings);
+  if (m_Files.count("report") > 0)
+  {
     GetFile("report").Write([&](const std::string & path) { std::ofstream(path) << m_Report.ToJson(); });
   }
   for (auto & [name, image] : m_Images)
@@ -280,6 +352,10 @@ Invocation::Commit()
 void
 Invocation::Finish()
 {
+  if (!Leads())
+  {
+    return;
+  }
   Commit();
   for (const std::string & warning : m_Warnings)
   {

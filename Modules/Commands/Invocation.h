@@ -4,6 +4,8 @@
 
 #include "Commands/Report.h"
 #include "Commands/Terminal.h"
+#include "Commands/Workspace.h"
+#include "Core/detail/Peers.h"
 #include "IO/BurstReader.h"
 #include "IO/ImageReader.h"
 #include "IO/ImageWriter.h"
@@ -21,6 +23,15 @@ struct Command
   std::string summary;
   Parameters  parameters;
   void (*run)(Invocation &); ///< null if the program itk-optics-NAME, beside this one, runs it
+  std::string batchInput{};  ///< the parameter that --batch stands for; none if the command takes no batches
+  bool        usesPeers{};   ///< whether all ranks of an MPI job have a part in a single run
+};
+
+/** A file that all inputs of a batch need cannot be read. */
+class CalibrationError : public Error
+{
+public:
+  using Error::Error;
 };
 
 /** One run of a command: its arguments, its files and its report. Outputs are checked before any work is done, and
@@ -33,7 +44,63 @@ public:
   CommonParameters();
 
   /** `command` must have the common parameters, and outlive the invocation. */
-  Invocation(const Command & command, const std::vector<std::string> & words);
+  Invocation(const Command & command, const std::vector<std::string> & words, Peers & peers = Peers::Alone());
+
+  /** For one input of a batch. Unfinished outputs lie in the `subfolder` beside their places. The caller writes any
+   * report. */
+  Invocation(const Command & command, Arguments arguments, Workspace & workspace, std::string subfolder);
+
+  /** --backend, or else the default. */
+  static OpticsEnums::Backend
+  BackendOf(const Arguments & arguments);
+
+  bool
+  IsInBatch() const
+  {
+    return m_Workspace != nullptr;
+  }
+
+  Peers &
+  GetPeers() const
+  {
+    return m_Peers;
+  }
+
+  /** Of several peers, only the first has outputs. */
+  bool
+  Leads() const
+  {
+    return m_Peers.Rank() == 0;
+  }
+
+  /** A new filter or, in a batch, the one that the last input had, so every parameter that depends on the input must
+   * be set. `role` tells two of one type apart. */
+  template <typename TFilter>
+  typename TFilter::Pointer
+  Filter(const std::string & role = {})
+  {
+    return m_Workspace ? m_Workspace->Filter<TFilter>(role) : TFilter::New();
+  }
+
+  /** Returns make(), which in a batch runs again only when `condition` changes. That must hold all that it takes from
+   * the input. It may read and warn, but not report; and its result must not be changed. */
+  template <typename TMake>
+  auto
+  Once(const std::string & name, const std::string & condition, const TMake & make)
+  {
+    using Result = decltype(make());
+    return m_Workspace ? std::any_cast<Result>(Recall(name, condition, [&] { return std::any(make()); })) : make();
+  }
+
+  /** Prints a line of findings or, in a batch, keeps it. */
+  void
+  Say(const std::string & line);
+
+  const std::vector<std::string> &
+  GetKeptLines() const
+  {
+    return m_Lines;
+  }
 
   const Arguments &
   GetArguments() const
@@ -145,13 +212,13 @@ public:
   void
   OpenImage(const std::string & name, const std::string & path)
   {
-    m_Images.try_emplace(name, path);
+    m_Images.try_emplace(name, path, m_Subfolder);
   }
 
   void
   OpenFile(const std::string & name, const std::string & path)
   {
-    m_Files.try_emplace(name, path, std::filesystem::path(path).extension());
+    m_Files.try_emplace(name, path, std::filesystem::path(path).extension(), m_Subfolder);
   }
 
   /** Has a single plane written as a volume of one slice, which keeps its place in space. */
@@ -196,6 +263,12 @@ private:
   void
   OpenOutputs(const Parameters & parameters);
 
+  void
+  Begin(const Command & command);
+
+  const std::any &
+  Recall(const std::string & name, const std::string & condition, const std::function<std::any()> & make);
+
   template <typename TRead, typename TPaths>
   auto
   ReadWith(TRead read, const TPaths & paths);
@@ -204,7 +277,11 @@ private:
   const Parameters &                     m_Parameters;
   Arguments                              m_Arguments;
   Report                                 m_Report;
-  OpticsEnums::Backend                   m_Backend{};
+  OpticsEnums::Backend                   m_Backend{ BackendOf(m_Arguments) };
+  Peers &                                m_Peers{ Peers::Alone() };
+  Workspace *                            m_Workspace{};
+  std::string                            m_Subfolder;
+  std::vector<std::string>               m_Lines;
   std::optional<unsigned int>            m_Channel;
   std::map<std::string, io::ImageWriter> m_Images;
   std::map<std::string, io::PendingFile> m_Files;

@@ -114,8 +114,11 @@ ReadLens(Invocation & invocation, const std::string & name)
   {
     options.outward = Chosen(arguments, "psf-orientation", CameraEnums::FieldDirection::Up);
   }
-  io::LoadedLens loaded;
-  invocation.WithFiles("read", [&] { loaded = io::ReadLens(arguments.Word(name), options); });
+  const io::LoadedLens loaded = invocation.Once(name, "", [&] {
+    io::LoadedLens read;
+    invocation.WithFiles("read", [&] { read = io::ReadLens(arguments.Word(name), options); });
+    return read;
+  });
   for (const std::string & warning : loaded.warnings)
   {
     invocation.Warn(warning);

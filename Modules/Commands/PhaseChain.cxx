@@ -30,12 +30,13 @@ IsLength(const Arguments & arguments)
 
 template <typename TImage>
 typename PhaseUnwrappingImageFilterBase<TImage, RealImage>::Pointer
-MakeUnwrapper(const Arguments & arguments)
+MakeUnwrapper(Invocation & invocation)
 {
+  const Arguments &                                                   arguments = invocation.GetArguments();
   typename PhaseUnwrappingImageFilterBase<TImage, RealImage>::Pointer filter;
   if (IsLp(arguments))
   {
-    const auto lp = MinimumLpNormPhaseUnwrappingImageFilter<TImage>::New();
+    const auto lp = invocation.Filter<MinimumLpNormPhaseUnwrappingImageFilter<TImage>>();
     lp->SetP(arguments.NumberOr("p", lp->GetP()));
     lp->SetEpsilon(arguments.NumberOr("epsilon", lp->GetEpsilon()));
     lp->SetMaximumNumberOfOuterIterations(arguments.NumberOr("iterations", lp->GetMaximumNumberOfOuterIterations()));
@@ -43,7 +44,7 @@ MakeUnwrapper(const Arguments & arguments)
   }
   else
   {
-    filter = LeastSquaresPhaseUnwrappingImageFilter<TImage>::New();
+    filter = invocation.Filter<LeastSquaresPhaseUnwrappingImageFilter<TImage>>();
   }
   filter->SetUseQualityWeights(arguments.Has("quality-weights"));
   filter->SetTolerance(arguments.NumberOr("tolerance", filter->GetTolerance()));
@@ -53,12 +54,13 @@ MakeUnwrapper(const Arguments & arguments)
 }
 
 PhaseToOpticalPathImageFilter<RealImage>::Pointer
-MakeToLength(const Arguments & arguments)
+MakeToLength(Invocation & invocation)
 {
-  auto filter = PhaseToOpticalPathImageFilter<RealImage>::New();
+  const Arguments & arguments = invocation.GetArguments();
+  auto              filter = invocation.Filter<PhaseToOpticalPathImageFilter<RealImage>>();
   if (arguments.Word("output") == "thickness")
   {
-    const auto thickness = PhaseToThicknessImageFilter<RealImage>::New();
+    const auto thickness = invocation.Filter<PhaseToThicknessImageFilter<RealImage>>();
     thickness->SetSampleIndex(arguments.Number("sample-index"));
     thickness->SetMediumIndex(arguments.Number("index"));
     filter = thickness;
@@ -177,7 +179,17 @@ PhaseMasks::PhaseMasks(Invocation & invocation, const io::LoadedImage & main, co
       throw UsageError(Text(arguments.Word(name), " cannot hold the ", SlicesOf(main.Grid()), " slices of ", mainPath));
     }
   }
-  const auto read = [&](const char * name) {
+  *this = invocation.Once("masks", DescribeShape(main), [&] {
+    Read(invocation, main, mainPath);
+    return *this;
+  });
+}
+
+void
+PhaseMasks::Read(Invocation & invocation, const io::LoadedImage & main, const std::string & mainPath)
+{
+  const Arguments & arguments = invocation.GetArguments();
+  const auto        read = [&](const char * name) {
     return RequireReal(ReadCompanion(invocation, arguments.Word(name), main, mainPath), arguments.Word(name));
   };
   const auto readMask = [&](const char * name) -> MaskImage::Pointer {
@@ -210,8 +222,8 @@ PhaseChain<TImage>::PhaseChain(Invocation &            invocation,
   : m_Invocation(invocation)
   , m_Main(main)
   , m_Masks(masks)
-  , m_Unwrapper(MakeUnwrapper<TImage>(invocation.GetArguments()))
-  , m_ResidueFilter(PhaseResidueMapImageFilter<TImage>::New())
+  , m_Unwrapper(MakeUnwrapper<TImage>(invocation))
+  , m_ResidueFilter(invocation.Filter<PhaseResidueMapImageFilter<TImage>>())
   , m_Result(ImageLike<RealImage>(main.Grid()))
 {
   const Arguments & arguments = invocation.GetArguments();
@@ -225,12 +237,12 @@ PhaseChain<TImage>::PhaseChain(Invocation &            invocation,
   }
   if (arguments.Has("fit-background") || role == PhaseChainRole::Reconstruction)
   {
-    m_Flattener = PolynomialBackgroundRemovalImageFilter<RealImage>::New();
+    m_Flattener = invocation.Filter<PolynomialBackgroundRemovalImageFilter<RealImage>>();
     m_Flattener->SetOrder(arguments.NumberOr("fit-background", arguments.Has("background") ? 1U : 0U));
   }
   if (IsLength(arguments))
   {
-    m_ToLength = MakeToLength(arguments);
+    m_ToLength = MakeToLength(invocation);
   }
 }
 

@@ -32,6 +32,10 @@ struct PhaseMasks
   MaskImage::Pointer     mask;
   io::RealImage::Pointer weights;
   MaskImage::Pointer     background;
+
+private:
+  void
+  Read(Invocation & invocation, const io::LoadedImage & main, const std::string & mainPath);
 };
 
 /** A reconstruction has its pitch already, and by default loses its offset, and the tilt that has crept in since its

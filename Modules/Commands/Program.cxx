@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Program.h"
 
+#include "Commands/Batch/Batch.h"
+#include "Commands/Interruption.h"
+#include "Commands/Mpi/Team.h"
 #include "Commands/Terminal.h"
-#include "IO/ItkErrors.h"
 #include "itkOpticsConfigure.h"
 
 #include <csignal>
@@ -50,7 +52,33 @@ HandOver(const Command & command, Words words)
     "cannot start ", program, ": ", std::strerror(errno), "; it is built where VTK is found, as with './run build'"));
 }
 
-void
+/** `words` start with the `length` words of the command's name. Returns the exit status. */
+int
+RunCommand(const Command & command, const Words & words, std::ptrdiff_t length)
+{
+  const Words               arguments(words.begin() + length, words.end());
+  const bool                isBatch = AsksForBatch(command, arguments);
+  Team                      team(words, isBatch);
+  int                       status = 0;
+  std::optional<Invocation> invocation;
+  team.Run([&] {
+    if (isBatch)
+    {
+      status = RunBatch(command, arguments, team);
+    }
+    else if (command.usesPeers || team.Rank() == 0)
+    {
+      command.run(invocation.emplace(command, arguments, team));
+    }
+  });
+  if (invocation)
+  {
+    invocation->Finish();
+  }
+  return status;
+}
+
+int
 Dispatch(std::vector<Command> commands, const Words & words)
 {
   std::string names;
@@ -66,17 +94,14 @@ Dispatch(std::vector<Command> commands, const Words & words)
     command.parameters.insert(command.parameters.end(), common.begin(), common.end());
     if (AsksForHelp(words))
     {
-      std::cout << HelpFor(command.name, command.summary, command.parameters);
-      return;
+      std::cout << HelpFor(command.name, command.summary, command.parameters) << BatchHelpFor(command);
+      return 0;
     }
     if (!command.run)
     {
       HandOver(command, { words.begin() + length, words.end() });
     }
-    Invocation invocation(command, { words.begin() + length, words.end() });
-    command.run(invocation);
-    invocation.Finish();
-    return;
+    return RunCommand(command, words, length);
   }
 
   if (AsksForHelp(words) || words == Words{ "help" })
@@ -92,13 +117,16 @@ Dispatch(std::vector<Command> commands, const Words & words)
     throw UsageError((words.empty() ? "a command is missing" : "unknown command '" + words[0] + "'") +
                      "; the commands are " + names);
   }
+  return 0;
 }
 } // namespace
 
 int
 RunProgram(const std::vector<Command> & commands, const std::vector<std::string> & words)
 {
-  return ExitStatusOf([&] { Dispatch(commands, words); });
+  int       status = 0;
+  const int failure = ExitStatusOf([&] { status = Dispatch(commands, words); });
+  return std::max(failure, status);
 }
 
 int
@@ -108,26 +136,15 @@ ExitStatusOf(const std::function<void()> & work)
   std::signal(SIGXFSZ, SIG_IGN);     // a file that outgrows its limit is an error like a full disk
   try
   {
+    CleanUpOnInterruption();
     work();
     return 0;
   }
-  catch (const UsageError & error)
+  catch (const std::exception &)
   {
-    PrintDiagnostic("error", error.what());
-    return 2;
+    const Failure failure = Failure::Current();
+    PrintDiagnostic("error", failure.cause);
+    return failure.status;
   }
-  catch (const ExceptionObject & error)
-  {
-    PrintDiagnostic("error", io::CauseOf(error));
-  }
-  catch (const std::bad_alloc &)
-  {
-    PrintDiagnostic("error", "out of memory");
-  }
-  catch (const std::exception & error)
-  {
-    PrintDiagnostic("error", error.what());
-  }
-  return 1;
 }
 } // namespace itk::optics::cli

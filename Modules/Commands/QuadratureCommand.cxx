@@ -63,18 +63,68 @@ ForEachValue(const Stacks & stacks, const TVisit & visit)
   }
 }
 
+float
+Brightest(const Stacks & stacks)
+{
+  float brightest = 0;
+  ForEachValue(stacks, [&](float value) { brightest = std::isfinite(value) ? std::max(brightest, value) : brightest; });
+  return brightest;
+}
+
+/** --signal, --reference and --dark. */
+struct SingleBeams
+{
+  std::map<std::string, Stacks> stacks;
+  float                         brightest{};
+};
+
+SingleBeams
+ReadSingleBeams(Invocation & invocation, const io::LoadedImage & like)
+{
+  SingleBeams beams;
+  for (const char * name : { "dark", "reference", "signal" })
+  {
+    beams.stacks[name] = ReadCalibration(invocation, name, like);
+    beams.brightest = std::max(beams.brightest, Brightest(beams.stacks[name]));
+  }
+  if (beams.stacks["reference"].empty())
+  {
+    invocation.Warn("without --reference the four cameras are taken to be equally lit");
+  }
+  const auto brightness = [&](const char * name) {
+    double sum = 0;
+    double count = 0;
+    ForEachValue(beams.stacks[name], [&](float value) {
+      sum += value;
+      ++count;
+    });
+    return sum / count;
+  };
+  if (!beams.stacks["reference"].empty() && !beams.stacks["dark"].empty() &&
+      brightness("reference") <= brightness("dark"))
+  {
+    invocation.Warn("the --reference frames are no brighter than the --dark ones");
+  }
+  return beams;
+}
+
+/** Each camera's mean frame, or nulls. */
+PerCamera<io::RealImage::Pointer>
+MeansOf(const Stacks & stacks, float saturation)
+{
+  PerCamera<io::RealImage::Pointer> means;
+  std::transform(stacks.begin(), stacks.end(), means.begin(), [&](const io::LoadedImage & stack) {
+    return MeanSlice(*stack.real, saturation);
+  });
+  return means;
+}
+
 /** --saturation, or else the brightest value if it is the last of a camera's bits, in the low or the high ones. */
 float
-ResolveSaturation(Invocation & invocation, const Stacks & mixed, const std::map<std::string, Stacks> & calibration)
+ResolveSaturation(Invocation & invocation, const Stacks & mixed, const SingleBeams & beams)
 {
-  float      brightest = 0;
-  const auto note = [&](float value) { brightest = std::isfinite(value) ? std::max(brightest, value) : brightest; };
-  ForEachValue(mixed, note);
-  for (const auto & [name, stacks] : calibration)
-  {
-    ForEachValue(stacks, note);
-  }
-  float level = INFINITY;
+  const float brightest = std::max(Brightest(mixed), beams.brightest);
+  float       level = INFINITY;
   for (const int bits : { 8, 10, 12, 14, 16 })
   {
     const int last = (1 << bits) - 1;
@@ -103,41 +153,24 @@ Calibrate(Invocation & invocation, const Stacks & mixed)
     { "reference", &Quadrature::SetReferenceImage },
     { "dark", &Quadrature::SetDarkImage }
   };
-  std::map<std::string, Stacks> calibration;
-  for (const auto & [name, setter] : setters)
-  {
-    calibration[name] = ReadCalibration(invocation, name.c_str(), mixed[0]);
-  }
-  if (calibration["reference"].empty())
-  {
-    invocation.Warn("without --reference the four cameras are taken to be equally lit");
-  }
-  const auto brightness = [&](const char * name) {
-    double sum = 0;
-    double count = 0;
-    ForEachValue(calibration[name], [&](float value) {
-      sum += value;
-      ++count;
-    });
-    return sum / count;
-  };
-  if (!calibration["reference"].empty() && !calibration["dark"].empty() &&
-      brightness("reference") <= brightness("dark"))
-  {
-    invocation.Warn("the --reference frames are no brighter than the --dark ones");
-  }
-  const float saturation = ResolveSaturation(invocation, mixed, calibration);
-  const auto  matrices = ResolveCameraMatrices(invocation, mixed);
-  auto        filter = Quadrature::New();
+  const std::string frame = DescribeFrame(mixed[0]);
+  const SingleBeams beams = invocation.Once("beams", frame, [&] { return ReadSingleBeams(invocation, mixed[0]); });
+  const float       saturation = ResolveSaturation(invocation, mixed, beams);
+  const auto        matrices = ResolveCameraMatrices(invocation, mixed);
+  auto              filter = invocation.Filter<Quadrature>();
   filter->SetSaturationLevel(saturation);
   filter->SetCubicInterpolation(invocation.GetArguments().Word("interpolation") == "cubic");
   for (unsigned int camera = 0; camera < CameraCount; ++camera)
   {
     filter->SetMatrix(camera, matrices[camera]);
-    for (const auto & [name, stacks] : calibration)
+  }
+  for (const auto & beam : beams.stacks)
+  {
+    const auto means =
+      invocation.Once(beam.first, Text(frame, ' ', saturation), [&] { return MeansOf(beam.second, saturation); });
+    for (unsigned int camera = 0; camera < CameraCount; ++camera)
     {
-      std::invoke(
-        setters.at(name), *filter, camera, stacks.empty() ? nullptr : MeanSlice(*stacks[camera].real, saturation));
+      std::invoke(setters.at(beam.first), *filter, camera, means[camera]);
     }
   }
   return filter;
@@ -154,12 +187,16 @@ BackgroundField(Invocation & invocation, Quadrature & filter, const io::LoadedIm
   }
   if (const std::string & path = arguments.Word("background"); arguments.Texts("background").size() == 1)
   {
-    return AsField(ReadCompanion(invocation, path, like, arguments.Word("mixed")), path);
+    return invocation.Once("background", DescribeShape(like), [&] {
+      return AsField(ReadCompanion(invocation, path, like, arguments.Word("mixed")), path);
+    });
   }
-  const Stacks stacks = ReadCalibration(invocation, "background", like);
+  const auto means = invocation.Once("background", DescribeFrame(like), [&] {
+    return MeansOf(ReadCalibration(invocation, "background", like), INFINITY);
+  });
   for (unsigned int camera = 0; camera < CameraCount; ++camera)
   {
-    filter.SetMixedImage(camera, MeanSlice(*stacks[camera].real, INFINITY));
+    filter.SetMixedImage(camera, means[camera]);
   }
   invocation.Update(filter);
   io::ComplexImage::Pointer field = filter.GetOutput();
@@ -175,7 +212,7 @@ ForEachField(Invocation &                                                       
 {
   const auto filter = Calibrate(invocation, mixed);
   const auto background = BackgroundField(invocation, *filter, mixed[0]);
-  const auto removal = ReferenceBackgroundRemovalImageFilter<io::ComplexImage>::New();
+  const auto removal = invocation.Filter<ReferenceBackgroundRemovalImageFilter<io::ComplexImage>>();
   invocation.ForEachFrame(SlicesOf(mixed[0].Grid()), [&](std::size_t frame) {
     for (unsigned int camera = 0; camera < CameraCount; ++camera)
     {
@@ -298,8 +335,10 @@ QuadratureCommand()
   {
     parameters.insert(parameters.end(), more.begin(), more.end());
   }
-  return {
-    "quadrature", "Makes phase from the frames of a quadrature microscope's four cameras.", parameters, RunQuadrature
-  };
+  return { "quadrature",
+           "Makes phase from the frames of a quadrature microscope's four cameras.",
+           parameters,
+           RunQuadrature,
+           "mixed" };
 }
 } // namespace itk::optics::cli

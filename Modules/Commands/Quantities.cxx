@@ -56,9 +56,17 @@ TakeQuantity(const std::string & quantity, const std::complex<float> * field, Si
     std::transform(field, field + count, result, [](Value value) { return std::arg(value); });
     return;
   }
-  std::transform(field, field + count, result, [squared = quantity == "intensity"](Value value) {
-    return squared ? std::norm(value) : std::abs(value);
-  });
+  // In double, the squares neither overflow nor need the care that makes std::abs slow.
+  const auto square = [](std::complex<double> value) {
+    return value.real() * value.real() + value.imag() * value.imag();
+  };
+  if (quantity == "intensity")
+  {
+    std::transform(field, field + count, result, [&](Value value) { return static_cast<float>(square(value)); });
+    return;
+  }
+  std::transform(
+    field, field + count, result, [&](Value value) { return static_cast<float>(std::sqrt(square(value))); });
 }
 
 void

@@ -3,6 +3,7 @@
 #define itkOpticsQuantities_h
 
 #include "Commands/Invocation.h"
+#include "IO/PixelMemory.h"
 
 /** What the commands write of a complex field, as numbers or as a picture. */
 namespace itk::optics::cli
@@ -17,7 +18,7 @@ MapPixels(const TImage & image, const TFunction & function)
   auto result = Image<decltype(function(*image.GetBufferPointer())), 3>::New();
   result->CopyInformation(&image);
   result->SetRegions(image.GetBufferedRegion());
-  result->Allocate();
+  io::AllocatePixels(*result);
   std::transform(image.GetBufferPointer(),
                  image.GetBufferPointer() + image.GetBufferedRegion().GetNumberOfPixels(),
                  result->GetBufferPointer(),

@@ -76,7 +76,7 @@ ReadMean(Invocation & invocation, const std::string & name)
     }
     return mean;
   };
-  return std::visit(average, invocation.ReadBurst(name).frames);
+  return invocation.Once(name, "", [&] { return std::visit(average, invocation.ReadBurst(name).frames); });
 }
 
 template <typename TBurst>
@@ -96,6 +96,7 @@ ReconstructBurst(Invocation & invocation, BurstImageFilterBase<TBurst, Frame> & 
   filter.SetAlignTiles(align == "tiles");
   filter.SetRemoveSpikes(!arguments.Has("keep-spikes"));
   filter.SetWorkMemoryLimit(arguments.NumberOr("memory-limit", SizeValueType{}));
+  filter.SetPeers(invocation.GetPeers());
   invocation.Update(filter);
 
   for (const std::string & warning : filter.GetWarnings())
@@ -149,11 +150,10 @@ ReportSeeing(Invocation &                      invocation,
     report.Set("r0_mm", diameter / median);
     report.Set("tiles/r0_mm", fried);
   }
-  std::cout << Text(std::setprecision(3),
-                    "D/r0 = ",
-                    median,
-                    diameter > 0 ? Text(std::setprecision(4), ", r0 = ", diameter / median, " mm") : "",
-                    '\n');
+  invocation.Say(Text(std::setprecision(3),
+                      "D/r0 = ",
+                      median,
+                      diameter > 0 ? Text(std::setprecision(4), ", r0 = ", diameter / median, " mm") : ""));
   return median;
 }
 
@@ -164,11 +164,11 @@ Process(Invocation & invocation, const TBurst * burst, const TBurst * star)
   const Arguments & arguments = invocation.GetArguments();
   if (arguments.Word("method") == "shift-and-add")
   {
-    const auto filter = ShiftAndAddImageFilter<TBurst>::New();
+    const auto filter = invocation.Filter<ShiftAndAddImageFilter<TBurst>>();
     ReconstructBurst(invocation, *filter, burst);
     return filter->GetOutput();
   }
-  const auto filter = BispectrumSpeckleMaskingFilter<TBurst>::New();
+  const auto filter = invocation.Filter<BispectrumSpeckleMaskingFilter<TBurst>>();
   SetTelescope(arguments, *filter);
   filter->SetReferenceStar(star);
   filter->SetShiftLimit(arguments.Number("shift-limit"));
@@ -199,7 +199,10 @@ void
 RunSpeckle(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
-  invocation.WithFiles("read", [&] { RequireOutputApart(arguments); });
+  if (!invocation.IsInBatch() && invocation.Leads())
+  {
+    invocation.WithFiles("read", [&] { RequireOutputApart(arguments); });
+  }
   if (arguments.Word("method") == "bispectrum")
   {
     RequireTelescope(arguments);
@@ -212,7 +215,7 @@ RunSpeckle(Invocation & invocation)
   io::LoadedBurst star;
   if (arguments.Has("reference"))
   {
-    star = invocation.ReadBurst("reference");
+    star = invocation.Once("reference", "", [&] { return invocation.ReadBurst("reference"); });
     if (star.frames.index() != burst.frames.index())
     {
       MakeFloat(star);
@@ -229,6 +232,10 @@ RunSpeckle(Invocation & invocation)
     return Process(invocation, frames.GetPointer(), ofStar ? ofStar->GetPointer() : nullptr);
   };
   const auto image = WithAxes<3>(*std::visit(process, burst.frames));
+  if (!invocation.Leads())
+  {
+    return;
+  }
   if (invocation.KeepsThirdAxis())
   {
     const auto & grid = std::visit([](const auto & frames) -> const ImageBase<3> & { return *frames; }, burst.frames);
@@ -280,7 +287,9 @@ SpeckleCommand()
         .In("MB")
         .Within(1, 1e6),
     }),
-    RunSpeckle
+    RunSpeckle,
+    "BURST",
+    true
   };
 }
 } // namespace itk::optics::cli

@@ -27,7 +27,7 @@ WithSlices(const io::RealImage & image, SizeValueType slices)
   result->CopyInformation(&image);
   result->SetRegions(size);
   result->SetMetaDataDictionary(image.GetMetaDataDictionary());
-  result->Allocate();
+  io::AllocatePixels(*result);
   return result;
 }
 
@@ -94,7 +94,7 @@ SpectraOfPicture(Invocation & invocation, const io::LoadedImage & picture, const
         picture.real->GetBufferPointer(), AreaOf(*planes), planes->GetBufferPointer() + plane * AreaOf(*planes));
     }
   }
-  const auto filter = RGBToSpectralImageFilter<io::RealImage>::New();
+  const auto filter = invocation.Filter<RGBToSpectralImageFilter<io::RealImage>>();
   filter->SetInput(planes);
   filter->SetWavelengths(wavelengths.empty() ? io::Scaled(io::Stepping(400, 10, 700), OpticsUnits::nm) : wavelengths);
   filter->SetFullScale(picture.fullScale);
@@ -227,7 +227,7 @@ io::RealImage::Pointer
 ToSrgb(Invocation & invocation, const io::RealImage & image, double & white)
 {
   const double stops = white > 0 ? 0 : invocation.GetArguments().NumberOr("exposure", 0.0);
-  const auto   filter = SpectralToSRGBImageFilter<io::RealImage>::New();
+  const auto   filter = invocation.Filter<SpectralToSRGBImageFilter<io::RealImage>>();
   filter->SetInput(&image);
   filter->SetWhiteLuminance(white);
   invocation.Update(*filter);
@@ -256,7 +256,7 @@ WriteSpectral(Invocation & invocation, const std::string & name, const io::RealI
     {
       throw UsageError("a picture cannot hold XYZ; write it to .nrrd or .tif");
     }
-    const auto filter = SpectralToXYZImageFilter<io::RealImage>::New();
+    const auto filter = invocation.Filter<SpectralToXYZImageFilter<io::RealImage>>();
     filter->SetInput(&image);
     invocation.Update(*filter);
     invocation.Write(name, *filter->GetOutput(), 3);

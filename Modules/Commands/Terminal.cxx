@@ -6,23 +6,37 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <mutex>
 
 namespace itk::optics::cli
 {
+namespace
+{
+std::mutex stderrMutex;
+int        mutings = 0;
+int        realStderr = STDERR_FILENO;
+} // namespace
+
 void
 PrintDiagnostic(const std::string & kind, std::string message)
 {
   std::replace_if(message.begin(), message.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
-  std::fprintf(stderr, "itk-optics: %s: %s\n", kind.c_str(), message.c_str());
+  const std::scoped_lock lock(stderrMutex);
+  dprintf(realStderr, "itk-optics: %s: %s\n", kind.c_str(), message.c_str());
 }
 
 MutedStderr::MutedStderr()
-  : m_Saved(dup(STDERR_FILENO))
 {
+  const std::scoped_lock lock(stderrMutex);
+  if (mutings++ > 0)
+  {
+    return;
+  }
   if (const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC); nowhere >= 0)
   {
-    if (m_Saved >= 0)
+    if (const int saved = dup(STDERR_FILENO); saved >= 0)
     {
+      realStderr = saved;
       dup2(nowhere, STDERR_FILENO);
     }
     close(nowhere);
@@ -31,10 +45,12 @@ MutedStderr::MutedStderr()
 
 MutedStderr::~MutedStderr()
 {
-  if (m_Saved >= 0)
+  const std::scoped_lock lock(stderrMutex);
+  if (--mutings == 0 && realStderr != STDERR_FILENO)
   {
-    dup2(m_Saved, STDERR_FILENO);
-    close(m_Saved);
+    dup2(realStderr, STDERR_FILENO);
+    close(realStderr);
+    realStderr = STDERR_FILENO;
   }
 }
 

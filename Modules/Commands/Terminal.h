@@ -12,7 +12,8 @@ void
 PrintDiagnostic(const std::string & kind, std::string message);
 
 /** Discards what is written to stderr while it lives: the file libraries under ITK print their complaints there as
- * well as reporting them, and a failure is to be one line. */
+ * well as reporting them, and a failure is to be one line. Several may live at once, on any threads, and
+ * PrintDiagnostic gets through. */
 class MutedStderr
 {
 public:
@@ -21,9 +22,6 @@ public:
   MutedStderr &
   operator=(const MutedStderr &) = delete;
   ~MutedStderr();
-
-private:
-  int m_Saved;
 };
 
 /** Appears on stderr if that is a terminal and the work takes more than half a second, and vanishes afterwards. */

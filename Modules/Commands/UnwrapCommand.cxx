@@ -129,7 +129,7 @@ UnwrapFrames(Invocation &         invocation,
              SizeValueType        slices,
              TBackground *        background)
 {
-  const auto removal = ReferenceBackgroundRemovalImageFilter<TImage, TBackground>::New();
+  const auto removal = invocation.Filter<ReferenceBackgroundRemovalImageFilter<TImage, TBackground>>();
   invocation.ForEachFrame(SlicesOf(wrapped) / slices, [&](std::size_t frame) {
     auto part = FrameOf(wrapped, frame, slices);
     if (background)
@@ -200,9 +200,10 @@ RunUnwrap(Invocation & invocation)
   const std::string &   path = arguments.Word("IN");
   const io::LoadedImage input = invocation.ReadSeries(path);
   const PhaseMasks      masks(invocation, input, path);
-  const io::LoadedImage background = arguments.Has("background")
-                                       ? ReadCompanion(invocation, arguments.Word("background"), input, path)
+  const io::LoadedImage background = invocation.Once("background", DescribeShape(input), [&] {
+    return arguments.Has("background") ? ReadCompanion(invocation, arguments.Word("background"), input, path)
                                        : io::LoadedImage{};
+  });
   const SizeValueType   slices = arguments.Has("frames") ? 1 : SlicesOf(input.Grid()) / input.layout.volumes;
   input.real ? UnwrapReal(invocation, input, background, masks, slices)
              : UnwrapField(invocation, input, background, masks, slices);
@@ -228,6 +229,6 @@ UnwrapCommand()
   };
   const Parameters chain = PhaseChainParameters();
   parameters.insert(parameters.end(), chain.begin(), chain.end());
-  return { "unwrap", "Unwraps phase by the minimum Lp norm method.", parameters, RunUnwrap };
+  return { "unwrap", "Unwraps phase by the minimum Lp norm method.", parameters, RunUnwrap, "IN" };
 }
 } // namespace itk::optics::cli

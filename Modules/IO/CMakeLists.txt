@@ -8,6 +8,7 @@ add_library(
   EnviDecoder.cxx
   ExportParameters.cxx
   FileList.cxx
+  FilePattern.cxx
   ImageReader.cxx
   ImageWriter.cxx
   Inflate.cxx

@@ -15,7 +15,7 @@ ForEachSample(const Raster & raster, unsigned int channel, const TUse & use)
 {
   VisitPixelType(raster.type, [&, count = raster.Pixels()](auto type) {
     const auto * samples = static_cast<const decltype(type) *>(raster.samples.get()) + channel;
-    const auto visit = [&](auto step) {
+    const auto   visit = [&](auto step) {
       for (std::size_t i = 0; i < count; ++i)
       {
         use(i, ToComplex(samples[i * step]));

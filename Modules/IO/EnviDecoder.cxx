@@ -211,7 +211,7 @@ ReadSamples(const EnviHeader & header, const std::string & path, Raster & raster
   std::vector<char>  bytes(width * together * type.bytes);
   std::vector<float> line(width * together);
   ReadLog::Note(path);
-  std::ifstream      file(path, std::ios::binary);
+  std::ifstream file(path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(offset));
   for (std::size_t number = 0; number < height * bands / together; ++number)
   {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/FileList.h"
 
-#include "Core/detail/Error.h"
+#include "IO/ItkErrors.h"
 #include "IO/Raster.h"
 #include "IO/TextFile.h"
 #include "itksys/SystemTools.hxx"
@@ -36,66 +36,117 @@ SortKey(const std::string & name)
   return key + name;
 }
 
+/** Those that are wanted and not hidden, sorted. */
+template <typename TWanted>
 std::vector<std::string>
-ImagesIn(const fs::path & folder)
+EntriesIn(const std::string & folder, const TWanted & isWanted)
 {
-  const std::set<std::string> endings{ ".bmp", ".fit",  ".fits", ".fts",  ".fz",  ".gz",  ".jpeg", ".jpg", ".mha",
-                                       ".mhd", ".nhdr", ".nii",  ".nrrd", ".png", ".ser", ".tif",  ".tiff" };
-  std::vector<std::string>    paths;
+  std::vector<std::string> paths;
   for (const fs::directory_entry & entry : fs::directory_iterator(folder))
   {
-    if (entry.path().filename().string()[0] != '.' && EndsInOneOf(entry.path(), endings))
+    if (entry.path().filename().string()[0] != '.' && isWanted(entry))
     {
       paths.push_back(entry.path());
     }
   }
-  std::sort(
-    paths.begin(), paths.end(), [](const std::string & a, const std::string & b) { return SortKey(a) < SortKey(b); });
+  SortNames(paths);
   return paths;
 }
 
-/** Where a line's file is, or nothing. */
-std::string
-Locate(std::string line, const fs::path & folder)
+std::vector<std::string>
+FilesListedIn(const fs::path & list)
 {
+  std::vector<std::string> paths;
+  for (const auto & [number, entry] : EntriesOf(ReadText(list)))
+  {
+    paths.push_back(LocateEntry(entry, list.parent_path()));
+    if (paths.back().empty())
+    {
+      throw Error(Text("line ", number, " names no file: ", entry.substr(0, 200)));
+    }
+  }
+  return paths;
+}
+} // namespace
+
+void
+SortNames(std::vector<std::string> & names)
+{
+  std::vector<std::pair<std::string, std::string>> keyed;
+  keyed.reserve(names.size());
+  for (const std::string & name : names)
+  {
+    keyed.emplace_back(SortKey(name), name);
+  }
+  std::sort(keyed.begin(), keyed.end());
+  std::transform(keyed.begin(), keyed.end(), names.begin(), [](auto & pair) { return std::move(pair.second); });
+}
+
+bool
+IsNamedLikeImage(const std::string & path, bool scenes)
+{
+  static const std::set<std::string> endings{ ".bmp",  ".fit", ".fits", ".fts", ".fz",   ".gz",
+                                              ".jpeg", ".jpg", ".mha",  ".mhd", ".nhdr", ".nii",
+                                              ".nrrd", ".png", ".ser",  ".tif", ".tiff" };
+  return EndsInOneOf(path, endings) || (scenes && EndsInOneOf(path, { ".hdr", ".mat" }));
+}
+
+std::vector<std::string>
+ImagesIn(const std::string & folder, bool scenes)
+{
+  return EntriesIn(folder, [&](const fs::directory_entry & entry) { return IsNamedLikeImage(entry.path(), scenes); });
+}
+
+std::vector<std::string>
+FoldersIn(const std::string & folder)
+{
+  return EntriesIn(folder, [](const fs::directory_entry & entry) { return entry.is_directory(); });
+}
+
+bool
+IsNamedLikeList(const std::string & path)
+{
+  return EndsInOneOf(path, { ".txt", ".lst", ".list" });
+}
+
+std::vector<std::pair<int, std::string>>
+EntriesOf(const std::string & text)
+{
+  std::istringstream                       lines(text);
+  std::vector<std::pair<int, std::string>> entries;
+  int                                      number = 1;
+  for (std::string line; std::getline(lines, line); ++number)
+  {
+    line = Trimmed(line);
+    if (!line.empty() && line[0] != '#')
+    {
+      entries.emplace_back(number, line);
+    }
+  }
+  return entries;
+}
+
+std::string
+LocateEntry(std::string entry, const std::string & folder)
+{
+  if (entry.size() > 2 && entry.front() == entry.back() && (entry[0] == '"' || entry[0] == '\''))
+  {
+    entry = entry.substr(1, entry.size() - 2);
+  }
   std::error_code ignored;
   for (int attempt = 0; attempt < 2; ++attempt)
   {
-    for (const fs::path & path : { folder / line, fs::path(line) })
+    for (const fs::path & path : { fs::path(folder) / entry, fs::path(entry) })
     {
       if (fs::exists(SplitExtension(path).first, ignored))
       {
         return path;
       }
     }
-    std::replace(line.begin(), line.end(), '\\', '/');
+    std::replace(entry.begin(), entry.end(), '\\', '/');
   }
   return {};
 }
-
-std::vector<std::string>
-FilesListedIn(const fs::path & list)
-{
-  std::istringstream       lines(ReadText(list));
-  std::vector<std::string> paths;
-  int                      number = 1;
-  for (std::string line; std::getline(lines, line); ++number)
-  {
-    line = Trimmed(line);
-    if (line.empty() || line[0] == '#')
-    {
-      continue;
-    }
-    const bool isQuoted = line.size() > 2 && line.front() == line.back() && (line[0] == '"' || line[0] == '\'');
-    paths.push_back(Locate(isQuoted ? line.substr(1, line.size() - 2) : line, list.parent_path()));
-    if (paths.back().empty())
-    {
-      throw Error(Text("line ", number, " names no file: ", line.substr(0, 200)));
-    }
-  }
-  return paths;
-}
-} // namespace
 
 std::vector<std::string>
 ExpandFileLists(const std::vector<std::string> & paths)
@@ -110,7 +161,7 @@ ExpandFileLists(const std::vector<std::string> & paths)
       {
         found = ImagesIn(path);
       }
-      else if (EndsInOneOf(path, { ".txt", ".lst", ".list" }))
+      else if (IsNamedLikeList(path))
       {
         found = FilesListedIn(path);
       }
@@ -122,7 +173,7 @@ ExpandFileLists(const std::vector<std::string> & paths)
     }
     catch (const std::exception & error)
     {
-      throw Error(Text("cannot read ", path, ": ", error.what()));
+      throw ReadError(Text("cannot read ", path, ": ", error.what()));
     }
   }
   return files;

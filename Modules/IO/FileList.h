@@ -12,6 +12,32 @@ namespace itk::optics::io
 std::vector<std::string>
 ExpandFileLists(const std::vector<std::string> & paths);
 
+/** With `scenes`, MAT and ENVI files count too. */
+bool
+IsNamedLikeImage(const std::string & path, bool scenes = false);
+
+/** The files of a folder that are so named, sorted. */
+std::vector<std::string>
+ImagesIn(const std::string & folder, bool scenes = false);
+
+std::vector<std::string>
+FoldersIn(const std::string & folder);
+
+/** With the numbers in the names in order, so that 9 comes before 10. */
+void
+SortNames(std::vector<std::string> & names);
+
+bool
+IsNamedLikeList(const std::string & path);
+
+/** The entries of a list with the numbers of their lines: without blank lines, comments and the spaces around. */
+std::vector<std::pair<int, std::string>>
+EntriesOf(const std::string & text);
+
+/** Where the file is that an entry names, with or without quotes, in a list in `folder`; or nothing. */
+std::string
+LocateEntry(std::string entry, const std::string & folder);
+
 /** Whether two names look like those of frames of one series. */
 bool
 DifferInDigitsAlone(std::string a, std::string b);

@@ -25,7 +25,8 @@ ToImage(const Raster & raster, unsigned int channel)
     return image;
   }
   raster.RequireMemory(sizeof(Pixel));
-  image->SetPixelContainer(OpticsPixelContainer<Pixel>::Hold(LeaseForInput(raster.Pixels() * sizeof(Pixel)), raster.Pixels()));
+  image->SetPixelContainer(
+    OpticsPixelContainer<Pixel>::Hold(LeaseForInput(raster.Pixels() * sizeof(Pixel)), raster.Pixels()));
   ForEachSample(raster, channel, [pixels = image->GetBufferPointer()](std::size_t i, const Complex & value) {
     if constexpr (isReal)
     {
@@ -165,9 +166,9 @@ RequireFinite(const LoadedImage & image, const std::string & path, float most)
   const float *     values =
     image.real ? image.real->GetBufferPointer() : reinterpret_cast<const float *>(image.complex->GetBufferPointer());
   const float * end = values + parts * image.Grid().GetBufferedRegion().GetNumberOfPixels();
-  const auto isBad = [=](float value) { return !std::islessequal(std::abs(value), most); };
+  const auto    isBad = [=](float value) { return !std::islessequal(std::abs(value), most); };
   // Integers that were stored in 32 bits or less are below any bound that is asked for.
-  const bool isSafe = image.isInteger && image.fullScale > 1 && image.fullScale < most;
+  const bool    isSafe = image.isInteger && image.fullScale > 1 && image.fullScale < most;
   const float * bad = isSafe ? end : std::find_if(values, end, isBad);
   if (bad != end)
   {

@@ -170,7 +170,7 @@ Raster
 DecodeWithItk(const std::string & path, ItkFormat format)
 try
 {
-  auto lock = LockLibraries();
+  auto                       lock = LockLibraries();
   const ImageIOBase::Pointer io = CreateIO(format);
   if (format == ItkFormat::Nifti && !io->CanReadFile(path.c_str()))
   {

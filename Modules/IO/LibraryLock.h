@@ -6,7 +6,8 @@
 
 namespace itk::optics::io
 {
-/** Hold this around calls into the libraries that keep global state: HDF5, and those under ITK's readers and writers. */
+/** Hold this around calls into the libraries that keep global state: HDF5, and those under ITK's readers and writers.
+ */
 [[nodiscard]] inline std::unique_lock<std::recursive_mutex>
 LockLibraries()
 {

@@ -386,9 +386,8 @@ MatWriter::MatWriter(const std::string & path, std::size_t largestBytes)
   }
   if (!m_File)
   {
-    throw Error(isHdf5
-                  ? "matio cannot create a file of version 7.3, which so large an image needs"
-                  : "matio cannot create it");
+    throw Error(isHdf5 ? "matio cannot create a file of version 7.3, which so large an image needs"
+                       : "matio cannot create it");
   }
 }
 

@@ -125,7 +125,7 @@ private:
   void
   Put(matvar_t * created, bool appends = false);
 
-  std::unique_lock<std::recursive_mutex> m_Lock;
+  std::unique_lock<std::recursive_mutex>     m_Lock;
   std::unique_ptr<_mat_t, int (*)(_mat_t *)> m_File;
 };
 } // namespace itk::optics::io

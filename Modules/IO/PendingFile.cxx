@@ -30,6 +30,17 @@ struct Temporaries
 };
 } // namespace
 
+void
+FailToWrite(const std::string & path, const std::string & cause, int errorNumber)
+{
+  const std::string message = "cannot write " + path + ": " + cause;
+  if (errorNumber == ENOSPC || errorNumber == EDQUOT)
+  {
+    throw DiskFull(message);
+  }
+  throw Error(message);
+}
+
 PendingFile::PendingFile(std::string path, const std::string & suffix, const std::string & subfolder)
   : m_Path(std::move(path))
 {
@@ -86,12 +97,7 @@ PendingFile::AbandonAll()
 void
 PendingFile::Fail(const std::string & cause, int number) const
 {
-  const std::string message = "cannot write " + m_Path + ": " + cause;
-  if (number == ENOSPC || number == EDQUOT)
-  {
-    throw DiskFull(message);
-  }
-  throw Error(message);
+  FailToWrite(m_Path, cause, number);
 }
 
 void
@@ -101,7 +107,8 @@ PendingFile::CreateTemporary() const
   if (file < 0)
   {
     const int number = errno;
-    Fail(number == ENOENT ? "its folder does not exist or takes no new files" : std::generic_category().message(number), number);
+    Fail(number == ENOENT ? "its folder does not exist or takes no new files" : std::generic_category().message(number),
+         number);
   }
   close(file);
 }

@@ -17,6 +17,10 @@ public:
   using Error::Error;
 };
 
+/** Throws an Error that names the file, or DiskFull if that is what `errorNumber` says. */
+[[noreturn]] void
+FailToWrite(const std::string & path, const std::string & cause, int errorNumber);
+
 /** An output file that appears whole or not at all. It is written under a temporary name in the same folder, and
  * takes the place of any earlier file only on Commit(). */
 class PendingFile

@@ -14,9 +14,11 @@ DecodeText(const std::string & bytes);
 std::string
 Trimmed(std::string text);
 
+constexpr std::size_t MostTextBytes = 100'000'000;
+
 /** DecodeText of a file. Throws an Error that names the cause but not the file. */
 std::string
-ReadText(const std::string & path, std::size_t mostBytes = 100'000'000);
+ReadText(const std::string & path, std::size_t mostBytes = MostTextBytes);
 } // namespace itk::optics::io
 
 #endif

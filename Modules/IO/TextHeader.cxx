@@ -134,8 +134,8 @@ TextHeader::IsPlain() const
   const auto is = [&](std::initializer_list<const char *> keys) { return Field(keys).find_first_of("Tt1") == 0; };
   const bool isBig = ByteSwapper<int>::SystemIsBigEndian();
   return m_IsNrrd ? Field({ "encoding" }) == "raw" && Field({ "endian" }) != (isBig ? "little" : "big")
-                  : is({ "binarydata" }) && !is({ "compresseddata" }) &&
-                      is({ "binarydatabyteordermsb" }) == isBig && is({ "elementbyteordermsb" }) == isBig;
+                  : is({ "binarydata" }) && !is({ "compresseddata" }) && is({ "binarydatabyteordermsb" }) == isBig &&
+                      is({ "elementbyteordermsb" }) == isBig;
 }
 
 std::optional<TextHeader::Place>

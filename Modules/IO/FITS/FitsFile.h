@@ -67,7 +67,7 @@ private:
   Check(int status);
 
   std::unique_lock<std::recursive_mutex> m_Lock; ///< if CFITSIO was built without threads
-  fitsfile * m_File{};
+  fitsfile *                             m_File{};
 };
 
 /** The primary unit's cards that an extension does not have itself, and then the extension's. */

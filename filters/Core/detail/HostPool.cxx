@@ -13,7 +13,7 @@ namespace itk::optics
 namespace
 {
 constexpr std::size_t    MostIdleBlocks = 4;
-constexpr std::size_t MostKeptBlocks = 256;
+constexpr std::size_t    MostKeptBlocks = 256;
 std::atomic<std::size_t> pinnedBytes{ 0 };
 } // namespace
 

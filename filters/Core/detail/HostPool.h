@@ -52,9 +52,9 @@ private:
   std::shared_ptr<Device>             m_Device;
   std::mutex                          m_Mutex;
   std::vector<std::shared_ptr<Block>> m_Idle; // oldest first
-  bool m_KeepsAll{};
-  std::size_t m_LeasedBytes{};
-  std::size_t m_MostLeasedBytes{};
+  bool                                m_KeepsAll{};
+  std::size_t                         m_LeasedBytes{};
+  std::size_t                         m_MostLeasedBytes{};
 };
 } // namespace itk::optics
 

@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Commands/Batch/Batch.h"
+
+#include "Commands/Batch/Dealer.h"
+#include "Commands/Batch/Inputs.h"
+#include "Commands/HologramInput.h"
+#include "IO/Raster.h"
+
+#include <fstream>
+
+namespace itk::optics::cli
+{
+namespace
+{
+using Kind = Parameter::Kind;
+
+Parameters
+BatchParameters()
+{
+  return {
+    Parameter(
+      "batch", Kind::InputFile, "Lists with an input on each line, patterns such as 'night/*.fits', folders or files.")
+      .Values(1, SIZE_MAX, "LIST...")
+      .Required(),
+    Parameter("outdir", Kind::OutputFolder, "Gets the outputs, which are named after the inputs.")
+      .Values(1, 1, "DIR")
+      .Required(),
+    Parameter("format", Kind::Choice, "Of the outputs.")
+      .OneOf({ "nrrd", "mha", "nii", "nii.gz", "fits", "mat", "tif", "tiff", "png" })
+      .Default("nrrd"),
+    Parameter("resume", Kind::Switch, "Skips what is finished with the same parameters and files."),
+    Parameter(
+      "jobs", Kind::Integer, "The inputs that a process works on at a time. Default: as cores and memory allow.")
+      .Within(1, 256),
+  };
+}
+
+const Parameter &
+InputOf(const Command & command)
+{
+  return *std::find_if(command.parameters.begin(), command.parameters.end(), [&](const Parameter & parameter) {
+    return parameter.name == command.batchInput;
+  });
+}
+
+Parameters
+TableOfBatch(const Command & command)
+{
+  Parameters table = BatchParameters();
+  std::copy_if(
+    command.parameters.begin(), command.parameters.end(), std::back_inserter(table), [&](const Parameter & parameter) {
+      return parameter.name != command.batchInput && parameter.name != "OUT";
+    });
+  return table;
+}
+
+Arguments
+ParseBatch(const Command & command, const Parameters & table, const std::vector<std::string> & words)
+try
+{
+  return { table, words };
+}
+catch (const UsageError & error)
+{
+  const std::string cause = error.what();
+  const std::string input = InputOf(command).Label();
+  const bool isSingle = cause.rfind("unexpected argument", 0) == 0 || cause.rfind("unknown option " + input, 0) == 0;
+  throw UsageError(cause +
+                   (isSingle ? "; in a batch, --batch and --outdir take the place of " + input + " and OUT" : ""));
+}
+
+std::vector<Item>
+PlanItems(const Command & command, const Arguments & arguments, const Naming & naming)
+{
+  for (const Parameter & parameter : command.parameters)
+  {
+    const bool isShared = parameter.kind == Kind::InputFile && arguments.Has(parameter.name);
+    for (const std::string & path : isShared ? arguments.Texts(parameter.name) : std::vector<std::string>{})
+    {
+      if (io::FileStamp::Of(io::SplitExtension(path).first).bytes < 0)
+      {
+        throw Error(Text("cannot read ", path, ": ", std::generic_category().message(errno)));
+      }
+    }
+  }
+  const Parameter & input = InputOf(command);
+  const InputKind   single = input.name == "BURST" ? InputKind::Burst : InputKind::File;
+  const bool        takesSets = input.leastCount > 1 || HologramInput::IsPhaseShifted(arguments);
+  std::vector<Item> items =
+    CollectInputs(arguments.Texts("batch"), takesSets ? InputKind::Set : single, input.leastCount);
+  if (std::none_of(
+        items.begin(), items.end(), [&](const Item & item) { return item.files.size() >= input.leastCount; }))
+  {
+    throw UsageError(
+      Text("each input of the batch is ",
+           input.leastCount,
+           " files: list them on one line, or give a pattern in quotes such as 'run*/mixed{0,1,2,3}.tif'"));
+  }
+  naming.Name(items, [&](const std::string & name) { return Ledger::Knows(arguments.Word("outdir"), name); });
+  return items;
+}
+
+/** Takes items through a command, on any thread. */
+class ItemRunner
+{
+public:
+  ItemRunner(const Command &   command,
+             const Arguments & arguments,
+             const Naming &    naming,
+             const Ledger &    ledger,
+             Device &          device)
+    : m_Command(command)
+    , m_Arguments(arguments)
+    , m_Naming(naming)
+    , m_Ledger(ledger)
+    , m_Device(device)
+  {
+    m_Arguments.SetFiles("batch", {});
+  }
+
+  Outcome
+  operator()(const Item & item, Workspace & workspace) const
+  {
+    const io::ReadLog log;
+    Outcome           outcome{ item.number };
+    try
+    {
+      Run(item, workspace, log, outcome);
+    }
+    catch (const std::exception & error)
+    {
+      outcome.failure = Failure::Current();
+      const bool isMisuse = outcome.failure.status == 2 && log.GetFiles().empty();
+      const bool hitsAll = isMisuse || dynamic_cast<const io::DiskFull *>(&error) ||
+                           dynamic_cast<const CalibrationError *>(&error) || IsDeviceLost();
+      outcome.state = hitsAll ? Outcome::State::Fatal : Outcome::State::Failed;
+    }
+    workspace.Tidy(outcome.state >= Outcome::State::Failed);
+    return outcome;
+  }
+
+private:
+  void
+  Run(const Item & item, Workspace & workspace, const io::ReadLog & log, Outcome & outcome) const
+  {
+    const Parameter & input = InputOf(m_Command);
+    if (item.files.size() < input.leastCount || item.files.size() > input.mostCount)
+    {
+      throw Error(Text(input.Label(), " takes ", input.leastCount, " files, not ", item.files.size()));
+    }
+    Arguments run = m_Arguments;
+    run.SetFiles(input.name, item.files);
+    for (const auto & [name, path] : m_Naming.OutputsOf(item))
+    {
+      run.SetFiles(name, { path });
+    }
+    const std::string recipe = m_Ledger.RecipeOf(run);
+    if (run.Has("resume") && m_Ledger.IsFinished(run, recipe))
+    {
+      outcome.state = Outcome::State::Skipped;
+      return;
+    }
+    Invocation invocation(m_Command, std::move(run), workspace, Ledger::PendingFolder);
+    m_Command.run(invocation);
+    m_Ledger.Commit(invocation, recipe, log.GetFiles());
+    outcome = { item.number, Outcome::State::Done, {}, invocation.GetKeptLines(), invocation.GetWarnings() };
+  }
+
+  /** After a fault in a kernel, a GPU refuses all further work of the process. */
+  bool
+  IsDeviceLost() const
+  try
+  {
+    m_Device.ThreadQueue()->Finish();
+    return false;
+  }
+  catch (const Error & error)
+  {
+    return dynamic_cast<const OutOfMemory *>(&error) == nullptr;
+  }
+
+  const Command & m_Command;
+  Arguments       m_Arguments;
+  const Naming &  m_Naming;
+  const Ledger &  m_Ledger;
+  Device &        m_Device;
+};
+
+/** While items are dealt, the other ranks would not hear of an exception. They do of a rank that ends. */
+void
+Work(const std::vector<Item> & items, Lanes & lanes, const Team & team, Tally & tally)
+try
+{
+  team.Rank() == 0 ? DealItems(items, lanes, team.GetMessenger(), tally) : ServeItems(lanes, *team.GetMessenger());
+}
+catch (const std::exception &)
+{
+  PrintDiagnostic("error", Failure::Current().cause);
+  io::PendingFile::AbandonAll();
+  std::_Exit(1);
+}
+} // namespace
+
+bool
+AsksForBatch(const Command & command, const std::vector<std::string> & words)
+{
+  return !command.batchInput.empty() && std::any_of(words.begin(), words.end(), [](const std::string & word) {
+    const std::string flag = word.substr(0, word.find('='));
+    return flag == "--batch" || flag == "--outdir" || flag == "--resume";
+  });
+}
+
+std::string
+BatchHelpFor(const Command & command)
+{
+  return command.batchInput.empty()
+           ? ""
+           : '\n' + HelpFor(command.name,
+                            "Does the same for many inputs, in place of " + InputOf(command).Label() +
+                              " and OUT. Under mpirun the ranks share them.",
+                            BatchParameters());
+}
+
+int
+RunBatch(const Command & command, const std::vector<std::string> & words, Team & team)
+{
+  const Parameters        table = TableOfBatch(command);
+  const Arguments         arguments = ParseBatch(command, table, words);
+  const Naming            naming(command.parameters, arguments);
+  const bool              leads = team.Rank() == 0;
+  const std::vector<Item> items = leads ? PlanItems(command, arguments, naming) : std::vector<Item>{};
+  const auto              device = DeviceFor(Invocation::BackendOf(arguments));
+  team.Exchange({}); // so that no rank makes the folder for a batch that cannot run
+
+  const Ledger                   ledger(command, arguments.Word("outdir"));
+  std::optional<io::PendingFile> reportFile;
+  if (leads && arguments.Has("report"))
+  {
+    reportFile.emplace(arguments.Word("report"), ".json", Ledger::PendingFolder);
+  }
+  const io::RecycledPixels recycled(device);
+  Lanes                    lanes(ItemRunner(command, arguments, naming, ledger, *device),
+                                 device,
+                                 arguments.NumberOr("jobs", 0U),
+                                 team.RanksOnThisMachine());
+  team.Exchange({});
+
+  Tally tally(items, naming);
+  Work(items, lanes, team, tally);
+  if (!leads)
+  {
+    return 0;
+  }
+  const int status = tally.Conclude(team.Size());
+  if (reportFile && status != 2)
+  {
+    Report head(command.name, table, arguments);
+    reportFile->Write([&](const std::string & path) {
+      std::ofstream file(path);
+      tally.WriteReport(file, head, ledger, team.Size());
+    });
+    reportFile->Commit();
+  }
+  return status;
+}
+} // namespace itk::optics::cli

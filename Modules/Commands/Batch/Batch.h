@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsBatch_h
+#define itkOpticsBatch_h
+
+#include "Commands/Invocation.h"
+#include "Commands/Mpi/Team.h"
+
+/** A command on many inputs: --batch and --outdir in place of its input and its output. */
+namespace itk::optics::cli
+{
+bool
+AsksForBatch(const Command & command, const std::vector<std::string> & words);
+
+/** The end of a command's help; nothing if it takes no batches. */
+std::string
+BatchHelpFor(const Command & command);
+
+/** Every rank calls it. It prints the failures of single inputs itself, and returns the exit status. */
+int
+RunBatch(const Command & command, const std::vector<std::string> & words, Team & team);
+} // namespace itk::optics::cli
+
+#endif

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Commands/Batch/Lanes.h"
+
+#include "Core/detail/HostDevice.h"
+#include "itkMultiThreaderBase.h"
+
+#include <sys/resource.h>
+
+namespace itk::optics::cli
+{
+namespace
+{
+constexpr unsigned int MostCpuLanes = 8;
+constexpr unsigned int MostGpuLanes = 16;
+
+std::size_t
+PeakHostBytes()
+{
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
+}
+} // namespace
+
+Lanes::Lanes(Process process, std::shared_ptr<Device> device, unsigned int count, int sharers)
+  : m_Process(std::move(process))
+  , m_Device(std::move(device))
+  , m_Wanted(count)
+  , m_Sharers(sharers)
+  , m_HostBytesBefore(PeakHostBytes())
+  , m_DeviceBytesBefore(m_Device->FreeBytes())
+  // On the CPU no more lanes compute than there are threads; the others read and write.
+  , m_Turns(m_Device->SharesHostMemory() ? MultiThreaderBase::GetGlobalDefaultNumberOfThreads() : UINT_MAX)
+  , m_HasGrown(count > 0)
+{
+  const std::scoped_lock lock(m_Mutex);
+  Grow(FirstCount());
+}
+
+Lanes::~Lanes()
+{
+  {
+    const std::scoped_lock lock(m_Mutex);
+    m_IsClosing = true;
+  }
+  m_HasWork.notify_all();
+  m_RestIsOver.notify_all();
+  std::for_each(m_Threads.begin(), m_Threads.end(), std::mem_fn(&std::thread::join));
+}
+
+void
+Lanes::Add(Item item)
+{
+  const std::scoped_lock lock(m_Mutex);
+  m_Waiting.push_back(std::move(item));
+  m_HasWork.notify_one();
+}
+
+std::vector<Outcome>
+Lanes::Collect(std::chrono::microseconds patience)
+{
+  std::unique_lock lock(m_Mutex);
+  m_HasOutcomes.wait_for(lock, patience, [&] { return !m_Outcomes.empty(); });
+  return std::exchange(m_Outcomes, {});
+}
+
+void
+Lanes::Work()
+{
+  std::optional<Workspace> workspace(m_Turns);
+  while (true)
+  {
+    std::unique_lock lock(m_Mutex);
+    m_HasWork.wait(lock, [&] { return m_IsClosing || !m_Waiting.empty(); });
+    if (m_IsClosing)
+    {
+      return;
+    }
+    const Item item = std::move(m_Waiting.front());
+    m_Waiting.pop_front();
+    lock.unlock();
+
+    Outcome outcome = m_Process(item, *workspace);
+    if (outcome.failure.isOutOfMemory)
+    {
+      workspace.emplace(m_Turns);
+      if (HandBack(item))
+      {
+        continue;
+      }
+      outcome = m_Process(item, *workspace); // with all the memory to itself
+    }
+    Deliver(std::move(outcome));
+  }
+}
+
+bool
+Lanes::HandBack(const Item & item)
+{
+  std::unique_lock lock(m_Mutex);
+  if (m_Resting + 1 == m_Threads.size())
+  {
+    return false;
+  }
+  ++m_Resting;
+  m_Waiting.push_front(item);
+  m_HasWork.notify_one();
+  m_RestIsOver.wait(lock, [&, wakings = m_Wakings] { return m_IsClosing || m_Wakings != wakings; });
+  return true;
+}
+
+void
+Lanes::Deliver(Outcome outcome)
+{
+  const std::scoped_lock lock(m_Mutex);
+  if (outcome.failure.isOutOfMemory)
+  {
+    // It was the item that was too large, and not the lanes that were too many.
+    m_Resting = 0;
+    ++m_Wakings;
+    m_RestIsOver.notify_all();
+  }
+  if (outcome.state == Outcome::State::Done && !m_IsClosing && !std::exchange(m_HasGrown, true))
+  {
+    Grow(AffordableCount());
+  }
+  outcome.lanes = m_Threads.size() - m_Resting;
+  m_Outcomes.push_back(std::move(outcome));
+  m_HasOutcomes.notify_one();
+}
+
+void
+Lanes::Grow(std::size_t count)
+try
+{
+  while (m_Threads.size() < count)
+  {
+    m_Threads.emplace_back(&Lanes::Work, this);
+  }
+}
+catch (const std::system_error &)
+{
+  if (m_Threads.empty())
+  {
+    throw;
+  }
+}
+
+std::size_t
+Lanes::AffordableCount() const
+{
+  const bool        isCpu = m_Device->SharesHostMemory();
+  const auto        within = [&](std::size_t room, std::size_t each) { return room / 2 / m_Sharers / (each + 1); };
+  const std::size_t free = m_Device->FreeBytes();
+  return std::min<std::size_t>({ MultiThreaderBase::GetGlobalDefaultNumberOfThreads() + (isCpu ? 1 : 2),
+                                 isCpu ? MostCpuLanes : MostGpuLanes,
+                                 within(HostMemoryBytes(), PeakHostBytes() - m_HostBytesBefore),
+                                 1 + within(free, m_DeviceBytesBefore - std::min(free, m_DeviceBytesBefore)) });
+}
+} // namespace itk::optics::cli

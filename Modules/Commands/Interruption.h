@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsInterruption_h
+#define itkOpticsInterruption_h
+
+namespace itk::optics::cli
+{
+/** Has Ctrl-C, SIGTERM and SIGHUP remove the unfinished outputs before they end the program. A signal that the
+ * program was told to ignore, as by nohup, stays ignored. */
+void
+CleanUpOnInterruption();
+} // namespace itk::optics::cli
+
+#endif
