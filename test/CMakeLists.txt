@@ -10,6 +10,7 @@ add_executable(
   Camera/FourierOpticsTest.cxx
   Camera/RayTraceTest.cxx
   Core/DataManagerTest.cxx
+  Core/OutOfMemoryTest.cxx
   Holography/ClosedFormTest.cxx
   Holography/FocusTest.cxx
   Holography/FrameTest.cxx
@@ -44,7 +45,12 @@ target_compile_options(optics-tests PRIVATE -O1)
 if(ITKOptics_BUILD_PROGRAM)
   target_sources(
     optics-tests
-    PRIVATE Commands/CameraProgramTest.cxx
+    PRIVATE Batch/BatchTest.cxx
+            Batch/FaultTest.cxx
+            Batch/LanesTest.cxx
+            Batch/MpiTest.cxx
+            Batch/SameAsSingleTest.cxx
+            Commands/CameraProgramTest.cxx
             Commands/CameraRecordingsTest.cxx
             Commands/MicroscopyProgramTest.cxx
             Commands/PhaseProgramTest.cxx
@@ -61,8 +67,10 @@ if(ITKOptics_BUILD_PROGRAM)
             Support/CameraFiles.cxx
             Support/Files.cxx)
   target_include_directories(optics-tests SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
-  target_link_libraries(optics-tests PRIVATE ITKOpticsIO ITKOptics::FITS nlohmann_json::nlohmann_json TIFF::TIFF JPEG::JPEG
-                                             ${MATIO_LIBRARY} ${ITKIOTransformHDF5_LIBRARIES} ${ITKIOTransformMatlab_LIBRARIES})
+  target_link_libraries(
+    optics-tests PRIVATE ITKOpticsCommands ITKOptics::FITS nlohmann_json::nlohmann_json TIFF::TIFF JPEG::JPEG
+                         ${MATIO_LIBRARY} ${ITKIOTransformHDF5_LIBRARIES} ${ITKIOTransformMatlab_LIBRARIES})
+  target_compile_definitions(optics-tests PRIVATE ITK_OPTICS_MPIRUN="$<$<TARGET_EXISTS:ITKOpticsMpi>:${MPIEXEC_EXECUTABLE}>")
   add_dependencies(optics-tests itk-optics)
 endif()
 

@@ -78,7 +78,7 @@ void *
 TestDevice::Allocate(std::size_t size)
 {
   const std::scoped_lock lock(m_Mutex);
-  if (size > FreeBytes())
+  if (size > FreeBytes() || allocations == failsAt)
   {
     throw OutOfMemory("the test device has too little free memory");
   }

@@ -29,6 +29,7 @@ public:
   std::atomic<std::size_t> peakBytes{};
   std::atomic<std::size_t> pinnedBytes{};
   std::size_t              capacity{ std::size_t{ 1 } << 34 };
+  int                      failsAt{ -1 }; ///< the count of allocations from which on there is no memory
 
   bool
   Holds(const void * address) const;

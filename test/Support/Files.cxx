@@ -3,10 +3,15 @@
 
 #include "Core/detail/Error.h"
 
+#include <spawn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <array>
+#include <csignal>
 #include <fstream>
 #include <random>
+#include <utility>
 
 namespace itk::optics::test
 {
@@ -39,10 +44,11 @@ Folder::Read(const std::string & name) const
 }
 
 std::set<std::string>
-Folder::Names() const
+Folder::Names(const std::string & subfolder) const
 {
   std::set<std::string> names;
-  for (const auto & entry : fs::directory_iterator(m_Path))
+  std::error_code       ignored;
+  for (const auto & entry : fs::directory_iterator(m_Path / subfolder, ignored))
   {
     names.insert(entry.path().filename());
   }
@@ -50,24 +56,86 @@ Folder::Names() const
 }
 
 auto
-Folder::Run(const std::string & arguments, const std::string & before) const -> Outcome
+Folder::Run(const std::string & arguments, const std::string & before, const std::string & launcher) const -> Outcome
 {
-  const Folder      streams;
-  const fs::path    program = fs::read_symlink("/proc/self/exe").replace_filename("itk-optics");
-  const std::string command = Text("cd ",
-                                   m_Path,
-                                   " && ",
-                                   before,
-                                   " && ",
-                                   program,
-                                   ' ',
-                                   arguments,
-                                   " >'",
-                                   streams / "out",
-                                   "' 2>'",
-                                   streams / "err",
-                                   "'");
-  const int status = std::system(command.c_str()); // NOLINT(bugprone-command-processor): the program is what is tested
-  return { WIFEXITED(status) ? WEXITSTATUS(status) : -1, streams.Read("out"), streams.Read("err") };
+  return RunningProgram(*this, arguments, before, launcher).Wait();
+}
+
+RunningProgram::RunningProgram(const Folder &      folder,
+                               const std::string & arguments,
+                               const std::string & before,
+                               const std::string & launcher)
+{
+  const fs::path              program = fs::read_symlink("/proc/self/exe").replace_filename("itk-optics");
+  std::array<std::string, 3>  words{ "sh",
+                                     "-c",
+                                     Text("cd '",
+                                          folder / "",
+                                          "' && ",
+                                          before,
+                                          " && exec ",
+                                          launcher,
+                                          ' ',
+                                          program,
+                                          ' ',
+                                          arguments,
+                                          " >'",
+                                          m_Streams / "out",
+                                          "' 2>'",
+                                          m_Streams / "err",
+                                          "'") };
+  const std::array<char *, 4> pointers{ words[0].data(), words[1].data(), words[2].data(), nullptr };
+
+  // Tests that run in the background would pass on that they ignore Ctrl-C.
+  posix_spawnattr_t attributes;
+  sigset_t          all;
+  sigfillset(&all);
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+  const int failure = posix_spawnp(&m_Process, "sh", nullptr, &attributes, pointers.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  if (failure != 0)
+  {
+    throw Error("cannot start a shell");
+  }
+}
+
+RunningProgram::~RunningProgram()
+{
+  if (m_Process > 0)
+  {
+    Signal(SIGKILL);
+    waitpid(m_Process, nullptr, 0);
+  }
+}
+
+void
+RunningProgram::Signal(int number) const
+{
+  kill(m_Process, number);
+}
+
+bool
+RunningProgram::Await(const std::function<bool()> & holds) const
+{
+  while (!holds())
+  {
+    siginfo_t ended{};
+    if (waitid(P_PID, m_Process, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0)
+    {
+      return false;
+    }
+    usleep(200);
+  }
+  return true;
+}
+
+Folder::Outcome
+RunningProgram::Wait()
+{
+  int status = 0;
+  waitpid(std::exchange(m_Process, 0), &status, 0);
+  return { WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), m_Streams.Read("out"), m_Streams.Read("err") };
 }
 } // namespace itk::optics::test

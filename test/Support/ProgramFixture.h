@@ -24,10 +24,14 @@ protected:
 
   /** Expects one line with `cause`, and the folder as it was. */
   void
-  Fail(const std::string & arguments, int status, const std::string & cause, const std::string & before = "true") const
+  Fail(const std::string & arguments,
+       int                 status,
+       const std::string & cause,
+       const std::string & before = "true",
+       const std::string & launcher = "") const
   {
     const auto names = m_Folder.Names();
-    const auto outcome = m_Folder.Run(arguments, before);
+    const auto outcome = m_Folder.Run(arguments, before, launcher);
     EXPECT_EQ(outcome.status, status) << arguments;
     EXPECT_THAT(outcome.err, ::testing::HasSubstr(cause)) << arguments;
     EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1) << outcome.err;

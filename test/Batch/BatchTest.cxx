@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Support/BatchFixture.h"
+
+#include <nlohmann/json.hpp>
+
+namespace itk::optics::test
+{
+namespace
+{
+namespace fs = std::filesystem;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+class Batch : public BatchFixture
+{
+protected:
+  std::string
+  Hologram(const std::string & arguments) const
+  {
+    return Succeed(Reconstruct + (' ' + arguments));
+  }
+
+  /** The outputs of a batch in a new folder. */
+  std::set<std::string>
+  OutputsOf(const std::string & inputs, const std::string & before = "true") const
+  {
+    fs::remove_all(m_Folder / "out");
+    const auto outcome = m_Folder.Run("convert --outdir out --batch " + inputs, before);
+    EXPECT_EQ(outcome.status, 0) << inputs << outcome.err;
+    return OutputsIn("out");
+  }
+};
+
+TEST_F(Batch, TakesListsPatternsFoldersAndFiles)
+{
+  WriteFrames(3);
+  const auto all = ElementsAre("f1.nrrd", "f2.nrrd", "f3.nrrd");
+  m_Folder.Write("in/list.txt", "\xef\xbb\xbf# a night\r\n\r\n  f1.nrrd \r\n\"f2.nrrd\"\r\nin\\f3.nrrd\r\n./f1.nrrd");
+  m_Folder.Write("in/notes.txt", "Cloudy until two.\n");
+  m_Folder.Write("plain", "in/f[12].nrrd\n" + m_Folder / "in/f3.nrrd");
+  for (const char * inputs : { "in",
+                               "in/",
+                               "'in/*.nrrd'",
+                               "in/*.nrrd",
+                               "'in/f{1,2,3}.nrrd'",
+                               "in/list.txt",
+                               "plain",
+                               "in in/f1.nrrd",
+                               "- <plain" })
+  {
+    EXPECT_THAT(OutputsOf(inputs), all) << inputs;
+  }
+  EXPECT_THAT(OutputsOf("pipe", "mkfifo pipe && { ls in/*.nrrd >pipe & }"), all);
+  EXPECT_THAT(m_Folder.Run("convert --outdir out --batch in/*").err,
+              HasSubstr("cannot read in/notes.txt: it is not a TIFF"));
+}
+
+TEST_F(Batch, GoesInTheOrderOfTheNumbers)
+{
+  WriteFrames(10);
+  EXPECT_THAT(Hologram("--batch 'in/*' --outdir out --jobs 1 --format tif"),
+              HasSubstr("[10/10] in/f10.nrrd -> out/f10.tif; method: angular\n10 done"));
+}
+
+TEST_F(Batch, TellsInputsOfOneNameApart)
+{
+  WriteFrames(1);
+  const std::string frame = m_Folder.Read("in/f1.nrrd");
+  for (const char * name : { "a/x/f.nrrd", "b/x/f.nrrd", "a/g.nrrd", "a/g.raw", "a/v1.2.nii.gz", "a/\xe9 \"%41.nrrd" })
+  {
+    MakeFolder(fs::path(name).parent_path());
+    m_Folder.Write(name, frame);
+  }
+  const std::string inputs = "'?/x/*' 'a/*.*'";
+  EXPECT_THAT(OutputsOf(inputs),
+              ElementsAre("a_x_f.nrrd", "b_x_f.nrrd", "g_nrrd.nrrd", "g_raw.nrrd", "v1.2.nrrd", "\xe9 \"%41.nrrd"));
+  EXPECT_THAT(Succeed("convert --outdir out --resume --batch " + inputs), HasSubstr("0 done, 6 skipped"));
+}
+
+TEST_F(Batch, NeverOverwritesAnInputNorTakesItsOwnResults)
+{
+  WriteFrames(2);
+  Fail("convert --batch in --outdir in", 2, "would overwrite its input in/f1.nrrd");
+  Fail("convert --batch in --outdir out --report in/f2.nrrd", 2, "would overwrite its input in/f2.nrrd");
+  for (int run = 0; run < 2; ++run)
+  {
+    EXPECT_THAT(Succeed("convert --batch in/* --outdir in --format png"), HasSubstr("2 done"));
+  }
+  EXPECT_THAT(OutputsIn("in"), ElementsAre("f1.nrrd", "f1.png", "f2.nrrd", "f2.png"));
+  EXPECT_THAT(Succeed("convert --batch in/*.png --outdir in --format tif"), HasSubstr("2 done"));
+}
+
+TEST_F(Batch, RefusesWhatCannotRunInOneLine)
+{
+  WriteFrames(3);
+  MakeFolder("empty");
+  m_Folder.Write("empty.txt", "# nothing\n");
+  Fail("convert --batch in", 2, "--outdir is missing");
+  Fail("convert in/f1.nrrd a.nrrd --resume", 2, "--batch and --outdir take the place of IN and OUT");
+  Fail("convert --batch 'in/*.tif' --outdir out", 1, "in/*.tif: no file matches it");
+  Fail("convert --batch list.txt --outdir out", 1, "list.txt: there is no such file");
+  Fail("convert --batch empty.txt --outdir out", 1, "it lists no files");
+  Fail("convert --batch empty --outdir out", 1, "it has no images");
+  Fail("convert --batch in --outdir empty.txt", 1, "cannot make the folder empty.txt");
+  Fail("unwrap --batch in --outdir out --mask no.png", 1, "cannot read no.png");
+  Fail("quadrature --batch in/*.nrrd --outdir out", 2, "each input of the batch is 4 files");
+  MakeFolder("out");
+  Fail("hologram --batch in --outdir out --wavelength 500nm", 2, "--distance is missing");
+  Fail(Reconstruct + Text(" --batch in --outdir out --dark empty.txt"), 1, "cannot read empty.txt");
+  EXPECT_THAT(OutputsIn("out"), IsEmpty());
+}
+
+TEST_F(Batch, ReportsABadFileAndGoesOn)
+{
+  WriteFrames(6);
+  Hologram("--batch in --outdir right");
+  const std::string second = m_Folder.Read("in/f2.nrrd");
+  m_Folder.Write("in/f2.nrrd", second.substr(0, 500));
+  m_Folder.Write("list.txt", "in/f1.nrrd\nin/f2.nrrd\nin/gone.nrrd\nin/f[3-6].nrrd\n");
+  const std::string command = Reconstruct + Text(" --batch list.txt --outdir out --report r.json --resume");
+  const auto        outcome = m_Folder.Run(command);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("cannot read in/f2.nrrd: it is truncated"));
+  EXPECT_THAT(outcome.err, HasSubstr("cannot read in/gone.nrrd: No such file"));
+  EXPECT_THAT(outcome.out, HasSubstr("5 done, 0 skipped, 2 failed"));
+  const auto report = nlohmann::json::parse(m_Folder.Read("r.json"));
+  EXPECT_EQ(report["failed"], 2);
+  EXPECT_EQ(report["items"][0]["report"]["distance_mm"], 0.5);
+  EXPECT_EQ(report["items"][1]["status"], "failed");
+  EXPECT_THAT(report["items"][1]["error"].get<std::string>(), HasSubstr("truncated"));
+
+  m_Folder.Write("in/f2.nrrd", second);
+  EXPECT_THAT(m_Folder.Run(command).out, HasSubstr("1 done, 5 skipped, 1 failed"));
+  ExpectComplete("out", "right");
+}
+
+TEST_F(Batch, ResumesOnlyWhatIsStillTrue)
+{
+  WriteFrames(4);
+  const std::string frame = m_Folder.Read("in/f4.nrrd");
+  m_Folder.Write("in/f4.nrrd", "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 32 32\nencoding: raw\ndata file: f4.raw\n");
+  m_Folder.Write("in/f4.raw", frame.substr(frame.size() - 1024));
+  m_Folder.Write("empty.nrrd", frame);
+  const auto touch = [&](const std::string & name) {
+    fs::last_write_time(m_Folder / name, fs::last_write_time(m_Folder / name) + std::chrono::seconds(2));
+  };
+  const auto expect = [&](int done, const std::string & options = "--distance 0.5mm") {
+    EXPECT_THAT(Succeed(Text("hologram --batch in --outdir out --resume --background empty.nrrd ", options, Light)),
+                HasSubstr(Text(done, " done, ", 4 - done, " skipped")))
+      << options;
+  };
+  expect(4);
+  expect(0);
+  expect(0, "--distance 500um --method auto --jobs 2 --backend cpu --report r.json");
+  touch("in/f1.nrrd");
+  expect(1);
+  touch("in/f4.raw");
+  expect(1);
+  touch("empty.nrrd");
+  expect(4);
+  fs::remove(m_Folder / "out/f1.nrrd");
+  fs::resize_file(m_Folder / "out/f2.nrrd", 100);
+  fs::resize_file(m_Folder / "out/.itk-optics/done/f3.nrrd.json", 100);
+  expect(3);
+  expect(4, "--distance 0.4mm");
+  expect(4, "--distance 0.4mm --band-limit");
+  expect(4);
+  EXPECT_THAT(Hologram("--batch in --outdir out --background empty.nrrd"), HasSubstr("4 done"));
+}
+
+TEST_F(Batch, TakesAFolderOfFramesForOneBurst)
+{
+  WriteFrames(9, 64);
+  MakeFolder("night/b");
+  fs::rename(m_Folder / "in", m_Folder / "night/a");
+  fs::copy(m_Folder / "night/a", m_Folder / "night/b");
+  fs::rename(m_Folder / "night/b/f9.nrrd", m_Folder / "f9.nrrd");
+  const std::string options = " --method shift-and-add --outdir out --resume";
+  EXPECT_THAT(m_Folder.Run("speckle --batch night" + options).out, HasSubstr("2 done"));
+  EXPECT_THAT(OutputsIn("out"), ElementsAre("a.nrrd", "b.nrrd"));
+  fs::rename(m_Folder / "f9.nrrd", m_Folder / "night/b/f9.nrrd");
+  EXPECT_THAT(m_Folder.Run("speckle --batch night/*/" + options).out, HasSubstr("1 done, 1 skipped"));
+  EXPECT_EQ(m_Folder.Read("out/a.nrrd"), m_Folder.Read("out/b.nrrd"));
+}
+} // namespace
+} // namespace itk::optics::test

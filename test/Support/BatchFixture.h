@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsBatchFixture_h
+#define itkOpticsBatchFixture_h
+
+#include "Core/detail/Error.h"
+#include "Support/ProgramFixture.h"
+
+namespace itk::optics::test
+{
+/** Small inputs for batches, and checks of their outputs. */
+class BatchFixture : public ProgramFixture
+{
+protected:
+  static constexpr const char * Light = " --wavelength 632.8nm --pitch 3.45um";
+  static constexpr const char * Reconstruct = "hologram --wavelength 632.8nm --pitch 3.45um --distance 0.5mm";
+
+  void
+  MakeFolder(const std::string & name) const
+  {
+    std::filesystem::create_directories(m_Folder / name);
+  }
+
+  /** in/f1.nrrd and so on, each with other pixels. */
+  void
+  WriteFrames(int count, int side = 32) const
+  {
+    MakeFolder("in");
+    for (int frame = 1; frame <= count; ++frame)
+    {
+      std::string bytes = Text("NRRD0004\ntype: uchar\ndimension: 2\nsizes: ", side, ' ', side, "\nencoding: raw\n\n");
+      for (int pixel = 0; pixel < side * side; ++pixel)
+      {
+        bytes += static_cast<char>(1 + (pixel * (frame + 6) + frame / 100) % 101);
+      }
+      m_Folder.Write(Text("in/f", frame, ".nrrd"), bytes);
+    }
+  }
+
+  /** Without the ledger. */
+  std::set<std::string>
+  OutputsIn(const std::string & folder) const
+  {
+    std::set<std::string> names = m_Folder.Names(folder);
+    names.erase(".itk-optics");
+    return names;
+  }
+
+  /** Each file in `folder` is, to the last byte, that of the same name in `right`. */
+  void
+  ExpectWhole(const std::string & folder, const std::string & right) const
+  {
+    for (const std::string & name : OutputsIn(folder))
+    {
+      const std::string bytes = m_Folder.Read(Text(folder, '/', name));
+      EXPECT_TRUE(!bytes.empty() && bytes == m_Folder.Read(Text(right, '/', name))) << name;
+    }
+  }
+
+  /** The same, and none is missing or left over. */
+  void
+  ExpectComplete(const std::string & folder, const std::string & right) const
+  {
+    EXPECT_THAT(OutputsIn(right), ::testing::Not(::testing::IsEmpty()));
+    EXPECT_EQ(OutputsIn(folder), OutputsIn(right));
+    EXPECT_THAT(m_Folder.Names(folder + "/.itk-optics/pending"), ::testing::IsEmpty());
+    ExpectWhole(folder, right);
+  }
+};
+} // namespace itk::optics::test
+
+#endif
