@@ -271,6 +271,7 @@ Invocation::UpdateProcess(ProcessObject & filter)
   {
     m_Workspace->AwaitTurn();
     Timed("compute", [&] { filter.Update(); });
+    m_Workspace->EndFilter();
     return;
   }
   ProgressBar bar;

@@ -7,8 +7,17 @@ void
 Turns::lock()
 {
   std::unique_lock lock(m_Mutex);
+  ++m_Waiting;
   m_Freed.wait(lock, [&] { return m_Free > 0; });
+  --m_Waiting;
   --m_Free;
+}
+
+bool
+Turns::HasOneFree()
+{
+  const std::scoped_lock lock(m_Mutex);
+  return m_Free > m_Waiting;
 }
 
 void
@@ -25,6 +34,15 @@ Workspace::YieldTurn()
   if (m_Turn)
   {
     m_Turn.unlock();
+  }
+}
+
+void
+Workspace::EndFilter()
+{
+  if (m_Turn.mutex()->IsForFilters())
+  {
+    YieldTurn();
   }
 }
 

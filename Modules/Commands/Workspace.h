@@ -16,9 +16,21 @@ namespace itk::optics::cli
 class Turns
 {
 public:
-  explicit Turns(unsigned int count)
+  /** A turn `isForFilters` alone if what a command does between them needs another processor. */
+  Turns(unsigned int count, bool isForFilters)
     : m_Free(count)
+    , m_IsForFilters(isForFilters)
   {}
+
+  bool
+  IsForFilters() const
+  {
+    return m_IsForFilters;
+  }
+
+  /** Beyond those that threads are about to take. */
+  bool
+  HasOneFree();
 
   /** Named as a mutex's are, for std::unique_lock. */
   void
@@ -31,6 +43,8 @@ private:
   std::mutex              m_Mutex;
   std::condition_variable m_Freed;
   unsigned int            m_Free;
+  unsigned int            m_Waiting{};
+  bool                    m_IsForFilters;
 };
 
 /** What one thread of a batch keeps from input to input: filters with their plans and memory, and calibration. */
@@ -76,6 +90,10 @@ public:
   /** Before computing. */
   void
   AwaitTurn();
+
+  /** After a filter has run. */
+  void
+  EndFilter();
 
   /** Before reading or writing, so that another thread computes meanwhile. */
   void

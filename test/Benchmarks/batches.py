@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import Pool
 from pathlib import Path
 from typing import Any
 
@@ -56,24 +57,38 @@ def make_hologram(side: int) -> None:
     as_counts("hologram.nrrd", (side, side))
 
 
+def arithmetic(_: int) -> float:
+    """The seconds for products that stay in a core's own cache."""
+    matrix, product = np.ones((2, 48, 48), np.float32)
+    start = time.perf_counter()
+    for _ in range(150000):
+        np.dot(matrix, matrix, out=product)
+    return time.perf_counter() - start
+
+
 def ranks(counts: Sequence[int], mpirun: str) -> None:
-    """Eight bursts for each rank. As many separate processes show what the cores allow."""
-    make_burst(384)
+    """Six bursts for each rank. As many separate processes, and mere arithmetic, show what the cores allow."""
+    make_burst(256)
     os.environ.update(ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS="1", ITKOPTICS_BACKEND="cpu")
     speckle = f"itk-optics speckle {TELESCOPE}"
-    night_of("burst.nrrd", 8, "few")
+    night_of("burst.nrrd", 6, "few")
     alone = seconds(f"{speckle} --batch few --outdir out")
-    print(f"1 process: {alone / 8:.2f} s a burst")
+    print(f"1 process: {alone / 6:.2f} s a burst")
     for count in counts:
-        night_of("burst.nrrd", 8 * count)
+        with Pool(count) as pool:
+            cores = count * arithmetic(0) / max(pool.map(arithmetic, range(count), 1))
+        night_of("burst.nrrd", 6 * count)
+        before = os.times()
         shared = seconds(f"{mpirun} -n {count} {speckle} --batch in --outdir out")
+        user, system = (np.subtract(os.times(), before)[2:4] / (count * shared)).tolist()
+        print(f"{count} ranks: {count * alone / shared:.2f} x, {user:.0%} of their time computing and {system:.0%}")
         apart = seconds(*(f"{speckle} --batch few --outdir out{number}" for number in range(count)))
-        print(f"{count} ranks: {count * alone / shared:.2f} x; {count} processes: {count * alone / apart:.2f} x")
+        print(f"  in the system; {count} processes: {count * alone / apart:.2f} x; arithmetic: {cores:.2f} x")
 
 
 def split(counts: Sequence[int], mpirun: str) -> None:
     """One burst, and one scene."""
-    make_burst(1024)
+    make_burst(512)
     seconds("itk-optics simulate scene scene.nrrd --size 3000,2000")
     os.environ.update(ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS="1", ITKOPTICS_BACKEND="cpu")
     for command in (f"speckle burst.nrrd out.nrrd {TELESCOPE}", "camera scene.nrrd out.nrrd"):
@@ -123,6 +138,16 @@ def copy_seconds(count: int, upward: bool) -> float:
     return min(times)
 
 
+def timeline(command: str) -> list[float]:
+    """When each input of a batch was done, and when the process had ended."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, shell=True, stdout=subprocess.PIPE) as process:
+        times = [time.perf_counter() - start for _ in process.stdout or []][:-1]
+    if process.returncode:
+        raise RuntimeError(f"{command} failed")
+    return [*times, time.perf_counter() - start]
+
+
 def beside_stages(command: str, path: str, count: int, up: int, down: int) -> None:
     """`up` and `down` are the bytes that the filters copy for one input."""
     batch = f"itk-optics {command} --backend cuda --batch in --outdir out 2>/dev/null"
@@ -135,18 +160,21 @@ def beside_stages(command: str, path: str, count: int, up: int, down: int) -> No
     files = night_of(path, count)
     stages = {"disk": disk_seconds(files, output), "transfer": max(copies), "kernels": kernels}
     shutil.rmtree("out")
-    each = seconds(batch) / count
+    *done, end = timeline(batch)
     shutil.rmtree("out")
-    listed = ", ".join(f"{name} {1000 * value:.2f} ms" for name, value in stages.items())
-    share = max(stages.values()) / each
-    print(f"{command.split()[0]}, {count} inputs: {1000 * each:.2f} ms each; {listed}; {share:.0%} of the slowest")
+    steady = (done[-1] - done[count // 10]) / (count - 1 - count // 10)
+    slowest = max(stages.values())
+    print(f"{command.split()[0]}: " + ", ".join(f"{name} {1000 * value:.2f} ms" for name, value in stages.items()))
+    print(f"  {count} inputs: {1000 * end / count:.2f} ms each, {slowest * count / end:.0%} of the slowest stage")
+    print(f"  after the first tenth: {1000 * steady:.2f} ms, {slowest / steady:.0%}")
+    print(f"  first done at {done[0]:.2f} s, a tenth at {done[count // 10]:.2f} s, exit {end - done[-1]:.2f} s")
 
 
 def gpu() -> None:
     make_hologram(2048)
-    beside_stages(f"hologram {LIGHT}", "hologram.nrrd", 1000, 4 * 2048**2, 8 * 2048**2)
+    beside_stages(f"hologram {LIGHT}", "hologram.nrrd", 600, 4 * 2048**2, 8 * 2048**2)
     seconds("itk-optics simulate scene scene.nrrd --size 567,378")
-    beside_stages("camera", "scene.nrrd", 600, 4 * 567 * 378 * 31, 4 * 567 * 378 * 31)
+    beside_stages("camera", "scene.nrrd", 400, 4 * 567 * 378 * 31, 4 * 567 * 378 * 31)
     seconds("itk-optics simulate quadrature q --size 1024 --photons 5")
     seconds("itk-optics quadrature phase.nrrd --mixed q/mixed?.nrrd --reference q/reference?.nrrd --output wrapped")
     beside_stages("unwrap", "phase.nrrd", 1000, 4 * 1024**2, 4 * 1024**2)
@@ -162,12 +190,12 @@ def memory() -> None:
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         for number, _ in enumerate(process.stdout or [], 1):
             if number in (500, 1000, 3000, 6000, 9000):
-                pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
+                lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+                status = dict(line.split(":", 1) for line in lines)
+                now, most = (int(status[key].split()[0]) * 1024 / 1e6 for key in ("VmRSS", "VmHWM"))
                 query = "nvidia-smi --query-gpu=memory.used --format=csv,noheader 2>/dev/null"
                 on_gpu = subprocess.run(query, shell=True, capture_output=True, text=True, check=False).stdout.strip()
-                print(f"frame {number}: {pages * os.sysconf('SC_PAGESIZE') / 1e6:.1f} MB; GPU {on_gpu or 'none'}")
-        _, _, usage = os.wait4(process.pid, 0)
-        print(f"at most {usage.ru_maxrss * 1024 / 1e6:.1f} MB")
+                print(f"frame {number}: {now:.1f} MB, at most {most:.1f} MB; GPU {on_gpu or 'none'}")
 
 
 def main() -> None:

@@ -13,6 +13,12 @@ namespace
 constexpr unsigned int MostCpuLanes = 8;
 constexpr unsigned int MostGpuLanes = 16;
 
+/** One computes while the other copies. More would only push each other's data out of the GPU's cache. */
+constexpr unsigned int GpuTurns = 2;
+
+/** Pinning a lane's memory stalls the GPU, so further lanes come one by one, and only while a turn is to be had. */
+constexpr std::size_t FirstGpuLanes = 4;
+
 std::size_t
 PeakHostBytes()
 {
@@ -30,7 +36,8 @@ Lanes::Lanes(Process process, std::shared_ptr<Device> device, unsigned int count
   , m_HostBytesBefore(PeakHostBytes())
   , m_DeviceBytesBefore(m_Device->FreeBytes())
   // On the CPU no more lanes compute than there are threads; the others read and write.
-  , m_Turns(m_Device->SharesHostMemory() ? MultiThreaderBase::GetGlobalDefaultNumberOfThreads() : UINT_MAX)
+  , m_Turns(m_Device->SharesHostMemory() ? MultiThreaderBase::GetGlobalDefaultNumberOfThreads() : GpuTurns,
+            !m_Device->SharesHostMemory())
   , m_HasGrown(count > 0)
 {
   const std::scoped_lock lock(m_Mutex);
@@ -122,7 +129,12 @@ Lanes::Deliver(Outcome outcome)
   }
   if (outcome.state == Outcome::State::Done && !m_IsClosing && !std::exchange(m_HasGrown, true))
   {
-    Grow(AffordableCount());
+    m_Affordable = AffordableCount();
+    Grow(m_Device->SharesHostMemory() ? m_Affordable : std::min(m_Affordable, FirstGpuLanes));
+  }
+  else if (m_Resting == 0 && !m_IsClosing && m_Turns.HasOneFree())
+  {
+    Grow(std::min(m_Affordable, m_Threads.size() + 1));
   }
   outcome.lanes = m_Threads.size() - m_Resting;
   m_Outcomes.push_back(std::move(outcome));

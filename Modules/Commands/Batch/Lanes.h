@@ -74,6 +74,7 @@ private:
   std::deque<Item>         m_Waiting;
   std::vector<Outcome>     m_Outcomes;
   std::vector<std::thread> m_Threads;
+  std::size_t              m_Affordable{}; ///< lanes, if their number was not given
   std::size_t              m_Resting{};
   std::size_t              m_Wakings{};
   bool                     m_HasGrown{};

@@ -91,8 +91,9 @@ HostPool::KeepAllBlocks()
 auto
 HostPool::Take(std::size_t bytes) -> std::shared_ptr<Block>
 {
-  const std::scoped_lock lock(m_Mutex);
-  if (!m_KeepsAll && (m_Device->SharesHostMemory() || bytes > PinnedCap))
+  std::unique_lock lock(m_Mutex);
+  const bool       keepsAll = m_KeepsAll;
+  if (!keepsAll && (m_Device->SharesHostMemory() || bytes > PinnedCap))
   {
     return nullptr;
   }
@@ -109,10 +110,13 @@ HostPool::Take(std::size_t bytes) -> std::shared_ptr<Block>
     MakeRoom(bytes);
     try
     {
-      block = std::make_shared<Block>(m_Device, bytes, m_KeepsAll);
+      lock.unlock(); // pinning takes long, and other threads have blocks to return
+      block = std::make_shared<Block>(m_Device, bytes, keepsAll);
+      lock.lock();
     }
     catch (const OutOfMemory &)
     {
+      lock.lock();
       m_Idle.clear();
     }
   }
