@@ -23,7 +23,7 @@ function(itkoptics_install_binary target destination)
   install(TARGETS ${target} ${ARGN} DESTINATION ${destination} COMPONENT Runtime)
 endfunction()
 
-foreach(library ITKOptics ITKOpticsFITS ITKOpticsRegisteredFITS)
+foreach(library ITKOptics ITKOpticsFITS ITKOpticsRegisteredFITS ITKOpticsReader)
   itkoptics_install_binary(${library} ${CMAKE_INSTALL_LIBDIR} EXPORT ITKOpticsTargets)
 endforeach()
 itkoptics_install_binary(ITKOpticsCuda ${CMAKE_INSTALL_LIBDIR})

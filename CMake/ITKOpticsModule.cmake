@@ -1,9 +1,10 @@
 # The build as ITK's module Optics, in ITK's source tree or against its build tree: the filters, the CUDA back end, FITS,
-# the filters' tests and the Python wrapping. The programs belong to the stand-alone build.
+# the reader, the filters' tests and the Python wrapping. The programs belong to the stand-alone build.
 set(ITKOptics_BUILD_PROGRAM OFF)
 set(Optics_LIBRARIES ITKOptics ITKOpticsFITS)
 set(Optics_INCLUDE_DIRS ${Optics_BINARY_DIR}/filters)
-foreach(folder filters filters/Camera filters/Core filters/Holography filters/Phase filters/Speckle Modules/IO/FITS)
+foreach(folder filters filters/Camera filters/Core filters/Holography filters/Phase filters/Speckle Modules/IO/FITS
+               Modules/IO/Reader)
   list(APPEND Optics_INCLUDE_DIRS ${Optics_SOURCE_DIR}/${folder})
 endforeach()
 
@@ -23,6 +24,9 @@ endif()
 include(CMake/ITKOpticsSettings.cmake)
 set(itk-module Optics)
 include(CMake/ITKOpticsDependencies.cmake)
+if(ITKOptics_BUILD_READER)
+  list(APPEND Optics_LIBRARIES ITKOpticsReader)
+endif()
 
 if(ITK_SOURCE_DIR)
   itk_module_impl()
@@ -34,6 +38,9 @@ endif()
 
 add_subdirectory(filters)
 add_subdirectory(Modules/IO/FITS)
+if(ITKOptics_BUILD_READER)
+  add_subdirectory(Modules/IO)
+endif()
 foreach(library IN LISTS Optics_LIBRARIES)
   itk_module_target(${library})
 endforeach()

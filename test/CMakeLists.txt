@@ -52,6 +52,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Batch/SameAsSingleTest.cxx
             Commands/CameraProgramTest.cxx
             Commands/CameraRecordingsTest.cxx
+            Commands/FilesProgramTest.cxx
             Commands/MicroscopyProgramTest.cxx
             Commands/PhaseProgramTest.cxx
             Commands/PhaseRecordingsTest.cxx
@@ -61,7 +62,11 @@ if(ITKOptics_BUILD_PROGRAM)
             IO/BurstFileTest.cxx
             IO/ImageFileTest.cxx
             IO/LensFileTest.cxx
+            IO/ParserPropertyTest.cxx
+            IO/PlainFileTest.cxx
+            IO/ReaderTest.cxx
             IO/SceneFileTest.cxx
+            IO/TiffTest.cxx
             IO/TransformFileTest.cxx
             Rendering/ViewerTest.cxx
             Support/CameraFiles.cxx
@@ -103,6 +108,9 @@ if(ITKOptics_BUILD_PROGRAM)
   add_executable(phase-benchmark Benchmarks/PhaseBenchmark.cxx)
   target_include_directories(phase-benchmark PRIVATE .)
   target_link_libraries(phase-benchmark PRIVATE ITKOpticsIO)
+
+  add_executable(reader-benchmark Benchmarks/ReaderBenchmark.cxx)
+  target_link_libraries(reader-benchmark PRIVATE ITKOptics::Reader)
 
   add_executable(microscopy-benchmark Benchmarks/MicroscopyBenchmark.cxx)
   target_include_directories(microscopy-benchmark PRIVATE .)

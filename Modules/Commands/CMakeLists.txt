@@ -32,6 +32,7 @@ add_library(
   Program.cxx
   QuadratureCommand.cxx
   Quantities.cxx
+  ReadingOptions.cxx
   Report.cxx
   SimulateBurstCommand.cxx
   SimulateHologramCommand.cxx

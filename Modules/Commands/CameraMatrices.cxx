@@ -110,6 +110,20 @@ Estimate(Invocation & invocation, const io::LoadedImage & like, const Alignments
   return correlations;
 }
 
+/** Where transforms apply. The programs that make them, ITK's and 3D Slicer, do not read a TIFF's calibration. */
+ImageBase<3>::Pointer
+SpaceOf(const io::LoadedImage & image)
+{
+  auto space = ImageBase<3>::New();
+  space->CopyInformation(&image.Grid());
+  space->SetRegions(image.Grid().GetBufferedRegion());
+  if (image.isCalibrated)
+  {
+    space->SetSpacing(MakeVector(1.0, 1.0, 1.0));
+  }
+  return space;
+}
+
 /** The share of the output that a camera sees. */
 double
 Coverage(const Matrix & m, const ImageBase<3> & grid)
@@ -171,7 +185,7 @@ ResolveCameraMatrices(Invocation & invocation, const std::vector<io::LoadedImage
   PerCamera<Matrix> matrices;
   for (int camera = 0; camera < CameraCount; ++camera)
   {
-    matrices[camera] = given[camera].value_or(CameraAlignment()).GetMatrix(mixed[0].Grid(), mixed[camera].Grid());
+    matrices[camera] = given[camera].value_or(CameraAlignment()).GetMatrix(*SpaceOf(mixed[0]), *SpaceOf(mixed[camera]));
   }
   if (arguments.Has("calibration"))
   {
@@ -198,7 +212,7 @@ ResolveCameraMatrices(Invocation & invocation, const std::vector<io::LoadedImage
                            "; check the order of the numbers, or the transform's unit"));
     }
     invocation.GetReport().Set(Text("matrices/", camera), std::vector<double>(matrix.begin(), matrix.end()));
-    inSpace.push_back(CameraAlignment(matrix).GetMatrixInSpace(mixed[0].Grid(), mixed[camera].Grid()));
+    inSpace.push_back(CameraAlignment(matrix).GetMatrixInSpace(*SpaceOf(mixed[0]), *SpaceOf(mixed[camera])));
   }
   if (arguments.Has("save-transforms"))
   {

@@ -68,8 +68,9 @@ ConvertCommand()
     "Writes an image in another format, as float32 or as a picture.",
     {
       Parameter("IN", Kind::InputFile, "An image or a stack, real or complex."),
-      Parameter(
-        "OUT", Kind::OutputFile, "A .png gets a picture; .nrrd, .mha, .nii, .fits, .mat and .tif get the numbers."),
+      Parameter("OUT",
+                Kind::OutputFile,
+                "A .png gets a picture; .nrrd, .mha, .nii, .fits, .mat, .npy and .tif get the numbers."),
       PitchParameter("The pixel pitch to store, or its x and y."),
       Parameter("output",
                 Kind::Choice,

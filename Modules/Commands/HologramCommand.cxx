@@ -167,7 +167,7 @@ HologramCommand()
               "A raw frame, a complex field, or a time series of either. With --phase-shift, several files too.")
       .Values(1, SIZE_MAX, "FILE..."),
     Parameter(
-      "OUT", Kind::OutputFile, "A .png gets a picture; .nrrd, .mha, .nii, .fits, .mat and .tif get the numbers."),
+      "OUT", Kind::OutputFile, "A .png gets a picture; .nrrd, .mha, .nii, .fits, .mat, .npy and .tif get the numbers."),
   };
   for (const Parameters & part : { HologramInputParameters(),
                                    HologramOpticsParameters(),

@@ -216,6 +216,11 @@ HologramInput::ResolvePitch(const std::string & path, bool needsPitch)
                            pitch,
                            " mm, which may be a resolution for printing; see --pitch"));
   }
+  if (m_Frames.isCalibrated && !arguments.Has("pitch") && arguments.Number("magnification") != 1)
+  {
+    m_Invocation.Warn(path + " states its pixel size, which is divided by --magnification; leave that out if the size "
+                             "is already the one at the specimen");
+  }
   auto spacing = grid.GetSpacing();
   spacing[0] /= arguments.Number("magnification");
   spacing[1] /= arguments.Number("magnification");

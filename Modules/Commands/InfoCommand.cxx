@@ -19,22 +19,24 @@ namespace
 void
 DescribeFile(Invocation & invocation, const std::string & path)
 {
-  const io::LoadedImage image = [&] {
-    try
-    {
-      return invocation.Read(path);
-    }
-    catch (const Error &)
-    {
-      return invocation.ReadSeries(path); // it has a fourth axis, or fails again
-    }
-  }();
+  const Arguments & arguments = invocation.GetArguments();
+  io::Description   description;
+  invocation.WithFiles("read", [&] { description = io::Describe(path, ChannelOf(arguments), RawOf(arguments)); });
+  const io::LoadedImage & image = description.image;
+  for (const std::string & warning : image.warnings)
+  {
+    invocation.Warn(warning);
+  }
   const std::vector<std::size_t> size = SidesOf(image);
   const auto &                   spacing = image.Grid().GetSpacing();
   std::cout << path << ": " << size[0] << " x " << size[1] << (size.size() > 2 ? Text(" x ", size[2]) : "")
             << (size.size() > 3 ? Text(" x ", size[3]) : "") << ", " << (image.real ? "real" : "complex") << ", pitch "
             << (image.hasPitch ? Text(spacing[0] * 1000, " x ", spacing[1] * 1000, " um") : "not stated") << '\n';
-  Report &   report = invocation.GetReport();
+  std::cout << description.type << " samples"
+            << (description.channels > 1 ? Text(", ", description.channels, " channels") : "") << '\n';
+  Report & report = invocation.GetReport();
+  report.Set("sample_type", description.type);
+  report.Set("channels", description.channels);
   const auto bands =
     io::NamingTheFile(path, [&] { return OpticsSpectrum::GetWavelengths(image.Grid().GetMetaDataDictionary()); });
   if (!bands.empty())

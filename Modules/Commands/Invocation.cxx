@@ -55,8 +55,7 @@ Invocation::CommonParameters()
       .OneOf({ "auto", "cpu", "cuda" }),
     Parameter("report", Kind::OutputFile, "Writes the parameters, the back end, times and findings as JSON.")
       .NotAnImage(),
-    Parameter("channel", Kind::Integer, "The channel of a colour file, from 0. Default: the one that varies most.")
-      .Within(0, 65535),
+    ChannelParameter(),
   };
 }
 
@@ -96,9 +95,18 @@ Invocation::Begin(const Command & command)
   {
     OpenOutputs(command.parameters);
   }
-  if (m_Arguments.Has("channel"))
+  for (const Parameter & parameter : command.parameters)
   {
-    m_Channel = static_cast<unsigned int>(m_Arguments.Number("channel"));
+    if (parameter.kind != Kind::InputFile || !m_Arguments.Has(parameter.name))
+    {
+      continue;
+    }
+    if (std::vector<std::string> paths = m_Arguments.Texts(parameter.name); io::UndoShellOrder(paths))
+    {
+      Warn(
+        Text("the files of ", parameter.Label(), " are taken in the order of their numbers, not as they were given"));
+      m_Arguments.SetFiles(parameter.name, paths);
+    }
   }
   if (m_Backend == OpticsEnums::Backend::CUDA && command.name != "info")
   {
@@ -188,8 +196,8 @@ template <typename TRead, typename TPaths>
 auto
 Invocation::ReadWith(TRead read, const TPaths & paths)
 {
-  decltype(read(paths, m_Channel)) loaded;
-  WithFiles("read", [&] { loaded = read(paths, m_Channel); });
+  decltype(read(paths, m_Channel, m_Raw)) loaded;
+  WithFiles("read", [&] { loaded = read(paths, m_Channel, m_Raw); });
   if (!m_Channel)
   {
     m_Channel = loaded.chosenChannel;
@@ -221,7 +229,8 @@ Invocation::ReadPlanes(const std::string & path)
 {
   if (!m_Arguments.Has("channel"))
   {
-    return ReadWith([](const std::string & name, const auto &) { return io::ReadPlanes(name); }, path);
+    return ReadWith(
+      [](const std::string & name, const auto &, const io::Raw & raw) { return io::ReadPlanesOf(name, raw); }, path);
   }
   io::LoadedImage image = Read(path);
   if (!image.real)
@@ -234,7 +243,7 @@ Invocation::ReadPlanes(const std::string & path)
 io::LoadedBurst
 Invocation::ReadBurst(const std::string & name)
 {
-  const std::vector<std::string> paths = io::ExpandFileLists(m_Arguments.Texts(name));
+  const std::vector<std::string> paths = io::ExpandFileLists(m_Arguments.Texts(name), m_Raw.has_value(), &m_Warnings);
   for (const Parameter & output : m_Parameters)
   {
     const auto isOutput = [&](const std::string & path) {

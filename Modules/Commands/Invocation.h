@@ -2,6 +2,7 @@
 #ifndef itkOpticsInvocation_h
 #define itkOpticsInvocation_h
 
+#include "Commands/ReadingOptions.h"
 #include "Commands/Report.h"
 #include "Commands/Terminal.h"
 #include "Commands/Workspace.h"
@@ -282,7 +283,8 @@ private:
   Workspace *                            m_Workspace{};
   std::string                            m_Subfolder;
   std::vector<std::string>               m_Lines;
-  std::optional<unsigned int>            m_Channel;
+  std::optional<unsigned int>            m_Channel{ ChannelOf(m_Arguments) };
+  io::Raw                                m_Raw{ RawOf(m_Arguments) };
   std::map<std::string, io::ImageWriter> m_Images;
   std::map<std::string, io::PendingFile> m_Files;
   std::function<void(double)>            m_ShowProgress;     ///< set during ForEachFrame, which shows its own

@@ -90,7 +90,15 @@ Dispatch(std::vector<Command> commands, const Words & words)
     {
       continue;
     }
-    const Parameters common = Invocation::CommonParameters();
+    Parameters common = Invocation::CommonParameters();
+    const auto isImage = [](const Parameter & given) {
+      return given.kind == Parameter::Kind::InputFile && given.isImage;
+    };
+    if (const Parameters raw = RawParameters();
+        std::any_of(command.parameters.begin(), command.parameters.end(), isImage))
+    {
+      common.insert(common.end(), raw.begin(), raw.end());
+    }
     command.parameters.insert(command.parameters.end(), common.begin(), common.end());
     if (AsksForHelp(words))
     {

@@ -10,7 +10,7 @@ RequireComplexFormat(const Arguments & arguments, const std::string & name)
 {
   if (!io::ImageWriter::HoldsComplex(arguments.Word(name)))
   {
-    throw UsageError(arguments.Word(name) + " cannot hold a complex field: use .nrrd, .mha or .nii" +
+    throw UsageError(arguments.Word(name) + " cannot hold a complex field: use .nrrd, .mha, .nii or .npy" +
                      (name == "OUT" ? ", or another --output" : ""));
   }
 }

@@ -2,11 +2,11 @@
 #include "IO/BlurFile.h"
 
 #include "Camera/detail/SampledBlur.h"
+#include "IO/Decoders/Decoders.h"
 #include "IO/ItkErrors.h"
 #include "IO/MatFile.h"
 #include "IO/NumberText.h"
 #include "IO/PsfText.h"
-#include "IO/Raster.h"
 #include "IO/TextFile.h"
 #include "itkOpticsSpectrum.h"
 #include "itkOpticsUnits.h"

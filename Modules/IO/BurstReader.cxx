@@ -86,19 +86,20 @@ AsFrames(Raster raster, bool isOneOfSeveral, std::optional<unsigned int> channel
   {
     throw Error(IsComplex(raster.type) ? "its pixels are complex" : "it has 4 axes; a burst has x, y and frame");
   }
-  if (isOneOfSeveral && !raster.fitsCards.empty() && raster.size[2] == 3)
+  if (isOneOfSeveral && !raster.fitsCards.empty() && raster.size[2] == 3 && channel != AllChannels)
   {
     if (channel > 2U)
     {
       throw Error(Text("it has no channel ", channel.value_or(0), "; its channels are 0 to 2"));
     }
-    raster.size[2] = 1;
-    auto * plane =
-      static_cast<char *>(raster.samples.get()) + channel.value_or(1) * raster.Pixels() * raster.PixelBytes();
-    raster.samples = { raster.samples, plane };
+    raster = SlicesOf(raster, channel.value_or(1), 1);
     raster.warning = channel ? "" : "its three planes are taken as colours; using green (choose with --channel)";
   }
-  return raster.listsVolumes && !channel ? ChannelsAsVolumes(raster) : raster;
+  if (channel)
+  {
+    return Loaded(WithChannel(raster, *channel));
+  }
+  return raster.listsVolumes ? ChannelsAsVolumes(raster) : Loaded(raster);
 }
 
 template <typename TPixel>
@@ -112,7 +113,7 @@ AsImage(const Raster & raster)
 } // namespace
 
 LoadedBurst
-ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> channel)
+ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> channel, const Raw & raw)
 {
   LoadedBurst           burst;
   Stack                 stack;
@@ -120,7 +121,7 @@ ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> ch
   for (std::size_t file = 0; file < paths.size(); ++file)
   {
     NamingTheFile(paths[file], [&] {
-      const Raster raster = Decode(paths[file], true);
+      const Raster raster = Open(paths[file], raw, true);
       if (const auto & size = stack.whole.size; file > 0 && (raster.size[0] != size[0] || raster.size[1] != size[1]))
       {
         throw Error(Text("its frames have ",
@@ -135,7 +136,7 @@ ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> ch
                          size[1]));
       }
       const Raster        frames = AsFrames(raster, paths.size() > 1, channel);
-      const ChannelChoice choice = ChooseChannel(frames, channel ? channel : burst.chosenChannel);
+      const ChannelChoice choice = ChooseChannel(frames, burst.chosenChannel);
       burst.chosenChannel = choice.matters ? choice.channel : burst.chosenChannel;
       for (const std::string & warning : { choice.warning, frames.warning })
       {

@@ -2,6 +2,7 @@
 #ifndef itkOpticsBurstReader_h
 #define itkOpticsBurstReader_h
 
+#include "IO/RawFormat.h"
 #include "itkImage.h"
 
 #include <optional>
@@ -25,7 +26,7 @@ struct LoadedBurst
 /** Reads the frames of all files in turn, as ReadImage does, and of a FITS file those in its similar extensions too.
  * Throws an Error that names the file and the cause. */
 LoadedBurst
-ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> channel = {});
+ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> channel = {}, const Raw & raw = {});
 } // namespace itk::optics::io
 
 #endif

@@ -22,18 +22,19 @@ EndsInOneOf(const fs::path & path, const std::set<std::string> & endings)
   return endings.count(itksys::SystemTools::LowerCase(path.extension())) > 0;
 }
 
-/** With each number padded, so that 9 comes before 10. */
+/** In lower case and with each number padded, so that 9 comes before 10. */
 std::string
-SortKey(const std::string & name)
+SortKey(const std::string & given)
 {
-  std::string key;
+  const std::string name = itksys::SystemTools::LowerCase(given);
+  std::string       key;
   for (std::size_t at = 0; at < name.size();)
   {
     const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
     key.append(digits > 0 && digits < 20 ? 20 - digits : 0, '0').append(name, at, std::max<std::size_t>(digits, 1));
     at += std::max<std::size_t>(digits, 1);
   }
-  return key + name;
+  return key;
 }
 
 /** Those that are wanted and not hidden, sorted. */
@@ -51,6 +52,61 @@ EntriesIn(const std::string & folder, const TWanted & isWanted)
   }
   SortNames(paths);
   return paths;
+}
+
+/** A folder's frames have the first of these kinds of ending that it has at all. So a dark.npy beside TIFF files, or a
+ * preview beside raw ones, is not among them. */
+const std::set<std::string> &
+EndingsOfKind(std::size_t kind)
+{
+  static const std::array<std::set<std::string>, 3> endings{
+    { { ".bin", ".dat", ".img", ".raw" },
+      { ".bmp",
+        ".fit",
+        ".fits",
+        ".fts",
+        ".fz",
+        ".gz",
+        ".jpeg",
+        ".jpg",
+        ".mha",
+        ".mhd",
+        ".nhdr",
+        ".nii",
+        ".nrrd",
+        ".png",
+        ".ser",
+        ".tif",
+        ".tiff" },
+      { ".btf", ".lsm", ".npy", ".pbm", ".pgm", ".pnm", ".ppm", ".stk", ".tf2", ".tf8" } }
+  };
+  return endings.at(kind);
+}
+
+std::vector<std::string>
+FramesIn(const std::string & folder, bool takesRaw, std::vector<std::string> & warnings)
+{
+  for (std::size_t kind = takesRaw ? 0 : 1; kind < 3; ++kind)
+  {
+    auto frames = EntriesIn(folder, [&](const fs::path & path) { return EndsInOneOf(path, EndingsOfKind(kind)); });
+    if (frames.empty())
+    {
+      continue;
+    }
+    const auto others = EntriesIn(
+      folder, [&](const fs::path & path) { return IsNamedLikeImage(path) && !EndsInOneOf(path, EndingsOfKind(kind)); });
+    if (!others.empty())
+    {
+      warnings.push_back(Text(others[0],
+                              others.size() > 1 ? Text(" and ", others.size() - 1, " more are") : " is",
+                              " left out, for being of another format than the folder's frames"));
+    }
+    return frames;
+  }
+  return EntriesIn(folder, [&](const fs::directory_entry & entry) {
+    const bool hasNoEnding = entry.path().extension().string().find_first_not_of(".0123456789") == std::string::npos;
+    return takesRaw ? entry.is_regular_file() && hasNoEnding : IsImageFile(entry.path());
+  });
 }
 
 std::vector<std::string>
@@ -83,18 +139,39 @@ SortNames(std::vector<std::string> & names)
 }
 
 bool
+UndoShellOrder(std::vector<std::string> & names)
+{
+  // Some locales pass over punctuation.
+  const auto bare = [](std::string name) {
+    name.erase(std::remove_if(name.begin(), name.end(), [](unsigned char letter) { return std::ispunct(letter); }),
+               name.end());
+    return name;
+  };
+  const auto isBefore = [&](const std::string & a, const std::string & b) { return bare(a) < bare(b); };
+  const auto isOfSeries = [&](const std::string & name) { return DifferInDigitsAlone(name, names[0]); };
+  if (names.size() < 3 || !std::all_of(names.begin(), names.end(), isOfSeries) ||
+      !(std::is_sorted(names.begin(), names.end()) || std::is_sorted(names.begin(), names.end(), isBefore)))
+  {
+    return false;
+  }
+  const std::vector<std::string> given = names;
+  SortNames(names);
+  return names != given;
+}
+
+bool
 IsNamedLikeImage(const std::string & path, bool scenes)
 {
-  static const std::set<std::string> endings{ ".bmp",  ".fit", ".fits", ".fts", ".fz",   ".gz",
-                                              ".jpeg", ".jpg", ".mha",  ".mhd", ".nhdr", ".nii",
-                                              ".nrrd", ".png", ".ser",  ".tif", ".tiff" };
-  return EndsInOneOf(path, endings) || (scenes && EndsInOneOf(path, { ".hdr", ".mat" }));
+  return EndsInOneOf(path, EndingsOfKind(1)) || EndsInOneOf(path, EndingsOfKind(2)) ||
+         (scenes && EndsInOneOf(path, { ".hdr", ".mat" }));
 }
 
 std::vector<std::string>
-ImagesIn(const std::string & folder, bool scenes)
+ImagesIn(const std::string & folder, bool scenes, bool takesRaw)
 {
-  return EntriesIn(folder, [&](const fs::directory_entry & entry) { return IsNamedLikeImage(entry.path(), scenes); });
+  std::vector<std::string> ignored;
+  const auto images = EntriesIn(folder, [&](const fs::path & path) { return IsNamedLikeImage(path, scenes); });
+  return takesRaw || images.empty() ? FramesIn(folder, takesRaw, ignored) : images;
 }
 
 std::vector<std::string>
@@ -149,17 +226,18 @@ LocateEntry(std::string entry, const std::string & folder)
 }
 
 std::vector<std::string>
-ExpandFileLists(const std::vector<std::string> & paths)
+ExpandFileLists(const std::vector<std::string> & paths, bool takesRaw, std::vector<std::string> * warnings)
 {
+  std::vector<std::string> ignored;
   std::vector<std::string> files;
   for (const std::string & path : paths)
   {
     try
     {
       std::vector<std::string> found{ path };
-      if (std::error_code ignored; fs::is_directory(path, ignored))
+      if (std::error_code error; fs::is_directory(path, error))
       {
-        found = ImagesIn(path);
+        found = FramesIn(path, takesRaw, warnings ? *warnings : ignored);
       }
       else if (IsNamedLikeList(path))
       {

@@ -10,22 +10,28 @@ namespace itk::optics::io
 /** Puts in place of each folder its images, with the numbers in their names in order, and in place of each list (.txt,
  * .lst or .list) the files on its lines. Those count from the list's folder, or else from the current one. */
 std::vector<std::string>
-ExpandFileLists(const std::vector<std::string> & paths);
+ExpandFileLists(const std::vector<std::string> & paths,
+                bool                             takesRaw = false,
+                std::vector<std::string> *       warnings = nullptr);
 
 /** With `scenes`, MAT and ENVI files count too. */
 bool
 IsNamedLikeImage(const std::string & path, bool scenes = false);
 
-/** The files of a folder that are so named, sorted. */
+/** The files of a folder that are so named or, if there are none, that hold images; sorted. */
 std::vector<std::string>
-ImagesIn(const std::string & folder, bool scenes = false);
+ImagesIn(const std::string & folder, bool scenes = false, bool takesRaw = false);
 
 std::vector<std::string>
 FoldersIn(const std::string & folder);
 
-/** With the numbers in the names in order, so that 9 comes before 10. */
+/** As a person would: 9 comes before 10, and case does not count. */
 void
 SortNames(std::vector<std::string> & names);
+
+/** Sorts the names of a series if they are in the order of a shell's pattern, with 10 before 9, and says whether so. */
+bool
+UndoShellOrder(std::vector<std::string> & names);
 
 bool
 IsNamedLikeList(const std::string & path);

@@ -2,6 +2,7 @@
 #include "IO/ImageReader.h"
 
 #include "Core/detail/Error.h"
+#include "Core/detail/HostDevice.h"
 #include "IO/Channels.h"
 #include "IO/ItkErrors.h"
 #include "IO/PixelMemory.h"
@@ -41,9 +42,13 @@ ToImage(const Raster & raster, unsigned int channel)
 }
 
 double
-FullScaleOf(PixelType type)
+FullScaleOf(const Raster & raster)
 {
-  return VisitPixelType(type, [](auto pixel) {
+  if (raster.fullScale > 0)
+  {
+    return raster.fullScale;
+  }
+  return VisitPixelType(raster.type, [](auto pixel) {
     if constexpr (std::is_integral_v<decltype(pixel)>)
     {
       return static_cast<double>(std::numeric_limits<decltype(pixel)>::max());
@@ -52,10 +57,26 @@ FullScaleOf(PixelType type)
   });
 }
 
-bool
-IsTwoFloats(const Raster & raster)
+/** All but the pixels. */
+LoadedImage
+FactsOf(const Raster & raster)
 {
-  return raster.channels == 2 && !raster.hasAlpha && !IsInteger(raster.type) && !IsComplex(raster.type);
+  LoadedImage image;
+  image.dimension = raster.placement.dimension;
+  image.hasPitch = raster.HasPitch();
+  image.isCalibrated = raster.isCalibrated;
+  image.isInteger = IsInteger(raster.type) || raster.wasIntegers;
+  image.fullScale = FullScaleOf(raster);
+  image.isEightBit = raster.type == PixelType::UInt8 && image.fullScale == 255;
+  return image;
+}
+
+/** Takes the channels as frames, if that is wanted. */
+Raster
+OpenChannels(const std::string & path, std::optional<unsigned int> & channel, const Raw & raw)
+{
+  const Raster raster = Open(path, raw);
+  return channel == AllChannels ? WithChannel(raster, *std::exchange(channel, {})) : raster;
 }
 
 LoadedImage
@@ -79,16 +100,11 @@ Load(const std::string & path, Raster raster, std::optional<unsigned int> wanted
   }
   if (isTwoFloats && raster.channels == 2 && !(takesSeries && wantedChannel))
   {
-    // Not every format can say that pixels are complex; in optics two floats are nothing else.
-    raster.type = raster.type == PixelType::Float32 ? PixelType::Complex64 : PixelType::Complex128;
-    raster.channels = 1;
+    raster = TwoFloatsAsComplex(raster);
   }
-  LoadedImage image;
-  image.dimension = raster.placement.dimension;
-  image.hasPitch = raster.placement.spacing[0] != 1 && raster.placement.spacing[1] != 1;
-  image.isEightBit = raster.type == PixelType::UInt8;
-  image.isInteger = IsInteger(raster.type) || raster.wasIntegers;
-  image.fullScale = FullScaleOf(raster.type);
+  raster = wantedChannel ? WithChannel(raster, *wantedChannel) : raster;
+  raster = Loaded(raster);
+  LoadedImage image = FactsOf(raster);
   image.layout = takesSeries ? raster.layout : FileLayout{};
   const auto [channel, matters, channelWarning] = ChooseChannel(raster, wantedChannel);
   image.chosenChannel = matters ? std::optional(channel) : std::nullopt;
@@ -112,22 +128,28 @@ Load(const std::string & path, Raster raster, std::optional<unsigned int> wanted
 } // namespace
 
 LoadedImage
-ReadImage(const std::string & path, std::optional<unsigned int> channel)
-{
-  return NamingTheFile(path, [&] { return Load(path, Decode(path), channel, false); });
-}
-
-LoadedImage
-ReadSeries(const std::string & path, std::optional<unsigned int> channel)
-{
-  return NamingTheFile(path, [&] { return Load(path, Decode(path), channel, true); });
-}
-
-LoadedImage
-ReadFrames(const std::string & path, std::optional<unsigned int> channel)
+ReadImage(const std::string & path, std::optional<unsigned int> channel, const Raw & raw)
 {
   return NamingTheFile(path, [&] {
-    Raster     raster = Decode(path);
+    Raster raster = OpenChannels(path, channel, raw);
+    return Load(path, std::move(raster), channel, false);
+  });
+}
+
+LoadedImage
+ReadSeries(const std::string & path, std::optional<unsigned int> channel, const Raw & raw)
+{
+  return NamingTheFile(path, [&] {
+    Raster raster = OpenChannels(path, channel, raw);
+    return Load(path, std::move(raster), channel, true);
+  });
+}
+
+LoadedImage
+ReadFrames(const std::string & path, std::optional<unsigned int> channel, const Raw & raw)
+{
+  return NamingTheFile(path, [&] {
+    Raster     raster = OpenChannels(path, channel, raw);
     const bool isSeries = raster.layout.isStated || (raster.listsVolumes && !IsTwoFloats(raster));
     const bool picks = !IsTwoFloats(raster) || !isSeries;
     return Load(path, std::move(raster), picks ? channel : std::nullopt, isSeries);
@@ -135,15 +157,17 @@ ReadFrames(const std::string & path, std::optional<unsigned int> channel)
 }
 
 LoadedImage
-ReadPlanes(const std::string & path)
+ReadPlanesOf(const std::string & path, const Raw & raw)
 {
   return NamingTheFile(path, [&] {
-    Raster     raster = Decode(path);
+    Raster     raster = Open(path, raw);
+    const bool isNamed = raster.hasNamedChannels;
     const bool isSpectral = raster.notes.count(OpticsSpectrum::WavelengthsKey) > 0;
     const auto planes = raster.channels - (raster.hasAlpha && !isSpectral ? 1 : 0);
     if (IsComplex(raster.type) || (planes > 1 && raster.size[2] > 1))
     {
-      throw Error(IsComplex(raster.type) ? "it is complex" : "it has both slices and channels");
+      throw Error(IsComplex(raster.type) ? "it is complex"
+                                         : "it has both slices and channels; choose one with --channel");
     }
     if (planes > 1)
     {
@@ -154,8 +178,31 @@ ReadPlanes(const std::string & path)
       raster.listsVolumes = false;
     }
     LoadedImage image = Load(path, std::move(raster), {}, false);
-    image.isColour = planes == 3 && !isSpectral;
+    image.isColour = planes == 3 && !isSpectral && !isNamed;
     return image;
+  });
+}
+
+Description
+Describe(const std::string & path, std::optional<unsigned int> channel, const Raw & raw)
+{
+  return NamingTheFile(path, [&] {
+    const Raster raster = OpenChannels(path, channel, raw);
+    Description  description{ {}, NameOf(raster.type), raster.channels - (raster.hasAlpha ? 1 : 0) };
+    channel = raster.hasNamedChannels ? channel.value_or(0) : channel;
+    const bool isSeries = raster.layout.isStated && (raster.layout.volumes > 1 || raster.listsVolumes);
+    if (!raster.read || raster.listsVolumes || raster.ClaimedBytes() < static_cast<double>(HostMemoryBytes()) / 8)
+    {
+      description.image = Load(path, raster, channel, isSeries);
+      description.channels = description.image.complex && IsTwoFloats(raster) ? 1 : description.channels;
+      description.image.layout = raster.listsVolumes ? description.image.layout : raster.layout;
+      return description;
+    }
+    LoadedImage & image = description.image;
+    image = Load(path, SlicesOf(raster, raster.size[2] - 1, 1), channel, false);
+    image.Grid().SetRegions(Size<3>{ raster.size[0], raster.size[1], raster.size[2] });
+    image.layout = raster.layout;
+    return description;
   });
 }
 

@@ -3,6 +3,7 @@
 #define itkOpticsImageReader_h
 
 #include "IO/FileLayout.h"
+#include "IO/RawFormat.h"
 #include "itkImage.h"
 #include "itkOpticsCompatibility.h"
 
@@ -22,10 +23,11 @@ struct LoadedImage
   ComplexImage::Pointer       complex;
   unsigned int                dimension{ 2 }; ///< of the file, without a fourth axis
   bool                        hasPitch{};     ///< whether the spacing is a length that the file states
+  bool                        isCalibrated{}; ///< by ImageJ or OME, of which ITK knows nothing
   bool                        isEightBit{};
   bool                        isInteger{};    ///< as stored
   bool                        isColour{};     ///< the slices are red, green and blue
-  double                      fullScale{ 1 }; ///< the greatest value of the type that is stored, or 1 for floats
+  double                      fullScale{ 1 }; ///< the greatest value that could be stored, or 1 for floats
   FileLayout                  layout;
   std::optional<unsigned int> chosenChannel; ///< if the reader picked one of several that differ
   std::vector<std::string>    warnings;
@@ -40,23 +42,40 @@ struct LoadedImage
 /** The one reader of every command. It goes by a file's content, not by its name, and either returns the samples as
  * they are stored or throws an Error that names the file and the cause.
  *
- * Alpha is dropped. Of several channels it takes `channel`, or else the one that varies most, with a warning unless
- * the others are equal to it or blank. */
+ * Alpha is dropped. Of several channels it takes `channel`, which may be AllChannels, or else what ChooseChannel does.
+ * `raw` is for files without a header. */
 LoadedImage
-ReadImage(const std::string & path, std::optional<unsigned int> channel = {});
+ReadImage(const std::string & path, std::optional<unsigned int> channel = {}, const Raw & raw = {});
 
 /** The same for a file that may have a fourth axis, which ReadImage refuses. Here `channel` also picks one of two
  * floats. */
 LoadedImage
-ReadSeries(const std::string & path, std::optional<unsigned int> channel = {});
+ReadSeries(const std::string & path, std::optional<unsigned int> channel = {}, const Raw & raw = {});
 
 /** The same, but two floats stay a complex field whatever the `channel`, as in ReadImage. */
 LoadedImage
-ReadFrames(const std::string & path, std::optional<unsigned int> channel = {});
+ReadFrames(const std::string & path, std::optional<unsigned int> channel = {}, const Raw & raw = {});
 
 /** The same for a real image whose channels all count: they become its slices. */
 LoadedImage
-ReadPlanes(const std::string & path);
+ReadPlanesOf(const std::string & path, const Raw & raw);
+
+inline LoadedImage
+ReadPlanes(const std::string & path)
+{
+  return ReadPlanesOf(path, {});
+}
+
+struct Description
+{
+  LoadedImage  image; ///< its pixels may be missing
+  std::string  type;
+  unsigned int channels{};
+};
+
+/** The same for any file, even one that memory cannot hold. Of that, only the last frame is decoded. */
+Description
+Describe(const std::string & path, std::optional<unsigned int> channel = {}, const Raw & raw = {});
 
 /** Throws an Error that names the first pixel that is NaN, or so large that intensities would overflow. */
 void

@@ -5,6 +5,7 @@
 #include "IO/ItkErrors.h"
 #include "IO/LayoutWriters.h"
 #include "IO/LibraryLock.h"
+#include "IO/NpyFile.h"
 #include "IO/PngFile.h"
 #include "IO/SceneNotes.h"
 #include "itkFITSImageIO.h"
@@ -35,7 +36,8 @@ Create()
   return TImageIO::New();
 }
 
-constexpr std::array<Format, 11> Formats{ { { ".mat", nullptr, false, false },
+constexpr std::array<Format, 12> Formats{ { { ".npy", nullptr, true, false },
+                                            { ".mat", nullptr, false, false },
                                             { ".fits", Create<FITSImageIO>, false, false },
                                             { ".fit", Create<FITSImageIO>, false, false },
                                             { ".fts", Create<FITSImageIO>, false, false },
@@ -68,6 +70,35 @@ FormatOf(const std::string & path)
     return *format;
   }
   throw Error(Text("cannot write ", path, ": its name must end in ", ImageWriter::Endings));
+}
+
+bool
+IsNpy(const Format & format)
+{
+  return &format == FindFormat(".npy");
+}
+
+bool
+HasSeriesAxis(const ImageBase<3> & grid, const FileLayout & layout)
+{
+  return layout.isStated || (layout.volumes > 1 && layout.volumes < grid.GetBufferedRegion().GetSize(2));
+}
+
+std::vector<std::size_t>
+ArrayShapeOf(const ImageBase<3> & grid, unsigned int dimension, const FileLayout & layout)
+{
+  const auto               size = grid.GetBufferedRegion().GetSize();
+  const std::size_t        volumes = HasSeriesAxis(grid, layout) ? layout.volumes : 1;
+  std::vector<std::size_t> shape{ size[1], size[0] };
+  if (dimension > 2 || size[2] > volumes)
+  {
+    shape.insert(shape.begin(), size[2] / volumes);
+  }
+  if (HasSeriesAxis(grid, layout))
+  {
+    shape.insert(shape.begin(), volumes);
+  }
+  return shape;
 }
 
 void
@@ -164,7 +195,7 @@ bool
 ImageWriter::HoldsGeometry(const std::string & path)
 {
   const Format & format = FormatOf(path);
-  return format.holdsComplex || format.create == Create<FITSImageIO> || (!format.create && !format.isPicture);
+  return !IsNpy(format) && !format.isPicture && format.create != Create<TIFFImageIO>;
 }
 
 ImageWriter::ImageWriter(const std::string & path, const std::string & subfolder)
@@ -210,6 +241,13 @@ ImageWriter::Write(const ImageBase<3> & grid,
     return;
   }
 
+  if (IsNpy(format))
+  {
+    m_File.Write(
+      [&](const std::string & temporary) { WriteNpy(temporary, ArrayShapeOf(grid, dimension, layout), type, pixels); });
+    return;
+  }
+
   if (!format.create)
   {
     if (type != PixelType::Float32)
@@ -239,9 +277,7 @@ ImageWriter::Write(const ImageBase<3> & grid,
   {
     AddNotes(notes, io->GetMetaDataDictionary());
   }
-  const bool hasSeriesAxis =
-    format.holdsComplex && (layout.isStated || (layout.volumes > 1 && layout.volumes < region.GetSize(2)));
-  DescribeGrid(grid, dimension, layout, hasSeriesAxis, *io);
+  DescribeGrid(grid, dimension, layout, format.holdsComplex && HasSeriesAxis(grid, layout), *io);
 
   m_File.Write([&](const std::string & temporary) {
     try

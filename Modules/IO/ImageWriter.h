@@ -15,7 +15,7 @@ class ImageWriter
 {
 public:
   /** The endings of all formats, for messages. */
-  static constexpr const char * Endings = ".nrrd, .mha, .nii, .nii.gz, .fits, .mat, .tif or .png";
+  static constexpr const char * Endings = ".nrrd, .mha, .nii, .nii.gz, .fits, .mat, .npy, .tif or .png";
 
   static bool
   KnowsFormat(const std::string & path);

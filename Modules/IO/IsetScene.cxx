@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 // ISET's scenes and optical images, in its three layouts.
 #include "Core/detail/Error.h"
+#include "IO/Decoders/Decoders.h"
 #include "IO/LayoutWriters.h"
 #include "IO/MatFile.h"
 #include "IO/NumberText.h"
-#include "IO/Raster.h"
 #include "itkOpticsSpectrum.h"
 #include "itkOpticsUnits.h"
 

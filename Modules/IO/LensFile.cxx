@@ -2,10 +2,10 @@
 #include "IO/LensFile.h"
 
 #include "Camera/detail/SampledBlur.h"
+#include "IO/Decoders/Decoders.h"
 #include "IO/ItkErrors.h"
 #include "IO/MatFile.h"
 #include "IO/NumberText.h"
-#include "IO/Raster.h"
 #include "IO/TextFile.h"
 #include "itksys/SystemTools.hxx"
 

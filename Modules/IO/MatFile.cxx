@@ -3,10 +3,10 @@
 
 #include "Core/detail/Error.h"
 #include "Core/detail/HostDevice.h"
+#include "IO/Decoders/Decoders.h"
 #include "IO/Inflate.h"
 #include "IO/LibraryLock.h"
 #include "IO/NumberText.h"
-#include "IO/Raster.h"
 
 #include <matio.h>
 
@@ -141,12 +141,6 @@ Transpose(const TFrom * from, std::size_t length, std::size_t lines, float * to)
   }
 }
 } // namespace
-
-bool
-IsMatFile(const std::string & start)
-{
-  return start.rfind("MATLAB ", 0) == 0 || start.rfind("# Created by Octave", 0) == 0;
-}
 
 MatValue::
 operator bool() const

@@ -14,9 +14,6 @@ struct matvar_t;
 /** MATLAB's files, through matio. All throws an Error that names the cause but not the file. */
 namespace itk::optics::io
 {
-bool
-IsMatFile(const std::string & start);
-
 /** A variable, or a field of one. It may be missing, when using it is an Error that names it. */
 class MatValue
 {

@@ -3,7 +3,7 @@
 #include "IO/PngFile.h"
 
 #include "Core/detail/Error.h"
-#include "IO/Raster.h"
+#include "IO/Decoders/Decoders.h"
 #include "itkByteSwapper.h"
 #include "itk_png.h"
 
@@ -100,14 +100,11 @@ private:
   png_infop                                        m_Info{};
   std::string                                      m_Fault;
 };
-} // namespace
 
 Raster
-DecodePng(const std::string & path)
+ReadPngHeader(PngStream & file, int & passes)
 {
-  PngStream file(path, false);
-  Raster    raster; // what PNG says of scale is about print
-  int       passes = 0;
+  Raster raster; // what PNG says of scale is about print
   file.Try([&](png_structp png, png_infop info) {
     png_read_info(png, info);
     png_set_expand(png); // palettes, greys of fewer than 8 bits, and a transparent colour
@@ -127,13 +124,33 @@ DecodePng(const std::string & path)
   });
   raster.hasAlpha = raster.channels % 2 == 0;
   raster.wasIntegers = true;
-  std::uint8_t * pixels = raster.Allocate();
-  file.Try([&](png_structp png, png_infop) {
-    for (std::size_t row = 0; row < passes * raster.size[1]; ++row)
-    {
-      png_read_row(png, pixels + row % raster.size[1] * raster.size[0] * raster.PixelBytes(), nullptr);
-    }
-    png_read_end(png, nullptr);
+  return raster;
+}
+} // namespace
+
+Raster
+OpenPng(const std::string & path)
+{
+  using namespace std::string_literals;
+  if (const std::string start = ReadStart(path, 4096);
+      start.substr(0, start.find("IDAT")).find("\0\0\0\x08"s + "acTL") != std::string::npos)
+  {
+    throw Error("animated PNG is not supported");
+  }
+  int       passes = 0;
+  PngStream header(path, false);
+  Raster    raster = ReadPngHeader(header, passes);
+  raster.RequireSlice();
+  raster.ReadSliceBySlice([path, passes, shape = raster](std::size_t, unsigned int, std::uint8_t * to) mutable {
+    PngStream file(path, false);
+    RequireSameShape(ReadPngHeader(file, passes), shape);
+    file.Try([&](png_structp png, png_infop) {
+      for (std::size_t row = 0; row < passes * shape.size[1]; ++row)
+      {
+        png_read_row(png, to + row % shape.size[1] * shape.size[0] * shape.PixelBytes(), nullptr);
+      }
+      png_read_end(png, nullptr);
+    });
   });
   return raster;
 }

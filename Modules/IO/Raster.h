@@ -4,9 +4,11 @@
 
 #include "Core/detail/Plane.h"
 #include "IO/FileLayout.h"
+#include "IO/RawFormat.h"
 #include "IO/SceneNotes.h"
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -22,18 +24,27 @@ struct Placement
   std::array<std::array<double, 3>, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
 };
 
-/** The samples of a file as it stores them, channel by channel within each pixel, top row first. */
+/** The samples of a file as it stores them, channel by channel within each pixel, top row first. They are either in
+ * memory, or `read` fetches them. */
 struct Raster
 {
+  /** Writes one part of some slices. Copies of a raster share its open file, so one thread may read at a time. */
+  using Read = std::function<void(std::size_t first, std::size_t count, unsigned int part, std::uint8_t * to)>;
+
   std::array<std::size_t, 3> size{ 0, 0, 1 }; ///< with the slices of all volumes
   unsigned int               channels{ 1 };
-  bool                       hasAlpha{};    ///< the last channel is opacity
-  bool                       wasIntegers{}; ///< even if `type` is not, as for 64 bits
+  unsigned int               parts{ 1 };         ///< equal groups of channels that are stored apart
+  bool                       hasNamedChannels{}; ///< they are measurements of their own, as in ImageJ, and no colours
+  bool                       hasAlpha{};         ///< the last channel is opacity
+  bool                       wasIntegers{};      ///< even if `type` is not, as for 64 bits
   PixelType                  type{ PixelType::UInt8 };
+  double                     fullScale{}; ///< the greatest value that could be stored; zero for that of the type
   Placement                  placement;
+  bool                       isCalibrated{}; ///< by ImageJ or OME, so even a spacing of 1 is a length
   FileLayout                 layout;
   bool                       listsVolumes{}; ///< the channels are a list, as in 3D Slicer's sequences
   std::shared_ptr<void>      samples;
+  Read                       read;
   std::string                warning;
   std::vector<std::string>   fitsCards;
   Notes                      notes;
@@ -50,9 +61,26 @@ struct Raster
     return channels * SizeOf(type);
   }
 
+  std::size_t
+  SliceBytes() const
+  {
+    return size[0] * size[1] * PixelBytes();
+  }
+
+  /** Whether the spacing is a length that the file states. */
+  bool
+  HasPitch() const
+  {
+    return isCalibrated || (placement.spacing[0] != 1 && placement.spacing[1] != 1);
+  }
+
   /** Safe from overflow, whatever a header claims. */
   double
   ClaimedBytes() const;
+
+  /** Throws unless there are pixels, and memory can hold one slice. After that no count of bytes overflows. */
+  void
+  RequireSlice() const;
 
   /** Throws unless memory can hold the samples, and so many more bytes for each pixel. */
   void
@@ -62,65 +90,53 @@ struct Raster
    * nothing until the file runs out. */
   std::uint8_t *
   Allocate();
+
+  /** Sets `read`. */
+  void
+  ReadSliceBySlice(std::function<void(std::size_t slice, unsigned int part, std::uint8_t * to)> readSlice);
+
+  /** Writes all channels of some slices, wherever they are. */
+  void
+  CopySlices(std::size_t first, std::size_t count, std::uint8_t * to) const;
 };
 
-constexpr const char * MosaicWarning = "its pixels are a colour mosaic, and are taken as they are";
-
-/** The decoders throw an Error that names the cause but not the file. */
+/** The same with its samples in memory. */
 Raster
-Decode(const std::string & name, bool stacksExtensions = false);
+Loaded(const Raster & raster);
+
+/** Some of the slices, as a single volume. */
+Raster
+SlicesOf(const Raster & raster, std::size_t first, std::size_t count);
+
+/** Copies `count` runs of bytes that start a step apart. */
+void
+CopySpaced(const std::uint8_t * from,
+           std::ptrdiff_t       fromStep,
+           std::uint8_t *       to,
+           std::ptrdiff_t       toStep,
+           std::size_t          runBytes,
+           std::size_t          count);
+
+/** As in NumPy. */
+const char *
+NameOf(PixelType type);
+
+std::optional<PixelType>
+TypeNamed(const std::string & name);
+
+/** Tells a file's format by its content, checks its header against its length, and leaves the samples in the file if
+ * the format allows. `raw` describes a file that has no header. It throws an Error that names the cause but not the
+ * file. */
+Raster
+Open(const std::string & name, const Raw & raw = {}, bool stacksExtensions = false);
+
+/** Whether Open knows the format. */
+bool
+IsImageFile(const std::string & path);
 
 /** "a.fits[SCI]" as the file and the extension in it, unless a file has just that name. */
 std::pair<std::string, std::string>
 SplitExtension(const std::string & name);
-
-Raster
-DecodeFits(const std::string & path, const std::string & extension, bool stacksExtensions);
-
-Raster
-DecodeSer(const std::string & path);
-
-Raster
-DecodeBmp(const std::string & path);
-
-Raster
-DecodeJpeg(const std::string & path);
-
-Raster
-DecodePng(const std::string & path);
-
-Raster
-DecodeTiff(const std::string & path);
-
-Raster
-DecodeIsetScene(const std::string & path);
-
-Raster
-DecodeEnvi(const std::string & headerPath, const std::string & dataPath);
-
-bool
-IsEnviHeader(const std::string & start);
-
-/** The header beside a file of samples, or nothing. Without `anyEnding`, only for the usual names of such files. */
-std::string
-FindEnviHeader(const std::string & path, bool anyEnding);
-
-std::string
-FindEnviData(const std::string & header);
-
-enum class ItkFormat : std::uint8_t
-{
-  Nrrd,
-  MetaImage,
-  Nifti
-};
-
-Raster
-DecodeWithItk(const std::string & path, ItkFormat format);
-
-/** Sets type, channels and samples of a raster that has its size. */
-void
-ReadNiftiSamples(const std::string & path, Raster & raster);
 
 /** The first bytes of a file, or all of a shorter one. */
 std::string

@@ -10,26 +10,33 @@
 
 namespace itk::optics::io
 {
-/** An image with the raster's size, geometry and header cards, and as yet no pixels. */
-template <typename TPixel>
-typename Image<TPixel, 3>::Pointer
-ImageOnGridOf(const Raster & raster)
+/** Gives an image the raster's size, geometry and header cards. */
+inline void
+PlaceOnGridOf(const Raster & raster, ImageBase<3> & image)
 {
-  auto                        image = Image<TPixel, 3>::New();
   ImageBase<3>::DirectionType direction;
   for (unsigned int i = 0; i < 9; ++i)
   {
     direction(i % 3, i / 3) = raster.placement.axes[i / 3][i % 3];
   }
-  image->SetRegions(Size<3>{ raster.size[0], raster.size[1], raster.size[2] });
-  image->SetSpacing(raster.placement.spacing.data());
-  image->SetOrigin(raster.placement.origin.data());
-  image->SetDirection(direction);
+  image.SetRegions(Size<3>{ raster.size[0], raster.size[1], raster.size[2] });
+  image.SetSpacing(raster.placement.spacing.data());
+  image.SetOrigin(raster.placement.origin.data());
+  image.SetDirection(direction);
   if (!raster.fitsCards.empty())
   {
-    EncapsulateMetaData(image->GetMetaDataDictionary(), FITSImageIO::CardsKey, raster.fitsCards);
+    EncapsulateMetaData(image.GetMetaDataDictionary(), FITSImageIO::CardsKey, raster.fitsCards);
   }
-  AddNotes(raster.notes, image->GetMetaDataDictionary());
+  AddNotes(raster.notes, image.GetMetaDataDictionary());
+}
+
+/** Such an image, as yet without pixels. */
+template <typename TPixel>
+typename Image<TPixel, 3>::Pointer
+ImageOnGridOf(const Raster & raster)
+{
+  auto image = Image<TPixel, 3>::New();
+  PlaceOnGridOf(raster, *image);
   return image;
 }
 } // namespace itk::optics::io

@@ -2,10 +2,10 @@
 #include "IO/TextHeader.h"
 
 #include "Core/detail/Error.h"
+#include "IO/Descriptions.h"
 #include "IO/Inflate.h"
 #include "IO/ReadLog.h"
 #include "IO/TextFile.h"
-#include "itkByteSwapper.h"
 #include "itksys/SystemTools.hxx"
 
 #include <algorithm>
@@ -101,11 +101,6 @@ TextHeader::Field(std::initializer_list<const char *> keys) const
 void
 TextHeader::ApplyUnits(Placement & placement) const
 {
-  static const std::map<std::string, double> millimetres{
-    { "?", 1 },          { "mm", 1 },         { "millimeter", 1 }, { "nm", 1e-6 },      { "um", 1e-3 },
-    { "\u00b5m", 1e-3 }, { "\u03bcm", 1e-3 }, { "micron", 1e-3 },  { "microns", 1e-3 }, { "micrometer", 1e-3 },
-    { "cm", 10 },        { "m", 1e3 }
-  };
   if (Field({ "spacedirections", "spacings", "elementspacing", "elementsize" }).find_first_of("123456789") ==
       std::string::npos)
   {
@@ -122,24 +117,38 @@ TextHeader::ApplyUnits(Placement & placement) const
   }
   for (std::size_t axis = 0; axis < std::min<std::size_t>(units.size(), placement.dimension); ++axis)
   {
-    const auto scale = millimetres.find(units[axis]);
-    placement.spacing[axis] = scale == millimetres.end() ? 1 : placement.spacing[axis] * scale->second;
-    placement.origin[axis] *= scale == millimetres.end() ? 1 : scale->second;
+    const auto scale = units[axis] == "?" ? 1 : MillimetresIn(units[axis]);
+    placement.spacing[axis] = scale ? placement.spacing[axis] * *scale : 1;
+    placement.origin[axis] *= scale.value_or(1);
   }
 }
 
-bool
-TextHeader::IsPlain() const
+std::optional<bool>
+TextHeader::IsBigEndian() const
 {
+  if (m_IsNrrd)
+  {
+    return Tools::LowerCase(Field({ "endian" })) == "big";
+  }
   const auto is = [&](std::initializer_list<const char *> keys) { return Field(keys).find_first_of("Tt1") == 0; };
-  const bool isBig = ByteSwapper<int>::SystemIsBigEndian();
-  return m_IsNrrd ? Field({ "encoding" }) == "raw" && Field({ "endian" }) != (isBig ? "little" : "big")
-                  : is({ "binarydata" }) && !is({ "compresseddata" }) && is({ "binarydatabyteordermsb" }) == isBig &&
-                      is({ "elementbyteordermsb" }) == isBig;
+  const bool isBig = is({ "binarydatabyteordermsb", "elementbyteordermsb" });
+  const bool isClear = is({ "binarydata" }) && isBig == is({ "elementbyteordermsb", "binarydatabyteordermsb" });
+  return isClear ? std::optional(isBig) : std::nullopt;
 }
 
-std::optional<TextHeader::Place>
-TextHeader::CheckData(Raster & raster) const
+bool
+TextHeader::HasChannelsFirst(const Raster & raster) const
+{
+  std::string kind;
+  std::size_t side = 0;
+  std::istringstream(Tools::LowerCase(Field({ "kinds" }))) >> kind;
+  std::istringstream(Field({ "sizes" })) >> side;
+  const bool isOfChannels = kind == "complex" || kind == "vector" || kind == "list" || kind.rfind("rgb", 0) == 0;
+  return raster.channels == 1 || !m_IsNrrd || (isOfChannels && side == raster.channels);
+}
+
+std::optional<PlainSamples>
+TextHeader::CheckData(Raster & raster, SampleCoding coding) const
 {
   const std::string name = Field({ "datafile", "elementdatafile" });
   const bool        local = name.empty() || Tools::UpperCase(name) == "LOCAL";
@@ -181,7 +190,8 @@ TextHeader::CheckData(Raster & raster) const
     }
     return {};
   }
-  if (encoding.rfind("gz", 0) == 0 || startsWith("compresseddata", "Tt1"))
+  const bool isCompressed = encoding.rfind("gz", 0) == 0 || startsWith("compresseddata", "Tt1");
+  if (isCompressed)
   {
     std::size_t packedBytes = 0;
     bytes = InflatedBytes(file, packedBytes);
@@ -201,6 +211,13 @@ TextHeader::CheckData(Raster & raster) const
   {
     raster.warning = counts + "; the header may be wrong";
   }
-  return IsPlain() && raster.channels == 1 && bytes == claimed ? std::optional(Place{ path, offset }) : std::nullopt;
+  const auto isBigEndian = IsBigEndian();
+  if (!isBigEndian || !HasChannelsFirst(raster) || bytes != claimed || (m_IsNrrd && !isCompressed && encoding != "raw"))
+  {
+    return {};
+  }
+  coding.isBigEndian = *isBigEndian;
+  return isCompressed ? PlainSamples{ OpenInflated(path, offset), coding }
+                      : PlainSamples{ OpenBytes(path), coding, offset };
 }
 } // namespace itk::optics::io

@@ -2,7 +2,8 @@
 #ifndef itkOpticsTextHeader_h
 #define itkOpticsTextHeader_h
 
-#include "IO/Raster.h"
+#include "IO/Decoders/Decoders.h"
+#include "IO/PlainSamples.h"
 
 #include <map>
 
@@ -18,13 +19,10 @@ public:
   void
   ApplyUnits(Placement & placement) const;
 
-  /** A file, and where in it the samples start. */
-  using Place = std::pair<std::string, std::size_t>;
-
   /** Throws if the data is missing, short or damaged, and sets the raster's warning if there is too much of it.
-   * Returns where the samples are, if they lie there as the raster holds them. */
-  std::optional<Place>
-  CheckData(Raster & raster) const;
+   * Returns where the samples are, if they lie in one file and in the raster's order. */
+  std::optional<PlainSamples>
+  CheckData(Raster & raster, SampleCoding coding) const;
 
   /** The value of the first of `keys` that the header has, or nothing. Keys are in lower case and without spaces. */
   std::string
@@ -43,9 +41,12 @@ public:
   }
 
 private:
-  /** Whether the samples are uncompressed, binary and in this machine's byte order. */
+  /** Nothing if the header contradicts itself, or does not say that the samples are binary. */
+  std::optional<bool>
+  IsBigEndian() const;
+
   bool
-  IsPlain() const;
+  HasChannelsFirst(const Raster & raster) const;
 
   std::string                        m_Path;
   bool                               m_IsNrrd;

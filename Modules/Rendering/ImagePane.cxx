@@ -77,8 +77,7 @@ ImagePane::Read(cli::Invocation & invocation, const std::string & path)
 {
   const cli::Arguments & arguments = invocation.GetArguments();
   invocation.WithFiles("read", [&] {
-    const auto channel = static_cast<unsigned int>(arguments.NumberOr("channel", 0.0));
-    m_Image = io::ReadFrames(path, arguments.Has("channel") ? std::optional(channel) : std::nullopt);
+    m_Image = io::ReadFrames(path, cli::ChannelOf(arguments), cli::RawOf(arguments));
     if (m_Image.chosenChannel && cli::SlicesOf(m_Image.Grid()) == 1)
     {
       m_Channel = *m_Image.chosenChannel;

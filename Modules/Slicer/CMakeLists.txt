@@ -26,7 +26,7 @@ install(DIRECTORY ${folder} DESTINATION slicer USE_SOURCE_PERMISSIONS ${componen
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/docs/slicer.md DESTINATION slicer ${component})
 install(TARGETS itk-optics-slicer itk-optics RUNTIME_DEPENDENCY_SET needed DESTINATION slicer/bin ${component})
 if(ITKOptics_LIBRARY_TYPE STREQUAL "SHARED")
-  install(TARGETS ITKOptics ITKOpticsFITS RUNTIME_DEPENDENCY_SET needed DESTINATION slicer/lib ${component})
+  install(TARGETS ITKOptics ITKOpticsFITS ITKOpticsReader RUNTIME_DEPENDENCY_SET needed DESTINATION slicer/lib ${component})
 endif()
 if(TARGET ITKOpticsCuda)
   install(TARGETS ITKOpticsCuda DESTINATION slicer/lib ${component})

@@ -24,7 +24,7 @@ def seconds(*commands: str) -> float:
     """Runs the commands side by side."""
     start = time.perf_counter()
     processes = [subprocess.Popen(command, shell=True, stdout=subprocess.DEVNULL) for command in commands]
-    if any([process.wait() for process in processes]):  # noqa: C419 - waits for all
+    if any([process.wait() for process in processes]):
         raise RuntimeError(f"{commands[0]} failed")
     return time.perf_counter() - start
 

@@ -38,6 +38,30 @@ Deep(int x, int y)
   return 1000 * x + 7 * y;
 }
 
+inline int
+PatternA(int x, int y, int frame)
+{
+  return 71 * x + 13 * y + frame;
+}
+
+inline std::string
+Deflated(const std::string & bytes)
+{
+  uLongf      size = compressBound(bytes.size());
+  std::string packed(size, '\0');
+  compress(
+    reinterpret_cast<Bytef *>(packed.data()), &size, reinterpret_cast<const Bytef *>(bytes.data()), bytes.size());
+  return packed.substr(0, size);
+}
+
+inline std::string
+Npy(const std::string & type, const std::string & shape, const std::string & samples, bool isFortran = false)
+{
+  const std::string header =
+    "{'descr': '" + type + "', 'fortran_order': " + (isFortran ? "True" : "False") + ", 'shape': (" + shape + "), }\n";
+  return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header + samples;
+}
+
 template <typename T>
 std::string
 Bytes(T value)
@@ -57,6 +81,19 @@ Samples(const std::vector<Pattern> & channels)
     {
       bytes += Bytes(static_cast<T>(channel(i % Width, i / Width)));
     }
+  }
+  return bytes;
+}
+
+/** Frames of pattern A, one after the other. */
+template <typename T>
+std::string
+FramesOfA(int count, int first = 0)
+{
+  std::string bytes;
+  for (int k = first; k < first + count; ++k)
+  {
+    bytes += Samples<T>({ [k](int x, int y) { return PatternA(x, y, k); } });
   }
   return bytes;
 }
@@ -190,14 +227,10 @@ Meta(const std::string & fields, const std::string & samples)
 inline std::string
 CompressedMeta()
 {
-  const std::string samples = Samples<float>({ Deep });
-  std::string       packed(2 * samples.size(), '\0');
-  uLongf            size = packed.size();
-  compress(
-    reinterpret_cast<Bytef *>(packed.data()), &size, reinterpret_cast<const Bytef *>(samples.data()), samples.size());
+  const std::string packed = Deflated(Samples<float>({ Deep }));
   return Meta(
-    Text("CompressedData = True\nCompressedDataSize = ", size, "\nDimSize = 37 22\nElementType = MET_FLOAT\n"),
-    packed.substr(0, size));
+    Text("CompressedData = True\nCompressedDataSize = ", packed.size(), "\nDimSize = 37 22\nElementType = MET_FLOAT\n"),
+    packed);
 }
 
 inline std::string
@@ -227,12 +260,9 @@ Png(char bits, char colourType, const std::string & samples, const std::string &
       }
     }
   }
-  uLongf      size = compressBound(rows.size());
-  std::string packed(size, 0);
-  compress(reinterpret_cast<Bytef *>(packed.data()), &size, reinterpret_cast<const Bytef *>(rows.data()), rows.size());
   const std::string header =
     Bytes(htonl(Width)) + Bytes(htonl(Height)) + std::string{ bits, colourType, 0, 0, static_cast<char>(interlaced) };
-  return "\x89PNG\r\n\x1a\n" + PngChunk("IHDR" + header) + chunks + PngChunk("IDAT" + packed.substr(0, size)) +
+  return "\x89PNG\r\n\x1a\n" + PngChunk("IHDR" + header) + chunks + PngChunk("IDAT" + Deflated(rows)) +
          PngChunk("IEND");
 }
 } // namespace itk::optics::test::samples

@@ -5,6 +5,7 @@ Lengths are in millimetres and angles in radians; ``itk.OpticsUnits`` has the fa
 """
 
 from ._arrays import device_image_from_array
+from ._files import Frames, imread
 from ._lens import read_lens
 
-__all__ = ["device_image_from_array", "read_lens"]
+__all__ = ["Frames", "device_image_from_array", "imread", "read_lens"]

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The PEP 517 back end: scikit-build-core, once it has an ITK build tree, FFTW and CFITSIO to build against."""
+"""The PEP 517 back end: scikit-build-core, once it has an ITK build tree and its libraries to build against."""
 
 import os
 import shutil

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 """Builds what the wheel is built against, once, in a cache folder.
 
-ITK's wheels hold no headers, libraries or SWIG interfaces, so those come from a build tree of the same version. FFTW
-and CFITSIO are built as static libraries, without the network code that a system's CFITSIO would bring along.
+ITK's wheels hold no headers, libraries or SWIG interfaces, so those come from a build tree of the same version. FFTW,
+CFITSIO and libtiff are built as static libraries, without the network code that a system's CFITSIO would bring along.
+The libtiff that comes with ITK is too old to report errors file by file.
 """
 
 import fcntl
@@ -19,8 +20,18 @@ from pathlib import Path
 
 from . import sources
 
-ITK_MODULES = ["ITKBridgeNumPy", "ITKIOImageBase", "ITKMetricsv4", "ITKTBB"]
-ITK_LIBRARIES = ["ITKCommon", "ITKIOImageBase", "ITKOptimizersv4", "ITKSmoothing", "ITKTransform", "zlib"]
+ITK_FORMATS = ["ITKIOMeta", "ITKIONIFTI", "ITKIONRRD"]
+ITK_MODULES = ["ITKBridgeNumPy", "ITKIOImageBase", "ITKMetricsv4", "ITKTBB", *ITK_FORMATS]
+ITK_MODULES += ["ITKExpat", "ITKPNG"]
+ITK_LIBRARIES = ["ITKCommon", "ITKIOImageBase", "ITKOptimizersv4", "ITKSmoothing", "ITKTransform", "zlib", *ITK_FORMATS]
+ITK_LIBRARIES += ["ITKEXPAT", "itkpng"]
+ITK_LICENCES = {
+    "Expat": "Expat/src/expat/COPYING",
+    "MetaIO": "MetaIO/src/MetaIO/License.txt",
+    "NIFTI": "NIFTI/src/nifti/LICENSE",
+    "NrrdIO": "NrrdIO/src/NrrdIO/000-README.txt",
+    "PNG": "PNG/src/itkpng/LICENSE",
+}
 ITK_INTERFACES = ["ITKCommonSwig", "ITKIOImageBaseSwig", "ITKPyBaseSwig"]
 ITK_OPTIONS = {
     "CMAKE_BUILD_TYPE": "Release",
@@ -63,12 +74,22 @@ def file_of(distribution: str, pattern: str) -> Path:
     )
 
 
-def make(source: sources.Source, work: Path, licence: str, *options: str) -> None:
-    """Installs a static library that has a configure script, and its licence."""
+@contextmanager
+def scratch_copy(source: sources.Source, work: Path, *licences: str) -> Iterator[Path]:
+    """A folder to build in. It also installs the licences."""
     origin = sources.obtain(source, work.parent)
     folder = work / source.name
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(origin, folder)
+    yield folder
+    (work / "licenses").mkdir(exist_ok=True)
+    texts = (min(origin.rglob(name), key=lambda path: len(path.parts)).read_bytes() for name in licences)
+    (work / "licenses" / f"{source.name}.txt").write_bytes(b"\n".join(texts))
+    shutil.rmtree(folder)
+
+
+def make(source: sources.Source, work: Path, licence: str, *options: str) -> None:
+    """Installs a static library that has a configure script."""
     common = [
         f"--prefix={work}",
         f"--libdir={work}/lib",
@@ -77,11 +98,24 @@ def make(source: sources.Source, work: Path, licence: str, *options: str) -> Non
         "--quiet",
         "--disable-option-checking",
     ]
-    run("./configure", *common, *options, folder=folder)
-    run("make", "--silent", "LIBTOOLFLAGS=--silent", f"--jobs={jobs()}", "install", folder=folder)
-    (work / "licenses").mkdir(exist_ok=True)
-    shutil.copy(next(origin.rglob(licence)), work / "licenses" / f"{source.name}.txt")
-    shutil.rmtree(folder)
+    with scratch_copy(source, work, licence) as folder:
+        run("./configure", *common, *options, folder=folder)
+        run("make", "--silent", "LIBTOOLFLAGS=--silent", f"--jobs={jobs()}", "install", folder=folder)
+
+
+def make_with_cmake(folder: Path, work: Path, options: dict[str, str]) -> None:
+    common = {
+        "BUILD_SHARED_LIBS": "OFF",
+        "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_INSTALL_LIBDIR": str(work / "lib"),
+        "CMAKE_INSTALL_MESSAGE": "NEVER",
+        "CMAKE_INSTALL_PREFIX": str(work),
+        "CMAKE_POSITION_INDEPENDENT_CODE": "ON",
+        "CMAKE_PREFIX_PATH": str(work),
+    }
+    definitions = [f"-D{name}={value}" for name, value in (common | options).items()]
+    run("cmake", "-S", folder, "-B", folder / "tree", "-G", "Ninja", "--log-level=WARNING", "-Wno-dev", *definitions)
+    run("cmake", "--build", folder / "tree", "--parallel", jobs(), "--target", "install")
 
 
 def build_fftw(work: Path) -> None:
@@ -91,6 +125,27 @@ def build_fftw(work: Path) -> None:
 
 def build_cfitsio(work: Path) -> None:
     make(sources.CFITSIO, work, "License.txt", "--disable-curl", "--enable-reentrant")
+
+
+def build_tiff(work: Path) -> None:
+    """With Deflate, JPEG and Zstandard beside the codecs that it has itself."""
+    with scratch_copy(sources.ZSTD, work, "LICENSE") as folder:
+        settings = [f"PREFIX={work}", f"LIBDIR={work}/lib", "CFLAGS=-O2 -fPIC", "ZSTD_LEGACY_SUPPORT=0"]
+        run(
+            "make",
+            "--silent",
+            f"--jobs={jobs()}",
+            *settings,
+            "install-static",
+            "install-includes",
+            folder=folder / "lib",
+        )
+    with scratch_copy(sources.JPEG, work, "LICENSE.md", "README.ijg") as folder:
+        make_with_cmake(folder, work, dict.fromkeys(("ENABLE_SHARED", "WITH_TURBOJPEG", "WITH_TESTS"), "OFF"))
+    with scratch_copy(sources.TIFF, work, "LICENSE.md") as folder:
+        parts = ("tiff-tools", "tiff-tests", "tiff-contrib", "tiff-docs", "tiff-cxx")
+        codecs = ("jbig", "jpeg12", "lerc", "libdeflate", "lzma", "webp")
+        make_with_cmake(folder, work, dict.fromkeys((*parts, *codecs), "OFF"))
 
 
 def describe_tbb(work: Path) -> None:
@@ -128,8 +183,15 @@ def build_itk(work: Path) -> None:
     definitions = [f"-D{name}={value}" for name, value in options.items()]
     run("cmake", "--fresh", "-S", source, "-B", tree, "-G", "Ninja", "--log-level=WARNING", "-Wno-dev", *definitions)
     run("cmake", "--build", tree, "--parallel", jobs(), "--target", *ITK_LIBRARIES, *ITK_INTERFACES)
+
+
+def collect_licences(work: Path) -> None:
+    """Of ITK, and of the libraries for file formats that come with it."""
+    source = sources.obtain(sources.ITK, work.parent)
     for name in ("LICENSE", "NOTICE"):
         shutil.copy(source / name, work / "licenses" / f"ITK-{name}.txt")
+    for name, path in ITK_LICENCES.items():
+        shutil.copy(source / "Modules" / "ThirdParty" / path, work / "licenses" / f"{name}.txt")
 
 
 def require_platform() -> None:
@@ -144,7 +206,7 @@ def work_folder() -> Path:
     """It is named after all that its contents depend on."""
     caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     compiler = subprocess.check_output([program(os.environ.get("CXX", "c++")), "--version"])
-    origins = [(source, sources.named_folder(source)) for source in (sources.ITK, sources.FFTW, sources.CFITSIO)]
+    origins = [(source, sources.named_folder(source)) for source in sources.ALL]
     recipe = (ITK_OPTIONS, ITK_LIBRARIES, ITK_INTERFACES, origins, compiler, file_of("itk-core", "libtbb*").name)
     name = "wheel-" + hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]
     return Path(os.environ.get("ITKOPTICS_CACHE") or caches / "itkoptics").absolute() / name
@@ -159,8 +221,8 @@ def prepared() -> Iterator[dict[str, str]]:
     work.mkdir(parents=True, exist_ok=True)
     with (work / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        steps: list[Callable[[Path], None]] = [describe_tbb, build_fftw, build_cfitsio, build_itk]
-        for step in steps:
+        steps: list[Callable[[Path], None]] = [describe_tbb, build_fftw, build_cfitsio, build_tiff, build_itk]
+        for step in [*steps, collect_licences]:
             mark = work / f"{step.__name__}.done"
             if not mark.exists():
                 step(work)
@@ -173,4 +235,9 @@ def prepared() -> Iterator[dict[str, str]]:
             "FFTWF_THREADS_LIBRARY": str(work / "lib" / "libfftw3f_threads.a"),
             "CFITSIO_INCLUDE_DIR": str(work / "include"),
             "CFITSIO_LIBRARY": str(work / "lib" / "libcfitsio.a"),
+            "JPEG_INCLUDE_DIR": str(work / "include"),
+            "JPEG_LIBRARY": str(work / "lib" / "libjpeg.a"),
+            "TIFF_INCLUDE_DIR": str(work / "include"),
+            "TIFF_LIBRARY": str(work / "lib" / "libtiff.a"),
+            "ITKOptics_TIFF_CODECS": f"{work / 'lib' / 'libzstd.a'};z",
         }

@@ -70,6 +70,57 @@ CFITSIO = Source(
         ),
     ],
 )
+TIFF = Source(
+    "TIFF",
+    "4",
+    Archive(
+        "https://download.osgeo.org/libtiff/tiff-4.7.2.tar.gz",
+        "672bd7d10aee4606171afb864f3570b83340f6a33e2c186dc0512f7145ffdf6a",
+    ),
+    [
+        Archive(
+            "pool/main/t/tiff/tiff_4.7.2.orig.tar.bz2",
+            "c5086d8f7c5ba51ca98241f24a8bd1cb66218c399077aeccbf6a236cf3152acc",
+        ),
+        Archive(
+            "pool/main/t/tiff/tiff_4.7.0.orig.tar.bz2",
+            "2b8b5c4e79cb2a4651796602e45d6179b7f18bc283feab417b8e881ef7e81862",
+        ),
+    ],
+)
+JPEG = Source(
+    "JPEG",
+    "turbo",
+    Archive(
+        "https://github.com/libjpeg-turbo/libjpeg-turbo/archive/3.2.0.tar.gz",
+        "980dd81f425082aa6d7c9e47fef27554ce7a9ffc8e2f6e863b97d263c5c50858",
+    ),
+    [
+        Archive(
+            "pool/main/libj/libjpeg-turbo/libjpeg-turbo_3.1.3.orig.tar.gz",
+            "3a13a5ba767dc8264bc40b185e41368a80d5d5f945944d1dbaa4b2fb0099f4e5",
+        ),
+        Archive(
+            "pool/main/libj/libjpeg-turbo/libjpeg-turbo_2.1.5.orig.tar.gz",
+            "254f3642b04e309fee775123133c6464181addc150499561020312ec61c1bf7c",
+        ),
+    ],
+)
+ZSTD = Source(
+    "ZSTD",
+    "1.5.7",
+    Archive(
+        "https://github.com/facebook/zstd/archive/v1.5.7.tar.gz",
+        "37d7284556b20954e56e1ca85b80226768902e2edabd3b649e9e72c0c9012ee3",
+    ),
+    [
+        Archive(
+            "pool/main/libz/libzstd/libzstd_1.5.7+dfsg.orig.tar.xz",
+            "0c092ef267edce57ba7f3f2645c861f72eaf5e76273c6c3632869423464b90a5",
+        )
+    ],
+)
+ALL = (ITK, FFTW, CFITSIO, TIFF, JPEG, ZSTD)
 
 
 def debian_mirrors() -> list[str]:
@@ -106,7 +157,7 @@ def named_folder(source: Source) -> Path | None:
     name = os.environ.get(source.variable)
     if not name:
         return None
-    if not Path(name).is_absolute() or not Path(name, "CMakeLists.txt").is_file():
+    if not Path(name).is_absolute() or not any(Path(name, file).is_file() for file in ("CMakeLists.txt", "Makefile")):
         raise RuntimeError(f"{source.variable} is {name}; it must be the absolute path of {source.name}'s source")
     if source is ITK:
         version_file = Path(name, "CMake", "itkVersion.cmake")

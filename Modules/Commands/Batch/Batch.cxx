@@ -26,7 +26,7 @@ BatchParameters()
       .Values(1, 1, "DIR")
       .Required(),
     Parameter("format", Kind::Choice, "Of the outputs.")
-      .OneOf({ "nrrd", "mha", "nii", "nii.gz", "fits", "mat", "tif", "tiff", "png" })
+      .OneOf({ "nrrd", "mha", "nii", "nii.gz", "fits", "mat", "npy", "tif", "tiff", "png" })
       .Default("nrrd"),
     Parameter("resume", Kind::Switch, "Skips what is finished with the same parameters and files."),
     Parameter(
@@ -87,7 +87,7 @@ PlanItems(const Command & command, const Arguments & arguments, const Naming & n
   const InputKind   single = input.name == "BURST" ? InputKind::Burst : InputKind::File;
   const bool        takesSets = input.leastCount > 1 || HologramInput::IsPhaseShifted(arguments);
   std::vector<Item> items =
-    CollectInputs(arguments.Texts("batch"), takesSets ? InputKind::Set : single, input.leastCount);
+    CollectInputs(arguments.Texts("batch"), takesSets ? InputKind::Set : single, input.leastCount, RawOf(arguments));
   if (std::none_of(
         items.begin(), items.end(), [&](const Item & item) { return item.files.size() >= input.leastCount; }))
   {

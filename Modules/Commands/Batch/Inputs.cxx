@@ -30,7 +30,7 @@ IsFolder(const std::string & path)
 
 /** The text of a list, which may come through a pipe; nothing for a file that is no text, or an image's header. */
 std::optional<std::string>
-TextOfList(const std::string & path)
+TextOfList(const std::string & path, bool takesRaw)
 {
   if (std::error_code ignored; path == "-" || fs::is_other(path, ignored))
   {
@@ -50,10 +50,9 @@ TextOfList(const std::string & path)
     return io::ReadText(path);
   }
   const auto        isBinary = [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; };
-  const std::string start = io::IsNamedLikeImage(path, true) ? "" : io::DecodeText(io::ReadStart(path, 4096));
-  const bool isHeader = start.rfind("NRRD", 0) == 0 || start.rfind("SIMPLE  =", 0) == 0 || io::IsEnviHeader(start) ||
-                        start.find("NDims") != std::string::npos;
-  return start.empty() || isHeader || std::any_of(start.begin(), start.end(), isBinary)
+  const std::string start =
+    takesRaw || io::IsNamedLikeImage(path, true) ? "" : io::DecodeText(io::ReadStart(path, 4096));
+  return start.empty() || io::IsImageFile(path) || std::any_of(start.begin(), start.end(), isBinary)
            ? std::nullopt
            : std::optional(io::ReadText(path));
 }
@@ -78,15 +77,15 @@ NamesOnLine(const std::string & line)
 
 /** Whether files are frames rather than bursts, by the first that can be read. Three planes are colours. */
 bool
-AreSingleFrames(const Paths & files)
+AreSingleFrames(const Paths & files, const io::Raw & raw)
 {
   const MutedStderr muted;
   for (const std::string & file : files)
   {
     try
     {
-      const auto count = [](const auto & frames) { return frames->GetBufferedRegion().GetSize(2); };
-      return std::visit(count, io::ReadBurst({ file }).frames) <= 3;
+      const io::Raster raster = io::NamingTheFile(file, [&] { return io::Open(file, raw, true); });
+      return raster.size[2] * (raster.listsVolumes ? raster.channels : 1) <= 3;
     }
     catch (const Error &)
     {
@@ -99,9 +98,10 @@ AreSingleFrames(const Paths & files)
 class Collector
 {
 public:
-  Collector(InputKind kind, std::size_t leastFiles)
+  Collector(InputKind kind, std::size_t leastFiles, io::Raw raw)
     : m_Kind(kind)
     , m_LeastFiles(leastFiles)
+    , m_Raw(std::move(raw))
   {}
 
   /** One of several may be any file that a shell has matched, so as a list it must name a file that exists. */
@@ -121,7 +121,7 @@ public:
       return;
     }
     const bool        isFile = !IsFolder(word) && io::SplitExtension(word).second.empty();
-    const auto        text = isFile ? TextOfList(word) : std::nullopt;
+    const auto        text = isFile ? TextOfList(word, m_Raw.has_value()) : std::nullopt;
     const std::size_t before = m_Named;
     if (!text || !AddList(*text, fs::path(word).parent_path(), isOneOfSeveral))
     {
@@ -167,7 +167,7 @@ private:
       Add({ path });
       return;
     }
-    const Paths images = io::ImagesIn(path, m_Kind == InputKind::File);
+    const Paths images = io::ImagesIn(path, m_Kind == InputKind::File, m_Raw.has_value());
     if (!images.empty() || m_Kind == InputKind::File)
     {
       AddImages(path, images);
@@ -175,18 +175,18 @@ private:
     }
     for (const std::string & folder : io::FoldersIn(path))
     {
-      AddImages(folder, io::ImagesIn(folder));
+      AddImages(folder, io::ImagesIn(folder, false, m_Raw.has_value()));
     }
   }
 
   void
   AddImages(const std::string & folder, const Paths & images)
   {
-    if (m_Kind == InputKind::Burst && AreSingleFrames(images))
+    if (m_Kind == InputKind::Burst && AreSingleFrames(images, m_Raw))
     {
       Add({ folder });
     }
-    else if (m_Kind == InputKind::Set && !images.empty() && (m_LeastFiles > 1 || AreSingleFrames(images)))
+    else if (m_Kind == InputKind::Set && !images.empty() && (m_LeastFiles > 1 || AreSingleFrames(images, m_Raw)))
     {
       Add(images);
     }
@@ -207,7 +207,7 @@ private:
     }
     const Paths matches = io::Match(pattern);
     if (!matches.empty() && std::none_of(matches.begin(), matches.end(), IsFolder) && isOnLine &&
-        (m_Kind == InputKind::Set || (m_Kind == InputKind::Burst && AreSingleFrames(matches))))
+        (m_Kind == InputKind::Set || (m_Kind == InputKind::Burst && AreSingleFrames(matches, m_Raw))))
     {
       return Add(matches);
     }
@@ -244,7 +244,7 @@ private:
   bool
   AddList(const std::string & text, const fs::path & folder, bool mustNameAFile)
   {
-    const Collector before = mustNameAFile ? *this : Collector(m_Kind, m_LeastFiles);
+    const Collector before = mustNameAFile ? *this : Collector(m_Kind, m_LeastFiles, m_Raw);
     bool            anyExists = false;
     for (const auto & [number, line] : io::EntriesOf(text))
     {
@@ -264,15 +264,16 @@ private:
 
   InputKind             m_Kind;
   std::size_t           m_LeastFiles;
+  io::Raw               m_Raw;
   std::set<std::string> m_Seen;
   std::size_t           m_Named{}; ///< with repeats
 };
 } // namespace
 
 std::vector<Item>
-CollectInputs(const std::vector<std::string> & words, InputKind kind, std::size_t leastFiles)
+CollectInputs(const std::vector<std::string> & words, InputKind kind, std::size_t leastFiles, const io::Raw & raw)
 {
-  Collector collector(kind, leastFiles);
+  Collector collector(kind, leastFiles, raw);
   for (const std::string & word : words)
   {
     io::NamingTheFile(word, [&] { collector.AddWord(word, words.size() > 1); });

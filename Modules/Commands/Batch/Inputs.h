@@ -3,6 +3,7 @@
 #define itkOpticsInputs_h
 
 #include "Commands/Batch/Item.h"
+#include "IO/RawFormat.h"
 
 namespace itk::optics::cli
 {
@@ -17,7 +18,7 @@ enum class InputKind : std::uint8_t
 /** The items that the lists, patterns, folders and files of --batch name, in order and each once. A listed file need
  * not exist. Throws an Error for one of `words` that names nothing. An item needs `leastFiles`. */
 std::vector<Item>
-CollectInputs(const std::vector<std::string> & words, InputKind kind, std::size_t leastFiles);
+CollectInputs(const std::vector<std::string> & words, InputKind kind, std::size_t leastFiles, const io::Raw & raw = {});
 } // namespace itk::optics::cli
 
 #endif

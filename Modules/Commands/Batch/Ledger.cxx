@@ -81,14 +81,15 @@ StampOutputs(const Parameters & parameters, const Arguments & run)
 
 /** With the images that are in any folder among them. */
 Json
-NamesOfInputs(const std::vector<std::string> & paths)
+NamesOfInputs(const std::vector<std::string> & paths, bool takesRaw)
 {
   Json names = Json::array();
   for (const std::string & path : paths)
   {
     std::error_code ignored;
     names.push_back(Escaped((fs::absolute(path) / "").lexically_normal().parent_path()));
-    for (const std::string & image : fs::is_directory(path, ignored) ? io::ImagesIn(path) : std::vector<std::string>{})
+    for (const std::string & image :
+         fs::is_directory(path, ignored) ? io::ImagesIn(path, false, takesRaw) : std::vector<std::string>{})
     {
       names.push_back(Escaped(fs::path(image).filename()));
     }
@@ -164,7 +165,7 @@ Ledger::RecipeOf(const Arguments & run) const
   {
     if (parameter.kind == Parameter::Kind::InputFile && run.Has(parameter.name))
     {
-      files[parameter.name] = NamesOfInputs(run.Texts(parameter.name));
+      files[parameter.name] = NamesOfInputs(run.Texts(parameter.name), run.Has("raw"));
     }
     else if (parameter.kind != Parameter::Kind::OutputFile && parameter.name != "backend" && run.Has(parameter.name))
     {

@@ -204,17 +204,30 @@ catch (const Error & error)
 
 void
 FITSImageIO::Read(void * buffer)
+{
+  const SizeValueType area = m_Units.empty() ? 1 : this->GetDimensions(0) * this->GetDimensions(1);
+  this->ReadSlices(0, this->GetImageSizeInPixels() / area, buffer);
+}
+
+void
+FITSImageIO::ReadSlices(SizeValueType first, SizeValueType count, void * buffer)
 try
 {
-  FitsFile   file(m_FileName, false);
-  const int  type = FindType(&SampleType::component, this->GetComponentType()).inMemory;
-  const auto count = static_cast<long long>(this->GetImageSizeInPixels() / std::max<std::size_t>(m_Units.size(), 1));
-  auto *     to = static_cast<char *>(buffer);
-  for (const int unit : m_Units)
+  const SizeValueType area = m_Units.empty() ? 0 : this->GetDimensions(0) * this->GetDimensions(1);
+  if (area == 0 || first + count > this->GetImageSizeInPixels() / area)
+  {
+    throw Error("there are no such slices, or the header has not been read");
+  }
+  FitsFile            file(m_FileName, false);
+  const int           type = FindType(&SampleType::component, this->GetComponentType()).inMemory;
+  const bool          isStacked = m_Units.size() > 1;
+  const SizeValueType step = isStacked ? 1 : count;
+  auto *              to = static_cast<char *>(buffer);
+  for (SizeValueType slice = first; slice < first + count; slice += step)
   {
     // Asked to mark undefined floats, CFITSIO would take infinity for one too. They are NaN already unless compressed.
     int kind = 0;
-    file.MoveTo(unit);
+    file.MoveTo(m_Units[isStacked ? slice : 0]);
     file.Call(fits_get_img_type, &kind);
     float  singleNan = NAN;
     double doubleNan = NAN;
@@ -224,8 +237,8 @@ try
       undefined = type == TFLOAT ? static_cast<void *>(&singleNan) : &doubleNan;
     }
     int anyUndefined = 0;
-    file.Call(fits_read_img, type, 1, count, undefined, to, &anyUndefined);
-    to += count * this->GetComponentSize();
+    file.Call(fits_read_img, type, 1 + (isStacked ? 0 : slice * area), step * area, undefined, to, &anyUndefined);
+    to += step * area * this->GetComponentSize();
   }
 }
 catch (const Error & error)

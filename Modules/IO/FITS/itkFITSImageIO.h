@@ -66,6 +66,10 @@ public:
   void
   Read(void * buffer) override;
 
+  /** Reads some planes of x and y alone, counting those of all further axes in a row. */
+  void
+  ReadSlices(SizeValueType first, SizeValueType count, void * buffer);
+
   bool
   CanWriteFile(const char * path) override;
 

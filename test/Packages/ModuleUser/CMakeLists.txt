@@ -7,3 +7,6 @@ include(${ITK_USE_FILE})
 
 add_executable(reconstruct ../../../examples/project/Reconstruct.cxx)
 target_link_libraries(reconstruct PRIVATE ${ITK_LIBRARIES})
+
+add_executable(frame-means ../../../examples/project/FrameMeans.cxx)
+target_link_libraries(frame-means PRIVATE ${ITK_LIBRARIES})

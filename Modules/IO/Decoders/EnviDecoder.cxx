@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // ENVI cubes: a text header beside raw samples.
 #include "Core/detail/Error.h"
+#include "IO/Decoders/Decoders.h"
 #include "IO/NumberText.h"
-#include "IO/Raster.h"
 #include "IO/ReadLog.h"
 #include "IO/TextFile.h"
 #include "itkByteSwapper.h"

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // The formats that ITK reads, with checks on what their headers claim.
 #include "Core/detail/Error.h"
+#include "IO/Decoders/Decoders.h"
+#include "IO/Descriptions.h"
 #include "IO/ItkErrors.h"
 #include "IO/LibraryLock.h"
 #include "IO/NrrdListHeader.h"
@@ -9,8 +11,11 @@
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
+#include "itksys/SystemTools.hxx"
 
-#include <fstream>
+#include <unistd.h>
+
+#include <filesystem>
 #include <map>
 #include <optional>
 
@@ -72,7 +77,7 @@ DescribeGrid(const ImageIOBase & io, Raster & raster)
     if (axis == 3)
     {
       raster.layout = { true, io.GetDimensions(axis), io.GetSpacing(axis), io.GetOrigin(axis) };
-      raster.size[2] *= raster.layout.volumes;
+      raster.size[2] = ProductOf({ raster.size[2], raster.layout.volumes });
       continue;
     }
     if (axis > 3)
@@ -95,34 +100,78 @@ DescribeGrid(const ImageIOBase & io, Raster & raster)
   }
 }
 
-/** Turns 64-bit integers into doubles, in place. */
-template <typename TInteger>
-void
-WidenIntegers(const Raster & raster)
+SampleCoding
+CodingOf(const ImageIOBase & io, const Raster & raster)
 {
-  auto * sample = static_cast<char *>(raster.samples.get());
-  for (std::size_t i = raster.Pixels() * raster.channels; i > 0; --i, sample += sizeof(double))
+  SampleCoding coding = SampleCoding::Of(raster.type);
+  if (raster.wasIntegers && raster.type == PixelType::Float64)
   {
-    TInteger integer = 0;
-    std::memcpy(&integer, sample, sizeof(integer));
-    const auto value = static_cast<double>(integer);
-    std::memcpy(sample, &value, sizeof(value));
+    const IOComponentEnum stored = io.GetComponentType();
+    const bool            isSigned = stored == IOComponentEnum::LONG || stored == IOComponentEnum::LONGLONG;
+    coding.kind = isSigned ? SampleCoding::Kind::Signed : SampleCoding::Kind::Unsigned;
   }
+  return coding;
+}
+
+/** A name by which NIfTI's library, which goes by the ending, finds a file. */
+class NiftiName
+{
+public:
+  explicit NiftiName(const std::string & path)
+    : m_Name(path)
+  {
+    const std::string ending = ReadStart(path, 2) == "\x1f\x8b" ? ".nii.gz" : ".nii";
+    if (itksys::SystemTools::StringEndsWith(path, ending.c_str()))
+    {
+      return;
+    }
+    std::string folder = std::filesystem::temp_directory_path() / "itk-optics-XXXXXX";
+    if (!mkdtemp(folder.data()))
+    {
+      throw Error("its name does not end in " + ending + ", and the folder for temporary files cannot be written");
+    }
+    m_Folder = folder;
+    m_Name = folder + "/image" + ending;
+    std::error_code ignored; // reading fails then
+    std::filesystem::create_symlink(std::filesystem::absolute(path, ignored), m_Name, ignored);
+  }
+  NiftiName(const NiftiName &) = delete;
+  NiftiName &
+  operator=(const NiftiName &) = delete;
+  ~NiftiName()
+  {
+    if (!m_Folder.empty())
+    {
+      unlink(m_Name.c_str());
+      rmdir(m_Folder.c_str());
+    }
+  }
+
+  const std::string &
+  Get() const
+  {
+    return m_Name;
+  }
+
+private:
+  std::string m_Name;
+  std::string m_Folder;
+};
+
+Raster
+HeaderOf(ImageIOBase & io, const std::string & path)
+{
+  io.SetFileName(path);
+  io.ReadImageInformation();
+  Raster raster;
+  DescribePixels(io, raster);
+  DescribeGrid(io, raster);
+  raster.RequireSlice();
+  return raster;
 }
 
 void
-ReadPlain(const TextHeader::Place & place, const Raster & raster)
-{
-  std::ifstream file(place.first, std::ios::binary);
-  file.seekg(static_cast<std::streamoff>(place.second));
-  if (!file.read(static_cast<char *>(raster.samples.get()), static_cast<std::streamsize>(raster.ClaimedBytes())))
-  {
-    throw Error("its samples cannot be read to their end");
-  }
-}
-
-void
-ReadSamples(ImageIOBase & io, const Raster & raster)
+ReadSamples(ImageIOBase & io, Raster & raster)
 {
   ImageIORegion whole(io.GetNumberOfDimensions());
   for (unsigned int axis = 0; axis < io.GetNumberOfDimensions(); ++axis)
@@ -130,28 +179,19 @@ ReadSamples(ImageIOBase & io, const Raster & raster)
     whole.SetSize(axis, io.GetDimensions(axis));
   }
   io.SetIORegion(whole);
-  io.Read(raster.samples.get());
-
-  const IOComponentEnum stored = io.GetComponentType();
-  if (raster.type == PixelType::Float64 && stored != IOComponentEnum::DOUBLE)
-  {
-    const bool isSigned = stored == IOComponentEnum::LONG || stored == IOComponentEnum::LONGLONG;
-    isSigned ? WidenIntegers<std::int64_t>(raster) : WidenIntegers<std::uint64_t>(raster);
-  }
+  std::uint8_t * samples = raster.Allocate();
+  io.Read(samples);
+  CodingOf(io, raster).Decode(samples, raster.Pixels() * raster.channels, samples);
 }
 } // namespace
 
 Raster
-DecodeFits(const std::string & path, const std::string & extension, bool stacksExtensions)
+OpenFits(const std::string & path, const std::string & extension, bool stacksExtensions)
 {
   const auto io = FITSImageIO::New();
-  io->SetFileName(path);
   io->SetExtension(extension);
   io->SetStackExtensions(stacksExtensions);
-  io->ReadImageInformation();
-  Raster raster;
-  DescribePixels(*io, raster);
-  DescribeGrid(*io, raster);
+  Raster raster = HeaderOf(*io, path);
   ExposeMetaData(io->GetMetaDataDictionary(), FITSImageIO::CardsKey, raster.fitsCards);
   raster.notes = NotesInCards(raster.fitsCards);
   const auto namesMosaic = [](const std::string & card) {
@@ -161,53 +201,48 @@ DecodeFits(const std::string & path, const std::string & extension, bool stacksE
   {
     raster.warning = MosaicWarning;
   }
-  raster.Allocate();
-  ReadSamples(*io, raster);
-  return raster;
+  raster.read = [io, coding = CodingOf(*io, raster), area = raster.size[0] * raster.size[1]](
+                  std::size_t first, std::size_t count, unsigned int, std::uint8_t * to) {
+    io->ReadSlices(first, count, to);
+    coding.Decode(to, count * area, to);
+  };
+  // CFITSIO inflates a gzipped file whole, whenever it opens it.
+  return ReadStart(path, 1) == "S" ? raster : Loaded(raster);
 }
 
 Raster
-DecodeWithItk(const std::string & path, ItkFormat format)
+OpenWithItk(const std::string & path, ItkFormat format)
 try
 {
   auto                       lock = LockLibraries();
   const ImageIOBase::Pointer io = CreateIO(format);
-  if (format == ItkFormat::Nifti && !io->CanReadFile(path.c_str()))
+  if (format == ItkFormat::Nifti)
   {
-    throw Error("it is truncated, or not a NIfTI-1 file with a name that ends in .nii or .nii.gz");
-  }
-  std::optional<TextHeader> header;
-  if (format != ItkFormat::Nifti)
-  {
-    header.emplace(path, format);
-  }
-  std::optional<NrrdListHeader> asList;
-  if (header && format == ItkFormat::Nrrd && NrrdListHeader::IsNeeded(*header))
-  {
-    asList.emplace(path, *header);
-  }
-  io->SetFileName(asList ? asList->Path() : path);
-  io->ReadImageInformation();
-  Raster raster;
-  DescribePixels(*io, raster);
-  DescribeGrid(*io, raster);
-  if (!header)
-  {
-    raster.wasIntegers = false; // they may be scaled
-    ReadNiftiSamples(path, raster);
+    const NiftiName name(path);
+    if (!io->CanReadFile(name.Get().c_str()))
+    {
+      throw Error("it is truncated, or is neither a NIfTI-1 nor a FITS file; unpack any other that is gzipped");
+    }
+    Raster raster = HeaderOf(*io, name.Get());
+    ServeNiftiSamples(path, name.Get(), raster);
     return raster;
   }
+  const TextHeader              header(path, format);
+  std::optional<NrrdListHeader> asList;
+  if (format == ItkFormat::Nrrd && NrrdListHeader::IsNeeded(header))
+  {
+    asList.emplace(path, header);
+  }
+  Raster raster = HeaderOf(*io, asList ? asList->Path() : path);
 
   lock.unlock();
-  raster.Allocate();
-  raster.notes = header->GetNotes();
-  header->ApplyUnits(raster.placement);
-  const auto place = header->CheckData(raster);
-  raster.listsVolumes = (asList || header->HasListAxis()) && !raster.layout.isStated;
+  raster.notes = header.GetNotes();
+  header.ApplyUnits(raster.placement);
+  raster.listsVolumes = (asList || header.HasListAxis()) && !raster.layout.isStated;
   raster.layout.isStated = raster.layout.isStated || asList;
-  if (place && !(raster.wasIntegers && raster.type == PixelType::Float64))
+  if (const auto plain = header.CheckData(raster, CodingOf(*io, raster)))
   {
-    ReadPlain(*place, raster); // beside other threads
+    plain->Serve(raster);
     return raster;
   }
   lock.lock();

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 // libjpeg only warns about missing data and fills it with grey, and ITK's reader passes that on as a picture.
 #include "Core/detail/Error.h"
-#include "IO/Raster.h"
+#include "IO/Decoders/Decoders.h"
 
 #include <csetjmp>
 #include <cstdio>
-#include <filesystem>
+#include <system_error>
 
 #include <jpeglib.h>
 // jerror.h needs the settings that jpeglib.h brings in.
@@ -18,8 +18,13 @@ namespace
 class Decompressor
 {
 public:
-  Decompressor()
+  explicit Decompressor(const std::string & path)
+    : m_File(std::fopen(path.c_str(), "rb"), std::fclose)
   {
+    if (!m_File)
+    {
+      throw Error(std::generic_category().message(errno));
+    }
     m_State.err = jpeg_std_error(&m_Errors);
     m_State.client_data = this;
     m_Errors.error_exit = Fail;
@@ -51,6 +56,19 @@ public:
     calls(&m_State);
   }
 
+  Raster
+  ReadHeader()
+  {
+    Raster raster;
+    Try([&](j_decompress_ptr state) {
+      jpeg_stdio_src(state, m_File.get());
+      jpeg_read_header(state, TRUE);
+      raster.size = { state->image_width, state->image_height, 1 };
+      raster.channels = state->num_components;
+    });
+    return raster;
+  }
+
 private:
   [[noreturn]] static void
   Fail(j_common_ptr state)
@@ -59,36 +77,33 @@ private:
     std::longjmp(static_cast<Decompressor *>(state->client_data)->m_Return, 1);
   }
 
-  jpeg_decompress_struct m_State{};
-  jpeg_error_mgr         m_Errors{};
-  std::jmp_buf           m_Return{};
+  std::unique_ptr<std::FILE, int (*)(std::FILE *)> m_File;
+  jpeg_decompress_struct                           m_State{};
+  jpeg_error_mgr                                   m_Errors{};
+  std::jmp_buf                                     m_Return{};
 };
 } // namespace
 
 Raster
-DecodeJpeg(const std::string & path)
+OpenJpeg(const std::string & path)
 {
-  const std::string bytes = ReadStart(path, std::filesystem::file_size(path));
-  Decompressor      jpeg;
-  Raster            raster;
-  jpeg.Try([&](j_decompress_ptr state) {
-    jpeg_mem_src(state, reinterpret_cast<const unsigned char *>(bytes.data()), bytes.size());
-    jpeg_read_header(state, TRUE);
-    raster.size = { state->image_width, state->image_height, 1 };
-    raster.channels = state->num_components;
-  });
+  Raster raster = Decompressor(path).ReadHeader();
   if (raster.channels != 1 && raster.channels != 3)
   {
     throw Error("only grey and RGB JPEG files are supported");
   }
-  std::uint8_t * pixels = raster.Allocate();
-  jpeg.Try([&](j_decompress_ptr state) {
-    jpeg_start_decompress(state);
-    while (state->output_scanline < state->output_height)
-    {
-      JSAMPROW row = pixels + state->output_scanline * raster.size[0] * raster.channels;
-      jpeg_read_scanlines(state, &row, 1);
-    }
+  raster.RequireSlice();
+  raster.ReadSliceBySlice([path, shape = raster](std::size_t, unsigned int, std::uint8_t * to) {
+    Decompressor jpeg(path);
+    RequireSameShape(jpeg.ReadHeader(), shape);
+    jpeg.Try([&](j_decompress_ptr state) {
+      jpeg_start_decompress(state);
+      while (state->output_scanline < state->output_height)
+      {
+        JSAMPROW row = to + state->output_scanline * shape.size[0] * shape.channels;
+        jpeg_read_scanlines(state, &row, 1);
+      }
+    });
   });
   return raster;
 }

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 // SER, the video format of planetary and solar capture programs.
 #include "Core/detail/Error.h"
-#include "IO/Raster.h"
+#include "IO/Decoders/Decoders.h"
+#include "IO/PlainSamples.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 
 namespace itk::optics::io
 {
@@ -30,20 +29,27 @@ constexpr std::size_t Bgr = 101;
 /** The format says that a flag of 1 means the low byte first, but most programs write 0 for that. So the samples
  * decide: in the right order, neighbours differ less. */
 bool
-HasHighByteFirst(const std::uint8_t * bytes, const Raster & raster, std::size_t flag)
+HasHighByteFirst(const PlainSamples & plain, const Raster & raster, std::size_t flag)
 {
-  const std::size_t     samples = raster.Pixels() * raster.channels;
-  const std::size_t     apart = std::size_t{ 2 } * raster.channels; // to the same colour of a Bayer mosaic
-  const std::size_t     stride = (samples >> 20) | 1;
-  std::array<double, 2> roughness{};
-  bool                  firstIsZero = true;
-  for (std::size_t i = 0; i + apart < samples; i += stride)
+  const std::size_t         frames = std::min<std::size_t>(raster.size[2], 8);
+  const std::size_t         apart = std::size_t{ 2 } * raster.channels; // to the same colour of a Bayer mosaic
+  const std::size_t         samples = raster.SliceBytes() / 2;
+  const std::size_t         stride = (samples >> 17) | 1;
+  std::vector<std::uint8_t> bytes(raster.SliceBytes());
+  std::array<double, 2>     roughness{};
+  bool                      firstIsZero = true;
+  for (std::size_t k = 0; k < frames; ++k)
   {
-    const int first = bytes[2 * i] - bytes[2 * (i + apart)];
-    const int second = bytes[2 * i + 1] - bytes[2 * (i + apart) + 1];
-    roughness[0] += std::abs(first + 256 * second);
-    roughness[1] += std::abs(256 * first + second);
-    firstIsZero = firstIsZero && bytes[2 * i] == 0;
+    const std::size_t frame = (2 * k + 1) * raster.size[2] / (2 * frames);
+    plain.source->Read(plain.offset + frame * bytes.size(), bytes.size(), bytes.data());
+    for (std::size_t i = 0; i + apart < samples; i += stride)
+    {
+      const int first = bytes[2 * i] - bytes[2 * (i + apart)];
+      const int second = bytes[2 * i + 1] - bytes[2 * (i + apart) + 1];
+      roughness[0] += std::abs(first + 256 * second);
+      roughness[1] += std::abs(256 * first + second);
+      firstIsZero = firstIsZero && bytes[2 * i] == 0;
+    }
   }
   // With every first byte zero the two orders differ by a factor alone, and the custom decides.
   return firstIsZero ? flag != 0 : roughness[1] < roughness[0];
@@ -51,21 +57,14 @@ HasHighByteFirst(const std::uint8_t * bytes, const Raster & raster, std::size_t 
 } // namespace
 
 Raster
-DecodeSer(const std::string & path)
+OpenSer(const std::string & path)
 {
   const std::string header = ReadStart(path, HeaderBytes);
   if (header.size() < HeaderBytes)
   {
     throw Error("it is truncated within its header");
   }
-  const auto number = [&](Field field) {
-    std::size_t value = 0;
-    for (int byte = 3; byte >= 0; --byte)
-    {
-      value = value << 8 | static_cast<std::uint8_t>(header[field + byte]);
-    }
-    return value;
-  };
+  const auto        number = [&](Field field) -> std::size_t { return NumberIn(&header[field], 4, false); };
   const std::size_t colour = number(Colour);
   if (number(Bits) < 1 || number(Bits) > 16 || number(Width) == 0 || number(Height) == 0 || colour > Bgr)
   {
@@ -83,8 +82,9 @@ DecodeSer(const std::string & path)
   raster.channels = colour >= Rgb ? 3 : 1;
   raster.type = number(Bits) > 8 ? PixelType::UInt16 : PixelType::UInt8;
   raster.placement.dimension = 3;
-  const auto held = static_cast<std::size_t>(static_cast<double>(std::filesystem::file_size(path) - HeaderBytes) /
-                                             raster.ClaimedBytes());
+  PlainSamples plain{ OpenBytes(path), SampleCoding::Of(raster.type), HeaderBytes };
+  const auto   held =
+    static_cast<std::size_t>(static_cast<double>(plain.source->Bytes() - HeaderBytes) / raster.ClaimedBytes());
   raster.size[2] = number(Frames) > 0 ? number(Frames) : held;
   if (held < raster.size[2])
   {
@@ -99,26 +99,19 @@ DecodeSer(const std::string & path)
     raster.warning = MosaicWarning;
   }
 
-  std::uint8_t *    bytes = raster.Allocate();
-  const std::size_t count = raster.Pixels() * raster.PixelBytes();
-  std::ifstream     file(path, std::ios::binary);
-  if (!file.seekg(HeaderBytes).read(reinterpret_cast<char *>(bytes), static_cast<std::streamsize>(count)))
+  raster.RequireSlice();
+  plain.coding.isBigEndian = raster.type == PixelType::UInt16 && HasHighByteFirst(plain, raster, number(ByteOrder));
+  plain.Serve(raster);
+  if (colour == Bgr)
   {
-    throw Error("it is truncated");
-  }
-  if (raster.type == PixelType::UInt16)
-  {
-    const int high = HasHighByteFirst(bytes, raster, number(ByteOrder)) ? 0 : 1;
-    for (std::size_t at = 0; at < count; at += 2)
-    {
-      const auto sample = static_cast<std::uint16_t>(bytes[at + high] << 8 | bytes[at + 1 - high]);
-      std::memcpy(bytes + at, &sample, sizeof(sample));
-    }
-  }
-  const std::size_t sample = SizeOf(raster.type);
-  for (std::size_t at = 0; at < count && colour == Bgr; at += 3 * sample)
-  {
-    std::swap_ranges(bytes + at, bytes + at + sample, bytes + at + 2 * sample);
+    raster.ReadSliceBySlice([stored = raster](std::size_t slice, unsigned int, std::uint8_t * to) {
+      stored.CopySlices(slice, 1, to);
+      const std::size_t sample = SizeOf(stored.type);
+      for (std::size_t at = 0; at < stored.SliceBytes(); at += 3 * sample)
+      {
+        std::swap_ranges(to + at, to + at + sample, to + at + 2 * sample);
+      }
+    });
   }
   return raster;
 }

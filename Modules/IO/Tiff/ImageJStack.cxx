@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: Apache-2.0
+// ImageJ describes a stack in lines of key=value, and keeps its pixel size in the resolution tags.
+#include "Core/detail/Error.h"
+#include "IO/Descriptions.h"
+#include "IO/NumberText.h"
+#include "IO/TextFile.h"
+#include "IO/Tiff/TiffStack.h"
+
+namespace itk::optics::io
+{
+namespace
+{
+class ImageJFields
+{
+public:
+  explicit ImageJFields(const std::string & description)
+  {
+    for (const std::string & line : LinesOf(DecodeText(description)))
+    {
+      if (const std::size_t equals = line.find('='); equals != std::string::npos)
+      {
+        m_Fields[Trimmed(line.substr(0, equals))] = Trimmed(line.substr(equals + 1));
+      }
+    }
+  }
+
+  std::string
+  Word(const std::string & key, const std::string & fallback = {}) const
+  {
+    const auto found = m_Fields.find(key);
+    return found == m_Fields.end() ? fallback : found->second;
+  }
+
+  std::size_t
+  Count(const std::string & key) const
+  {
+    const auto count = ToNumber(Word(key, "1"));
+    if (!count || *count < 0 || *count > 1e15 || *count != std::floor(*count))
+    {
+      throw Error(Text("its ImageJ description is damaged: ", key, " is ", Quoted(Word(key))));
+    }
+    return std::max<std::size_t>(static_cast<std::size_t>(*count), 1);
+  }
+
+private:
+  std::map<std::string, std::string> m_Fields;
+};
+
+void
+TakeImageJScale(const ImageJFields & fields, const TiffFile & file, TiffStack & stack)
+{
+  const std::string unit = fields.Word("unit");
+  const auto        millimetres = [&](const char * key) { return MillimetresIn(fields.Word(key, unit)).value_or(0); };
+  // Micro-Manager names micrometres but counts pixels by the centimetre, and ImageJ follows it.
+  const bool  isByCentimetre = unit == "um" && file.Tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER;
+  const float across = file.Tag<float>(TIFFTAG_XRESOLUTION);
+  const float down = file.Tag<float>(TIFFTAG_YRESOLUTION, across);
+  if (across > 0 && down > 0)
+  {
+    stack.spacing[0] = (isByCentimetre ? 10 : millimetres("unit")) / across;
+    stack.spacing[1] = (isByCentimetre ? 10 : millimetres("yunit")) / down;
+  }
+  // ImageJ leaves out a spacing of 1.
+  const double depth = ToNumber(fields.Word("spacing", stack.slices > 1 ? "1" : "0")).value_or(0);
+  stack.spacing[2] = std::abs(depth) * millimetres("zunit");
+  stack.interval = ToNumber(fields.Word("finterval")).value_or(0) * SecondsIn(fields.Word("tunit", "s")).value_or(0);
+}
+} // namespace
+
+bool
+IsOfImageJ(const std::string & description)
+{
+  return description.rfind("ImageJ=", 0) == 0 || description.rfind("SCIFIO=", 0) == 0;
+}
+
+TiffStack
+ImageJStack(TiffPages & pages)
+{
+  const ImageJFields          fields(pages.Description());
+  std::map<char, std::size_t> lengths{ { 'C', fields.Count("channels") },
+                                       { 'Z', fields.Count("slices") },
+                                       { 'T', fields.Count("frames") } };
+  const auto                  planes = [&] { return ProductOf({ lengths['C'], lengths['Z'], lengths['T'] }); };
+  if (const unsigned int samples = pages.At(0).Tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+      samples > 1 && lengths['C'] == samples && planes() / samples == pages.Count())
+  {
+    lengths['C'] = 1; // the channels are those of each page
+  }
+  const bool        hasAxes = planes() > 1 || !fields.Word("channels").empty();
+  const std::size_t images =
+    hasAxes && (fields.Word("images").empty() || planes() == pages.Count()) ? planes() : fields.Count("images");
+  if (images > pages.Count() && !pages.ContinueTo(images))
+  {
+    throw Error(Text("it is truncated: it has ", pages.Count(), " of the ", images, " images that it describes"));
+  }
+
+  TiffStack stack;
+  if (planes() == pages.Count())
+  {
+    std::string order = fields.Word("order", "czt");
+    std::transform(
+      order.begin(), order.end(), order.begin(), [](unsigned char letter) { return std::toupper(letter); });
+    if (order.size() != 3 || !std::is_permutation(order.begin(), order.end(), "CZT"))
+    {
+      throw Error(Text("its ImageJ description is damaged: order is ", Quoted(order)));
+    }
+    stack = TiffStack::Along(
+      { { order[2], lengths[order[2]] }, { order[1], lengths[order[1]] }, { order[0], lengths[order[0]] } });
+  }
+  else
+  {
+    const std::string misfit = Text("it has ", pages.Count(), " pages, but describes ", planes());
+    if (lengths['C'] > 1)
+    {
+      throw Error(misfit + ", so its channels cannot be told apart");
+    }
+    stack = TiffStack::Plain(pages.Count(), planes() > 1 ? misfit + "; taking each page as a frame" : "");
+  }
+  TakeImageJScale(fields, pages.At(0), stack);
+  if (fields.Word("cf", "20") != "20") // ImageJ's number for none
+  {
+    stack.warning = "ImageJ's calibration of its values is not applied";
+  }
+  return stack;
+}
+} // namespace itk::optics::io

@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: Apache-2.0
+// OME-TIFF. An image may be spread over several files, which all describe the whole of it. Each gives its own planes,
+// so that a list of them has every plane once.
+#include "Core/detail/Error.h"
+#include "IO/Descriptions.h"
+#include "IO/NumberText.h"
+#include "IO/TextFile.h"
+#include "IO/Tiff/OmeXml.h"
+#include "IO/Tiff/TiffStack.h"
+
+#include <filesystem>
+#include <set>
+
+namespace itk::optics::io
+{
+namespace
+{
+std::string
+AttributeOr(const OmeXml::Attributes & attributes, const std::string & name, const std::string & fallback)
+{
+  const auto found = attributes.find(name);
+  return found == attributes.end() ? fallback : Trimmed(found->second);
+}
+
+std::size_t
+CountOr(const OmeXml::Attributes & attributes, const std::string & name, std::size_t fallback)
+{
+  const std::string text = AttributeOr(attributes, name, Text(fallback));
+  if (const auto count = ToCount(text))
+  {
+    return *count;
+  }
+  throw Error(Text("its OME description is damaged: ", name, " is ", Quoted(text)));
+}
+
+/** Tells the runs of one file from those of the others. */
+class OwnRuns
+{
+public:
+  OwnRuns(const OmeXml & xml, std::string uuid, std::string fileName)
+    : m_Uuid(std::move(uuid))
+    , m_FileName(std::move(fileName))
+  {
+    std::set<std::string> files;
+    for (const OmeXml::Image & image : xml.images)
+    {
+      for (const OmeXml::Run & run : image.runs)
+      {
+        files.insert(run.uuid.empty() ? run.fileName : run.uuid);
+        m_KnowsUuid = m_KnowsUuid || (!m_Uuid.empty() && run.uuid == m_Uuid);
+      }
+    }
+    m_IsAlone = files.size() < 2;
+  }
+
+  bool
+  operator()(const OmeXml::Run & run) const
+  {
+    return m_IsAlone || (run.uuid.empty() && run.fileName.empty()) ||
+           (m_KnowsUuid ? run.uuid == m_Uuid : run.fileName == m_FileName);
+  }
+
+private:
+  std::string m_Uuid;
+  std::string m_FileName;
+  bool        m_KnowsUuid{};
+  bool        m_IsAlone{};
+};
+
+/** The planes that one file has of one image. */
+class OmePlanes
+{
+public:
+  OmePlanes(const OmeXml::Image & image, const OwnRuns & isOwn, TiffPages & pages)
+    : m_Order(AttributeOr(image.pixels, "DimensionOrder", ""))
+  {
+    if (m_Order.size() != 5 || m_Order.rfind("XY", 0) != 0 ||
+        !std::is_permutation(m_Order.begin(), m_Order.end(), "XYCZT"))
+    {
+      throw Error(Text("its OME description is damaged: DimensionOrder is ", Quoted(m_Order)));
+    }
+    m_Order.erase(0, 2);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+    {
+      m_Lengths[axis] = std::max<std::size_t>(CountOr(image.pixels, Text("Size", m_Order[axis]), 1), 1);
+    }
+    for (const OmeXml::Run & run : image.runs.empty() ? std::vector<OmeXml::Run>(1) : image.runs)
+    {
+      if (isOwn(run))
+      {
+        Add(run.attributes, pages);
+      }
+      else if (m_OtherFile.empty())
+      {
+        m_OtherFile = run.fileName.empty() ? "another file" : Quoted(run.fileName);
+      }
+    }
+  }
+
+  bool
+  IsEmpty() const
+  {
+    return m_Pages.empty();
+  }
+
+  TiffStack
+  Stack() const
+  {
+    std::array<std::set<std::size_t>, 3> used;
+    TiffStack                            stack;
+    for (const auto & [place, page] : m_Pages)
+    {
+      for (std::size_t axis = 0; axis < 3; ++axis)
+      {
+        used[axis].insert(place[axis]);
+      }
+      stack.pages.push_back(page);
+    }
+    stack.times = used[0].size();
+    stack.slices = used[1].size();
+    stack.channels = used[2].size();
+    if (m_Pages.size() < Planes())
+    {
+      stack.warning = Text("it holds ",
+                           m_Pages.size(),
+                           " of the ",
+                           Planes(),
+                           " planes of its image; ",
+                           m_OtherFile.empty() ? "its recording was not finished" : "more are in " + m_OtherFile);
+    }
+    if (ProductOf({ stack.times, stack.slices, stack.channels }) != m_Pages.size())
+    {
+      if (stack.channels > 1)
+      {
+        throw Error(stack.warning + ", and some frames lack a channel");
+      }
+      stack.slices = m_Pages.size();
+      stack.times = 1;
+    }
+    return stack;
+  }
+
+private:
+  std::size_t
+  Planes() const
+  {
+    return ProductOf({ m_Lengths.begin(), m_Lengths.end() });
+  }
+
+  void
+  Add(const OmeXml::Attributes & run, TiffPages & pages)
+  {
+    const std::size_t directory = CountOr(run, "IFD", 0);
+    const auto        pageOf = [&](std::size_t plane) {
+      if (const auto page = pages.PageOfDirectory(directory + plane))
+      {
+        return *page;
+      }
+      throw Error(Text("it is truncated: it lacks page ", directory + plane + 1, ", which its OME description names"));
+    };
+    if (m_Pages.empty())
+    {
+      // SizeC counts the samples of an RGB page too.
+      const std::size_t samples = pages.At(pageOf(0)).Tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+      std::size_t &     channels = m_Lengths.at(m_Order.find('C'));
+      channels = channels % samples == 0 ? channels / samples : channels;
+    }
+    std::array<std::size_t, 3> index{};
+    for (std::size_t axis = 0; axis < 3; ++axis)
+    {
+      index[axis] = CountOr(run, Text("First", m_Order[axis]), 0);
+    }
+    // Without a count, a run is one plane if it names its directory, and else all of the file's.
+    const bool        isToEnd = run.count("IFD") == 0 && index != std::array<std::size_t, 3>{};
+    const std::size_t whole = isToEnd || !m_OtherFile.empty() ? std::min(pages.Count(), Planes()) : Planes();
+    const std::size_t count = CountOr(run, "PlaneCount", CountOr(run, "NumPlanes", run.count("IFD") > 0 ? 1 : whole));
+    for (std::size_t plane = 0; plane < count; ++plane)
+    {
+      const auto at = [&](char letter) { return index.at(m_Order.find(letter)); };
+      if (!std::equal(index.begin(), index.end(), m_Lengths.begin(), std::less()) ||
+          !m_Pages.emplace(std::array{ at('T'), at('Z'), at('C') }, pageOf(plane)).second ||
+          m_Pages.size() > pages.Count())
+      {
+        throw Error("its OME description is damaged: it has a plane twice, or one beyond its sizes");
+      }
+      for (std::size_t axis = 0; ++index[axis] == m_Lengths[axis] && axis < 2; ++axis)
+      {
+        index[axis] = 0;
+      }
+    }
+  }
+
+  std::string                                       m_Order; ///< the fastest axis first
+  std::array<std::size_t, 3>                        m_Lengths{};
+  std::map<std::array<std::size_t, 3>, std::size_t> m_Pages; ///< by time, slice and channel
+  std::string                                       m_OtherFile;
+};
+
+void
+TakeOmeScale(const OmeXml::Attributes & pixels, TiffStack & stack)
+{
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    const std::string name = Text("PhysicalSize", "XYZ"[axis]);
+    stack.spacing[axis] = ToNumber(AttributeOr(pixels, name, "")).value_or(0) *
+                          MillimetresIn(AttributeOr(pixels, name + "Unit", "um")).value_or(0);
+  }
+  stack.interval = ToNumber(AttributeOr(pixels, "TimeIncrement", "")).value_or(0) *
+                   SecondsIn(AttributeOr(pixels, "TimeIncrementUnit", "s")).value_or(0);
+}
+
+/** The description that a file leaves to another in its folder: OME-XML, or a TIFF. */
+std::optional<OmeXml>
+CompanionOf(const std::string & path, const std::string & name)
+{
+  const auto companion = std::filesystem::path(path).parent_path() / std::filesystem::path(name).filename();
+  if (std::error_code ignored; !std::filesystem::is_regular_file(companion, ignored))
+  {
+    return {};
+  }
+  const std::string start = ReadStart(companion, 2);
+  return OmeXml::Parse(start == "II" || start == "MM"
+                         ? TiffFile(companion).Tag<const char *>(TIFFTAG_IMAGEDESCRIPTION, "")
+                         : ReadText(companion));
+}
+
+/** Further images of the same shape, such as the positions of a stage, follow as further times. */
+void
+AppendImage(const TiffStack & image, const TiffPages & pages, TiffStack & stack)
+{
+  if (image.channels == stack.channels && image.slices == stack.slices &&
+      pages.AreAlike(image.pages[0], stack.pages[0]))
+  {
+    stack.times += image.times;
+    stack.pages.insert(stack.pages.end(), image.pages.begin(), image.pages.end());
+    stack.warning = stack.warning.empty() ? image.warning : stack.warning;
+  }
+  if (stack.pages.size() > pages.Count())
+  {
+    throw Error("its OME description is damaged: its images share pages");
+  }
+}
+} // namespace
+
+bool
+IsOfOme(const std::string & description)
+{
+  const std::size_t name = std::min(description.find("<OME"), description.find(":OME "));
+  return name != std::string::npos && description.find_first_not_of("\xef\xbb\xbf \t\r\n") == description.find('<');
+}
+
+TiffStack
+OmeStack(TiffPages & pages, const std::string & path)
+{
+  const auto unknown = [&](const std::string & cause) {
+    return TiffStack::Plain(pages.Count(), cause + "; taking each page as a frame");
+  };
+  auto xml = OmeXml::Parse(pages.Description());
+  if (!xml)
+  {
+    return unknown("its OME description is not well formed");
+  }
+  const std::string uuid = xml->uuid;
+  if (const std::string name = xml->metadataFile; !name.empty())
+  {
+    xml = CompanionOf(path, name);
+    if (!xml)
+    {
+      return unknown(Text("its OME description is in ", Quoted(name), ", which cannot be read"));
+    }
+  }
+  const OwnRuns isOwn(*xml, uuid, std::filesystem::path(path).filename());
+  TiffStack     stack;
+  for (const OmeXml::Image & image : xml->images)
+  {
+    const bool isElsewhere = image.runs.empty() && xml->images.size() > 1;
+    if (const auto planes = isElsewhere ? std::nullopt : std::optional(OmePlanes(image, isOwn, pages));
+        planes && !planes->IsEmpty())
+    {
+      if (!stack.pages.empty())
+      {
+        AppendImage(planes->Stack(), pages, stack);
+        continue;
+      }
+      stack = planes->Stack();
+      TakeOmeScale(image.pixels, stack);
+    }
+  }
+  if (stack.pages.empty())
+  {
+    return unknown("its OME description names none of its pages");
+  }
+  if (stack.pages.size() < pages.Count())
+  {
+    stack.warning = Text("its first image, and those like it, have ",
+                         stack.pages.size(),
+                         " of its ",
+                         pages.Count(),
+                         " pages; the others are left out");
+  }
+  return stack;
+}
+} // namespace itk::optics::io
