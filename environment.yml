@@ -9,6 +9,7 @@ dependencies:
   - libmatio
   - libtiff
   - libjpeg-turbo
+  - expat
   - nlohmann_json
   - gtest
   - cmake

@@ -87,10 +87,8 @@ def main() -> None:
             rounds = [{peer: measure([*command, str(path)]) for peer, command in commands.items()} for _ in range(5)]
         if len({run[1] for runs in rounds for run in runs.values()}) > 1:
             raise RuntimeError(f"the readers disagree on {name}")
-        cells = (
-            f"{peer} {statistics.median(runs[peer][0] for runs in rounds) / count * 1000:.3f} ms {rounds[0][peer][2]:.0f} MB"
-            for peer in commands
-        )
+        times = {peer: statistics.median(runs[peer][0] for runs in rounds) / count for peer in commands}
+        cells = (f"{peer} {times[peer] * 1000:.3f} ms {rounds[0][peer][2]:.0f} MB" for peer in commands)
         print(f"{name}, {count} x {side}^2: " + "; ".join(cells), flush=True)
 
 
