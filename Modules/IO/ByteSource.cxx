@@ -3,12 +3,15 @@
 
 #include "Core/detail/Error.h"
 #include "IO/ReadLog.h"
+#include "IO/SideBySide.h"
+#include "itkMultiThreaderBase.h"
 #include "itk_zlib.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <system_error>
 #include <vector>
 
@@ -37,16 +40,18 @@ public:
   void
   Read(std::uint64_t offset, std::size_t count, void * to) override
   {
-    for (std::size_t done = 0; done < count;)
-    {
-      const auto    at = static_cast<off_t>(offset + done);
-      const ssize_t got = offset < m_Bytes ? pread(m_Descriptor, static_cast<char *>(to) + done, count - done, at) : 0;
-      if (got == 0 || (got < 0 && errno != EINTR))
+    // One core cannot copy as fast as the cache or a good disk delivers. Pieces are taken in turn, so that a disk that
+    // seeks is still read from front to back.
+    constexpr std::size_t piece = 1 << 21;
+    const std::size_t     threads =
+      std::min<std::size_t>({ count / piece, 4, MultiThreaderBase::GetGlobalDefaultNumberOfThreads() });
+    std::atomic<std::size_t> next = 0;
+    RunSideBySide(threads, [&](std::size_t) {
+      for (std::size_t at = next.fetch_add(piece); at < count; at = next.fetch_add(piece))
       {
-        throw Error(got == 0 ? "it is truncated" : std::generic_category().message(errno));
+        ReadPiece(offset + at, std::min(piece, count - at), static_cast<char *>(to) + at);
       }
-      done += std::max<ssize_t>(got, 0);
-    }
+    });
   }
 
   std::uint64_t
@@ -56,6 +61,21 @@ public:
   }
 
 private:
+  void
+  ReadPiece(std::uint64_t offset, std::size_t count, char * to) const
+  {
+    for (std::size_t done = 0; done < count;)
+    {
+      const auto    at = static_cast<off_t>(offset + done);
+      const ssize_t got = offset < m_Bytes ? pread(m_Descriptor, to + done, count - done, at) : 0;
+      if (got == 0 || (got < 0 && errno != EINTR))
+      {
+        throw Error(got == 0 ? "it is truncated" : std::generic_category().message(errno));
+      }
+      done += std::max<ssize_t>(got, 0);
+    }
+  }
+
   int           m_Descriptor{};
   std::uint64_t m_Bytes{};
 };

@@ -4,6 +4,7 @@
 #include "itkOpticsImageFileReader.h"
 #include "itkStreamingImageFilter.h"
 
+#include <numeric>
 #include <thread>
 
 namespace itk::optics::test
@@ -132,6 +133,18 @@ TEST_F(Readers, AStackThatMemoryCannotHoldIsReadByFrames)
   const auto whole = StackReader::New();
   whole->SetFile(file);
   EXPECT_THAT(ErrorOf([&] { whole->Update(); }), AllOf(HasSubstr("a file"), HasSubstr("memory holds")));
+}
+
+TEST_F(Readers, ALargeFrameIsReadInPieces)
+{
+  std::vector<std::uint32_t> counts(1500 * std::size_t{ 1001 });
+  std::iota(counts.begin(), counts.end(), 0);
+  const auto file = OpenBytes({ reinterpret_cast<const char *>(counts.data()), 4 * counts.size() });
+  file->SetRawSize(MakeSize(1500, 1001));
+  file->SetRawType("uint32");
+  EXPECT_TRUE(ValuesOf<std::uint32_t>(file) == counts);
+  std::filesystem::resize_file(file->GetFileName(), 3'000'000);
+  EXPECT_THAT(ErrorOf([&] { ValuesOf(file); }), AllOf(HasSubstr("a file"), HasSubstr("truncated")));
 }
 
 TEST_F(Readers, ThreadsMayShareAFile)

@@ -5,12 +5,12 @@
 #include "Core/detail/HostDevice.h"
 #include "IO/Decoders/Decoders.h"
 #include "IO/Descriptions.h"
+#include "IO/SideBySide.h"
 #include "itkMultiThreaderBase.h"
 #include "itkOpticsPixelContainer.h"
 
 #include <atomic>
 #include <cstring>
-#include <future>
 
 namespace itk::optics::io
 {
@@ -364,20 +364,13 @@ TiffPage::Read(const std::vector<TiffFile *> & files, std::uint8_t * to) const
   };
   const auto decode = [&](std::uint8_t * stored) {
     std::atomic<std::size_t> next = 0;
-    const auto               work = [&, count = SegmentCount()](TiffFile * file) {
+    RunSideBySide(files.size(), [&, count = SegmentCount()](std::size_t thread) {
       std::shared_ptr<void> scratch;
       for (std::size_t segment = next++; segment < count; segment = next++)
       {
-        ReadSegment(*file, segment, stored, scratch);
+        ReadSegment(*files[thread], segment, stored, scratch);
       }
-    };
-    std::vector<std::future<void>> helpers;
-    for (std::size_t i = 1; i < files.size(); ++i)
-    {
-      helpers.push_back(std::async(work, files[i]));
-    }
-    work(files[0]);
-    std::for_each(helpers.begin(), helpers.end(), std::mem_fn(&std::future<void>::get));
+    });
   };
   m_Model == PHOTOMETRIC_YCBCR ? Develop(convert, to) : Develop(decode, to);
 }
