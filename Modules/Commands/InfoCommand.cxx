@@ -32,8 +32,11 @@ DescribeFile(Invocation & invocation, const std::string & path)
   std::cout << path << ": " << size[0] << " x " << size[1] << (size.size() > 2 ? Text(" x ", size[2]) : "")
             << (size.size() > 3 ? Text(" x ", size[3]) : "") << ", " << (image.real ? "real" : "complex") << ", pitch "
             << (image.hasPitch ? Text(spacing[0] * 1000, " x ", spacing[1] * 1000, " um") : "not stated") << '\n';
-  std::cout << description.type << " samples"
-            << (description.channels > 1 ? Text(", ", description.channels, " channels") : "") << '\n';
+  if (description.channels > 1 || (description.type != "float32" && description.type != "complex64"))
+  {
+    std::cout << description.type << " samples"
+              << (description.channels > 1 ? Text(", ", description.channels, " channels") : "") << '\n';
+  }
   Report & report = invocation.GetReport();
   report.Set("sample_type", description.type);
   report.Set("channels", description.channels);

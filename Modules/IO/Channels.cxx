@@ -213,7 +213,7 @@ bool
 IsTwoFloats(const Raster & raster)
 {
   return raster.channels == 2 && !raster.hasAlpha && !raster.hasNamedChannels && !IsInteger(raster.type) &&
-         !IsComplex(raster.type);
+         !raster.wasIntegers && !IsComplex(raster.type);
 }
 
 Raster

@@ -98,7 +98,7 @@ Load(const std::string & path, Raster raster, std::optional<unsigned int> wanted
       raster = ChannelsAsVolumes(raster);
     }
   }
-  if (isTwoFloats && raster.channels == 2 && !(takesSeries && wantedChannel))
+  if (isTwoFloats && raster.channels == 2 && !(wantedChannel && (takesSeries || raster.formatHasComplex)))
   {
     raster = TwoFloatsAsComplex(raster);
   }

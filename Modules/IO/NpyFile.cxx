@@ -68,6 +68,7 @@ RasterOfShape(std::vector<std::size_t> shape)
   shape.resize(4, 1);
   raster.size = { shape[0], shape[1], ProductOf({ shape[2], shape[3] }) };
   raster.layout.volumes = shape[3];
+  raster.formatHasComplex = true;
   return raster;
 }
 

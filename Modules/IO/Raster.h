@@ -37,6 +37,7 @@ struct Raster
   bool                       hasNamedChannels{}; ///< they are measurements of their own, as in ImageJ, and no colours
   bool                       hasAlpha{};         ///< the last channel is opacity
   bool                       wasIntegers{};      ///< even if `type` is not, as for 64 bits
+  bool                       formatHasComplex{}; ///< so two floats to a pixel may well be two channels
   PixelType                  type{ PixelType::UInt8 };
   double                     fullScale{}; ///< the greatest value that could be stored; zero for that of the type
   Placement                  placement;

@@ -39,6 +39,20 @@ TEST_F(FilesProgram, NamedChannelsAreNeverGuessed)
   EXPECT_TRUE(Holds(Convert("--channel all two.tif"), PatternA, 6));
 }
 
+TEST_F(FilesProgram, TwoFloatsAreAFieldUnlessOneIsPicked)
+{
+  const auto pairs = [](auto zero) {
+    using Sample = decltype(zero);
+    return Samples<Sample>(
+      { [](int x, int y) { return PatternA(x, y, 1); }, [](int x, int y) { return PatternA(x, y, 0); } });
+  };
+  m_Folder.Write("floats.npy", Npy("<f4", "22, 37, 2", pairs(float{})));
+  EXPECT_EQ(Convert("floats.npy")->GetSampleType(), "complex64");
+  EXPECT_TRUE(Holds(Convert("--channel 1 floats.npy"), PatternA));
+  EXPECT_EQ(OpenBytes(Npy("<i8", "22, 37, 2", pairs(std::int64_t{})))->GetNumberOfChannels(), 2U);
+  EXPECT_THAT(WhyNot(Npy("<i8", "22, 37, 2", pairs(std::int64_t{}))), HasSubstr("channels that differ"));
+}
+
 TEST_F(FilesProgram, FilesThatOtherProgramsWrote)
 {
   if (Recording("").empty())

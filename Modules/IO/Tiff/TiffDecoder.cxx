@@ -63,6 +63,7 @@ OpenTiff(const std::string & path)
   raster.channels *= raster.parts;
   raster.hasNamedChannels = raster.parts > 1;
   raster.hasAlpha = raster.hasAlpha && raster.parts == 1;
+  raster.formatHasComplex = true;
   TakeScale(stack, first.IsTransposed(), raster);
   raster.RequireSlice();
   raster.ReadSliceBySlice(
