@@ -78,6 +78,40 @@ private:
   std::size_t m_Room{};
 };
 
+/** One channel for all files of a burst: the first that matters. */
+class BurstChannel
+{
+public:
+  ChannelChoice
+  Choose(const Raster & frames)
+  {
+    ChannelChoice own = ChooseChannel(frames, m_IsGuess ? chosen : std::nullopt);
+    if (!own.matters)
+    {
+      return own;
+    }
+    const unsigned int channel = chosen.value_or(own.channel);
+    if (own.channel != channel && own.warning.empty())
+    {
+      throw Error(Text(
+        "it uses channel ", own.channel, ", and the files before it channel ", channel, "; choose one with --channel"));
+    }
+    m_IsGuess = m_IsGuess || !own.warning.empty();
+    if (own.channel != channel)
+    {
+      own = ChooseChannel(frames, channel);
+      own.warning = Text("its channels differ; using channel ", channel, ", as before (choose with --channel)");
+    }
+    chosen = channel;
+    return own;
+  }
+
+  std::optional<unsigned int> chosen;
+
+private:
+  bool m_IsGuess{};
+};
+
 /** A list axis counts frames. The three planes of a FITS file among others are colours. */
 Raster
 AsFrames(Raster raster, bool isOneOfSeveral, std::optional<unsigned int> channel)
@@ -117,6 +151,7 @@ ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> ch
 {
   LoadedBurst           burst;
   Stack                 stack;
+  BurstChannel          chooser;
   std::set<std::string> warned;
   for (std::size_t file = 0; file < paths.size(); ++file)
   {
@@ -136,8 +171,7 @@ ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> ch
                          size[1]));
       }
       const Raster        frames = AsFrames(raster, paths.size() > 1, channel);
-      const ChannelChoice choice = ChooseChannel(frames, burst.chosenChannel);
-      burst.chosenChannel = choice.matters ? choice.channel : burst.chosenChannel;
+      const ChannelChoice choice = chooser.Choose(frames);
       for (const std::string & warning : { choice.warning, frames.warning })
       {
         if (!warning.empty() && warned.insert(warning).second)
@@ -148,6 +182,7 @@ ReadBurst(const std::vector<std::string> & paths, std::optional<unsigned int> ch
       stack.Append(frames, choice.channel, paths.size() - file);
     });
   }
+  burst.chosenChannel = chooser.chosen;
   switch (stack.whole.type)
   {
     case PixelType::UInt8:

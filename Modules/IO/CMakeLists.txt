@@ -30,6 +30,7 @@ add_library(
   TextFile.cxx
   TextHeader.cxx
   Tiff/ImageJStack.cxx
+  Tiff/MicroscopeStack.cxx
   Tiff/OmeStack.cxx
   Tiff/OmeXml.cxx
   Tiff/TiffDecoder.cxx

@@ -162,7 +162,9 @@ ChooseChannel(const Raster & raster, std::optional<unsigned int> wanted)
   const unsigned int best = inUse[std::max_element(variances.begin(), variances.end()) - variances.begin()];
   return { best,
            true,
-           Text("its channels differ; using channel ", best, ", which varies most (choose with --channel)") };
+           Text("its channels differ; using channel ",
+                best,
+                ", which varies most (choose with --channel N, or take --channel all as frames)") };
 }
 
 Raster
@@ -173,7 +175,8 @@ WithChannel(const Raster & raster, unsigned int channel)
     return raster;
   }
   const bool         takesAll = channel == AllChannels;
-  const unsigned int count = takesAll ? WithoutAlpha(raster) : 1;
+  const unsigned int stored = raster.alphaIsGuess ? raster.channels : WithoutAlpha(raster);
+  const unsigned int count = takesAll ? stored : 1;
   const unsigned int first = takesAll ? 0 : channel;
   RequireChannel(raster, first);
   Raster one = raster;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
 namespace itk::optics::io
@@ -22,12 +23,13 @@ EndsInOneOf(const fs::path & path, const std::set<std::string> & endings)
   return endings.count(itksys::SystemTools::LowerCase(path.extension())) > 0;
 }
 
-/** In lower case and with each number padded, so that 9 comes before 10. */
+/** In lower case and with each number padded, so that 9 comes before 10, and run.tif before run-1.tif. */
 std::string
 SortKey(const std::string & given)
 {
-  const std::string name = itksys::SystemTools::LowerCase(given);
-  std::string       key;
+  std::string name = itksys::SystemTools::LowerCase(given);
+  std::replace(name.begin(), name.end(), '.', '\1');
+  std::string key;
   for (std::size_t at = 0; at < name.size();)
   {
     const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
@@ -83,6 +85,30 @@ EndingsOfKind(std::size_t kind)
   return endings.at(kind);
 }
 
+/** How much of a camera's values a format is likely to keep. */
+int
+FidelityOf(const fs::path & path)
+{
+  if (EndsInOneOf(path, { ".jpeg", ".jpg" }))
+  {
+    return 0;
+  }
+  return EndsInOneOf(path, { ".bmp", ".png" }) ? 1 : 2;
+}
+
+/** Removes a.jpg if there is an a.tif. */
+void
+DropPreviews(std::vector<std::string> & frames)
+{
+  std::map<fs::path, int> best;
+  for (const fs::path path : frames)
+  {
+    best[path.stem()] = std::max(best[path.stem()], FidelityOf(path));
+  }
+  const auto isPreview = [&](const fs::path & path) { return FidelityOf(path) < best[path.stem()]; };
+  frames.erase(std::remove_if(frames.begin(), frames.end(), isPreview), frames.end());
+}
+
 std::vector<std::string>
 FramesIn(const std::string & folder, bool takesRaw, std::vector<std::string> & warnings)
 {
@@ -93,8 +119,15 @@ FramesIn(const std::string & folder, bool takesRaw, std::vector<std::string> & w
     {
       continue;
     }
-    const auto others = EntriesIn(
-      folder, [&](const fs::path & path) { return IsNamedLikeImage(path) && !EndsInOneOf(path, EndingsOfKind(kind)); });
+    DropPreviews(frames);
+    const auto isAlike = [&](const std::string & path) { return FidelityOf(path) == FidelityOf(frames[0]); };
+    if (const auto odd = std::find_if_not(frames.begin(), frames.end(), isAlike); odd != frames.end())
+    {
+      warnings.push_back(Text("both ", frames[0], " and ", *odd, " are taken for frames, though their formats differ"));
+    }
+    const std::set<std::string> taken(frames.begin(), frames.end());
+    const auto                  others =
+      EntriesIn(folder, [&](const fs::path & path) { return IsNamedLikeImage(path) && taken.count(path) == 0; });
     if (!others.empty())
     {
       warnings.push_back(Text(others[0],
@@ -148,7 +181,7 @@ UndoShellOrder(std::vector<std::string> & names)
     return name;
   };
   const auto isBefore = [&](const std::string & a, const std::string & b) { return bare(a) < bare(b); };
-  const auto isOfSeries = [&](const std::string & name) { return DifferInDigitsAlone(name, names[0]); };
+  const auto isOfSeries = [&](const std::string & name) { return DifferInDigitsAlone(bare(name), bare(names[0])); };
   if (names.size() < 3 || !std::all_of(names.begin(), names.end(), isOfSeries) ||
       !(std::is_sorted(names.begin(), names.end()) || std::is_sorted(names.begin(), names.end(), isBefore)))
   {

@@ -130,7 +130,7 @@ OpenNpy(const std::string & path)
   {
     raster.warning = "there is more after its array, which is left out";
   }
-  raster.hasAlpha = raster.channels == 4 && raster.type == PixelType::UInt8;
+  raster.hasAlpha = raster.alphaIsGuess = raster.channels == 4 && raster.type == PixelType::UInt8;
   if (isFortran)
   {
     ReverseAxes(*shape, raster);

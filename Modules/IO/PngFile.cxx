@@ -3,12 +3,14 @@
 #include "IO/PngFile.h"
 
 #include "Core/detail/Error.h"
+#include "IO/ByteSource.h"
 #include "IO/Decoders/Decoders.h"
 #include "itkByteSwapper.h"
 #include "itk_png.h"
 
 #include <csetjmp>
 #include <cstdio>
+#include <numeric>
 #include <system_error>
 
 namespace itk::optics::io
@@ -101,8 +103,14 @@ private:
   std::string                                      m_Fault;
 };
 
+struct PngSteps
+{
+  int          passes{};
+  unsigned int greyBits{}; ///< that are significant among 16, if that is stated
+};
+
 Raster
-ReadPngHeader(PngStream & file, int & passes)
+ReadPngHeader(PngStream & file, PngSteps & steps)
 {
   Raster raster; // what PNG says of scale is about print
   file.Try([&](png_structp png, png_infop info) {
@@ -114,9 +122,16 @@ ReadPngHeader(PngStream & file, int & passes)
     }
     if (png_color_8p bits = nullptr; png_get_sBIT(png, info, &bits) != 0)
     {
-      png_set_shift(png, bits);
+      if (png_get_bit_depth(png, info) == 16 && png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY)
+      {
+        steps.greyBits = bits->gray;
+      }
+      else
+      {
+        png_set_shift(png, bits);
+      }
     }
-    passes = png_set_interlace_handling(png);
+    steps.passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     raster.size = { png_get_image_width(png, info), png_get_image_height(png, info), 1 };
     raster.channels = png_get_channels(png, info);
@@ -126,31 +141,64 @@ ReadPngHeader(PngStream & file, int & passes)
   raster.wasIntegers = true;
   return raster;
 }
+
+/** Goes from chunk to chunk until the first image ends. Throws if it never does, or is an animation. */
+bool
+HasMorePngs(ByteSource & file)
+{
+  std::string   head(8, '\0');
+  std::uint64_t at = head.size();
+  for (; head.substr(4) != "IEND"; at += 12 + NumberIn(head.data(), 4, true))
+  {
+    file.Read(at, head.size(), head.data());
+    if (head.substr(4) == "acTL")
+    {
+      throw Error("animated PNG is not supported");
+    }
+  }
+  if (at + head.size() <= file.Bytes())
+  {
+    file.Read(at, head.size(), head.data());
+  }
+  return head.substr(1, 3) == "PNG";
+}
+
+/** PNG has the significant bits highest. Some programs state their number, and yet store the plain counts. */
+void
+KeepSignificantBits(std::uint16_t * samples, std::size_t count, unsigned int bits)
+{
+  const unsigned int spare = 16 - bits;
+  const unsigned int used = std::accumulate(samples, samples + count, 0U, std::bit_or());
+  // Scaling up values as low as these leaves no more than a rounding in the spare bits.
+  if (used >> bits != 0 || used % (1U << spare) <= 1)
+  {
+    std::transform(samples, samples + count, samples, [=](std::uint16_t sample) { return sample >> spare; });
+  }
+}
 } // namespace
 
 Raster
 OpenPng(const std::string & path)
 {
-  using namespace std::string_literals;
-  if (const std::string start = ReadStart(path, 4096);
-      start.substr(0, start.find("IDAT")).find("\0\0\0\x08"s + "acTL") != std::string::npos)
-  {
-    throw Error("animated PNG is not supported");
-  }
-  int       passes = 0;
+  PngSteps  steps;
   PngStream header(path, false);
-  Raster    raster = ReadPngHeader(header, passes);
+  Raster    raster = ReadPngHeader(header, steps);
   raster.RequireSlice();
-  raster.ReadSliceBySlice([path, passes, shape = raster](std::size_t, unsigned int, std::uint8_t * to) mutable {
+  raster.warning = HasMorePngs(*OpenBytes(path)) ? MoreImagesWarning : "";
+  raster.ReadSliceBySlice([path, steps, shape = raster](std::size_t, unsigned int, std::uint8_t * to) mutable {
     PngStream file(path, false);
-    RequireSameShape(ReadPngHeader(file, passes), shape);
+    RequireSameShape(ReadPngHeader(file, steps), shape);
     file.Try([&](png_structp png, png_infop) {
-      for (std::size_t row = 0; row < passes * shape.size[1]; ++row)
+      for (std::size_t row = 0; row < steps.passes * shape.size[1]; ++row)
       {
         png_read_row(png, to + row % shape.size[1] * shape.size[0] * shape.PixelBytes(), nullptr);
       }
       png_read_end(png, nullptr);
     });
+    if (steps.greyBits > 0 && steps.greyBits < 16)
+    {
+      KeepSignificantBits(reinterpret_cast<std::uint16_t *>(to), shape.SliceBytes() / 2, steps.greyBits);
+    }
   });
   return raster;
 }

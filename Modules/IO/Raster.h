@@ -36,6 +36,7 @@ struct Raster
   unsigned int               parts{ 1 };         ///< equal groups of channels that are stored apart
   bool                       hasNamedChannels{}; ///< they are measurements of their own, as in ImageJ, and no colours
   bool                       hasAlpha{};         ///< the last channel is opacity
+  bool                       alphaIsGuess{};     ///< from an array's shape alone, so it may as well be a fourth frame
   bool                       wasIntegers{};      ///< even if `type` is not, as for 64 bits
   bool                       formatHasComplex{}; ///< so two floats to a pixel may well be two channels
   PixelType                  type{ PixelType::UInt8 };
@@ -100,6 +101,13 @@ struct Raster
   void
   CopySlices(std::size_t first, std::size_t count, std::uint8_t * to) const;
 };
+
+/** Appends to those that there are. */
+inline void
+AddWarning(std::string & warnings, const std::string & more)
+{
+  warnings += warnings.empty() || more.empty() ? more : "; " + more;
+}
 
 /** The same with its samples in memory. */
 Raster

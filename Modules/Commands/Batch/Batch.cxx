@@ -160,7 +160,18 @@ private:
       outcome.state = Outcome::State::Skipped;
       return;
     }
+    // Cameras use the same names every night.
+    const std::string output = run.Word("OUT");
+    const std::string other = m_Ledger.OtherSourceOf(run, recipe);
+    if (!other.empty() && run.Has("resume"))
+    {
+      throw Error(Text(output, " is the result of ", other, "; choose another --outdir, or remove it"));
+    }
     Invocation invocation(m_Command, std::move(run), workspace, Ledger::PendingFolder);
+    if (!other.empty())
+    {
+      invocation.Warn(Text(output, " was the result of ", other));
+    }
     m_Command.run(invocation);
     m_Ledger.Commit(invocation, recipe, log.GetFiles());
     outcome = { item.number, Outcome::State::Done, {}, invocation.GetKeptLines(), invocation.GetWarnings() };

@@ -191,6 +191,17 @@ Ledger::IsFinished(const Arguments & run, const std::string & recipe) const
   });
 }
 
+std::string
+Ledger::OtherSourceOf(const Arguments & run, const std::string & recipe) const
+{
+  const auto first = Json::json_pointer("/files") / m_Command.batchInput / 0;
+  const Json before = ReadRecord(RecordOf(m_Folder, run.Word("OUT")))["recipe"];
+  const bool isOther =
+    before.contains(first) && before[first].is_string() && before[first] != Json::parse(recipe)[first];
+  std::error_code ignored;
+  return isOther && fs::exists(run.Word("OUT"), ignored) ? Unescaped(before[first]) : "";
+}
+
 void
 Ledger::Commit(Invocation & invocation, const std::string & recipe, const io::ReadLog::Files & inputs) const
 {

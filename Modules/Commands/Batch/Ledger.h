@@ -33,6 +33,10 @@ public:
   bool
   IsFinished(const Arguments & run, const std::string & recipe) const;
 
+  /** The input that the run's output was made from, if it is there and that was another than the recipe's. */
+  std::string
+  OtherSourceOf(const Arguments & run, const std::string & recipe) const;
+
   /** Gives the outputs their names, and records them. */
   void
   Commit(Invocation & invocation, const std::string & recipe, const io::ReadLog::Files & inputs) const;

@@ -96,6 +96,10 @@ public:
     {
       throw Error("it is truncated");
     }
+    if (const std::uint64_t end = At(2, 4); end > m_PixelOffset && end + 2 < m_File->Bytes() && At(end, 2) == At(0, 2))
+    {
+      shape.warning = MoreImagesWarning;
+    }
   }
 
   void

@@ -8,6 +8,7 @@
 namespace itk::optics::io
 {
 constexpr const char * MosaicWarning = "its pixels are a colour mosaic, and are taken as they are";
+constexpr const char * MoreImagesWarning = "more images follow its first, and are left out";
 
 Raster
 OpenBmp(const std::string & path);

@@ -243,8 +243,7 @@ ClearIgnoredValues(const EnviHeader & header, Raster & raster)
   if (const auto count = word.empty() ? 0 : std::count_if(pixels, pixels + raster.Pixels(), isIgnored); count > 0)
   {
     std::replace_if(pixels, pixels + raster.Pixels(), isIgnored, 0.f);
-    raster.warning +=
-      Text(raster.warning.empty() ? "" : "; ", count, " samples are marked as missing, and are taken as 0");
+    AddWarning(raster.warning, Text(count, " samples are marked as missing, and are taken as 0"));
   }
 }
 
@@ -325,7 +324,7 @@ DecodeEnvi(const std::string & headerPath, const std::string & dataPath)
   ClearIgnoredValues(header, raster);
   if (!header.Word("data gain values").empty())
   {
-    raster.warning += Text(raster.warning.empty() ? "" : "; ", "its data gain values are not applied");
+    AddWarning(raster.warning, "its data gain values are not applied");
   }
   return raster;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // libjpeg only warns about missing data and fills it with grey, and ITK's reader passes that on as a picture.
 #include "Core/detail/Error.h"
+#include "IO/ByteSource.h"
 #include "IO/Decoders/Decoders.h"
 
 #include <csetjmp>
@@ -82,6 +83,28 @@ private:
   jpeg_error_mgr                                   m_Errors{};
   std::jmp_buf                                     m_Return{};
 };
+
+/** Goes from marker to marker until the first image ends, and throws if it never does. */
+bool
+HasMoreJpegs(const std::string & path, std::size_t pixelBytes)
+{
+  // Of a long recording, the start is enough.
+  const auto  file = OpenBytes(path);
+  std::string bytes(std::min<std::uint64_t>(file->Bytes(), 4 * pixelBytes + (1 << 25)), '\0');
+  file->Read(0, bytes.size(), bytes.data());
+  for (std::size_t at = bytes.find('\xff'); at != std::string::npos && at + 1 < bytes.size();
+       at = bytes.find('\xff', at))
+  {
+    const auto marker = static_cast<std::uint8_t>(bytes[++at]);
+    if (marker == JPEG_EOI)
+    {
+      return bytes.find("\xff\xd8\xff", at) != std::string::npos;
+    }
+    const bool hasLength = marker >= 0xc0 && marker < 0xff && (marker < JPEG_RST0 || marker > JPEG_EOI);
+    at += hasLength && at + 2 < bytes.size() ? 1 + NumberIn(&bytes[at + 1], 2, true) : 0;
+  }
+  throw Error("it is truncated");
+}
 } // namespace
 
 Raster
@@ -93,6 +116,7 @@ OpenJpeg(const std::string & path)
     throw Error("only grey and RGB JPEG files are supported");
   }
   raster.RequireSlice();
+  raster.warning = HasMoreJpegs(path, raster.SliceBytes()) ? MoreImagesWarning : "";
   raster.ReadSliceBySlice([path, shape = raster](std::size_t, unsigned int, std::uint8_t * to) {
     Decompressor jpeg(path);
     RequireSameShape(jpeg.ReadHeader(), shape);

@@ -2,6 +2,7 @@
 // PBM, PGM and PPM, as text or binary. Several binary images in one file are a stack.
 #include "Core/detail/Error.h"
 #include "IO/Decoders/Decoders.h"
+#include "IO/Decoders/Roughness.h"
 #include "IO/Descriptions.h"
 #include "IO/NumberText.h"
 #include "IO/PlainSamples.h"
@@ -188,10 +189,11 @@ FindNetpbmImages(NetpbmWords & words, const NetpbmHeader & header, std::size_t i
   std::vector<std::uint64_t> starts;
   while (true)
   {
-    // One blank ends the header. Windows programs write two for a line break.
-    const bool isReturn = words.Peek() == '\r';
-    ++words.position;
-    words.position += isReturn && words.Peek() == '\n' && words.position + imageBytes < fileBytes ? 1 : 0;
+    // One blank ends the header. Windows programs write two for a line break, and some a space before theirs.
+    const int           blank = words.Peek();
+    const std::uint64_t end = ++words.position + imageBytes;
+    const bool          hasRoom = blank == '\r' ? end < fileBytes : blank == ' ' && end + 1 == fileBytes;
+    words.position += hasRoom && words.Peek() == '\n' ? 1 : 0;
     starts.push_back(words.position);
     words.position += imageBytes;
     if (words.position > fileBytes)
@@ -212,6 +214,17 @@ FindNetpbmImages(NetpbmWords & words, const NetpbmHeader & header, std::size_t i
       throw Error(Text("image ", starts.size() + 1, " differs from the first in size or in type"));
     }
   }
+}
+
+/** By the middle of a 16-bit image. */
+bool
+LooksSwapped(ByteSource & file, std::uint64_t start, const Raster & raster)
+{
+  std::vector<std::uint8_t> bytes(std::min<std::size_t>(raster.SliceBytes(), 1 << 16));
+  file.Read(start + (raster.SliceBytes() - bytes.size()) / 4 * 2, bytes.size(), bytes.data());
+  Roughness roughness;
+  roughness.Add(bytes, raster.channels);
+  return bytes.size() > 256 && roughness.usesSecondByte && 4 * roughness.lowByteFirst < roughness.highByteFirst;
 }
 } // namespace
 
@@ -237,6 +250,10 @@ OpenNetpbm(const std::string & path)
     return raster;
   }
   const auto starts = FindNetpbmImages(words, header, plain.SliceBytes(raster), plain.source->Bytes());
+  if (header.greatest > 255 && LooksSwapped(*plain.source, starts[0], raster))
+  {
+    raster.warning = "its samples look as if their low byte came first, which its format does not allow";
+  }
   raster.size[2] = starts.size();
   raster.placement.dimension = starts.size() > 1 ? 3 : 2;
   raster.ReadSliceBySlice(

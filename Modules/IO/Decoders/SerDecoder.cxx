@@ -2,6 +2,7 @@
 // SER, the video format of planetary and solar capture programs.
 #include "Core/detail/Error.h"
 #include "IO/Decoders/Decoders.h"
+#include "IO/Decoders/Roughness.h"
 #include "IO/PlainSamples.h"
 
 #include <algorithm>
@@ -27,32 +28,20 @@ constexpr std::size_t Rgb = 100;
 constexpr std::size_t Bgr = 101;
 
 /** The format says that a flag of 1 means the low byte first, but most programs write 0 for that. So the samples
- * decide: in the right order, neighbours differ less. */
+ * decide, where they can. */
 bool
 HasHighByteFirst(const PlainSamples & plain, const Raster & raster, std::size_t flag)
 {
   const std::size_t         frames = std::min<std::size_t>(raster.size[2], 8);
-  const std::size_t         apart = std::size_t{ 2 } * raster.channels; // to the same colour of a Bayer mosaic
-  const std::size_t         samples = raster.SliceBytes() / 2;
-  const std::size_t         stride = (samples >> 17) | 1;
   std::vector<std::uint8_t> bytes(raster.SliceBytes());
-  std::array<double, 2>     roughness{};
-  bool                      firstIsZero = true;
+  Roughness                 roughness;
   for (std::size_t k = 0; k < frames; ++k)
   {
     const std::size_t frame = (2 * k + 1) * raster.size[2] / (2 * frames);
     plain.source->Read(plain.offset + frame * bytes.size(), bytes.size(), bytes.data());
-    for (std::size_t i = 0; i + apart < samples; i += stride)
-    {
-      const int first = bytes[2 * i] - bytes[2 * (i + apart)];
-      const int second = bytes[2 * i + 1] - bytes[2 * (i + apart) + 1];
-      roughness[0] += std::abs(first + 256 * second);
-      roughness[1] += std::abs(256 * first + second);
-      firstIsZero = firstIsZero && bytes[2 * i] == 0;
-    }
+    roughness.Add(bytes, raster.channels);
   }
-  // With every first byte zero the two orders differ by a factor alone, and the custom decides.
-  return firstIsZero ? flag != 0 : roughness[1] < roughness[0];
+  return roughness.usesFirstByte ? roughness.highByteFirst < roughness.lowByteFirst : flag != 0;
 }
 } // namespace
 
@@ -94,12 +83,14 @@ OpenSer(const std::string & path)
   {
     raster.warning = Text("its recording was not finished; using the ", held, " frames that it holds");
   }
-  else if (colour > 0 && colour < Rgb)
-  {
-    raster.warning = MosaicWarning;
-  }
-
   raster.RequireSlice();
+  // After the frames there may be a time of eight bytes for each.
+  if (const std::size_t rest = plain.source->Bytes() - HeaderBytes - raster.size[2] * raster.SliceBytes();
+      held > raster.size[2] && rest > 8 * raster.size[2])
+  {
+    raster.warning = Text("it has room for ", held, " frames, but counts ", raster.size[2], "; using those");
+  }
+  AddWarning(raster.warning, colour > 0 && colour < Rgb ? MosaicWarning : "");
   plain.coding.isBigEndian = raster.type == PixelType::UInt16 && HasHighByteFirst(plain, raster, number(ByteOrder));
   plain.Serve(raster);
   if (colour == Bgr)

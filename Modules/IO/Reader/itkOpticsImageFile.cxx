@@ -5,6 +5,8 @@
 #include "IO/RasterImage.h"
 #include "IO/Reader/FrameSource.h"
 
+#include <unistd.h>
+
 #include <mutex>
 
 namespace itk
@@ -16,7 +18,8 @@ struct OpticsImageFile::State
   std::mutex                 mutex;
   std::optional<FrameSource> frames;
   ModifiedTimeType           settings{};
-  Size<3>                    size{}; ///< as it was last told, which is what a caller has made room for
+  pid_t                      process{}; ///< that opened them: after a fork, two would share their place in a file
+  Size<3>                    size{};    ///< as it was last told, which is what a caller has made room for
 };
 
 OpticsImageFile::OpticsImageFile()
@@ -46,7 +49,7 @@ OpticsImageFile::WithFrames(const TUse & use) const
   try
   {
     auto & frames = m_State->frames;
-    if (!frames || m_State->settings != this->GetMTime() || frames->IsOutdated())
+    if (!frames || m_State->settings != this->GetMTime() || m_State->process != getpid() || frames->IsOutdated())
     {
       const optics::io::RawFormat raw{ m_RawSize[0], m_RawSize[1], m_RawFrames,   m_RawType,
                                        m_RawOffset,  m_RawGap,     m_RawBigEndian };
@@ -55,6 +58,7 @@ OpticsImageFile::WithFrames(const TUse & use) const
                      m_Channel == ChannelInUse ? std::nullopt : std::optional(channel),
                      isRaw ? std::optional(raw) : std::nullopt);
       m_State->settings = this->GetMTime();
+      m_State->process = getpid();
     }
     return use(*frames);
   }

@@ -19,7 +19,7 @@ namespace itk
  *
  * Whatever asks about the frames opens the files, and checks their headers against their lengths. Samples stay in the
  * files until they are read, so memory does not grow with the length of a stack. Several threads may ask and read, and
- * then take turns.
+ * then take turns. A forked process opens the files for itself.
  *
  * \sa OpticsImageFileReader
  * \ingroup Optics

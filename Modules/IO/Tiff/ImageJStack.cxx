@@ -31,6 +31,20 @@ public:
     return found == m_Fields.end() ? fallback : found->second;
   }
 
+  /** One of the items between its commas. */
+  std::string
+  Item(const std::string & key, std::size_t index) const
+  {
+    std::istringstream items(Word(key));
+    std::string        item;
+    for (std::size_t i = 0; i <= index; ++i)
+    {
+      item.clear();
+      std::getline(items, item, ',');
+    }
+    return item;
+  }
+
   std::size_t
   Count(const std::string & key) const
   {
@@ -51,8 +65,10 @@ TakeImageJScale(const ImageJFields & fields, const TiffFile & file, TiffStack & 
 {
   const std::string unit = fields.Word("unit");
   const auto        millimetres = [&](const char * key) { return MillimetresIn(fields.Word(key, unit)).value_or(0); };
-  // Micro-Manager names micrometres but counts pixels by the centimetre, and ImageJ follows it.
-  const bool  isByCentimetre = unit == "um" && file.Tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER;
+  // Micro-Manager names micrometres but counts pixels by the centimetre, Bio-Formats names no unit, and ImageJ
+  // follows both.
+  const bool isByCentimetre =
+    (unit == "um" || unit.empty()) && file.Tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER;
   const float across = file.Tag<float>(TIFFTAG_XRESOLUTION);
   const float down = file.Tag<float>(TIFFTAG_YRESOLUTION, across);
   if (across > 0 && down > 0)
@@ -65,18 +81,48 @@ TakeImageJScale(const ImageJFields & fields, const TiffFile & file, TiffStack & 
   stack.spacing[2] = std::abs(depth) * millimetres("zunit");
   stack.interval = ToNumber(fields.Word("finterval")).value_or(0) * SecondsIn(fields.Word("tunit", "s")).value_or(0);
 }
-} // namespace
 
-bool
-IsOfImageJ(const std::string & description)
+constexpr std::size_t MostScifioAxes = 16;
+
+/** SCIFIO, which writes for ImageJ2, also lists the axes from the fastest on. Nothing if they do not fit the pages. */
+std::optional<TiffStack>
+ScifioStack(const ImageJFields & fields, TiffPages & pages)
 {
-  return description.rfind("ImageJ=", 0) == 0 || description.rfind("SCIFIO=", 0) == 0;
+  const std::size_t samples = pages.At(0).Tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+  TiffStack::Axes   axes;
+  std::size_t       planes = 1;
+  for (std::size_t axis = 0; axis < MostScifioAxes && !fields.Item("axes", axis).empty(); ++axis)
+  {
+    const std::string name = fields.Item("axes", axis);
+    const std::size_t length = ToCount(fields.Item("lengths", axis)).value_or(0);
+    if (name != "X" && name != "Y" && (name != "Channel" || length != samples))
+    {
+      axes.emplace(axes.begin(), name == "Channel" || name == "Z" ? name[0] : 'T', length);
+      planes = ProductOf({ planes, length });
+    }
+  }
+  return planes == pages.Count() && !axes.empty() ? std::optional(TiffStack::Along(axes)) : std::nullopt;
+}
+
+/** Its resolution tags are by the centimetre, whatever the unit. */
+void
+TakeScifioScale(const ImageJFields & fields, TiffStack & stack)
+{
+  stack.spacing = {};
+  for (std::size_t axis = 0; axis < MostScifioAxes; ++axis)
+  {
+    const std::string name = fields.Item("axes", axis);
+    if (name == "X" || name == "Y" || name == "Z")
+    {
+      stack.spacing.at(name[0] - 'X') =
+        ToNumber(fields.Item("scales", axis)).value_or(0) * MillimetresIn(fields.Item("units", axis)).value_or(0);
+    }
+  }
 }
 
 TiffStack
-ImageJStack(TiffPages & pages)
+Hyperstack(const ImageJFields & fields, TiffPages & pages)
 {
-  const ImageJFields          fields(pages.Description());
   std::map<char, std::size_t> lengths{ { 'C', fields.Count("channels") },
                                        { 'Z', fields.Count("slices") },
                                        { 'T', fields.Count("frames") } };
@@ -89,6 +135,11 @@ ImageJStack(TiffPages & pages)
   const bool        hasAxes = planes() > 1 || !fields.Word("channels").empty();
   const std::size_t images =
     hasAxes && (fields.Word("images").empty() || planes() == pages.Count()) ? planes() : fields.Count("images");
+  // Bio-Formats states no version, and describes a whole series even in a file for one of its planes.
+  if (pages.Count() == 1 && pages.Description().rfind("ImageJ=\n", 0) == 0 && images > 1)
+  {
+    return TiffStack::Plain(1, Text("it holds one of the ", images, " images that it describes"));
+  }
   if (images > pages.Count() && !pages.ContinueTo(images))
   {
     throw Error(Text("it is truncated: it has ", pages.Count(), " of the ", images, " images that it describes"));
@@ -116,10 +167,30 @@ ImageJStack(TiffPages & pages)
     }
     stack = TiffStack::Plain(pages.Count(), planes() > 1 ? misfit + "; taking each page as a frame" : "");
   }
+  return stack;
+}
+} // namespace
+
+bool
+IsOfImageJ(const std::string & description)
+{
+  return description.rfind("ImageJ=", 0) == 0 || description.rfind("SCIFIO=", 0) == 0;
+}
+
+TiffStack
+ImageJStack(TiffPages & pages)
+{
+  const ImageJFields fields(pages.Description());
+  const auto         listed = ScifioStack(fields, pages);
+  TiffStack          stack = listed ? *listed : Hyperstack(fields, pages);
   TakeImageJScale(fields, pages.At(0), stack);
+  if (!fields.Word("SCIFIO").empty())
+  {
+    TakeScifioScale(fields, stack);
+  }
   if (fields.Word("cf", "20") != "20") // ImageJ's number for none
   {
-    stack.warning = "ImageJ's calibration of its values is not applied";
+    AddWarning(stack.warning, "ImageJ's calibration of its values is not applied");
   }
   return stack;
 }

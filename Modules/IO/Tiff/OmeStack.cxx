@@ -73,6 +73,7 @@ class OmePlanes
 public:
   OmePlanes(const OmeXml::Image & image, const OwnRuns & isOwn, TiffPages & pages)
     : m_Order(AttributeOr(image.pixels, "DimensionOrder", ""))
+    , m_Runs(image.runs.size())
   {
     if (m_Order.size() != 5 || m_Order.rfind("XY", 0) != 0 ||
         !std::is_permutation(m_Order.begin(), m_Order.end(), "XYCZT"))
@@ -97,45 +98,58 @@ public:
     }
   }
 
-  bool
-  IsEmpty() const
+  std::size_t
+  Count() const
   {
-    return m_Pages.empty();
+    return m_Pages.size();
   }
 
   TiffStack
   Stack() const
   {
-    std::array<std::set<std::size_t>, 3> used;
-    TiffStack                            stack;
+    // A recording may end, or go on in another file, between the channels of a frame.
+    std::set<std::size_t>                                          channels;
+    std::map<std::array<std::size_t, 2>, std::vector<std::size_t>> frames;
     for (const auto & [place, page] : m_Pages)
     {
-      for (std::size_t axis = 0; axis < 3; ++axis)
-      {
-        used[axis].insert(place[axis]);
-      }
-      stack.pages.push_back(page);
+      channels.insert(place[2]);
+      frames[{ place[0], place[1] }].push_back(page);
     }
-    stack.times = used[0].size();
-    stack.slices = used[1].size();
-    stack.channels = used[2].size();
+    std::array<std::set<std::size_t>, 2> used;
+    TiffStack                            stack;
+    for (const auto & [place, pages] : frames)
+    {
+      if (pages.size() == channels.size())
+      {
+        used[0].insert(place[0]);
+        used[1].insert(place[1]);
+        stack.pages.insert(stack.pages.end(), pages.begin(), pages.end());
+      }
+    }
+    stack.channels = channels.size();
+    const std::size_t whole = stack.pages.size() / stack.channels;
+    const bool        isRegular = used[0].size() * used[1].size() == whole;
+    stack.times = isRegular ? used[0].size() : 1;
+    stack.slices = isRegular ? used[1].size() : whole;
+    stack.samplesAreChannels = m_Samples == 2;
     if (m_Pages.size() < Planes())
     {
+      const bool isOneOfSeveral = channels.size() == 1 && m_Lengths.at(m_Order.find('C')) > 1;
       stack.warning = Text("it holds ",
                            m_Pages.size(),
                            " of the ",
                            Planes(),
-                           " planes of its image; ",
+                           " planes of its image",
+                           isOneOfSeveral ? Text(", all of channel ", *channels.begin(), "; ") : "; ",
                            m_OtherFile.empty() ? "its recording was not finished" : "more are in " + m_OtherFile);
     }
-    if (ProductOf({ stack.times, stack.slices, stack.channels }) != m_Pages.size())
+    if (whole == 0)
     {
-      if (stack.channels > 1)
-      {
-        throw Error(stack.warning + ", and some frames lack a channel");
-      }
-      stack.slices = m_Pages.size();
-      stack.times = 1;
+      throw Error(stack.warning + ", and every frame lacks a channel");
+    }
+    if (whole < frames.size())
+    {
+      AddWarning(stack.warning, Text("frames that lack a channel are left out: ", frames.size() - whole));
     }
     return stack;
   }
@@ -161,9 +175,9 @@ private:
     if (m_Pages.empty())
     {
       // SizeC counts the samples of an RGB page too.
-      const std::size_t samples = pages.At(pageOf(0)).Tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
-      std::size_t &     channels = m_Lengths.at(m_Order.find('C'));
-      channels = channels % samples == 0 ? channels / samples : channels;
+      m_Samples = pages.At(pageOf(0)).Tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+      std::size_t & channels = m_Lengths.at(m_Order.find('C'));
+      channels = channels % m_Samples == 0 ? channels / m_Samples : channels;
     }
     std::array<std::size_t, 3> index{};
     for (std::size_t axis = 0; axis < 3; ++axis)
@@ -179,7 +193,7 @@ private:
       const auto at = [&](char letter) { return index.at(m_Order.find(letter)); };
       if (!std::equal(index.begin(), index.end(), m_Lengths.begin(), std::less()) ||
           !m_Pages.emplace(std::array{ at('T'), at('Z'), at('C') }, pageOf(plane)).second ||
-          m_Pages.size() > pages.Count())
+          m_Pages.size() > pages.Count() + m_Runs)
       {
         throw Error("its OME description is damaged: it has a plane twice, or one beyond its sizes");
       }
@@ -190,8 +204,10 @@ private:
     }
   }
 
-  std::string                                       m_Order; ///< the fastest axis first
-  std::array<std::size_t, 3>                        m_Lengths{};
+  std::string                m_Order; ///< the fastest axis first
+  std::size_t                m_Runs;  ///< Micro-Manager has one for each plane that it skipped, with a neighbour's page
+  std::size_t                m_Samples{ 1 };
+  std::array<std::size_t, 3> m_Lengths{};
   std::map<std::array<std::size_t, 3>, std::size_t> m_Pages; ///< by time, slice and channel
   std::string                                       m_OtherFile;
 };
@@ -224,20 +240,24 @@ CompanionOf(const std::string & path, const std::string & name)
                          : ReadText(companion));
 }
 
-/** Further images of the same shape, such as the positions of a stage, follow as further times. */
+/** Further images of the same shape and scale, such as the positions of a stage, follow as further times. */
 void
 AppendImage(const TiffStack & image, const TiffPages & pages, TiffStack & stack)
 {
-  if (image.channels == stack.channels && image.slices == stack.slices &&
-      pages.AreAlike(image.pages[0], stack.pages[0]))
+  if (stack.pages.empty())
+  {
+    stack = image;
+  }
+  else if (image.channels == stack.channels && image.slices == stack.slices && image.spacing == stack.spacing &&
+           pages.AreAlike(image.pages[0], stack.pages[0]))
   {
     stack.times += image.times;
     stack.pages.insert(stack.pages.end(), image.pages.begin(), image.pages.end());
     stack.warning = stack.warning.empty() ? image.warning : stack.warning;
-  }
-  if (stack.pages.size() > pages.Count())
-  {
-    throw Error("its OME description is damaged: its images share pages");
+    if (stack.warning.empty() && image.times > 1)
+    {
+      stack.warning = "it holds several series, which are taken one after the other";
+    }
   }
 }
 } // namespace
@@ -271,32 +291,37 @@ OmeStack(TiffPages & pages, const std::string & path)
   }
   const OwnRuns isOwn(*xml, uuid, std::filesystem::path(path).filename());
   TiffStack     stack;
+  std::size_t   described = 0;
+  std::size_t   runs = 0;
   for (const OmeXml::Image & image : xml->images)
   {
     const bool isElsewhere = image.runs.empty() && xml->images.size() > 1;
     if (const auto planes = isElsewhere ? std::nullopt : std::optional(OmePlanes(image, isOwn, pages));
-        planes && !planes->IsEmpty())
+        planes && planes->Count() > 0)
     {
-      if (!stack.pages.empty())
-      {
-        AppendImage(planes->Stack(), pages, stack);
-        continue;
-      }
-      stack = planes->Stack();
-      TakeOmeScale(image.pixels, stack);
+      TiffStack own = planes->Stack();
+      TakeOmeScale(image.pixels, own);
+      AppendImage(own, pages, stack);
+      described += planes->Count();
+      runs += image.runs.size();
+    }
+    if (described > pages.Count() + runs)
+    {
+      throw Error("its OME description is damaged: its images share pages");
     }
   }
   if (stack.pages.empty())
   {
     return unknown("its OME description names none of its pages");
   }
-  if (stack.pages.size() < pages.Count())
+  if (const std::size_t used = std::set(stack.pages.begin(), stack.pages.end()).size(); used < pages.Count())
   {
-    stack.warning = Text("its first image, and those like it, have ",
-                         stack.pages.size(),
-                         " of its ",
-                         pages.Count(),
-                         " pages; the others are left out");
+    AddWarning(stack.warning,
+               Text("its first image, and those like it, have ",
+                    used,
+                    " of its ",
+                    pages.Count(),
+                    " pages; the others are left out"));
   }
   return stack;
 }

@@ -18,7 +18,12 @@ StackOf(TiffPages & pages, const std::string & path)
   {
     return ImageJStack(pages);
   }
-  return IsOfOme(pages.Description()) ? OmeStack(pages, path) : OtherStack(pages);
+  if (IsOfOme(pages.Description()))
+  {
+    return OmeStack(pages, path);
+  }
+  const auto stack = MicroscopeStack(pages);
+  return stack ? *stack : ArrayStack(pages);
 }
 
 void
@@ -43,6 +48,7 @@ OpenTiff(const std::string & path)
 {
   const auto      pages = std::make_shared<TiffPages>(path);
   const TiffStack stack = StackOf(*pages, path);
+  pages->RequireReach();
   for (const std::size_t page : stack.pages)
   {
     pages->RequireAlike(page, stack.pages[0]);
@@ -55,14 +61,16 @@ OpenTiff(const std::string & path)
   const TiffPage first = pages->Page(stack.pages[0]);
   Raster         raster = first.Describe();
   raster.notes = NotesInText(pages->Description());
-  raster.warning = stack.warning.empty() ? raster.warning : stack.warning;
+  AddWarning(raster.warning, pages->Warning());
+  AddWarning(raster.warning, stack.warning);
   raster.size[2] = stack.slices * stack.times;
   raster.layout.volumes = stack.times;
   raster.placement.dimension = raster.size[2] > 1 ? 3 : 2;
   raster.parts = stack.channels;
   raster.channels *= raster.parts;
-  raster.hasNamedChannels = raster.parts > 1;
+  raster.hasNamedChannels = raster.parts > 1 || (stack.samplesAreChannels && raster.channels > 1 && !raster.hasAlpha);
   raster.hasAlpha = raster.hasAlpha && raster.parts == 1;
+  raster.alphaIsGuess = raster.hasAlpha && stack.isArray && raster.channels == 4;
   raster.formatHasComplex = true;
   TakeScale(stack, first.IsTransposed(), raster);
   raster.RequireSlice();

@@ -63,12 +63,16 @@ TiffPages::Survey()
 {
   TiffFile &                 file = m_Files[0];
   std::vector<std::uint64_t> below;
+  std::uint32_t              widest = 0; // of the thumbnails
   bool                       isLast = false;
   for (std::uint32_t number = 0; !isLast; ++number)
   {
     OnPage(number, [&] {
       file.Require(number == 0 || TIFFReadDirectory(file.Get()) != 0);
-      RequireWholeDirectory();
+      if (TIFFLastDirectory(file.Get()) != 0)
+      {
+        DirectoryBytes(); // libtiff takes a directory whose end is cut off for the last
+      }
       if (const std::string own = m_Pages.empty() ? file.Tag<const char *>(TIFFTAG_IMAGEDESCRIPTION, "") : "";
           !own.empty())
       {
@@ -79,32 +83,87 @@ TiffPages::Survey()
       if (!IsThumbnail(file))
       {
         Add(number);
+        return;
       }
-      else if (TIFFGetField(file.Get(), TIFFTAG_SUBIFD, &count, &offsets) != 0)
+      if (file.Tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) < FILETYPE_MASK)
+      {
+        widest = std::max(widest, file.Tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH));
+      }
+      if (TIFFGetField(file.Get(), TIFFTAG_SUBIFD, &count, &offsets) != 0)
       {
         below.insert(below.end(), offsets, offsets + count);
       }
     });
     isLast = TIFFLastDirectory(file.Get()) != 0;
   }
+  if (!m_Pages.empty() && widest == m_Kinds[0].size[0])
+  {
+    m_Warning = "pages that are marked as thumbnails are left out, though they are as wide as the others";
+  }
   return m_Pages.empty() ? below : std::vector<std::uint64_t>{};
 }
 
-void
-TiffPages::RequireWholeDirectory() const
+std::vector<std::uint8_t>
+TiffPages::DirectoryBytes() const
 {
-  TIFF * tiff = m_Files[0].Get();
-  if (TIFFLastDirectory(tiff) == 0)
+  TIFF *                    tiff = m_Files[0].Get();
+  const bool                isBig = TIFFIsBigTIFF(tiff) != 0;
+  const std::uint64_t       start = TIFFCurrentDirOffset(tiff);
+  std::vector<std::uint8_t> bytes(isBig ? 8 : 2);
+  m_Bytes->Read(start, bytes.size(), bytes.data());
+  const std::size_t countBytes = bytes.size();
+  const auto entries = static_cast<std::uint16_t>(NumberIn(bytes.data(), countBytes, TIFFIsBigEndian(tiff) != 0));
+  bytes.resize(isBig ? 20 * entries + 8 : 12 * entries + 4);
+  m_Bytes->Read(start + countBytes, bytes.size(), bytes.data());
+  return bytes;
+}
+
+std::optional<TiffPages::DirectoryEntry>
+TiffPages::EntryOf(std::uint16_t tag) const
+{
+  TIFF *            tiff = m_Files[0].Get();
+  const std::size_t word = TIFFIsBigTIFF(tiff) != 0 ? 8 : 4;
+  const auto        bytes = DirectoryBytes();
+  const auto        number = [&](std::size_t at, std::size_t count) {
+    return NumberIn(&bytes[at], count, TIFFIsBigEndian(tiff) != 0);
+  };
+  for (std::size_t at = 0; at + word < bytes.size(); at += 4 + 2 * word)
   {
-    return;
+    if (number(at, 2) == tag)
+    {
+      const std::uint64_t count = number(at + 4, word);
+      return { { count, number(at + 4 + word, count == 1 && number(at + 2, 2) == TIFF_SHORT ? 2 : word) } };
+    }
   }
-  const bool                  isBig = TIFFIsBigTIFF(tiff) != 0;
-  const std::size_t           countBytes = isBig ? 8 : 2;
-  const std::uint64_t         start = TIFFCurrentDirOffset(tiff);
-  std::array<std::uint8_t, 8> bytes{};
-  m_Bytes->Read(start, countBytes, bytes.data());
-  const std::uint64_t entries = NumberIn(bytes.data(), countBytes, TIFFIsBigEndian(tiff) != 0);
-  m_Bytes->Read(start + countBytes + entries * (isBig ? 20 : 12), isBig ? 8 : 4, bytes.data());
+  return {};
+}
+
+void
+TiffPages::LearnHabits()
+{
+  const TiffFile & file = m_Files[0];
+  const bool       isLsm = EntryOf(LsmTag).has_value();
+  const int        compression = file.Tag<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+  m_Habits = { IsOfImageJ(m_Description) || IsOfOme(m_Description) || isLsm || EntryOf(MetaMorphTag),
+               std::string_view(file.Tag<const char *>(TIFFTAG_SOFTWARE, "")).rfind("tifffile", 0) == 0 };
+  if (isLsm && compression != COMPRESSION_NONE)
+  {
+    throw Error("compressed LSM files are not supported");
+  }
+  if (const auto predictor = EntryOf(TIFFTAG_PREDICTOR);
+      compression == COMPRESSION_PACKBITS && predictor && predictor->value > PREDICTOR_NONE)
+  {
+    throw Error("PackBits with a predictor is not supported");
+  }
+}
+
+void
+TiffPages::RequireReach() const
+{
+  if (TIFFIsBigTIFF(m_Files[0].Get()) == 0 && m_Bytes->Bytes() > std::uint64_t{ 1 } << 32 && m_Unlisted == 0)
+  {
+    throw Error("it is over 4 GB but no BigTIFF, so there is no telling where its pages are");
+  }
 }
 
 void
@@ -113,8 +172,7 @@ TiffPages::Add(std::uint32_t number)
   const TiffFile & file = m_Files[0];
   if (m_Pages.empty())
   {
-    m_Habits = { IsOfImageJ(m_Description) || IsOfOme(m_Description),
-                 std::string_view(file.Tag<const char *>(TIFFTAG_SOFTWARE, "")).rfind("tifffile", 0) == 0 };
+    LearnHabits();
   }
   const TiffPage      page(file, m_Habits);
   const std::uint64_t plainOffset = page.CheckSegments(file, m_Bytes->Bytes());

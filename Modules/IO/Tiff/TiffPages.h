@@ -8,6 +8,10 @@
 
 namespace itk::optics::io
 {
+constexpr std::uint16_t MetaMorphTag = 33629;
+constexpr std::uint16_t IpLabTag = 34122;
+constexpr std::uint16_t LsmTag = 34412;
+
 /** The pages of a TIFF file, without its thumbnails and masks. All are checked when it is opened, and none is decoded
  * until it is read. Everything throws an Error that names the cause and the page, but not the file. */
 class TiffPages
@@ -36,6 +40,28 @@ public:
   TiffFile &
   At(std::size_t page);
 
+  struct DirectoryEntry
+  {
+    std::uint64_t count;
+    std::uint64_t value; ///< a single one, or where several are
+  };
+
+  /** Of the directory that the file is at, also for tags that libtiff drops or does not know. */
+  std::optional<DirectoryEntry>
+  EntryOf(std::uint16_t tag) const;
+
+  ByteSource &
+  Bytes() const
+  {
+    return *m_Bytes;
+  }
+
+  const std::string &
+  Warning() const
+  {
+    return m_Warning;
+  }
+
   TiffPage
   Page(std::size_t page);
 
@@ -52,6 +78,10 @@ public:
   /** For a stack that has a directory for its first page alone. Returns false if it is not of that kind. */
   bool
   ContinueTo(std::size_t count);
+
+  /** Throws if the file is longer than its offsets can reach, and ContinueTo has not made up for that. */
+  void
+  RequireReach() const;
 
   void
   Read(std::size_t page, std::uint8_t * to);
@@ -79,14 +109,19 @@ private:
   std::vector<std::uint64_t>
   Survey();
 
-  /** libtiff takes a directory whose end is cut off for the last. */
+  /** Notes the habits of the file's writer, from its first page. Throws for those that libtiff would misread. */
   void
-  RequireWholeDirectory() const;
+  LearnHabits();
+
+  /** The entries of the directory that the file is at, and its link to the next. Throws if they are cut off. */
+  std::vector<std::uint8_t>
+  DirectoryBytes() const;
 
   std::string                 m_Path;
   std::shared_ptr<ByteSource> m_Bytes;
   std::deque<TiffFile>        m_Files; ///< one for each thread
   std::string                 m_Description;
+  std::string                 m_Warning;
   TiffHabits                  m_Habits;
   std::optional<TiffPage>     m_First;
   std::vector<Raster>         m_Kinds;

@@ -8,21 +8,6 @@ namespace itk::optics::io
 {
 namespace
 {
-/** A MetaMorph stack has one directory, and an entry for each plane in a tag of its own. */
-std::size_t
-MetaMorphPlanes(const TiffFile & file)
-{
-  constexpr std::uint32_t tag = 33629;
-  const TIFFField *       field = TIFFFindField(file.Get(), tag, TIFF_ANY);
-  std::uint32_t           count = 0;
-  const void *            values = nullptr;
-  if (field && TIFFFieldPassCount(field) != 0 && TIFFFieldReadCount(field) == TIFF_VARIABLE2)
-  {
-    TIFFGetField(file.Get(), tag, &count, &values);
-  }
-  return count;
-}
-
 /** The axes of an array that lie across its pages; or nothing if the others do not make up a page. */
 std::optional<TiffStack::Axes>
 AxesAcrossPages(std::vector<std::size_t> shape, std::string letters, std::size_t pageSamples)
@@ -89,12 +74,8 @@ TiffStack::Plain(std::size_t pages, std::string warning)
 }
 
 TiffStack
-OtherStack(TiffPages & pages)
+ArrayStack(TiffPages & pages)
 {
-  if (const std::size_t planes = MetaMorphPlanes(pages.At(0)); planes > pages.Count() && !pages.ContinueTo(planes))
-  {
-    throw Error("compressed MetaMorph stacks are not supported");
-  }
   const std::string_view description = pages.Description();
   const auto             shape =
     CountsIn(description.rfind("shape=", 0) == 0 ? description.substr(6) : ValueOfKey(description, "shape"));
@@ -124,6 +105,8 @@ OtherStack(TiffPages & pages)
   // Arrays that were appended one by one have a description each.
   const bool hasSlices = std::any_of(axes->begin(), axes->end(), [](const auto & axis) { return axis.first == 'Z'; });
   axes->emplace(axes->begin(), planes == 1 && !hasSlices ? 'Z' : 'T', pages.Count() / planes);
-  return TiffStack::Along(*axes);
+  TiffStack stack = TiffStack::Along(*axes);
+  stack.isArray = ValueOfKey(description, "axes").empty();
+  return stack;
 }
 } // namespace itk::optics::io

@@ -16,8 +16,10 @@ struct TiffStack
   /** The page of each plane, with channels running fastest and time slowest. */
   std::vector<std::size_t> pages;
 
-  std::array<double, 3> spacing{};  ///< of the pixels as stored, in millimetres; zero where it is not stated
-  double                interval{}; ///< in seconds, likewise
+  std::array<double, 3> spacing{};            ///< of the pixels as stored, in millimetres; zero where it is not stated
+  double                interval{};           ///< in seconds, likewise
+  bool                  samplesAreChannels{}; ///< measurements of their own, and no colours
+  bool                  isArray{};            ///< saved by its shape, from which its colours were guessed
   std::string           warning;
 
   /** A letter, and the length of its axis. */
@@ -44,9 +46,13 @@ IsOfOme(const std::string & description);
 TiffStack
 OmeStack(TiffPages & pages, const std::string & path);
 
-/** By the shape that tifffile notes, MetaMorph's count of planes, or else plain. */
+/** As Zeiss's LSM, ScanImage, MetaMorph and IPLab describe it; or nothing. */
+std::optional<TiffStack>
+MicroscopeStack(TiffPages & pages);
+
+/** By the shape that tifffile notes, or else plain. */
 TiffStack
-OtherStack(TiffPages & pages);
+ArrayStack(TiffPages & pages);
 } // namespace itk::optics::io
 
 #endif
