@@ -62,6 +62,7 @@ if(ITKOptics_BUILD_PROGRAM)
             IO/BurstFileTest.cxx
             IO/ImageFileTest.cxx
             IO/LensFileTest.cxx
+            IO/MicroscopeTiffTest.cxx
             IO/ParserPropertyTest.cxx
             IO/PlainFileTest.cxx
             IO/ReaderTest.cxx

@@ -330,6 +330,10 @@ HologramInput::PreparePhaseShifting()
 {
   const Arguments &   arguments = m_Invocation.GetArguments();
   const SizeValueType frames = SlicesOf(m_Frames.Grid());
+  if (frames == 1 && m_Frames.chosenChannel)
+  {
+    throw Error("phase shifting takes several frames, not 1; if the file's channels are the steps, give --channel all");
+  }
   std::vector<double> steps = arguments.Has("steps") ? arguments.Numbers("steps") : std::vector<double>{};
   std::transform(steps.begin(), steps.end(), steps.begin(), [](double degrees) { return degrees * Pi / 180; });
   m_SetSize = arguments.NumberOr("set-size", steps.empty() ? frames : steps.size());

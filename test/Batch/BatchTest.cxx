@@ -169,6 +169,18 @@ TEST_F(Batch, ResumesOnlyWhatIsStillTrue)
   EXPECT_THAT(Hologram("--batch in --outdir out --background empty.nrrd"), HasSubstr("4 done"));
 }
 
+TEST_F(Batch, ResumingKeepsTheResultOfAnotherInputOfThatName)
+{
+  WriteFrames(1);
+  Succeed("convert --batch in --outdir out");
+  fs::copy(m_Folder / "in", m_Folder / "next");
+  const auto resumed = m_Folder.Run("convert --batch next --outdir out --resume");
+  EXPECT_EQ(resumed.status, 1);
+  EXPECT_THAT(resumed.err, ::testing::ContainsRegex("is the result of .*/in/f1.nrrd"));
+  EXPECT_THAT(Succeed("convert --batch in --outdir out --resume"), HasSubstr("1 skipped"));
+  EXPECT_THAT(m_Folder.Run("convert --batch next --outdir out").err, HasSubstr("was the result of"));
+}
+
 TEST_F(Batch, TakesAFolderOfFramesForOneBurst)
 {
   WriteFrames(9, 64);

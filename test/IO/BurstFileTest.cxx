@@ -207,6 +207,25 @@ TEST(Ser, HasColourAndMayBeCutShort)
               HasSubstr("damaged"));
 }
 
+TEST(Ser, MayHoldMoreThanItCounts)
+{
+  const Folder folder;
+  EXPECT_TRUE(io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 8, 1, "abcdits time")) }).warnings.empty());
+  EXPECT_THAT(io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 8, 1, "abcdefghijklmnop")) }).warnings,
+              ElementsAre(HasSubstr("room for 4 frames")));
+}
+
+TEST(Frames, MustUseOneChannel)
+{
+  const Folder folder;
+  const auto   red = folder.Write("red.ppm", "P6 2 1 255 a00b00");
+  const auto   green = folder.Write("green.ppm", "P6 2 1 255 0c00d0");
+  const auto   both = folder.Write("both.ppm", "P6 2 1 255 ea0fz0");
+  EXPECT_THAT(ErrorOf([&] { io::ReadBurst({ red, green }); }), HasSubstr("green.ppm: it uses channel 1"));
+  EXPECT_THAT(BurstIn<std::uint8_t>({ red, both }), ElementsAre('a', 'b', 'e', 'f'));
+  EXPECT_THAT(io::ReadBurst({ red, both }).warnings, ElementsAre(HasSubstr("using channel 0")));
+}
+
 TEST(Frames, ComeFromAFolderOrAList)
 {
   const Folder folder;

@@ -169,6 +169,40 @@ TEST_F(PlainFiles, FoldersAreInAPersonsOrder)
   EXPECT_THAT(file->GetWarnings(), ::testing::ElementsAre(HasSubstr("dark.npy is left out")));
 }
 
+TEST_F(PlainFiles, PreviewsAreNoFrames)
+{
+  m_Folder.Write("run.tif", StackOfA(1));
+  m_Folder.Write("run-1.tif", TiffBuilder().Add(PageOfA(1)).bytes);
+  m_Folder.Write("run.jpg", RgbJpeg());
+  const auto file = OpticsImageFile::New();
+  file->SetFileName(m_Folder / "");
+  EXPECT_TRUE(Holds(file, PatternA, 2));
+  EXPECT_THAT(file->GetWarnings(), ::testing::ElementsAre(HasSubstr("run.jpg is left out")));
+}
+
+TEST_F(PlainFiles, FurtherImagesAreMentioned)
+{
+  const std::string ramp = Samples<std::uint8_t>({ Ramp });
+  for (const std::string & one : { RgbJpeg(), Png(8, 0, ramp), Bmp(8, Height, 40, BmpRows(ramp, true)) })
+  {
+    EXPECT_TRUE(OpenBytes(one + "a trailer")->GetWarnings().empty());
+    EXPECT_THAT(OpenBytes(one + one)->GetWarnings(), ::testing::ElementsAre(HasSubstr("more images")));
+  }
+  const std::string chunks = PngChunk("tEXt" + std::string(5000, 'a')) + PngChunk("acTL12345678");
+  EXPECT_THAT(WhyNot(Png(8, 0, ramp, chunks)), HasSubstr("animated"));
+  EXPECT_THAT(WhyNot(RgbJpeg().substr(0, RgbJpeg().size() - 50) + std::string(5000, '\0')), HasSubstr("truncated"));
+}
+
+TEST_F(PlainFiles, WritersThatBreakTheirFormat)
+{
+  const std::string counts = FramesOfA<std::uint16_t>(1);
+  EXPECT_TRUE(Holds(OpenBytes(Png(16, 0, HighByteFirst(counts), PngChunk("sBIT\x0c"))), PatternA));
+  const auto spaced = OpenBytes("P5 37 22 65535 \n" + HighByteFirst(counts));
+  EXPECT_TRUE(Holds(spaced, PatternA));
+  EXPECT_TRUE(spaced->GetWarnings().empty());
+  EXPECT_THAT(OpenBytes("P5 37 22 65535\n" + counts)->GetWarnings(), ::testing::ElementsAre(HasSubstr("low byte")));
+}
+
 TEST_F(PlainFiles, SeveralFilesMayDifferInTypeButNotInSize)
 {
   const auto file = OpticsImageFile::New();
@@ -188,6 +222,9 @@ TEST(FileOrder, OnlyAShellsOrderIsUndone)
     EXPECT_TRUE(io::UndoShellOrder(names));
     EXPECT_EQ(names, (Names{ "f1.tif", "f2.tif", "f10.tif" }));
   }
+  Names series{ "f.tif", "f_10.tif", "f_2.tif" };
+  EXPECT_TRUE(io::UndoShellOrder(series));
+  EXPECT_EQ(series, (Names{ "f.tif", "f_2.tif", "f_10.tif" }));
   for (Names names : { Names{ "f2", "f1", "f3" }, Names{ "f1", "f2", "f3" }, Names{ "a1", "a10", "b2" } })
   {
     EXPECT_FALSE(io::UndoShellOrder(names));

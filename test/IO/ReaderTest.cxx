@@ -4,6 +4,9 @@
 #include "itkOpticsImageFileReader.h"
 #include "itkStreamingImageFilter.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <numeric>
 #include <thread>
 
@@ -145,6 +148,31 @@ TEST_F(Readers, ALargeFrameIsReadInPieces)
   EXPECT_TRUE(ValuesOf<std::uint32_t>(file) == counts);
   std::filesystem::resize_file(file->GetFileName(), 3'000'000);
   EXPECT_THAT(ErrorOf([&] { ValuesOf(file); }), AllOf(HasSubstr("a file"), HasSubstr("truncated")));
+}
+
+TEST_F(Readers, ForkedProcessesMayShareAFile)
+{
+  BuiltPage page = PageOfA(0);
+  page.tile = 16;
+  const auto file = OpenBytes(TiffBuilder().Add(page).bytes);
+  ASSERT_TRUE(Holds(file, PatternA));
+  const pid_t child = fork();
+  bool        isRight = true;
+  const auto  error = ErrorOf([&] {
+    for (int round = 0; round < 1000; ++round)
+    {
+      isRight = isRight && Holds(file, PatternA);
+    }
+  });
+  if (child == 0)
+  {
+    _exit(isRight && error.empty() ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_TRUE(isRight);
+  EXPECT_EQ(error, "");
+  EXPECT_EQ(status, 0);
 }
 
 TEST_F(Readers, ThreadsMayShareAFile)

@@ -293,6 +293,7 @@ OmeStack(TiffPages & pages, const std::string & path)
   TiffStack     stack;
   std::size_t   described = 0;
   std::size_t   runs = 0;
+  std::size_t   unmatched = 0; // of frames that lack a channel
   for (const OmeXml::Image & image : xml->images)
   {
     const bool isElsewhere = image.runs.empty() && xml->images.size() > 1;
@@ -303,6 +304,7 @@ OmeStack(TiffPages & pages, const std::string & path)
       TakeOmeScale(image.pixels, own);
       AppendImage(own, pages, stack);
       described += planes->Count();
+      unmatched += planes->Count() - own.pages.size();
       runs += image.runs.size();
     }
     if (described > pages.Count() + runs)
@@ -314,7 +316,8 @@ OmeStack(TiffPages & pages, const std::string & path)
   {
     return unknown("its OME description names none of its pages");
   }
-  if (const std::size_t used = std::set(stack.pages.begin(), stack.pages.end()).size(); used < pages.Count())
+  if (const std::size_t used = std::set(stack.pages.begin(), stack.pages.end()).size();
+      used + unmatched < pages.Count())
   {
     AddWarning(stack.warning,
                Text("its first image, and those like it, have ",
