@@ -4,8 +4,10 @@
 #include "Core/detail/Error.h"
 #include "IO/Descriptions.h"
 #include "IO/Inflate.h"
+#include "IO/NumberText.h"
 #include "IO/ReadLog.h"
 #include "IO/TextFile.h"
+#include "itksys/RegularExpression.hxx"
 #include "itksys/SystemTools.hxx"
 
 #include <algorithm>
@@ -147,6 +149,24 @@ TextHeader::HasChannelsFirst(const Raster & raster) const
   return raster.channels == 1 || !m_IsNrrd || (isOfChannels && side == raster.channels);
 }
 
+void
+TextHeader::RequireSoundDataName() const
+{
+  const std::string name = Field({ "elementdatafile" });
+  if (m_IsNrrd || (name.rfind("LIST", 0) != 0 && name.find('%') == std::string::npos))
+  {
+    return;
+  }
+  const std::string         number = " +[0-9]+";
+  const std::string         counter = "%[0-9]?[0-9]?[di]";
+  itksys::RegularExpression sound("^(LIST *[0-9]?D?|[^% ]*" + counter + "[^% ]*(" + number + ")*|[^%]*" + counter +
+                                  "[^%]*" + number + number + number + ")$");
+  if (constexpr std::size_t longest = 79; name.size() > longest || !sound.find(name))
+  {
+    throw Error("its header is damaged: its data files cannot be " + Quoted(name));
+  }
+}
+
 std::optional<PlainSamples>
 TextHeader::CheckData(Raster & raster, SampleCoding coding) const
 {
@@ -164,7 +184,8 @@ TextHeader::CheckData(Raster & raster, SampleCoding coding) const
   }
   const auto path = local ? std::filesystem::path(m_Path) : std::filesystem::path(m_Path).parent_path() / name;
   ReadLog::Note(path);
-  if (name.rfind("LIST", 0) == 0 || name.find('%') != std::string::npos || encoding == "hex" || skips)
+  const bool namesSeveral = name.rfind("LIST", 0) == 0 || name.find('%') != std::string::npos;
+  if ((namesSeveral && !std::filesystem::is_regular_file(path)) || encoding == "hex" || skips)
   {
     return {}; // the libraries' own checks apply
   }

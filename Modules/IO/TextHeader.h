@@ -24,6 +24,10 @@ public:
   std::optional<PlainSamples>
   CheckData(Raster & raster, SampleCoding coding) const;
 
+  /** Call it before MetaIO reads the data: that hands a pattern of names to printf, in buffers of a fixed size. */
+  void
+  RequireSoundDataName() const;
+
   /** The value of the first of `keys` that the header has, or nothing. Keys are in lower case and without spaces. */
   std::string
   Field(std::initializer_list<const char *> keys) const;

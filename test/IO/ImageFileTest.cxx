@@ -198,6 +198,24 @@ TEST_F(ImageFiles, TextHeadersMustFitTheirData)
   EXPECT_THAT(Refusal("a.mha", damaged), HasSubstr("damaged"));
 }
 
+TEST_F(ImageFiles, MetaImageMayNameItsDataByAPattern)
+{
+  const std::string head =
+    "NDims = 3\nDimSize = 37 22 1\nBinaryData = True\nElementType = MET_UCHAR\nElementDataFile = ";
+  for (const char * name : { "s07.raw", "50% sat.raw" })
+  {
+    m_Folder.Write(name, Samples<std::uint8_t>({ Ramp }));
+  }
+  for (const char * data : { "s%02d.raw 7 7 1\n", "LIST 2D\ns07.raw\n", "50% sat.raw\n" })
+  {
+    ExpectPattern(Load("a.mhd", head + data), Ramp);
+  }
+  for (const char * data : { "%s%n\n", "s%d a b c d\n" })
+  {
+    EXPECT_THAT(Refusal("a.mhd", head + data), HasSubstr("its data files cannot be"));
+  }
+}
+
 TEST_F(ImageFiles, NiftiGivesItsOwnSamples)
 {
   const auto real = Load("a.mha", CompressedMeta()).real;

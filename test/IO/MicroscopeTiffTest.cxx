@@ -51,7 +51,9 @@ TEST_F(WritersTiffs, ScifioListsItsAxesAndScales)
 TEST_F(WritersTiffs, BioFormatsCountsByTheCentimetreAndDescribesAWholeSeries)
 {
   BuiltPage page = PageOfA(0, "ImageJ=\nhyperstack=true\nimages=6\nchannels=2\nslices=3\nframes=1");
-  page.tags = { { TIFFTAG_XRESOLUTION, { 20000, 1 } }, { TIFFTAG_RESOLUTIONUNIT, { RESUNIT_CENTIMETER } } };
+  page.tags = { { TIFFTAG_XRESOLUTION, { 20000, 1 } },
+                { TIFFTAG_YRESOLUTION, { 20000, 1 } },
+                { TIFFTAG_RESOLUTIONUNIT, { RESUNIT_CENTIMETER } } };
   const auto file = OpenBytes(TiffBuilder().Add(page).bytes);
   EXPECT_TRUE(Holds(file, PatternA));
   EXPECT_DOUBLE_EQ(SpacingOf(file)[1], 5e-4);

@@ -108,7 +108,8 @@ Bmp(int bits, std::int32_t height, std::uint32_t headerBytes, const std::string 
   {
     header += Bytes((255 - index) * 0x010101);
   }
-  return "BM" + Bytes<std::uint64_t>(0) + Bytes<std::uint32_t>(14 + header.size()) + header + pixels;
+  return "BM" + Bytes<std::uint64_t>(14 + header.size() + pixels.size()) + Bytes<std::uint32_t>(14 + header.size()) +
+         header + pixels;
 }
 
 inline std::string

@@ -245,6 +245,7 @@ try
     plain->Serve(raster);
     return raster;
   }
+  header.RequireSoundDataName();
   lock.lock();
   ReadSamples(*io, raster);
   return raster;

@@ -70,8 +70,8 @@ TakeImageJScale(const ImageJFields & fields, const TiffFile & file, TiffStack & 
   const bool isByCentimetre =
     (unit == "um" || unit.empty()) && file.Tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER;
   const float across = file.Tag<float>(TIFFTAG_XRESOLUTION);
-  const float down = file.Tag<float>(TIFFTAG_YRESOLUTION, across);
-  if (across > 0 && down > 0)
+  const float down = file.Tag<float>(TIFFTAG_YRESOLUTION) > 0 ? file.Tag<float>(TIFFTAG_YRESOLUTION) : across;
+  if (across > 0)
   {
     stack.spacing[0] = (isByCentimetre ? 10 : millimetres("unit")) / across;
     stack.spacing[1] = (isByCentimetre ? 10 : millimetres("yunit")) / down;
