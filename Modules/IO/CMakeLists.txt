@@ -51,7 +51,6 @@ target_link_libraries(
 target_include_directories(ITKOpticsReader SYSTEM PRIVATE ${TIFF_INCLUDE_DIRS} ${JPEG_INCLUDE_DIRS})
 target_link_libraries(ITKOpticsReader PRIVATE ${TIFF_LIBRARIES} ${JPEG_LIBRARIES} ${ITKOptics_TIFF_CODECS})
 if(itk-module)
-  target_compile_definitions(ITKOpticsReader PRIVATE ITK_OPTICS_EXPAT_OF_ITK)
   target_link_libraries(ITKOpticsReader PRIVATE ${ITKExpat_LIBRARIES})
 else()
   set_property(TARGET ITKOpticsReader PROPERTY EXPORT_NAME Reader)

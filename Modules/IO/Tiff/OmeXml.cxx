@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/Tiff/OmeXml.h"
 
-#ifdef ITK_OPTICS_EXPAT_OF_ITK
-#  include "itk_expat.h"
-#else
-#  include <expat.h>
-#endif
+#include <expat.h>
 
 #include <algorithm>
 #include <climits>
