@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The reader, on files that NumPy and tifffile write."""
 
+import pickle
+
 import itk
 import itk_optics
 import numpy as np
@@ -43,6 +45,7 @@ def test_frames_are_a_sequence(tmp_path):
     for index in (0, -1, np.int64(3), slice(2, 5), slice(None, None, -2), slice(4, 4)):
         assert_array_equal(frames[index], stack[index].astype(np.float32), strict=True)
     assert_array_equal(list(frames), stack)
+    assert_array_equal(pickle.loads(pickle.dumps(frames))[:], stack.astype(np.float32), strict=True)
     with pytest.raises(IndexError, match="no frame 7"):
         frames[7]
 

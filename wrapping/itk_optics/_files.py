@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Files as cameras and microscopes save them. docs/files.md has the formats."""
 
+import functools
 import operator
 import os
 import warnings
@@ -72,6 +73,7 @@ class Frames:
         import itk
 
         self._file = _open(names, options)
+        self._options = options
         self._read_into = itk.PyOpticsFrames.Read
         self._grid = itk.Image[itk.F, 3].New()
         self._file.Describe(self._grid)
@@ -109,6 +111,9 @@ class Frames:
         if copy is False:
             raise ValueError("the frames are in a file, so they must be copied")
         return np.asarray(self[:], dtype)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(Frames, **self._options), (list(self._file.GetFileNames()), self.dtype)
 
     def __repr__(self) -> str:
         return f"<{len(self)} frames of {self.shape[2]} x {self.shape[1]} {self.dtype} in {self._file.GetFileName()}>"
