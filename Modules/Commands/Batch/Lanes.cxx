@@ -2,6 +2,9 @@
 #include "Commands/Batch/Lanes.h"
 
 #include "Core/detail/HostDevice.h"
+#include "itkDataObject.h"
+#include "itkImageSourceCommon.h"
+#include "itkMersenneTwisterRandomVariateGenerator.h"
 #include "itkMultiThreaderBase.h"
 
 #include <sys/resource.h>
@@ -26,6 +29,16 @@ PeakHostBytes()
   getrusage(RUSAGE_SELF, &usage);
   return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
 }
+
+/** ITK makes each of its globals at its first use, without a lock. */
+void
+MakeItksGlobals()
+{
+  DataObject::GetGlobalReleaseDataFlag();
+  ImageSourceCommon::GetGlobalDefaultSplitter();
+  MultiThreaderBase::New()->Modified();
+  Statistics::MersenneTwisterRandomVariateGenerator::GetInstance();
+}
 } // namespace
 
 Lanes::Lanes(Process process, std::shared_ptr<Device> device, unsigned int count, int sharers)
@@ -40,6 +53,7 @@ Lanes::Lanes(Process process, std::shared_ptr<Device> device, unsigned int count
             !m_Device->SharesHostMemory())
   , m_HasGrown(count > 0)
 {
+  MakeItksGlobals();
   const std::scoped_lock lock(m_Mutex);
   Grow(FirstCount());
 }
