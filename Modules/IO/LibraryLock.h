@@ -14,6 +14,10 @@ LockLibraries()
   static std::recursive_mutex mutex;
   return std::unique_lock(mutex);
 }
+
+/** ITK's readers make globals at their first use, which no other thread may do at the same time. */
+void
+MakeReadersGlobals();
 } // namespace itk::optics::io
 
 #endif

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <random>
 
 namespace itk::optics::test
@@ -138,7 +139,7 @@ TEST_F(SingleFault, CtrlCRemovesTheOutputThatIsBeingWritten)
   RunningProgram program(m_Folder, Reconstruct + Text(" in/f1.nrrd out.nii.gz --output field"));
   ASSERT_TRUE(program.Await([&] {
     const std::string first = *m_Folder.Names().begin();
-    return first[0] == '.' && !m_Folder.Read(first).empty();
+    return first[0] == '.' && std::ifstream(m_Folder / first).peek() != EOF;
   }));
   program.Signal(SIGINT);
   EXPECT_EQ(program.Wait().status, -SIGINT);

@@ -2,6 +2,7 @@
 #include "Commands/Batch/Lanes.h"
 
 #include "Core/detail/HostDevice.h"
+#include "IO/LibraryLock.h"
 #include "itkDataObject.h"
 #include "itkImageSourceCommon.h"
 #include "itkMersenneTwisterRandomVariateGenerator.h"
@@ -38,6 +39,7 @@ MakeItksGlobals()
   ImageSourceCommon::GetGlobalDefaultSplitter();
   MultiThreaderBase::New()->Modified();
   Statistics::MersenneTwisterRandomVariateGenerator::GetInstance();
+  io::MakeReadersGlobals();
 }
 } // namespace
 

@@ -7,6 +7,7 @@
 #include "IO/LibraryLock.h"
 #include "IO/NrrdListHeader.h"
 #include "itkFITSImageIO.h"
+#include "itkFloatingPointExceptions.h"
 #include "itkMetaDataObject.h"
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
@@ -184,6 +185,13 @@ ReadSamples(ImageIOBase & io, Raster & raster)
   CodingOf(io, raster).Decode(samples, raster.Pixels() * raster.channels, samples);
 }
 } // namespace
+
+void
+MakeReadersGlobals()
+{
+  CreateIO(ItkFormat::MetaImage);
+  FloatingPointExceptions::GetEnabled(); // as NRRD's reader asks
+}
 
 Raster
 OpenFits(const std::string & path, const std::string & extension, bool stacksExtensions)
