@@ -61,7 +61,9 @@ void
 Raster::RequireMemory(std::size_t moreBytes) const
 {
   const double needed = ClaimedBytes() * (1 + static_cast<double>(moreBytes) / static_cast<double>(PixelBytes()));
-  const auto   memory = static_cast<double>(HostMemoryBytes());
+  // To ask the system takes as long as to read a small frame.
+  constexpr double surelyThere = 1 << 24;
+  const double     memory = needed > surelyThere ? static_cast<double>(HostMemoryBytes()) : surelyThere;
   if (needed > memory)
   {
     throw Error(Text(std::setprecision(3),

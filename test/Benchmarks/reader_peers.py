@@ -44,7 +44,9 @@ def write(path: Path, side: int, count: int, options: dict[str, Any]) -> None:
 
 def frames_of(peer: str, path: str) -> Iterator[NDArray[Any]]:
     if peer == "itk_optics":
-        yield from sys.modules["itk_optics"].Frames(path)
+        frames = sys.modules["itk_optics"].Frames(path)
+        out = np.empty(frames.shape[1:], frames.dtype)
+        yield from (frames.read(number, out) for number in range(len(frames)))
         return
     with tifffile.TiffFile(path) as file:
         file.pages.useframes = True  # its fastest way: the later pages' tags are not read

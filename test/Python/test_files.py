@@ -48,6 +48,12 @@ def test_frames_are_a_sequence(tmp_path):
     assert_array_equal(pickle.loads(pickle.dumps(frames))[:], stack.astype(np.float32), strict=True)
     with pytest.raises(IndexError, match="no frame 7"):
         frames[7]
+    out = np.zeros((6, 5), np.float32)
+    assert frames.read(2, out) is out
+    assert_array_equal(out, stack[2])
+    for unfit in (out[:5], out.astype(">f4"), np.asfortranarray(out), np.broadcast_to(out, out.shape)):
+        with pytest.raises(ValueError, match="out must be"):
+            frames.read(2, unfit)
 
 
 @pytest.mark.parametrize("kind", ["imagej", "ome"])

@@ -92,20 +92,26 @@ class Frames:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, index: int | slice) -> NDArray[Any]:
-        try:
-            chosen = range(len(self))[index]
-        except IndexError:
-            raise IndexError(f"there is no frame {index} among {len(self)}") from None
-        if isinstance(chosen, int):
-            pixels = np.empty(self.shape[1:], self.dtype)
-            self._read_into(self._file, chosen, 1, self._type, pixels.ctypes.data)
-            return pixels
+        if not isinstance(index, slice):
+            return self.read(index, np.empty(self.shape[1:], self.dtype))
+        chosen = range(len(self))[index]
         self._file.RequireMemory(len(chosen), self.dtype.itemsize)
         pixels = np.empty((len(chosen), *self.shape[1:]), self.dtype)
         run = max(len(chosen), 1) if chosen.step == 1 else 1
         for at in range(0, len(chosen), run):
             self._read_into(self._file, chosen[at], run, self._type, pixels[at].ctypes.data)
         return pixels
+
+    def read(self, index: int, out: NDArray[Any]) -> NDArray[Any]:
+        """Puts a frame into ``out``, and returns that. It spares the time for new memory."""
+        if (out.shape, out.dtype) != (self.shape[1:], self.dtype) or not out.flags.carray:
+            raise ValueError(f"out must be a writable, C-contiguous array of {self.shape[1:]} {self.dtype}")
+        try:
+            frame = range(len(self))[operator.index(index)]
+        except IndexError:
+            raise IndexError(f"there is no frame {index} among {len(self)}") from None
+        self._read_into(self._file, frame, 1, self._type, out.ctypes.data)
+        return out
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:

@@ -27,7 +27,9 @@ OpticsImageFileReader<TOutputImage>::GenerateOutputInformation()
 {
   const auto all = ImageBase<3>::New();
   m_File->Describe(all);
-  const auto frames = static_cast<OffsetValueType>(this->GetNumberOfFrames());
+  Size<3>             sides = all->GetLargestPossibleRegion().GetSize();
+  const SizeValueType volumes = ImageDimension == 2 ? sides[2] : m_File->GetNumberOfVolumes();
+  const auto          frames = static_cast<OffsetValueType>(volumes);
   if (m_Frame < (frames > 1 ? 0 : -1) || m_Frame >= frames)
   {
     itkExceptionMacro(<< "cannot read " << this->GetFileName() << ": it has " << frames
@@ -43,8 +45,7 @@ OpticsImageFileReader<TOutputImage>::GenerateOutputInformation()
     }
   }
 
-  Size<3> sides = all->GetLargestPossibleRegion().GetSize();
-  sides[2] /= m_File->GetNumberOfVolumes();
+  sides[2] /= volumes;
   typename TOutputImage::SizeType      size;
   typename TOutputImage::SpacingType   spacing;
   typename TOutputImage::PointType     origin;
@@ -104,7 +105,10 @@ OpticsImageFileReader<TOutputImage>::GenerateData()
     first = first * output->GetLargestPossibleRegion().GetSize(2) + region.GetIndex(2);
     count = region.GetSize(2);
   }
-  m_File->RequireMemory(count, sizeof(typename TOutputImage::PixelType));
+  if (output->GetBufferedRegion() != region)
+  {
+    m_File->RequireMemory(count, sizeof(typename TOutputImage::PixelType));
+  }
   this->AllocateOutputs();
 
   const SizeValueType step = count / 100 + 1;
