@@ -5,11 +5,16 @@
 
 namespace itk::optics::cli
 {
+namespace
+{
+using Kind = Parameter::Kind;
+} // namespace
+
 Parameter
 ChannelParameter()
 {
   return Parameter("channel",
-                   Parameter::Kind::Integer,
+                   Kind::Integer,
                    "The channel of a file that has several, from 0; or all, as frames. Default: the one in use.")
     .Within(0, 65535)
     .OneOf({ "all" });
@@ -28,7 +33,6 @@ ChannelOf(const Arguments & arguments)
 Parameters
 RawParameters()
 {
-  using Kind = Parameter::Kind;
   return {
     Parameter(
       "raw", Kind::Integer, "The size of frames that have no header. Default for FRAMES: all that a file holds.")

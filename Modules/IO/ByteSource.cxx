@@ -43,7 +43,7 @@ public:
     // One core cannot copy as fast as the cache or a good disk delivers. Pieces are taken in turn, so that a disk that
     // seeks is still read from front to back.
     constexpr std::size_t piece = 1 << 21;
-    const std::size_t     threads =
+    const auto            threads =
       std::min<std::size_t>({ count / piece, 4, MultiThreaderBase::GetGlobalDefaultNumberOfThreads() });
     std::atomic<std::size_t> next = 0;
     RunSideBySide(threads, [&](std::size_t) {

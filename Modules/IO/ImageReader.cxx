@@ -75,8 +75,13 @@ FactsOf(const Raster & raster)
 Raster
 OpenChannels(const std::string & path, std::optional<unsigned int> & channel, const Raw & raw)
 {
-  const Raster raster = Open(path, raw);
-  return channel == AllChannels ? WithChannel(raster, *std::exchange(channel, {})) : raster;
+  Raster raster = Open(path, raw);
+  if (channel != AllChannels)
+  {
+    return raster;
+  }
+  channel.reset();
+  return WithChannel(raster, AllChannels);
 }
 
 LoadedImage

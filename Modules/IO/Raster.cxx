@@ -182,13 +182,16 @@ CopySpaced(const std::uint8_t * from,
   switch (runBytes)
   {
     case 1:
-      return loop(std::integral_constant<std::size_t, 1>());
+      loop(std::integral_constant<std::size_t, 1>());
+      break;
     case 2:
-      return loop(std::integral_constant<std::size_t, 2>());
+      loop(std::integral_constant<std::size_t, 2>());
+      break;
     case 4:
-      return loop(std::integral_constant<std::size_t, 4>());
+      loop(std::integral_constant<std::size_t, 4>());
+      break;
     default:
-      return loop(runBytes);
+      loop(runBytes);
   }
 }
 

@@ -52,6 +52,25 @@ CountValues(std::istream & file)
   }
   return count;
 }
+
+void
+RequireValues(std::istream & file, std::size_t samples)
+{
+  if (const std::size_t values = CountValues(file); values != samples)
+  {
+    throw Error(Text("its header claims ",
+                     samples,
+                     " values and it holds ",
+                     values,
+                     values < samples ? ": it is truncated" : "; decimals must have points"));
+  }
+}
+
+bool
+NamesSeveral(const std::string & dataFile)
+{
+  return dataFile.rfind("LIST", 0) == 0 || dataFile.find('%') != std::string::npos;
+}
 } // namespace
 
 TextHeader::TextHeader(std::string path, ItkFormat format)
@@ -153,7 +172,7 @@ void
 TextHeader::RequireSoundDataName() const
 {
   const std::string name = Field({ "elementdatafile" });
-  if (m_IsNrrd || (name.rfind("LIST", 0) != 0 && name.find('%') == std::string::npos))
+  if (m_IsNrrd || !NamesSeveral(name))
   {
     return;
   }
@@ -184,8 +203,7 @@ TextHeader::CheckData(Raster & raster, SampleCoding coding) const
   }
   const auto path = local ? std::filesystem::path(m_Path) : std::filesystem::path(m_Path).parent_path() / name;
   ReadLog::Note(path);
-  const bool namesSeveral = name.rfind("LIST", 0) == 0 || name.find('%') != std::string::npos;
-  if ((namesSeveral && !std::filesystem::is_regular_file(path)) || encoding == "hex" || skips)
+  if ((NamesSeveral(name) && !std::filesystem::is_regular_file(path)) || encoding == "hex" || skips)
   {
     return {}; // the libraries' own checks apply
   }
@@ -201,14 +219,7 @@ TextHeader::CheckData(Raster & raster, SampleCoding coding) const
   std::size_t bytes = std::filesystem::file_size(path) - offset;
   if (encoding == "ascii" || encoding == "text" || encoding == "txt" || startsWith("binarydata", "Ff0"))
   {
-    if (const std::size_t values = CountValues(file); values != samples)
-    {
-      throw Error(Text("its header claims ",
-                       samples,
-                       " values and it holds ",
-                       values,
-                       values < samples ? ": it is truncated" : "; decimals must have points"));
-    }
+    RequireValues(file, samples);
     return {};
   }
   const bool isCompressed = encoding.rfind("gz", 0) == 0 || startsWith("compresseddata", "Tt1");

@@ -50,8 +50,8 @@ TEST_F(PlainFiles, NumPyOfEachKind)
     OpenBytes(Npy("<u2", "37, 22", FramesOfA<std::uint16_t>(1), true)),
     [](int x, int y, int) { return PatternA(y, x, 0); },
     1,
-    Height,
-    Width));
+    22,
+    37));
   EXPECT_TRUE(Holds(OpenBytes(Npy("|u1", "22, 37, 3", Samples<std::uint8_t>({ Ramp, Ramp, Ramp }))),
                     [](int x, int y, int) { return Ramp(x, y); }));
   EXPECT_THAT(WhyNot(Npy("|O", "2, 2", "pickled objects")), HasSubstr("|O"));

@@ -104,13 +104,13 @@ PlanItems(const Command & command, const Arguments & arguments, const Naming & n
 class ItemRunner
 {
 public:
-  ItemRunner(const Command &   command,
-             const Arguments & arguments,
-             const Naming &    naming,
-             const Ledger &    ledger,
-             Device &          device)
+  ItemRunner(const Command & command,
+             Arguments       arguments,
+             const Naming &  naming,
+             const Ledger &  ledger,
+             Device &        device)
     : m_Command(command)
-    , m_Arguments(arguments)
+    , m_Arguments(std::move(arguments))
     , m_Naming(naming)
     , m_Ledger(ledger)
     , m_Device(device)

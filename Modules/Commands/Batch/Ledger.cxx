@@ -194,12 +194,14 @@ Ledger::IsFinished(const Arguments & run, const std::string & recipe) const
 std::string
 Ledger::OtherSourceOf(const Arguments & run, const std::string & recipe) const
 {
-  const auto first = Json::json_pointer("/files") / m_Command.batchInput / 0;
-  const Json before = ReadRecord(RecordOf(m_Folder, run.Word("OUT")))["recipe"];
-  const bool isOther =
-    before.contains(first) && before[first].is_string() && before[first] != Json::parse(recipe)[first];
-  std::error_code ignored;
-  return isOther && fs::exists(run.Word("OUT"), ignored) ? Unescaped(before[first]) : "";
+  const auto firstInput = [&](const Json & json) {
+    const Json files = json.is_object() ? json.value("files", Json()) : Json();
+    const Json names = files.is_object() ? files.value(m_Command.batchInput, Json()) : Json();
+    return !names.empty() && names.front().is_string() ? names.front().get<std::string>() : "";
+  };
+  const std::string before = firstInput(ReadRecord(RecordOf(m_Folder, run.Word("OUT")))["recipe"]);
+  std::error_code   ignored;
+  return before != firstInput(Json::parse(recipe)) && fs::exists(run.Word("OUT"), ignored) ? Unescaped(before) : "";
 }
 
 void

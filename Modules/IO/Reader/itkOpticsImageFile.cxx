@@ -45,7 +45,7 @@ OpticsImageFile::WithFrames(const TUse & use) const
   {
     itkExceptionMacro(<< "raw frames need both RawSize and RawType");
   }
-  const std::lock_guard lock(m_State->mutex);
+  const std::scoped_lock lock(m_State->mutex);
   try
   {
     auto & frames = m_State->frames;

@@ -69,7 +69,7 @@ TakeImageJScale(const ImageJFields & fields, const TiffFile & file, TiffStack & 
   // follows both.
   const bool isByCentimetre =
     (unit == "um" || unit.empty()) && file.Tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER;
-  const float across = file.Tag<float>(TIFFTAG_XRESOLUTION);
+  const auto  across = file.Tag<float>(TIFFTAG_XRESOLUTION);
   const float down = file.Tag<float>(TIFFTAG_YRESOLUTION) > 0 ? file.Tag<float>(TIFFTAG_YRESOLUTION) : across;
   if (across > 0)
   {

@@ -158,7 +158,7 @@ TiffPage::TiffPage(const TiffFile & file, TiffHabits habits)
 
   // Signed numbers and floats have no value for black.
   m_IsInverted = m_Model == PHOTOMETRIC_MINISWHITE && m_Coding.kind == SampleCoding::Kind::Unsigned &&
-                 m_Coding.bits <= 32 && !habits.coloursAreForShow && !(habits.bitsAreTruth && m_Coding.bits == 1);
+                 m_Coding.bits <= 32 && !habits.coloursAreForShow && (!habits.bitsAreTruth || m_Coding.bits > 1);
   if (m_Model == PHOTOMETRIC_PALETTE && !habits.coloursAreForShow)
   {
     TakePalette(file);
