@@ -74,6 +74,7 @@ def measure(command: list[str]) -> tuple[float, int, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/bin/reader-benchmark")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--read", nargs=2, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.read:
@@ -81,12 +82,15 @@ def main() -> None:
         return
     peers = ["tifffile", *(["itk_optics"] if importlib.util.find_spec("itk_optics") else [])]
     commands = {"C++": [arguments.program]} | {peer: [sys.executable, __file__, "--read", peer] for peer in peers}
-    print(f"tifffile {tifffile.__version__}; ms a frame, the median of five, and the peak of memory")
+    print(f"tifffile {tifffile.__version__}; ms a frame, the median of {arguments.rounds}, and the peak of memory")
     for name, (side, count, options) in STACKS.items():
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "stack.tif")
             write(path, side, count, options)
-            rounds = [{peer: measure([*command, str(path)]) for peer, command in commands.items()} for _ in range(5)]
+            rounds = [
+                {peer: measure([*command, str(path)]) for peer, command in commands.items()}
+                for _ in range(arguments.rounds)
+            ]
         if len({run[1] for runs in rounds for run in runs.values()}) > 1:
             raise RuntimeError(f"the readers disagree on {name}")
         times = {peer: statistics.median(runs[peer][0] for runs in rounds) / count for peer in commands}
