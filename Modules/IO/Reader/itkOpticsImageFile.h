@@ -3,6 +3,7 @@
 #define itkOpticsImageFile_h
 
 #include "itkImageBase.h"
+#include "itkOpticsCompatibility.h"
 #include "itkOpticsImageFilterCommon.h"
 
 #include <memory>
