@@ -122,7 +122,7 @@ HologramOutput::Start(const io::ComplexImage & first)
   auto                size = first.GetBufferedRegion().GetSize();
   size[2] = m_Shape.slices;
   const double bytes = static_cast<double>(ImageRegion<3>(size).GetNumberOfPixels()) * (quantity == "field" ? 8 : 4);
-  if (bytes > static_cast<double>(HostMemoryBytes()))
+  if (!HostMemoryHolds(bytes))
   {
     throw Error(Text("memory cannot hold a result of ", DescribeSize({ size.begin(), size.end() }), " pixels"));
   }

@@ -22,7 +22,7 @@ MakeObject(Invocation & invocation, std::mt19937 & random)
   const Arguments &   arguments = invocation.GetArguments();
   const std::string & kind = arguments.Word("object");
   const auto &        sides = arguments.Numbers("size");
-  if (2.5 * sizeof(Value) * sides.front() * sides.back() > static_cast<double>(HostMemoryBytes()))
+  if (!HostMemoryHolds(2.5 * sizeof(Value) * sides.front() * sides.back()))
   {
     throw Error(Text("memory cannot hold a simulation of ", sides.front(), " x ", sides.back(), " pixels"));
   }

@@ -162,7 +162,7 @@ RunSimulateQuadrature(Invocation & invocation)
 {
   const Arguments & arguments = invocation.GetArguments();
   const auto &      sides = arguments.Numbers("size");
-  if (2 * sizeof(float) * sides.front() * sides.back() > static_cast<double>(HostMemoryBytes()))
+  if (!HostMemoryHolds(2 * sizeof(float) * sides.front() * sides.back()))
   {
     throw Error(Text("memory cannot hold a simulation of ", sides.front(), " x ", sides.back(), " pixels"));
   }

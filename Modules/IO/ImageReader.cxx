@@ -196,7 +196,7 @@ Describe(const std::string & path, std::optional<unsigned int> channel, const Ra
     Description  description{ {}, NameOf(raster.type), raster.channels - (raster.hasAlpha ? 1 : 0) };
     channel = raster.hasNamedChannels ? channel.value_or(0) : channel;
     const bool isSeries = raster.layout.isStated && (raster.layout.volumes > 1 || raster.listsVolumes);
-    if (!raster.read || raster.listsVolumes || raster.ClaimedBytes() < static_cast<double>(HostMemoryBytes()) / 8)
+    if (!raster.read || raster.listsVolumes || HostMemoryHolds(8 * raster.ClaimedBytes()))
     {
       description.image = Load(path, raster, channel, isSeries);
       description.channels = description.image.complex && IsTwoFloats(raster) ? 1 : description.channels;

@@ -181,7 +181,7 @@ MatValue::Count() const
   {
     count *= static_cast<double>(Side(axis));
   }
-  if (count > 1e12 || (count > 1e8 && count * sizeof(float) > static_cast<double>(HostMemoryBytes())))
+  if (!HostMemoryHolds(count * sizeof(float)))
   {
     throw Error(Text("its ", m_Name, " claims ", count, " values, which memory cannot hold"));
   }

@@ -61,10 +61,7 @@ void
 Raster::RequireMemory(std::size_t moreBytes) const
 {
   const double needed = ClaimedBytes() * (1 + static_cast<double>(moreBytes) / static_cast<double>(PixelBytes()));
-  // To ask the system takes as long as to read a small frame.
-  constexpr double surelyThere = 1 << 24;
-  const double     memory = needed > surelyThere ? static_cast<double>(HostMemoryBytes()) : surelyThere;
-  if (needed > memory)
+  if (!HostMemoryHolds(needed))
   {
     throw Error(Text(std::setprecision(3),
                      "its header claims ",
@@ -75,7 +72,7 @@ Raster::RequireMemory(std::size_t moreBytes) const
                      " pixels, which take ",
                      needed / 1e9,
                      " GB; memory holds ",
-                     memory / 1e9,
+                     static_cast<double>(HostMemoryBytes()) / 1e9,
                      " GB"));
   }
 }

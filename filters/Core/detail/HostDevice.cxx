@@ -77,7 +77,8 @@ public:
     constexpr std::size_t hugePage = std::size_t{ 2 } << 20;
     const bool            huge = bytes >= 2 * hugePage;
     void *                memory = nullptr;
-    if ((huge && bytes > HostMemoryBytes()) || posix_memalign(&memory, huge ? hugePage : AlignUp(1), bytes) != 0)
+    if (!HostMemoryHolds(static_cast<double>(bytes)) ||
+        posix_memalign(&memory, huge ? hugePage : AlignUp(1), bytes) != 0)
     {
       throw OutOfMemory(Text("the host's memory cannot hold another ", bytes / 1000000, " MB"));
     }
@@ -173,5 +174,13 @@ HostMemoryBytes()
     }
   }
   return bytes;
+}
+
+bool
+HostMemoryHolds(double bytes)
+{
+  // To ask the system takes as long as to read a small frame.
+  constexpr double surelyThere = 1 << 24;
+  return bytes <= surelyThere || bytes <= static_cast<double>(HostMemoryBytes());
 }
 } // namespace itk::optics

@@ -13,6 +13,10 @@ HostDevice();
 /** The most memory that this process could have: the machine's, less where a container, a job or a ulimit caps it. */
 std::size_t
 HostMemoryBytes();
+
+/** Whether `bytes` are within that. As a double, the size that a damaged header claims does not overflow. */
+bool
+HostMemoryHolds(double bytes);
 } // namespace itk::optics
 
 #endif
