@@ -240,26 +240,84 @@ CompanionOf(const std::string & path, const std::string & name)
                          : ReadText(companion));
 }
 
-/** Further images of the same shape and scale, such as the positions of a stage, follow as further times. */
-void
-AppendImage(const TiffStack & image, const TiffPages & pages, TiffStack & stack)
+/** A file's images as one stack. Those of the first one's shape and scale, such as a stage's positions, are further
+ * times. */
+class OmeSeries
 {
-  if (stack.pages.empty())
+public:
+  explicit OmeSeries(const TiffPages & pages)
+    : m_Pages(pages)
+  {}
+
+  void
+  Add(const OmeXml::Image & image, const OmePlanes & planes)
   {
-    stack = image;
-  }
-  else if (image.channels == stack.channels && image.slices == stack.slices && image.spacing == stack.spacing &&
-           pages.AreAlike(image.pages[0], stack.pages[0]))
-  {
-    stack.times += image.times;
-    stack.pages.insert(stack.pages.end(), image.pages.begin(), image.pages.end());
-    stack.warning = stack.warning.empty() ? image.warning : stack.warning;
-    if (stack.warning.empty() && image.times > 1)
+    if (planes.Count() == 0)
     {
-      stack.warning = "it holds several series, which are taken one after the other";
+      return;
+    }
+    TiffStack own = planes.Stack();
+    TakeOmeScale(image.pixels, own);
+    Append(own);
+    m_Described += planes.Count();
+    m_Unmatched += planes.Count() - own.pages.size();
+    m_Runs += image.runs.size();
+    if (m_Described > m_Pages.Count() + m_Runs)
+    {
+      throw Error("its OME description is damaged: its images share pages");
     }
   }
-}
+
+  bool
+  IsEmpty() const
+  {
+    return m_Stack.pages.empty();
+  }
+
+  TiffStack
+  Stack() const
+  {
+    TiffStack         stack = m_Stack;
+    const std::size_t used = std::set(stack.pages.begin(), stack.pages.end()).size();
+    if (used + m_Unmatched < m_Pages.Count())
+    {
+      AddWarning(stack.warning,
+                 Text("its first image, and those like it, have ",
+                      used,
+                      " of its ",
+                      m_Pages.Count(),
+                      " pages; the others are left out"));
+    }
+    return stack;
+  }
+
+private:
+  void
+  Append(const TiffStack & image)
+  {
+    if (IsEmpty())
+    {
+      m_Stack = image;
+    }
+    else if (image.channels == m_Stack.channels && image.slices == m_Stack.slices && image.spacing == m_Stack.spacing &&
+             m_Pages.AreAlike(image.pages[0], m_Stack.pages[0]))
+    {
+      m_Stack.times += image.times;
+      m_Stack.pages.insert(m_Stack.pages.end(), image.pages.begin(), image.pages.end());
+      m_Stack.warning = m_Stack.warning.empty() ? image.warning : m_Stack.warning;
+      if (m_Stack.warning.empty() && image.times > 1)
+      {
+        m_Stack.warning = "it holds several series, which are taken one after the other";
+      }
+    }
+  }
+
+  const TiffPages & m_Pages;
+  TiffStack         m_Stack;
+  std::size_t       m_Described{};
+  std::size_t       m_Runs{};
+  std::size_t       m_Unmatched{}; ///< the planes of frames that lack a channel
+};
 } // namespace
 
 bool
@@ -290,42 +348,15 @@ OmeStack(TiffPages & pages, const std::string & path)
     }
   }
   const OwnRuns isOwn(*xml, uuid, std::filesystem::path(path).filename());
-  TiffStack     stack;
-  std::size_t   described = 0;
-  std::size_t   runs = 0;
-  std::size_t   unmatched = 0; // of frames that lack a channel
+  OmeSeries     series(pages);
   for (const OmeXml::Image & image : xml->images)
   {
     const bool isElsewhere = image.runs.empty() && xml->images.size() > 1;
-    if (const auto planes = isElsewhere ? std::nullopt : std::optional(OmePlanes(image, isOwn, pages));
-        planes && planes->Count() > 0)
+    if (!isElsewhere)
     {
-      TiffStack own = planes->Stack();
-      TakeOmeScale(image.pixels, own);
-      AppendImage(own, pages, stack);
-      described += planes->Count();
-      unmatched += planes->Count() - own.pages.size();
-      runs += image.runs.size();
-    }
-    if (described > pages.Count() + runs)
-    {
-      throw Error("its OME description is damaged: its images share pages");
+      series.Add(image, OmePlanes(image, isOwn, pages));
     }
   }
-  if (stack.pages.empty())
-  {
-    return unknown("its OME description names none of its pages");
-  }
-  if (const std::size_t used = std::set(stack.pages.begin(), stack.pages.end()).size();
-      used + unmatched < pages.Count())
-  {
-    AddWarning(stack.warning,
-               Text("its first image, and those like it, have ",
-                    used,
-                    " of its ",
-                    pages.Count(),
-                    " pages; the others are left out"));
-  }
-  return stack;
+  return series.IsEmpty() ? unknown("its OME description names none of its pages") : series.Stack();
 }
 } // namespace itk::optics::io
