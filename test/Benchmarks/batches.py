@@ -187,7 +187,8 @@ def beside_stages(command: str, path: str, count: int, up: int, down: int) -> No
 
 def gpu() -> None:
     make_hologram(2048)
-    beside_stages(f"hologram {LIGHT}", "hologram.nrrd", 600, 4 * 2048**2, 8 * 2048**2)
+    for count in (600, 2000):
+        beside_stages(f"hologram {LIGHT}", "hologram.nrrd", count, 4 * 2048**2, 8 * 2048**2)
     seconds("itk-optics simulate scene scene.nrrd --size 567,378")
     beside_stages("camera", "scene.nrrd", 400, 4 * 567 * 378 * 31, 4 * 567 * 378 * 31)
     seconds("itk-optics simulate quadrature q --size 1024 --photons 5")
