@@ -36,7 +36,8 @@ add_executable(
   Support/Main.cxx
   Support/Phases.cxx
   Support/Scenes.cxx
-  Support/SlowOptics.cxx)
+  Support/SlowOptics.cxx
+  Support/Trials.cxx)
 target_include_directories(optics-tests PRIVATE .)
 target_link_libraries(optics-tests PRIVATE ITKOptics GTest::gmock GTest::gtest)
 # The tests spend their time in the library, and compile much faster this way.
