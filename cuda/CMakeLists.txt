@@ -13,6 +13,7 @@ add_library(
   Core/CudaQueue.cxx
   Core/CudaTexture.cxx
   Core/CufftLines.cxx
+  Core/CufftPlan.cxx
   Core/Diagnostics.cxx
   Holography/CudaHolographyKernels.cu
   Holography/CufftLineTransform.cu

@@ -11,6 +11,7 @@ add_executable(
   Camera/RayTraceTest.cxx
   Core/DataManagerTest.cxx
   Core/OutOfMemoryTest.cxx
+  Core/ThreadsTest.cxx
   Holography/ClosedFormTest.cxx
   Holography/FocusTest.cxx
   Holography/FrameTest.cxx

@@ -2,7 +2,8 @@
 #ifndef itkOpticsCufftSquares_h
 #define itkOpticsCufftSquares_h
 
-#include "Core/CufftLines.h"
+#include "Core/CufftPlan.h"
+#include "Core/detail/Plane.h"
 
 namespace itk::optics::cuda
 {
@@ -24,15 +25,11 @@ public:
   };
 
   explicit CufftSquares(const Layout & layout);
-  CufftSquares(const CufftSquares &) = delete;
-  CufftSquares &
-  operator=(const CufftSquares &) = delete;
-  ~CufftSquares();
 
   std::size_t
   WorkBytes() const
   {
-    return m_WorkBytes;
+    return m_Plan.WorkBytes();
   }
 
   /** The inverse spoils the spectra. */
@@ -40,9 +37,8 @@ public:
   Run(float * squares, Complex * spectra, void * work, cudaStream_t stream) const;
 
 private:
-  cufftHandle m_Plan{};
-  std::size_t m_WorkBytes{};
-  bool        m_Inverse;
+  CufftPlan m_Plan;
+  bool      m_Inverse;
 };
 } // namespace itk::optics::cuda
 
