@@ -18,7 +18,7 @@ RecordingLock();
 class CudaGraph
 {
 public:
-  /** Queues its kernels on the context that it is given. It must allocate nothing and wait for nothing. */
+  /** Queues its kernels on the context that it is given. It must allocate, plan and wait for nothing. */
   using Work = std::function<void(Context &)>;
 
   /** If the recording fails, as another thread's cudaDeviceSynchronize can make it, Run calls `work` instead. */

@@ -66,7 +66,7 @@ TEST_F(GpuThreads, SomePlanWhileOthersRecord)
   {
     kinds.emplace_back("least squares", side);
   }
-  ExpectUndisturbed(kinds, 100);
+  ExpectUndisturbed(kinds, 300);
 }
 } // namespace
 } // namespace itk::optics::test
