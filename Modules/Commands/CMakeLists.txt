@@ -8,6 +8,7 @@ add_library(
   Batch/Item.cxx
   Batch/Lanes.cxx
   Batch/Ledger.cxx
+  Batch/ListText.cxx
   Batch/Naming.cxx
   Batch/Tally.cxx
   CameraCommand.cxx

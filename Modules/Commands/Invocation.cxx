@@ -17,12 +17,25 @@ using Kind = Parameter::Kind;
 bool
 IsSameFile(const std::string & a, const std::string & b)
 {
-  const auto resolve = [](const std::string & path) {
-    std::error_code error;
-    const auto      resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-    return error ? std::filesystem::path(path) : resolved;
-  };
-  return resolve(a) == resolve(b);
+  return io::Resolved(a) == io::Resolved(b);
+}
+
+/** Moves those of `paths` that are among the resolved `others` into the result, unless all are. */
+std::vector<std::string>
+TakeOut(std::vector<std::string> & paths, const std::set<std::string> & others)
+{
+  std::vector<std::string> kept;
+  std::vector<std::string> taken;
+  for (const std::string & path : paths)
+  {
+    (others.count(io::Resolved(path)) > 0 ? taken : kept).push_back(path);
+  }
+  if (kept.empty())
+  {
+    return {};
+  }
+  paths = std::move(kept);
+  return taken;
 }
 
 /** Throws if another parameter names the file that `output` does. */
@@ -241,9 +254,9 @@ Invocation::ReadPlanes(const std::string & path)
 }
 
 io::LoadedBurst
-Invocation::ReadBurst(const std::string & name)
+Invocation::ReadBurst(const std::string & name, const std::vector<std::string> & besides)
 {
-  const std::vector<std::string> paths = io::ExpandFileLists(m_Arguments.Texts(name), m_Raw.has_value(), &m_Warnings);
+  std::vector<std::string> paths = io::ExpandFileLists(m_Arguments.Texts(name), m_Raw.has_value(), &m_Warnings);
   for (const Parameter & output : m_Parameters)
   {
     const auto isOutput = [&](const std::string & path) {
@@ -254,6 +267,18 @@ Invocation::ReadBurst(const std::string & name)
     {
       throw UsageError(
         Text(output.Label(), " would overwrite ", m_Arguments.Word(output.name), ", which is among the frames"));
+    }
+  }
+  for (const std::string & other : besides)
+  {
+    if (!m_Arguments.Has(other))
+    {
+      continue;
+    }
+    if (const auto taken = TakeOut(paths, io::ResolvedWithFiles(m_Arguments.Texts(other), m_Raw.has_value()));
+        !taken.empty())
+    {
+      Warn(Text(io::SayLeftOut(taken), " of the frames, for being in --", other));
     }
   }
   return ReadWith(io::ReadBurst, paths);

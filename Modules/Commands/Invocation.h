@@ -147,9 +147,10 @@ public:
   io::LoadedImage
   ReadPlanes(const std::string & path);
 
-  /** The same for all the files, folders and lists of a parameter. */
+  /** The same for all the files, folders and lists of a parameter. Files that the parameters `besides` name too are
+   * left out with a warning, unless they are all there is. */
   io::LoadedBurst
-  ReadBurst(const std::string & name);
+  ReadBurst(const std::string & name, const std::vector<std::string> & besides = {});
 
   /** Calls process(frame) for each frame, under one progress bar; calls may nest. */
   void

@@ -211,11 +211,11 @@ RunSpeckle(Invocation & invocation)
   {
     throw UsageError("--deconvolve and --reference are for --method bispectrum");
   }
-  io::LoadedBurst burst = invocation.ReadBurst("BURST");
+  io::LoadedBurst burst = invocation.ReadBurst("BURST", { "dark", "flat" });
   io::LoadedBurst star;
   if (arguments.Has("reference"))
   {
-    star = invocation.Once("reference", "", [&] { return invocation.ReadBurst("reference"); });
+    star = invocation.Once("reference", "", [&] { return invocation.ReadBurst("reference", { "dark", "flat" }); });
     if (star.frames.index() != burst.frames.index())
     {
       MakeFloat(star);

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <set>
 
 namespace itk::optics::io
 {
@@ -289,6 +288,34 @@ ExpandFileLists(const std::vector<std::string> & paths, bool takesRaw, std::vect
     }
   }
   return files;
+}
+
+std::string
+Resolved(const std::string & path)
+{
+  std::error_code error;
+  const fs::path  resolved = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : resolved.string();
+}
+
+std::set<std::string>
+ResolvedWithFiles(const std::vector<std::string> & paths, bool takesRaw)
+{
+  std::set<std::string> resolved;
+  for (const std::string & path : paths)
+  {
+    resolved.insert(Resolved(path));
+    try
+    {
+      const std::vector<std::string> files = ExpandFileLists({ path }, takesRaw);
+      std::transform(files.begin(), files.end(), std::inserter(resolved, resolved.end()), Resolved);
+    }
+    catch (const ReadError &)
+    {
+      continue;
+    }
+  }
+  return resolved;
 }
 
 std::string

@@ -2,6 +2,7 @@
 #ifndef itkOpticsFileList_h
 #define itkOpticsFileList_h
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,14 @@ std::vector<std::string>
 ExpandFileLists(const std::vector<std::string> & paths,
                 bool                             takesRaw = false,
                 std::vector<std::string> *       warnings = nullptr);
+
+/** Absolute and without links, as far as the path exists. */
+std::string
+Resolved(const std::string & path);
+
+/** The paths, and the files in any folders and lists among them, all resolved. What cannot be read has no files. */
+std::set<std::string>
+ResolvedWithFiles(const std::vector<std::string> & paths, bool takesRaw);
 
 /** With `scenes`, MAT and ENVI files count too. */
 bool

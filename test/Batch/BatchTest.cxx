@@ -41,6 +41,16 @@ protected:
     fs::copy(m_Folder / "night/a", m_Folder / "night/b");
   }
 
+  /** A frame of 64 x 64, or a stack of them. */
+  void
+  WriteEven(const std::string & name, int frames = 1, char value = 1) const
+  {
+    MakeFolder(fs::path(name).parent_path());
+    m_Folder.Write(name,
+                   Text("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 64 64 ", frames, "\nencoding: raw\n\n") +
+                     std::string(std::size_t{ 4096 } * frames, value));
+  }
+
   auto
   Restore(const std::string & arguments) const
   {
@@ -55,7 +65,9 @@ TEST_F(Batch, TakesListsPatternsFoldersAndFiles)
   m_Folder.Write("in/list.txt", "\xef\xbb\xbf# a night\r\n\r\n  f1.nrrd \r\n\"f2.nrrd\"\r\nin\\f3.nrrd\r\n./f1.nrrd");
   m_Folder.Write("in/notes.txt", "Cloudy until two.\n");
   m_Folder.Write("plain", "in/f[12].nrrd\n" + m_Folder / "in/f3.nrrd");
+  m_Folder.Write("sheet.csv", "in/f1.nrrd,\r\n,\r\n\"in/f[2].nrrd\",\r\nin\\*3.nrrd;;\r\n");
   for (const char * inputs : { "in",
+                               "sheet.csv",
                                "in/",
                                "'in/*.nrrd'",
                                "in/*.nrrd",
@@ -257,8 +269,7 @@ TEST_F(Batch, PassesOverAnOutputFolderThatIsStillEmpty)
 TEST_F(Batch, FindsTheBurstsBesideACalibrationFrameAndWarnsOfThoseLeftOut)
 {
   WriteNight();
-  m_Folder.Write("night/dark.nrrd",
-                 "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 64 64\nencoding: raw\n\n" + std::string(4096, '\1'));
+  WriteEven("night/dark.nrrd");
   EXPECT_EQ(Restore("--batch night --outdir out --dark night/dark.nrrd").status, 0);
   EXPECT_THAT(OutputsIn("out"), ElementsAre("a.nrrd", "b.nrrd"));
   EXPECT_THAT(Restore("--batch night --outdir other").err, HasSubstr("night/a and 1 more are left out"));
@@ -268,6 +279,92 @@ TEST_F(Batch, FindsTheBurstsBesideACalibrationFrameAndWarnsOfThoseLeftOut)
   const auto one = Restore("--batch night/a --outdir one --dark night/a/darks/");
   EXPECT_THAT(one.out, HasSubstr("1 done"));
   EXPECT_THAT(one.err, ::testing::Not(HasSubstr("left out")));
+}
+
+TEST_F(Batch, NeverTakesCalibrationFramesForBursts)
+{
+  WriteNight();
+  WriteEven("night/darks/d.nrrd");
+  WriteEven("night/dark1.nrrd");
+  m_Folder.Write("night/darks.txt", "dark1.nrrd\ndarks/d.nrrd");
+  for (const char * inputs : { "night", "'night/*/'", "night/*/ night/*.nrrd" })
+  {
+    fs::remove_all(m_Folder / "out");
+    const auto outcome = Restore(Text("--dark night/darks.txt --outdir out --batch ", inputs));
+    EXPECT_EQ(outcome.status, 0) << inputs;
+    EXPECT_THAT(outcome.err, ::testing::Not(HasSubstr("left out"))) << inputs;
+    EXPECT_THAT(OutputsIn("out"), ElementsAre("a.nrrd", "b.nrrd")) << inputs;
+  }
+  WriteEven("night/a/dark.nrrd");
+  EXPECT_THAT(Restore("--batch night/a --outdir among --dark night/a/dark.nrrd").err,
+              HasSubstr("night/a/dark.nrrd is left out of the frames"));
+  ExpectWhole("among", "out");
+}
+
+TEST_F(Batch, KeepsStacksApartThoughAFrameLiesAmongThem)
+{
+  Succeed("simulate burst m1.nrrd --size 64 --frames 8 --diameter 0.98m --wavelength 705.8nm --scale 0.052 --r0 20cm");
+  WriteEven("night/dark.nrrd");
+  fs::copy(m_Folder / "m1.nrrd", m_Folder / "night/m1.nrrd");
+  fs::copy(m_Folder / "m1.nrrd", m_Folder / "night/m2.nrrd");
+  m_Folder.Write("list.txt", "night/*.nrrd");
+  for (const char * inputs : { "night", "list.txt", "night/*" })
+  {
+    for (const std::string dark : { "", " --dark night/dark.nrrd" })
+    {
+      fs::remove_all(m_Folder / "out");
+      const auto outcome = Restore(Text("--outdir out --batch ", inputs, dark));
+      EXPECT_EQ(outcome.status, dark.empty() ? 1 : 0) << inputs << outcome.err;
+      EXPECT_THAT(OutputsIn("out"), ElementsAre("m1.nrrd", "m2.nrrd")) << inputs << dark;
+    }
+  }
+}
+
+TEST_F(Batch, FindsBurstsFurtherDownAndWarnsOfFoldersThatGiveNothing)
+{
+  WriteNight();
+  MakeFolder("night/target");
+  fs::rename(m_Folder / "night/b", m_Folder / "night/target/b");
+  MakeFolder("night/aborted");
+  for (const char * inputs : { "night", "'night/*'", "night/*/" })
+  {
+    fs::remove_all(m_Folder / "out");
+    EXPECT_THAT(Restore(Text("--outdir out --batch ", inputs)).err, ::testing::ContainsRegex("aborted/? is left out"));
+    EXPECT_THAT(OutputsIn("out"), ElementsAre("a.nrrd", "b.nrrd")) << inputs;
+  }
+  WriteEven("night/a/more/g.nrrd");
+  EXPECT_THAT(m_Folder.Run("convert --batch night/a --outdir some").err, HasSubstr("night/a/more is left out"));
+  EXPECT_THAT(Succeed("convert --batch night/a night/a/more --outdir all"), HasSubstr("10 done"));
+}
+
+TEST_F(Batch, KnowsItsResultsInAnyFormatAndAfterTheirInputsHaveChanged)
+{
+  WriteFrames(2);
+  for (const char * format : { "mha", "tif", "mha" })
+  {
+    EXPECT_THAT(Hologram(Text("--batch in --outdir in --format ", format)), HasSubstr("2 done, 0 skipped"));
+  }
+  fs::remove(m_Folder / "in/f1.nrrd");
+  EXPECT_THAT(Hologram("--batch in --outdir in --format mha --resume"), HasSubstr("0 done, 1 skipped"));
+
+  WriteEven("days/1/a.nrrd");
+  Succeed("convert --batch 'days/*/' --outdir days/out");
+  WriteEven("days/2/a.nrrd");
+  Succeed("convert --batch 'days/*/' --outdir days/out");
+  EXPECT_THAT(OutputsIn("days/out"), ElementsAre("1_a.nrrd", "2_a.nrrd", "a.nrrd"));
+}
+
+TEST_F(Batch, TakesNoFolderOfResultsForABurst)
+{
+  WriteNight();
+  Restore("--batch night --outdir night/first");
+  Restore("--batch night --outdir night/out");
+  Succeed("convert --batch night/out --outdir night/out --format png");
+  EXPECT_THAT(Restore("--batch night --outdir night/out --format fits").out, HasSubstr("2 done, 0 skipped, 0 failed"));
+
+  // Frames that another command has made are frames.
+  Succeed("convert --batch night/a --outdir converted");
+  EXPECT_THAT(Restore("--batch converted --outdir out").out, HasSubstr("1 done"));
 }
 } // namespace
 } // namespace itk::optics::test

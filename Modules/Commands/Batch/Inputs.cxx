@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Batch/Inputs.h"
 
+#include "Commands/Batch/ListText.h"
 #include "Commands/Terminal.h"
-#include "IO/BurstReader.h"
 #include "IO/FileList.h"
 #include "IO/FilePattern.h"
 #include "IO/ItkErrors.h"
 #include "IO/Raster.h"
-#include "IO/TextFile.h"
+
+#include <unistd.h>
 
 #include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <set>
 
 namespace itk::optics::cli
@@ -21,6 +20,9 @@ namespace
 namespace fs = std::filesystem;
 using Paths = std::vector<std::string>;
 
+/** As in night/target/filter/burst. */
+constexpr int MostFolderLevels = 3;
+
 bool
 IsFolder(const std::string & path)
 {
@@ -28,63 +30,29 @@ IsFolder(const std::string & path)
   return fs::is_directory(path, ignored);
 }
 
-/** The text of a list, which may come through a pipe; nothing for a file that is no text, or an image's header. */
-std::optional<std::string>
-TextOfList(const std::string & path, bool takesRaw)
+/** The same for each spelling of a path. */
+std::string
+KeyOf(const std::string & path)
 {
-  if (std::error_code ignored; path == "-" || fs::is_other(path, ignored))
-  {
-    std::ifstream file(path == "-" ? "/dev/stdin" : path, std::ios::binary);
-    std::string   bytes;
-    for (char letter = 0; file.get(letter); bytes += letter)
-    {
-      if (bytes.size() == io::MostTextBytes)
-      {
-        throw Error("it is too large to be text");
-      }
-    }
-    return io::DecodeText(bytes);
-  }
-  if (io::IsNamedLikeList(path))
-  {
-    return io::ReadText(path);
-  }
-  const auto        isBinary = [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; };
-  const std::string start =
-    takesRaw || io::IsNamedLikeImage(path, true) ? "" : io::DecodeText(io::ReadStart(path, 4096));
-  return start.empty() || io::IsImageFile(path) || std::any_of(start.begin(), start.end(), isBinary)
-           ? std::nullopt
-           : std::optional(io::ReadText(path));
+  return (fs::absolute(path) / "").lexically_normal();
 }
 
-/** Between spaces, commas or semicolons, with quotes around any that hold those. */
-Paths
-NamesOnLine(const std::string & line)
-{
-  const char * const separators = " \t,;";
-  Paths              names;
-  for (std::size_t at = line.find_first_not_of(separators); at != std::string::npos;)
-  {
-    const bool        isQuoted = line[at] == '"' || line[at] == '\'';
-    const std::size_t first = at + (isQuoted ? 1 : 0);
-    const std::size_t end =
-      std::min(isQuoted ? line.find(line[at], first) : line.find_first_of(separators, first), line.size());
-    names.push_back(line.substr(first, end - first));
-    at = line.find_first_not_of(separators, end + 1);
-  }
-  return names;
-}
-
-/** Whether files are frames rather than bursts, by the first that can be read. Three planes are colours. */
+/** Whether files are frames rather than bursts, by the largest that can be read, since a dark frame or a preview may
+ * lie among stacks. Three planes are colours. */
 bool
 AreSingleFrames(const Paths & files, const io::Raw & raw)
 {
-  const MutedStderr muted;
+  std::multimap<std::int64_t, std::string, std::greater<>> bySize;
   for (const std::string & file : files)
+  {
+    bySize.emplace(io::FileStamp::Of(io::SplitExtension(file).first).bytes, file);
+  }
+  const MutedStderr muted;
+  for (const auto & entry : bySize)
   {
     try
     {
-      const io::Raster raster = io::NamingTheFile(file, [&] { return io::Open(file, raw, true); });
+      const io::Raster raster = io::NamingTheFile(entry.second, [&] { return io::Open(entry.second, raw, true); });
       return raster.size[2] * (raster.listsVolumes ? raster.channels : 1) <= 3;
     }
     catch (const Error &)
@@ -126,6 +94,11 @@ public:
     const std::size_t before = m_Named;
     if (!text || !AddList(*text, fs::path(word).parent_path(), isOneOfSeveral))
     {
+      if (isOneOfSeveral)
+      {
+        AddMatch(word);
+        return;
+      }
       AddPath(word);
     }
     if (m_Named == before)
@@ -134,8 +107,26 @@ public:
     }
   }
 
+  void
+  WarnOfFoldersLeftOut() const
+  {
+    Paths      beneath;
+    const auto isLeftOut = [&](const std::string & folder) { return m_Opened.count(KeyOf(folder)) == 0; };
+    std::copy_if(m_BeneathImages.begin(), m_BeneathImages.end(), std::back_inserter(beneath), isLeftOut);
+    if (!beneath.empty())
+    {
+      PrintDiagnostic(
+        "warning",
+        io::SayLeftOut(beneath) +
+          ", since the folder above has images of its own; a pattern such as 'night/*/' takes folders alone");
+    }
+    if (!m_WithoutImages.empty())
+    {
+      PrintDiagnostic("warning", io::SayLeftOut(m_WithoutImages) + ", for having no images that can be read");
+    }
+  }
+
   std::vector<Item> items;
-  Paths             leftOut; ///< folders with images, within one whose own images were taken
 
 private:
   bool
@@ -144,7 +135,7 @@ private:
     std::string key;
     for (const std::string & file : files)
     {
-      key += (fs::absolute(file) / "").lexically_normal().string() + '\0';
+      key += KeyOf(file) + '\0';
     }
     if (m_Seen.insert(key).second)
     {
@@ -160,63 +151,85 @@ private:
     std::for_each(files.begin(), files.end(), [&](const std::string & file) { Add({ file }); });
   }
 
-  /** A file or a folder. */
+  /** A file or a folder that was named. */
   void
   AddPath(const std::string & path)
   {
-    if (!IsFolder(path))
-    {
-      Add({ path });
-      return;
-    }
-    m_Named += m_Naming->IsOutputFolder(path) ? 1 : 0; // a shell's pattern matches it, with or without inputs
-    if (m_Kind == InputKind::File)
-    {
-      AddEach(io::ImagesIn(path, true, m_Raw.has_value()));
-      return;
-    }
-    const Paths images = InputsIn(path);
-    const Paths folders = io::FoldersIn(path);
-    const auto  holdsInputs = [&](const std::string & folder) { return HoldsInputs(folder); };
-    if (images.empty() || (AreAllShared(images) && std::any_of(folders.begin(), folders.end(), holdsInputs)))
-    {
-      std::for_each(
-        folders.begin(), folders.end(), [&](const std::string & folder) { AddImages(folder, InputsIn(folder)); });
-      return;
-    }
-    AddImages(path, images);
-    std::copy_if(folders.begin(), folders.end(), std::back_inserter(leftOut), holdsInputs);
+    IsFolder(path) ? AddFolder(path, MostFolderLevels) : AddEach({ path });
   }
 
-  /** The result of a burst or a set is one image, which would pass for a frame. */
-  Paths
-  WithoutResults(Paths files) const
+  /** One that was come upon, by a pattern or in a folder. Frames may lie so many `levels` of folders within it. */
+  void
+  AddMatch(const std::string & path, int levels = MostFolderLevels)
   {
-    const auto isResult = [&](const std::string & file) { return m_Naming->IsOwnResult(file); };
-    files.erase(std::remove_if(files.begin(), files.end(), isResult), files.end());
+    if (IsBystander(path))
+    {
+      ++m_Named;
+    }
+    else if (!IsFolder(path))
+    {
+      Add({ path });
+    }
+    else
+    {
+      const std::size_t before = m_Named + m_WithoutImages.size();
+      if (access(path.c_str(), R_OK | X_OK) == 0)
+      {
+        AddFolder(path, levels);
+      }
+      if (m_Named + m_WithoutImages.size() == before)
+      {
+        m_WithoutImages.push_back(path);
+      }
+    }
+  }
+
+  void
+  AddFolder(const std::string & folder, int levels)
+  {
+    const Paths images = io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value());
+    const Paths inputs = InputsAmong(images);
+    m_Opened.insert(KeyOf(folder));
+    m_Named += inputs.size() < images.size() || m_Naming->IsOutputFolder(folder) ? 1 : 0;
+    AddImages(folder, inputs);
+    for (const std::string & inner : io::FoldersIn(folder))
+    {
+      if (inputs.empty() && m_Kind != InputKind::File && levels > 0)
+      {
+        AddMatch(inner, levels - 1);
+      }
+      else if (HoldsInputs(inner))
+      {
+        m_BeneathImages.push_back(inner);
+      }
+    }
+  }
+
+  /** Calibration frames and results are no bursts or sets, but would pass for their frames. So would what another
+   * command has made of our results. */
+  bool
+  IsBystander(const std::string & path) const
+  {
+    return m_Kind != InputKind::File &&
+           (m_Naming->IsSharedInput(path) || m_Naming->IsOwnResult(path) ||
+            (m_Kind == InputKind::Burst && m_Naming->IsResultInOutputFolder(path) && AreSingleFrames({ path }, m_Raw)));
+  }
+
+  Paths
+  InputsAmong(Paths files) const
+  {
+    const auto isBystander = [&](const std::string & file) { return IsBystander(file); };
+    files.erase(std::remove_if(files.begin(), files.end(), isBystander), files.end());
     return files;
   }
 
-  Paths
-  InputsIn(const std::string & folder) const
-  {
-    const Paths images = io::ImagesIn(folder, false, m_Raw.has_value());
-    return m_Naming->IsOutputFolder(folder) ? WithoutResults(images) : images;
-  }
-
-  bool
-  AreAllShared(const Paths & files) const
-  {
-    return std::all_of(
-      files.begin(), files.end(), [&](const std::string & file) { return m_Naming->IsSharedInput(file); });
-  }
-
-  /** Other than calibration frames, and as far as it can be read. */
+  /** As far as it can be read. */
   bool
   HoldsInputs(const std::string & folder) const
   try
   {
-    return !m_Naming->IsSharedInput(folder) && !AreAllShared(InputsIn(folder));
+    return !m_Naming->IsSharedInput(folder) && !m_Naming->IsOutputFolder(folder) &&
+           !InputsAmong(io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value())).empty();
   }
   catch (const std::exception &)
   {
@@ -250,13 +263,13 @@ private:
       return true;
     }
     const Paths matches = io::Match(pattern);
-    const Paths frames = isOnLine && m_Kind != InputKind::File ? WithoutResults(matches) : Paths{};
+    const Paths frames = isOnLine && m_Kind != InputKind::File ? InputsAmong(matches) : Paths{};
     if (!frames.empty() && std::none_of(frames.begin(), frames.end(), IsFolder) &&
         (m_Kind == InputKind::Set || AreSingleFrames(frames, m_Raw)))
     {
       return Add(frames);
     }
-    std::for_each(matches.begin(), matches.end(), [&](const std::string & match) { AddPath(match); });
+    std::for_each(matches.begin(), matches.end(), [&](const std::string & match) { AddMatch(match); });
     return !matches.empty();
   }
 
@@ -264,15 +277,18 @@ private:
   bool
   AddLine(const std::string & line, const fs::path & folder)
   {
-    if (const std::string path = io::LocateEntry(line, folder); !path.empty())
+    for (const std::string & entry : { line, BareLine(line) })
     {
-      const std::size_t before = m_Named;
-      AddPath(path);
-      return m_Named > before || Add({ path }); // an empty folder fails by itself
-    }
-    if (io::IsPattern(line) && (AddPattern(io::PatternIn(folder, line), true) || AddPattern(line, true)))
-    {
-      return true;
+      if (const std::string path = io::LocateEntry(entry, folder); !path.empty())
+      {
+        const std::size_t before = m_Named;
+        AddPath(path);
+        return m_Named > before || Add({ path }); // an empty folder fails by itself
+      }
+      if (io::IsPattern(entry) && (AddPattern(io::PatternIn(folder, entry), true) || AddPattern(entry, true)))
+      {
+        return true;
+      }
     }
     Paths names = NamesOnLine(line);
     bool  anyExists = false;
@@ -293,6 +309,10 @@ private:
     bool            anyExists = false;
     for (const auto & [number, line] : io::EntriesOf(text))
     {
+      if (BareLine(line).empty())
+      {
+        continue;
+      }
       const bool exists = AddLine(line, folder);
       anyExists = anyExists || exists;
       if (!exists)
@@ -312,7 +332,10 @@ private:
   const Naming *        m_Naming;
   io::Raw               m_Raw;
   std::set<std::string> m_Seen;
-  std::size_t           m_Named{}; ///< with repeats
+  std::size_t           m_Named{};       ///< with repeats
+  std::set<std::string> m_Opened;        ///< folders
+  Paths                 m_BeneathImages; ///< folders with images, within one whose own images were taken
+  Paths                 m_WithoutImages; ///< folders that were come upon, and gave nothing
 };
 } // namespace
 
@@ -328,16 +351,10 @@ CollectInputs(const std::vector<std::string> & words,
   {
     io::NamingTheFile(word, [&] { collector.AddWord(word, words.size() > 1); });
   }
+  collector.WarnOfFoldersLeftOut();
   if (collector.items.empty())
   {
-    throw Error("--batch names no images, earlier results aside");
-  }
-  if (!collector.leftOut.empty())
-  {
-    PrintDiagnostic(
-      "warning",
-      io::SayLeftOut(collector.leftOut) +
-        ", since the folder above has images of its own; a pattern such as 'night/*/' takes folders alone");
+    throw Error("--batch names no images, calibration frames and earlier results aside");
   }
   return std::move(collector.items);
 }

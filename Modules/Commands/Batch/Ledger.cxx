@@ -111,16 +111,24 @@ WriteRecord(const fs::path & path, const std::string & text)
 }
 } // namespace
 
-std::optional<std::string>
-Ledger::MakerOf(const std::string & folder, const std::string & name)
+std::map<std::string, std::string>
+Ledger::MakersIn(const std::string & folder)
 {
-  const fs::path path = RecordOf(folder, name);
-  if (std::error_code ignored; !fs::exists(path, ignored))
+  std::map<std::string, std::string> makers;
+  std::error_code                    error;
+  for (fs::directory_iterator entry(fs::path(folder) / RecordFolder, error), end; entry != end; entry.increment(error))
   {
-    return std::nullopt;
+    Json              record = ReadRecord(entry->path());
+    Json &            recipe = record["recipe"];
+    const std::string maker =
+      recipe.is_object() && recipe["command"].is_string() ? recipe["command"].get<std::string>() : "";
+    makers[entry->path().stem()] = maker;
+    for (const auto & output : record["outputs"].items())
+    {
+      makers.emplace(Unescaped(output.key()), maker);
+    }
   }
-  Json recipe = ReadRecord(path)["recipe"];
-  return recipe.is_object() && recipe["command"].is_string() ? recipe["command"].get<std::string>() : "";
+  return makers;
 }
 
 Ledger::Ledger(const Command & command, const std::string & folder)

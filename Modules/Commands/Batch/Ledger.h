@@ -14,9 +14,10 @@ public:
   /** Within the output folder: where outputs lie until they are whole. */
   static constexpr const char * PendingFolder = ".itk-optics/pending";
 
-  /** The command whose batch last put a file of this name into `folder`, if any has. Empty if its record is torn. */
-  static std::optional<std::string>
-  MakerOf(const std::string & folder, const std::string & name);
+  /** The names of the files that batches have put into `folder`, each with the command. That is empty where a record
+   * is torn, which then tells only of its main output. */
+  static std::map<std::string, std::string>
+  MakersIn(const std::string & folder);
 
   /** Makes the folders, and removes what killed runs have left unfinished. `command` must outlive it. */
   Ledger(const Command & command, const std::string & folder);

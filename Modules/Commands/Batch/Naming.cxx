@@ -12,12 +12,11 @@ namespace
 {
 namespace fs = std::filesystem;
 
+/** Without the unit that may be named within it. */
 std::string
-Resolved(const std::string & path)
+FileOf(const std::string & path)
 {
-  std::error_code error;
-  const fs::path  resolved = fs::weakly_canonical(fs::absolute(io::SplitExtension(path).first), error);
-  return error ? path : resolved.string();
+  return io::Resolved(io::SplitExtension(path).first);
 }
 
 /** The first file's name behind so many of its folders, with or without its ending. */
@@ -107,14 +106,14 @@ Naming::Naming(const Command & command, const Arguments & arguments)
     }
     else if (parameter.kind == Parameter::Kind::InputFile)
     {
-      std::transform(paths.begin(), paths.end(), std::inserter(m_SharedInputs, m_SharedInputs.end()), Resolved);
+      m_SharedInputs.merge(io::ResolvedWithFiles(paths, arguments.Has("raw")));
     }
   }
   for (const std::string & word : arguments.Texts("batch"))
   {
     if (io::IsNamedLikeList(word))
     {
-      m_SharedInputs.insert(Resolved(word));
+      m_SharedInputs.insert(io::Resolved(word));
     }
   }
 }
@@ -145,26 +144,41 @@ Naming::IsOwnResult(const std::string & path) const
 }
 
 bool
+Naming::IsResultInOutputFolder(const std::string & path) const
+{
+  return IsOutputFolder(fs::absolute(path).parent_path()) && MakerOf(path);
+}
+
+bool
 Naming::IsSharedInput(const std::string & path) const
 {
-  return m_SharedInputs.count(Resolved(path)) > 0;
+  return !m_SharedInputs.empty() && m_SharedInputs.count(io::Resolved(path)) > 0;
 }
 
 std::optional<std::string>
 Naming::MakerOf(const std::string & path) const
 {
-  if (!IsOutputFolder(fs::absolute(path).parent_path()))
+  const fs::path file = fs::absolute(path);
+  const auto [known, isNew] = m_Makers.try_emplace(file.parent_path());
+  auto & makers = known->second;
+  if (isNew)
   {
-    return std::nullopt;
+    makers = Ledger::MakersIn(file.parent_path());
   }
-  const std::string name = fs::path(path).filename();
+  const std::string name = file.filename();
+  if (const auto found = makers.find(name); found != makers.end())
+  {
+    return found->second;
+  }
+  // A torn record does not name the further outputs.
   for (const auto & [parameter, ending] : m_Endings)
   {
     if (itksys::SystemTools::StringEndsWith(name, ending.c_str()))
     {
-      if (auto maker = Ledger::MakerOf(m_Folder, name.substr(0, name.size() - ending.size()) + m_Endings.at("OUT")))
+      const auto found = makers.find(name.substr(0, name.size() - ending.size()) + m_Endings.at("OUT"));
+      if (found != makers.end() && found->second.empty())
       {
-        return maker;
+        return found->second;
       }
     }
   }
@@ -186,43 +200,31 @@ Naming::Name(std::vector<Item> & items) const
 void
 Naming::DropEarlierResults(std::vector<Item> & items) const
 {
-  const auto        isRecorded = [&](const Item & item) { return MakerOf(item.files.front()).has_value(); };
-  std::vector<Item> originals;
-  std::remove_copy_if(items.begin(), items.end(), std::back_inserter(originals), isRecorded);
-  if (originals.size() == items.size())
-  {
-    return;
-  }
-  ChooseStems(originals);
-  std::set<std::string> outputs;
-  for (const Item & item : originals)
-  {
-    for (const auto & [name, path] : OutputsOf(item))
-    {
-      outputs.insert(Resolved(path));
-    }
-  }
-  const auto isOutput = [&](const Item & item) {
-    return outputs.count(Resolved(item.files.front())) > 0 && isRecorded(item);
+  const auto isResult = [&](const Item & item) {
+    return IsResultInOutputFolder(item.files.front()) && IsOwnResult(item.files.front());
   };
-  items.erase(std::remove_if(items.begin(), items.end(), isOutput), items.end());
+  if (!std::all_of(items.begin(), items.end(), isResult))
+  {
+    items.erase(std::remove_if(items.begin(), items.end(), isResult), items.end());
+  }
 }
 
 void
 Naming::RequireOwnFiles(const std::vector<Item> & items) const
 {
-  std::set<std::string> inputs = m_SharedInputs;
+  std::set<std::string> inputs;
+  std::transform(m_SharedInputs.begin(), m_SharedInputs.end(), std::inserter(inputs, inputs.end()), FileOf);
   for (const Item & item : items)
   {
-    std::transform(item.files.begin(), item.files.end(), std::inserter(inputs, inputs.end()), Resolved);
+    std::transform(item.files.begin(), item.files.end(), std::inserter(inputs, inputs.end()), FileOf);
   }
-  if (std::error_code ignored; inputs.count(Resolved(m_Folder)) > 0 && fs::is_directory(m_Folder, ignored))
+  if (std::error_code ignored; inputs.count(io::Resolved(m_Folder)) > 0 && fs::is_directory(m_Folder, ignored))
   {
     throw UsageError("--outdir " + m_Folder.string() + " holds frames, and results there would pass for more of them");
   }
   std::set<std::string> outputs;
   const auto            claim = [&](const std::string & path, const char * advice) {
-    const std::string resolved = Resolved(path);
+    const std::string resolved = io::Resolved(path);
     if (inputs.count(resolved) > 0)
     {
       throw UsageError(Text("the batch would overwrite its input ", path, "; ", advice));

@@ -24,21 +24,25 @@ public:
   bool
   IsOutputFolder(const std::string & path) const;
 
-  /** Whether a batch of this command has put the file into the output folder. */
+  /** Whether a batch of this command has put the file where it is. */
   bool
   IsOwnResult(const std::string & path) const;
 
-  /** Whether an option names this file or folder for all items, as --dark does. */
+  /** By a batch of any command. */
+  bool
+  IsResultInOutputFolder(const std::string & path) const;
+
+  /** Whether an option names this file or folder for all items, as --dark does, or a list or a folder that has it. */
   bool
   IsSharedInput(const std::string & path) const;
 
-  /** Numbers the items and gives each a stem of its own. Drops those that are outputs of the others from an earlier
-   * run. Throws a UsageError if an output would overwrite an input. */
+  /** Numbers the items and gives each a stem of its own. Drops this command's results in the output folder, unless
+   * there is nothing else. Throws a UsageError if an output would overwrite an input. */
   void
   Name(std::vector<Item> & items) const;
 
 private:
-  /** Ledger::MakerOf for any of an item's outputs. */
+  /** The command whose batch has put the file where it is, if any has. Empty if that is no longer known. */
   std::optional<std::string>
   MakerOf(const std::string & path) const;
 
@@ -53,6 +57,8 @@ private:
   std::map<std::string, std::string> m_Endings;
   std::set<std::string>              m_SharedInputs; ///< resolved
   std::string                        m_Report;
+
+  mutable std::map<std::filesystem::path, std::map<std::string, std::string>> m_Makers; ///< of the folders asked about
 };
 } // namespace itk::optics::cli
 
