@@ -211,7 +211,7 @@ RunSpeckle(Invocation & invocation)
   {
     throw UsageError("--deconvolve and --reference are for --method bispectrum");
   }
-  io::LoadedBurst burst = invocation.ReadBurst("BURST", { "dark", "flat" });
+  io::LoadedBurst burst = invocation.ReadBurst("BURST", { "dark", "flat", "reference" });
   io::LoadedBurst star;
   if (arguments.Has("reference"))
   {

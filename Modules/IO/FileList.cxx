@@ -304,7 +304,7 @@ ResolvedWithFiles(const std::vector<std::string> & paths, bool takesRaw)
   std::set<std::string> resolved;
   for (const std::string & path : paths)
   {
-    resolved.insert(Resolved(path));
+    resolved.insert({ Resolved(path), Resolved(SplitExtension(path).first) });
     try
     {
       const std::vector<std::string> files = ExpandFileLists({ path }, takesRaw);

@@ -19,7 +19,8 @@ ExpandFileLists(const std::vector<std::string> & paths,
 std::string
 Resolved(const std::string & path);
 
-/** The paths, and the files in any folders and lists among them, all resolved. What cannot be read has no files. */
+/** The paths, with and without any FITS unit, and the files in any folders and lists among them, all resolved. What
+ * cannot be read has no files. */
 std::set<std::string>
 ResolvedWithFiles(const std::vector<std::string> & paths, bool takesRaw);
 

@@ -299,6 +299,10 @@ TEST_F(Batch, NeverTakesCalibrationFramesForBursts)
   EXPECT_THAT(Restore("--batch night/a --outdir among --dark night/a/dark.nrrd").err,
               HasSubstr("night/a/dark.nrrd is left out of the frames"));
   ExpectWhole("among", "out");
+
+  Succeed("convert night/a/dark.nrrd night/b/dark.fits");
+  EXPECT_THAT(Restore("--batch night/b --outdir unit --dark 'night/b/dark.fits[0]'").err,
+              HasSubstr("night/b/dark.fits is left out of the frames"));
 }
 
 TEST_F(Batch, KeepsStacksApartThoughAFrameLiesAmongThem)
@@ -318,6 +322,9 @@ TEST_F(Batch, KeepsStacksApartThoughAFrameLiesAmongThem)
       EXPECT_THAT(OutputsIn("out"), ElementsAre("m1.nrrd", "m2.nrrd")) << inputs << dark;
     }
   }
+  Succeed(Text("simulate hologram night/finder.nrrd --size 256 --distance 1mm", Light)); // larger than the stacks
+  Restore("--batch night --outdir other");
+  EXPECT_THAT(OutputsIn("other"), ElementsAre("m1.nrrd", "m2.nrrd"));
 }
 
 TEST_F(Batch, FindsBurstsFurtherDownAndWarnsOfFoldersThatGiveNothing)
@@ -354,6 +361,29 @@ TEST_F(Batch, KnowsItsResultsInAnyFormatAndAfterTheirInputsHaveChanged)
   EXPECT_THAT(OutputsIn("days/out"), ElementsAre("1_a.nrrd", "2_a.nrrd", "a.nrrd"));
 }
 
+TEST_F(Batch, RemembersFurtherOutputsAndForgetsReplacedOnes)
+{
+  WriteFrames(2);
+  const std::string stack =
+    Text("hologram --batch in --outdir in --format mha --stack 0.1:0.1:0.3 --all-in-focus", Light);
+  for (const char * more : { " --depth-map depth.tif", "", "" })
+  {
+    EXPECT_THAT(Succeed(stack + more), HasSubstr("2 done, 0 skipped"));
+  }
+  m_Folder.Write("in/f1_depth.tif", m_Folder.Read("in/f1.nrrd"));
+  EXPECT_THAT(Succeed(stack), HasSubstr("3 done, 0 skipped"));
+}
+
+TEST_F(Batch, SaysWhichSetServesAsCalibration)
+{
+  Succeed("simulate quadrature runs/0 --size 64");
+  Succeed("simulate quadrature runs/1 --size 64");
+  const auto outcome = m_Folder.Run("quadrature --batch 'runs/*/mixed{0,1,2,3}.nrrd' --outdir out --output wrapped "
+                                    "--background runs/0/mixed?.nrrd");
+  EXPECT_THAT(outcome.out, HasSubstr("runs/0/mixed0.nrrd is left out"));
+  EXPECT_THAT(outcome.out, HasSubstr("1 done, 0 skipped, 0 failed"));
+}
+
 TEST_F(Batch, TakesNoFolderOfResultsForABurst)
 {
   WriteNight();
@@ -362,8 +392,12 @@ TEST_F(Batch, TakesNoFolderOfResultsForABurst)
   Succeed("convert --batch night/out --outdir night/out --format png");
   EXPECT_THAT(Restore("--batch night --outdir night/out --format fits").out, HasSubstr("2 done, 0 skipped, 0 failed"));
 
+  Succeed("convert --batch night/first --outdir night/first/pictures --format png");
+  EXPECT_THAT(Restore("--batch night --outdir next").out, HasSubstr("2 done, 0 skipped, 0 failed"));
+
   // Frames that another command has made are frames.
   Succeed("convert --batch night/a --outdir converted");
+  EXPECT_THAT(Restore("--batch converted --outdir converted").err, HasSubstr("holds frames"));
   EXPECT_THAT(Restore("--batch converted --outdir out").out, HasSubstr("1 done"));
 }
 } // namespace

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <iostream>
 #include <set>
 
 namespace itk::optics::cli
@@ -37,30 +38,48 @@ KeyOf(const std::string & path)
   return (fs::absolute(path) / "").lexically_normal();
 }
 
-/** Whether files are frames rather than bursts, by the largest that can be read, since a dark frame or a preview may
- * lie among stacks. Three planes are colours. */
+/** Three planes are colours. Nothing if the file cannot be read. */
+std::optional<bool>
+IsSingleFrame(const std::string & file, const io::Raw & raw)
+try
+{
+  const MutedStderr muted;
+  const io::Raster  raster = io::NamingTheFile(file, [&] { return io::Open(file, raw, true); });
+  return raster.size[2] * (raster.listsVolumes ? raster.channels : 1) <= 3;
+}
+catch (const Error &)
+{
+  return std::nullopt;
+}
+
+/** Whether files are frames rather than bursts. To open all would take long, and a dark frame or a picture may lie
+ * among stacks, so the largest, the middle one and the smallest are asked, or others for those that cannot be read. */
 bool
 AreSingleFrames(const Paths & files, const io::Raw & raw)
 {
-  std::multimap<std::int64_t, std::string, std::greater<>> bySize;
+  std::vector<std::pair<std::int64_t, std::string>> bySize;
   for (const std::string & file : files)
   {
-    bySize.emplace(io::FileStamp::Of(io::SplitExtension(file).first).bytes, file);
+    bySize.emplace_back(io::FileStamp::Of(io::SplitExtension(file).first).bytes, file);
   }
-  const MutedStderr muted;
-  for (const auto & entry : bySize)
+  std::sort(bySize.rbegin(), bySize.rend());
+  constexpr std::size_t enough = 3;
+  if (bySize.size() > enough)
   {
-    try
-    {
-      const io::Raster raster = io::NamingTheFile(entry.second, [&] { return io::Open(entry.second, raw, true); });
-      return raster.size[2] * (raster.listsVolumes ? raster.channels : 1) <= 3;
-    }
-    catch (const Error &)
-    {
-      continue;
-    }
+    std::swap(bySize[1], bySize[bySize.size() / 2]);
+    std::swap(bySize[2], bySize.back());
   }
-  return false;
+  std::size_t frames = 0;
+  for (auto entry = bySize.begin(); entry != bySize.end() && frames < enough; ++entry)
+  {
+    const std::optional<bool> isFrame = IsSingleFrame(entry->second, raw);
+    if (!isFrame.value_or(true))
+    {
+      return false;
+    }
+    frames += isFrame.has_value() ? 1 : 0;
+  }
+  return frames > 0;
 }
 
 class Collector
@@ -108,8 +127,12 @@ public:
   }
 
   void
-  WarnOfFoldersLeftOut() const
+  SayWhatIsLeftOut() const
   {
+    if (!m_Calibrations.empty())
+    {
+      std::cout << io::SayLeftOut({ m_Calibrations.begin(), m_Calibrations.end() }) << ", as named by an option\n";
+    }
     Paths      beneath;
     const auto isLeftOut = [&](const std::string & folder) { return m_Opened.count(KeyOf(folder)) == 0; };
     std::copy_if(m_BeneathImages.begin(), m_BeneathImages.end(), std::back_inserter(beneath), isLeftOut);
@@ -155,14 +178,14 @@ private:
   void
   AddPath(const std::string & path)
   {
-    IsFolder(path) ? AddFolder(path, MostFolderLevels) : AddEach({ path });
+    IsFolder(path) ? AddFolder(path, MostFolderLevels, true) : AddEach({ path });
   }
 
   /** One that was come upon, by a pattern or in a folder. Frames may lie so many `levels` of folders within it. */
   void
   AddMatch(const std::string & path, int levels = MostFolderLevels)
   {
-    if (IsBystander(path))
+    if (PassOver(path))
     {
       ++m_Named;
     }
@@ -175,7 +198,7 @@ private:
       const std::size_t before = m_Named + m_WithoutImages.size();
       if (access(path.c_str(), R_OK | X_OK) == 0)
       {
-        AddFolder(path, levels);
+        AddFolder(path, levels, false);
       }
       if (m_Named + m_WithoutImages.size() == before)
       {
@@ -185,20 +208,25 @@ private:
   }
 
   void
-  AddFolder(const std::string & folder, int levels)
+  AddFolder(const std::string & folder, int levels, bool isNamed)
   {
     const Paths images = io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value());
     const Paths inputs = InputsAmong(images);
     m_Opened.insert(KeyOf(folder));
     m_Named += inputs.size() < images.size() || m_Naming->IsOutputFolder(folder) ? 1 : 0;
     AddImages(folder, inputs);
+
+    // Folders within one of results are likely to hold pictures of those.
+    const auto isResult = [&](const std::string & file) { return m_Naming->IsOwnResult(file); };
+    const bool standsForItsFolders =
+      inputs.empty() && m_Kind != InputKind::File && (isNamed || std::none_of(images.begin(), images.end(), isResult));
     for (const std::string & inner : io::FoldersIn(folder))
     {
-      if (inputs.empty() && m_Kind != InputKind::File && levels > 0)
+      if (standsForItsFolders && levels > 0)
       {
         AddMatch(inner, levels - 1);
       }
-      else if (HoldsInputs(inner))
+      else if (!images.empty() && HoldsInputs(inner))
       {
         m_BeneathImages.push_back(inner);
       }
@@ -212,14 +240,26 @@ private:
   {
     return m_Kind != InputKind::File &&
            (m_Naming->IsSharedInput(path) || m_Naming->IsOwnResult(path) ||
-            (m_Kind == InputKind::Burst && m_Naming->IsResultInOutputFolder(path) && AreSingleFrames({ path }, m_Raw)));
+            (m_Kind == InputKind::Burst && m_Naming->IsAmongOwnResults(path) && AreSingleFrames({ path }, m_Raw)));
+  }
+
+  /** The same, and notes a calibration file, since a user may have meant it as an input too. */
+  bool
+  PassOver(const std::string & path)
+  {
+    const bool isBystander = IsBystander(path);
+    if (isBystander && m_Naming->IsSharedInput(path))
+    {
+      m_Calibrations.insert(path);
+    }
+    return isBystander;
   }
 
   Paths
-  InputsAmong(Paths files) const
+  InputsAmong(Paths files)
   {
-    const auto isBystander = [&](const std::string & file) { return IsBystander(file); };
-    files.erase(std::remove_if(files.begin(), files.end(), isBystander), files.end());
+    const auto passOver = [&](const std::string & file) { return PassOver(file); };
+    files.erase(std::remove_if(files.begin(), files.end(), passOver), files.end());
     return files;
   }
 
@@ -228,8 +268,9 @@ private:
   HoldsInputs(const std::string & folder) const
   try
   {
+    const Paths images = io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value());
     return !m_Naming->IsSharedInput(folder) && !m_Naming->IsOutputFolder(folder) &&
-           !InputsAmong(io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value())).empty();
+           !std::all_of(images.begin(), images.end(), [&](const std::string & file) { return IsBystander(file); });
   }
   catch (const std::exception &)
   {
@@ -259,7 +300,17 @@ private:
   {
     if (const auto sets = m_Kind == InputKind::Set ? io::MatchSets(pattern) : std::vector<Paths>{}; !sets.empty())
     {
-      std::for_each(sets.begin(), sets.end(), [&](const Paths & set) { Add(set); });
+      for (const Paths & set : sets)
+      {
+        if (std::all_of(set.begin(), set.end(), [&](const std::string & file) { return IsBystander(file); }))
+        {
+          AddMatch(set.front());
+        }
+        else
+        {
+          Add(set);
+        }
+      }
       return true;
     }
     const Paths matches = io::Match(pattern);
@@ -317,7 +368,7 @@ private:
       anyExists = anyExists || exists;
       if (!exists)
       {
-        Add({ folder / line });
+        Add({ folder / BareLine(line) });
       }
     }
     if (mustNameAFile && !anyExists)
@@ -332,6 +383,7 @@ private:
   const Naming *        m_Naming;
   io::Raw               m_Raw;
   std::set<std::string> m_Seen;
+  std::set<std::string> m_Calibrations;  ///< that were passed over
   std::size_t           m_Named{};       ///< with repeats
   std::set<std::string> m_Opened;        ///< folders
   Paths                 m_BeneathImages; ///< folders with images, within one whose own images were taken
@@ -351,7 +403,7 @@ CollectInputs(const std::vector<std::string> & words,
   {
     io::NamingTheFile(word, [&] { collector.AddWord(word, words.size() > 1); });
   }
-  collector.WarnOfFoldersLeftOut();
+  collector.SayWhatIsLeftOut();
   if (collector.items.empty())
   {
     throw Error("--batch names no images, calibration frames and earlier results aside");

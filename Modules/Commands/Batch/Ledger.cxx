@@ -79,6 +79,25 @@ StampOutputs(const Parameters & parameters, const Arguments & run)
   return stamps;
 }
 
+/** The stamps of a record's outputs, and of those of earlier runs for its input, that are still as they were written.
+ */
+Json
+UnchangedOutputs(const fs::path & folder, Json record)
+{
+  Json stamps = Json::object();
+  for (const char * key : { "earlier_outputs", "outputs" })
+  {
+    for (const auto & output : record[key].items())
+    {
+      if (output.value() == AsJson(io::FileStamp::Of(folder / Unescaped(output.key()))))
+      {
+        stamps[output.key()] = output.value();
+      }
+    }
+  }
+  return stamps;
+}
+
 /** With the images that are in any folder among them. */
 Json
 NamesOfInputs(const std::vector<std::string> & paths, bool takesRaw)
@@ -118,14 +137,17 @@ Ledger::MakersIn(const std::string & folder)
   std::error_code                    error;
   for (fs::directory_iterator entry(fs::path(folder) / RecordFolder, error), end; entry != end; entry.increment(error))
   {
-    Json              record = ReadRecord(entry->path());
-    Json &            recipe = record["recipe"];
-    const std::string maker =
-      recipe.is_object() && recipe["command"].is_string() ? recipe["command"].get<std::string>() : "";
-    makers[entry->path().stem()] = maker;
-    for (const auto & output : record["outputs"].items())
+    Json   record = ReadRecord(entry->path());
+    Json & recipe = record["recipe"];
+    if (!recipe.is_object() || !recipe["command"].is_string())
     {
-      makers.emplace(Unescaped(output.key()), maker);
+      makers.emplace(entry->path().stem(), "");
+      continue;
+    }
+    const Json outputs = UnchangedOutputs(folder, record);
+    for (const auto & output : outputs.items())
+    {
+      makers[Unescaped(output.key())] = recipe["command"].get<std::string>();
     }
   }
   return makers;
@@ -223,6 +245,7 @@ Ledger::Commit(Invocation & invocation, const std::string & recipe, const io::Re
   // Emptied first: whenever the run is killed, no record speaks of other outputs than its own. A record that is lost
   // or torn only has the work done again, so it need not wait for the disk.
   const fs::path path = RecordOf(m_Folder, invocation.GetArguments().Word("OUT"));
+  Json           before = ReadRecord(path);
   WriteRecord(path, "");
   invocation.Commit();
   Json record{ { "format", RecordFormat }, { "recipe", Json::parse(recipe) }, { "inputs", Json::object() } };
@@ -231,6 +254,7 @@ Ledger::Commit(Invocation & invocation, const std::string & recipe, const io::Re
     record["inputs"][Escaped(input)] = AsJson(stamp);
   }
   record["outputs"] = StampOutputs(m_Command.parameters, invocation.GetArguments());
+  record["earlier_outputs"] = UnchangedOutputs(m_Folder, std::move(before));
   record["report"] = Json::parse(invocation.GetReport().ToJson());
   WriteRecord(path, record.dump() + '\n');
 }

@@ -14,8 +14,8 @@ public:
   /** Within the output folder: where outputs lie until they are whole. */
   static constexpr const char * PendingFolder = ".itk-optics/pending";
 
-  /** The names of the files that batches have put into `folder`, each with the command. That is empty where a record
-   * is torn, which then tells only of its main output. */
+  /** The names of the files that batches have put into `folder` and that are unchanged, each with the command. That is
+   * empty where a record is torn, which then tells only of its main output. */
   static std::map<std::string, std::string>
   MakersIn(const std::string & folder);
 

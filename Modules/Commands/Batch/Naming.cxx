@@ -144,9 +144,9 @@ Naming::IsOwnResult(const std::string & path) const
 }
 
 bool
-Naming::IsResultInOutputFolder(const std::string & path) const
+Naming::IsAmongOwnResults(const std::string & path) const
 {
-  return IsOutputFolder(fs::absolute(path).parent_path()) && MakerOf(path);
+  return ResultsBeside(path).hasOwn && MakerOf(path);
 }
 
 bool
@@ -155,17 +155,25 @@ Naming::IsSharedInput(const std::string & path) const
   return !m_SharedInputs.empty() && m_SharedInputs.count(io::Resolved(path)) > 0;
 }
 
+auto
+Naming::ResultsBeside(const std::string & path) const -> const Results &
+{
+  const auto [known, isNew] = m_Results.try_emplace(fs::absolute(path).parent_path());
+  Results & results = known->second;
+  if (isNew)
+  {
+    results.makers = Ledger::MakersIn(known->first);
+    results.hasOwn = std::any_of(
+      results.makers.begin(), results.makers.end(), [&](const auto & entry) { return entry.second == m_Command; });
+  }
+  return results;
+}
+
 std::optional<std::string>
 Naming::MakerOf(const std::string & path) const
 {
-  const fs::path file = fs::absolute(path);
-  const auto [known, isNew] = m_Makers.try_emplace(file.parent_path());
-  auto & makers = known->second;
-  if (isNew)
-  {
-    makers = Ledger::MakersIn(file.parent_path());
-  }
-  const std::string name = file.filename();
+  const auto &      makers = ResultsBeside(path).makers;
+  const std::string name = fs::path(path).filename();
   if (const auto found = makers.find(name); found != makers.end())
   {
     return found->second;
@@ -201,7 +209,7 @@ void
 Naming::DropEarlierResults(std::vector<Item> & items) const
 {
   const auto isResult = [&](const Item & item) {
-    return IsResultInOutputFolder(item.files.front()) && IsOwnResult(item.files.front());
+    return IsOutputFolder(fs::absolute(item.files.front()).parent_path()) && IsOwnResult(item.files.front());
   };
   if (!std::all_of(items.begin(), items.end(), isResult))
   {

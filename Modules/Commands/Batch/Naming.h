@@ -28,9 +28,9 @@ public:
   bool
   IsOwnResult(const std::string & path) const;
 
-  /** By a batch of any command. */
+  /** Whether a batch of any command has, in a folder that has results of this one. */
   bool
-  IsResultInOutputFolder(const std::string & path) const;
+  IsAmongOwnResults(const std::string & path) const;
 
   /** Whether an option names this file or folder for all items, as --dark does, or a list or a folder that has it. */
   bool
@@ -42,6 +42,16 @@ public:
   Name(std::vector<Item> & items) const;
 
 private:
+  /** What batches have put into one folder. */
+  struct Results
+  {
+    std::map<std::string, std::string> makers;
+    bool                               hasOwn{};
+  };
+
+  const Results &
+  ResultsBeside(const std::string & path) const;
+
   /** The command whose batch has put the file where it is, if any has. Empty if that is no longer known. */
   std::optional<std::string>
   MakerOf(const std::string & path) const;
@@ -58,7 +68,7 @@ private:
   std::set<std::string>              m_SharedInputs; ///< resolved
   std::string                        m_Report;
 
-  mutable std::map<std::filesystem::path, std::map<std::string, std::string>> m_Makers; ///< of the folders asked about
+  mutable std::map<std::filesystem::path, Results> m_Results; ///< of the folders asked about
 };
 } // namespace itk::optics::cli
 
