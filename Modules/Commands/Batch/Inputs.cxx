@@ -181,6 +181,7 @@ private:
     IsFolder(path) ? AddFolder(path, MostFolderLevels, true) : AddEach({ path });
   }
 
+  // NOLINTBEGIN(misc-no-recursion): `levels` ends it
   /** One that was come upon, by a pattern or in a folder. Frames may lie so many `levels` of folders within it. */
   void
   AddMatch(const std::string & path, int levels = MostFolderLevels)
@@ -232,6 +233,7 @@ private:
       }
     }
   }
+  // NOLINTEND(misc-no-recursion)
 
   /** Calibration frames and results are no bursts or sets, but would pass for their frames. So would what another
    * command has made of our results. */
