@@ -51,6 +51,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Batch/FaultTest.cxx
             Batch/LanesTest.cxx
             Batch/MpiTest.cxx
+            Batch/ResultsTest.cxx
             Batch/SameAsSingleTest.cxx
             Commands/CameraProgramTest.cxx
             Commands/CameraRecordingsTest.cxx

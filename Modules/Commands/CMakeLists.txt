@@ -10,6 +10,8 @@ add_library(
   Batch/Ledger.cxx
   Batch/ListText.cxx
   Batch/Naming.cxx
+  Batch/Record.cxx
+  Batch/Results.cxx
   Batch/Tally.cxx
   CameraCommand.cxx
   CameraMatrices.cxx
@@ -47,7 +49,8 @@ add_library(
   UnwrapCommand.cxx
   ViewCommand.cxx
   Workspace.cxx)
-target_link_libraries(ITKOpticsCommands PUBLIC ITKOpticsIO PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(ITKOpticsCommands PUBLIC ITKOpticsIO PRIVATE nlohmann_json::nlohmann_json ${ITKZLIB_LIBRARIES}
+                                                                   ${CMAKE_DL_LIBS})
 # The commands spend their time in the libraries, and compile in two thirds of the time this way.
 target_compile_options(ITKOpticsCommands PUBLIC $<$<CONFIG:Release>:-O1>)
 # But for this one, which has the loops over every pixel of a result.

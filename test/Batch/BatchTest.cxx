@@ -15,12 +15,6 @@ using ::testing::IsEmpty;
 class Batch : public BatchFixture
 {
 protected:
-  std::string
-  Hologram(const std::string & arguments) const
-  {
-    return Succeed(Reconstruct + (' ' + arguments));
-  }
-
   /** The outputs of a batch in a new folder. */
   std::set<std::string>
   OutputsOf(const std::string & inputs, const std::string & before = "true") const
@@ -29,32 +23,6 @@ protected:
     const auto outcome = m_Folder.Run("convert --outdir out --batch " + inputs, before);
     EXPECT_EQ(outcome.status, 0) << inputs << outcome.err;
     return OutputsIn("out");
-  }
-
-  /** night/a and night/b, each with nine frames. */
-  void
-  WriteNight() const
-  {
-    WriteFrames(9, 64);
-    MakeFolder("night/b");
-    fs::rename(m_Folder / "in", m_Folder / "night/a");
-    fs::copy(m_Folder / "night/a", m_Folder / "night/b");
-  }
-
-  /** A frame of 64 x 64, or a stack of them. */
-  void
-  WriteEven(const std::string & name, int frames = 1, char value = 1) const
-  {
-    MakeFolder(fs::path(name).parent_path());
-    m_Folder.Write(name,
-                   Text("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 64 64 ", frames, "\nencoding: raw\n\n") +
-                     std::string(std::size_t{ 4096 } * frames, value));
-  }
-
-  auto
-  Restore(const std::string & arguments) const
-  {
-    return m_Folder.Run("speckle --method shift-and-add --resume " + arguments);
   }
 };
 
@@ -221,43 +189,6 @@ TEST_F(Batch, TakesAFolderOfFramesForOneBurst)
   EXPECT_EQ(m_Folder.Read("out/a.nrrd"), m_Folder.Read("out/b.nrrd"));
 }
 
-TEST_F(Batch, ResumesWithItsResultsAmongTheBursts)
-{
-  WriteNight();
-  m_Folder.Write("list.txt", "night/*");
-  for (const char * inputs : { "night", "'night/*'", "night/*", "list.txt" })
-  {
-    for (const std::string folder : { "night/out", "night" })
-    {
-      const std::string arguments = Text("--outdir ", folder, " --batch ", inputs);
-      EXPECT_THAT(Restore(arguments).out, HasSubstr("2 done, 0 skipped, 0 failed")) << arguments;
-      fs::resize_file(m_Folder / (folder + "/.itk-optics/done/a.nrrd.json"), 0); // as a kill leaves it
-      const auto resumed = Restore(arguments);
-      EXPECT_THAT(resumed.out, HasSubstr("1 done, 1 skipped, 0 failed")) << arguments << resumed.err;
-      EXPECT_THAT(resumed.err, ::testing::Not(HasSubstr("left out"))) << arguments;
-      for (const char * name : { "night/out", "night/.itk-optics", "night/a.nrrd", "night/b.nrrd" })
-      {
-        fs::remove_all(m_Folder / name);
-      }
-    }
-  }
-  Fail("speckle --method shift-and-add --batch night --outdir night/a", 2, "holds frames");
-}
-
-TEST_F(Batch, ResumesWithItsResultsAmongTheStacksOfAnotherBatch)
-{
-  MakeFolder("stacks");
-  Succeed(
-    "simulate burst stacks/a.tif --size 64 --frames 8 --diameter 0.98m --wavelength 705.8nm --scale 0.052 --r0 20cm");
-  fs::copy(m_Folder / "stacks/a.tif", m_Folder / "stacks/b.tif");
-  Succeed("convert --batch stacks --outdir cubes --format nrrd");
-  EXPECT_THAT(Restore("--batch cubes --outdir cubes --format fits").out, HasSubstr("2 done, 0 skipped"));
-  EXPECT_THAT(Restore("--batch cubes --outdir cubes --format fits").out, HasSubstr("0 done, 2 skipped"));
-  fs::remove(m_Folder / "cubes/a.fits");
-  fs::remove(m_Folder / "cubes/b.fits");
-  Fail("speckle --method shift-and-add --batch cubes --outdir cubes", 2, "would overwrite its input cubes/a.nrrd");
-}
-
 TEST_F(Batch, PassesOverAnOutputFolderThatIsStillEmpty)
 {
   WriteFrames(2);
@@ -339,39 +270,12 @@ TEST_F(Batch, FindsBurstsFurtherDownAndWarnsOfFoldersThatGiveNothing)
     EXPECT_THAT(Restore(Text("--outdir out --batch ", inputs)).err, ::testing::ContainsRegex("aborted/? is left out"));
     EXPECT_THAT(OutputsIn("out"), ElementsAre("a.nrrd", "b.nrrd")) << inputs;
   }
+  WriteEven("night/b/deep/er/g.nrrd");
+  WriteEven("night/b/cube.nrrd", 8);
+  EXPECT_THAT(Restore("--batch night/b --outdir cube").err, HasSubstr("night/b/deep is left out"));
   WriteEven("night/a/more/g.nrrd");
   EXPECT_THAT(m_Folder.Run("convert --batch night/a --outdir some").err, HasSubstr("night/a/more is left out"));
   EXPECT_THAT(Succeed("convert --batch night/a night/a/more --outdir all"), HasSubstr("10 done"));
-}
-
-TEST_F(Batch, KnowsItsResultsInAnyFormatAndAfterTheirInputsHaveChanged)
-{
-  WriteFrames(2);
-  for (const char * format : { "mha", "tif", "mha" })
-  {
-    EXPECT_THAT(Hologram(Text("--batch in --outdir in --format ", format)), HasSubstr("2 done, 0 skipped"));
-  }
-  fs::remove(m_Folder / "in/f1.nrrd");
-  EXPECT_THAT(Hologram("--batch in --outdir in --format mha --resume"), HasSubstr("0 done, 1 skipped"));
-
-  WriteEven("days/1/a.nrrd");
-  Succeed("convert --batch 'days/*/' --outdir days/out");
-  WriteEven("days/2/a.nrrd");
-  Succeed("convert --batch 'days/*/' --outdir days/out");
-  EXPECT_THAT(OutputsIn("days/out"), ElementsAre("1_a.nrrd", "2_a.nrrd", "a.nrrd"));
-}
-
-TEST_F(Batch, RemembersFurtherOutputsAndForgetsReplacedOnes)
-{
-  WriteFrames(2);
-  const std::string stack =
-    Text("hologram --batch in --outdir in --format mha --stack 0.1:0.1:0.3 --all-in-focus", Light);
-  for (const char * more : { " --depth-map depth.tif", "", "" })
-  {
-    EXPECT_THAT(Succeed(stack + more), HasSubstr("2 done, 0 skipped"));
-  }
-  m_Folder.Write("in/f1_depth.tif", m_Folder.Read("in/f1.nrrd"));
-  EXPECT_THAT(Succeed(stack), HasSubstr("3 done, 0 skipped"));
 }
 
 TEST_F(Batch, SaysWhichSetServesAsCalibration)
@@ -382,23 +286,6 @@ TEST_F(Batch, SaysWhichSetServesAsCalibration)
                                     "--background runs/0/mixed?.nrrd");
   EXPECT_THAT(outcome.out, HasSubstr("runs/0/mixed0.nrrd is left out"));
   EXPECT_THAT(outcome.out, HasSubstr("1 done, 0 skipped, 0 failed"));
-}
-
-TEST_F(Batch, TakesNoFolderOfResultsForABurst)
-{
-  WriteNight();
-  Restore("--batch night --outdir night/first");
-  Restore("--batch night --outdir night/out");
-  Succeed("convert --batch night/out --outdir night/out --format png");
-  EXPECT_THAT(Restore("--batch night --outdir night/out --format fits").out, HasSubstr("2 done, 0 skipped, 0 failed"));
-
-  Succeed("convert --batch night/first --outdir night/first/pictures --format png");
-  EXPECT_THAT(Restore("--batch night --outdir next").out, HasSubstr("2 done, 0 skipped, 0 failed"));
-
-  // Frames that another command has made are frames.
-  Succeed("convert --batch night/a --outdir converted");
-  EXPECT_THAT(Restore("--batch converted --outdir converted").err, HasSubstr("holds frames"));
-  EXPECT_THAT(Restore("--batch converted --outdir out").out, HasSubstr("1 done"));
 }
 } // namespace
 } // namespace itk::optics::test

@@ -36,6 +36,38 @@ protected:
     }
   }
 
+  std::string
+  Hologram(const std::string & arguments) const
+  {
+    return Succeed(Reconstruct + (' ' + arguments));
+  }
+
+  /** night/a and night/b, each with nine frames. */
+  void
+  WriteNight() const
+  {
+    WriteFrames(9, 64);
+    MakeFolder("night/b");
+    std::filesystem::rename(m_Folder / "in", m_Folder / "night/a");
+    std::filesystem::copy(m_Folder / "night/a", m_Folder / "night/b");
+  }
+
+  /** A frame of 64 x 64, or a stack of them. */
+  void
+  WriteEven(const std::string & name, int frames = 1, char value = 1) const
+  {
+    MakeFolder(std::filesystem::path(name).parent_path());
+    m_Folder.Write(name,
+                   Text("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 64 64 ", frames, "\nencoding: raw\n\n") +
+                     std::string(std::size_t{ 4096 } * frames, value));
+  }
+
+  auto
+  Restore(const std::string & arguments) const
+  {
+    return m_Folder.Run("speckle --method shift-and-add --resume " + arguments);
+  }
+
   /** Without the ledger. */
   std::set<std::string>
   OutputsIn(const std::string & folder) const

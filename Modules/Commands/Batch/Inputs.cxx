@@ -134,7 +134,7 @@ public:
       std::cout << io::SayLeftOut({ m_Calibrations.begin(), m_Calibrations.end() }) << ", as named by an option\n";
     }
     Paths      beneath;
-    const auto isLeftOut = [&](const std::string & folder) { return m_Opened.count(KeyOf(folder)) == 0; };
+    const auto isLeftOut = [&](const std::string & folder) { return HoldsInputs(folder, MostFolderLevels - 1); };
     std::copy_if(m_BeneathImages.begin(), m_BeneathImages.end(), std::back_inserter(beneath), isLeftOut);
     if (!beneath.empty())
     {
@@ -178,7 +178,7 @@ private:
   void
   AddPath(const std::string & path)
   {
-    IsFolder(path) ? AddFolder(path, MostFolderLevels, true) : AddEach({ path });
+    IsFolder(path) ? AddFolder(path, MostFolderLevels) : AddEach({ path });
   }
 
   // NOLINTBEGIN(misc-no-recursion): `levels` ends it
@@ -199,7 +199,7 @@ private:
       const std::size_t before = m_Named + m_WithoutImages.size();
       if (access(path.c_str(), R_OK | X_OK) == 0)
       {
-        AddFolder(path, levels, false);
+        AddFolder(path, levels);
       }
       if (m_Named + m_WithoutImages.size() == before)
       {
@@ -209,7 +209,7 @@ private:
   }
 
   void
-  AddFolder(const std::string & folder, int levels, bool isNamed)
+  AddFolder(const std::string & folder, int levels)
   {
     const Paths images = io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value());
     const Paths inputs = InputsAmong(images);
@@ -217,21 +217,40 @@ private:
     m_Named += inputs.size() < images.size() || m_Naming->IsOutputFolder(folder) ? 1 : 0;
     AddImages(folder, inputs);
 
-    // Folders within one of results are likely to hold pictures of those.
-    const auto isResult = [&](const std::string & file) { return m_Naming->IsOwnResult(file); };
-    const bool standsForItsFolders =
-      inputs.empty() && m_Kind != InputKind::File && (isNamed || std::none_of(images.begin(), images.end(), isResult));
+    const bool standsForItsFolders = inputs.empty() && m_Kind != InputKind::File;
     for (const std::string & inner : io::FoldersIn(folder))
     {
       if (standsForItsFolders && levels > 0)
       {
         AddMatch(inner, levels - 1);
       }
-      else if (!images.empty() && HoldsInputs(inner))
+      else if (!images.empty())
       {
         m_BeneathImages.push_back(inner);
       }
     }
+  }
+
+  /** As far as it can be read, with so many `levels` of folders within it. */
+  bool
+  HoldsInputs(const std::string & folder, int levels) const
+  try
+  {
+    if (m_Naming->IsSharedInput(folder) || m_Naming->IsOutputFolder(folder) || m_Opened.count(KeyOf(folder)) > 0)
+    {
+      return false;
+    }
+    const Paths images = io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value());
+    if (!std::all_of(images.begin(), images.end(), [&](const std::string & file) { return IsBystander(file); }))
+    {
+      return true;
+    }
+    const Paths inner = levels > 0 ? io::FoldersIn(folder) : Paths{};
+    return std::any_of(inner.begin(), inner.end(), [&](const auto & path) { return HoldsInputs(path, levels - 1); });
+  }
+  catch (const std::exception &)
+  {
+    return false;
   }
   // NOLINTEND(misc-no-recursion)
 
@@ -240,9 +259,7 @@ private:
   bool
   IsBystander(const std::string & path) const
   {
-    return m_Kind != InputKind::File &&
-           (m_Naming->IsSharedInput(path) || m_Naming->IsOwnResult(path) ||
-            (m_Kind == InputKind::Burst && m_Naming->IsAmongOwnResults(path) && AreSingleFrames({ path }, m_Raw)));
+    return m_Kind != InputKind::File && (m_Naming->IsSharedInput(path) || m_Naming->GetResults().StemsFromOwn(path));
   }
 
   /** The same, and notes a calibration file, since a user may have meant it as an input too. */
@@ -263,20 +280,6 @@ private:
     const auto passOver = [&](const std::string & file) { return PassOver(file); };
     files.erase(std::remove_if(files.begin(), files.end(), passOver), files.end());
     return files;
-  }
-
-  /** As far as it can be read. */
-  bool
-  HoldsInputs(const std::string & folder) const
-  try
-  {
-    const Paths images = io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value());
-    return !m_Naming->IsSharedInput(folder) && !m_Naming->IsOutputFolder(folder) &&
-           !std::all_of(images.begin(), images.end(), [&](const std::string & file) { return IsBystander(file); });
-  }
-  catch (const std::exception &)
-  {
-    return false;
   }
 
   void
@@ -388,7 +391,7 @@ private:
   std::set<std::string> m_Calibrations;  ///< that were passed over
   std::size_t           m_Named{};       ///< with repeats
   std::set<std::string> m_Opened;        ///< folders
-  Paths                 m_BeneathImages; ///< folders with images, within one whose own images were taken
+  Paths                 m_BeneathImages; ///< folders within one whose own images were taken
   Paths                 m_WithoutImages; ///< folders that were come upon, and gave nothing
 };
 } // namespace

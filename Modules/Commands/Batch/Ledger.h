@@ -6,18 +6,13 @@
 
 namespace itk::optics::cli
 {
-/** What batches have finished in an output folder: a file for each output, so that any number of ranks and of batches
- * can keep it at once. docs/batch.md describes the files. Safe to call from any thread. */
+/** What batches have finished in an output folder: a Record for each input, so that any number of ranks and of batches
+ * can keep it at once. Safe to call from any thread. */
 class Ledger
 {
 public:
   /** Within the output folder: where outputs lie until they are whole. */
   static constexpr const char * PendingFolder = ".itk-optics/pending";
-
-  /** The names of the files that batches have put into `folder` and that are unchanged, each with the command. That is
-   * empty where a record is torn, which then tells only of its main output. */
-  static std::map<std::string, std::string>
-  MakersIn(const std::string & folder);
 
   /** Makes the folders, and removes what killed runs have left unfinished. `command` must outlive it. */
   Ledger(const Command & command, const std::string & folder);

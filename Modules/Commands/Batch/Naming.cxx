@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Batch/Naming.h"
 
-#include "Commands/Batch/Ledger.h"
 #include "IO/FileList.h"
 #include "IO/Raster.h"
 #include "itksys/SystemTools.hxx"
@@ -85,28 +84,33 @@ ChooseStems(std::vector<Item> & items)
     }
   }
 }
+
+std::map<std::string, std::string>
+EndingsOf(const Command & command, const Arguments & arguments)
+{
+  std::map<std::string, std::string> endings{ { "OUT", '.' + arguments.Word("format") } };
+  for (const Parameter & parameter : command.parameters)
+  {
+    if (parameter.kind == Parameter::Kind::OutputFile && arguments.Has(parameter.name) && parameter.name != "report")
+    {
+      endings[parameter.name] = '_' + fs::path(arguments.Word(parameter.name)).filename().string();
+    }
+  }
+  return endings;
+}
 } // namespace
 
 Naming::Naming(const Command & command, const Arguments & arguments)
-  : m_Command(command.name)
-  , m_Folder(arguments.Word("outdir"))
-  , m_Endings{ { "OUT", '.' + arguments.Word("format") } }
+  : m_Folder(arguments.Word("outdir"))
+  , m_Endings(EndingsOf(command, arguments))
   , m_Report(arguments.Has("report") ? arguments.Word("report") : "")
+  , m_Results(command.name, m_Endings)
 {
   for (const Parameter & parameter : command.parameters)
   {
-    if (!arguments.Has(parameter.name) || parameter.name == "report")
+    if (parameter.kind == Parameter::Kind::InputFile && arguments.Has(parameter.name))
     {
-      continue;
-    }
-    const std::vector<std::string> & paths = arguments.Texts(parameter.name);
-    if (parameter.kind == Parameter::Kind::OutputFile)
-    {
-      m_Endings[parameter.name] = '_' + fs::path(paths.front()).filename().string();
-    }
-    else if (parameter.kind == Parameter::Kind::InputFile)
-    {
-      m_SharedInputs.merge(io::ResolvedWithFiles(paths, arguments.Has("raw")));
+      m_SharedInputs.merge(io::ResolvedWithFiles(arguments.Texts(parameter.name), arguments.Has("raw")));
     }
   }
   for (const std::string & word : arguments.Texts("batch"))
@@ -137,60 +141,9 @@ Naming::IsOutputFolder(const std::string & path) const
 }
 
 bool
-Naming::IsOwnResult(const std::string & path) const
-{
-  const auto maker = MakerOf(path);
-  return maker && (maker->empty() || *maker == m_Command);
-}
-
-bool
-Naming::IsAmongOwnResults(const std::string & path) const
-{
-  return ResultsBeside(path).hasOwn && MakerOf(path);
-}
-
-bool
 Naming::IsSharedInput(const std::string & path) const
 {
   return !m_SharedInputs.empty() && m_SharedInputs.count(io::Resolved(path)) > 0;
-}
-
-auto
-Naming::ResultsBeside(const std::string & path) const -> const Results &
-{
-  const auto [known, isNew] = m_Results.try_emplace(fs::absolute(path).parent_path());
-  Results & results = known->second;
-  if (isNew)
-  {
-    results.makers = Ledger::MakersIn(known->first);
-    results.hasOwn = std::any_of(
-      results.makers.begin(), results.makers.end(), [&](const auto & entry) { return entry.second == m_Command; });
-  }
-  return results;
-}
-
-std::optional<std::string>
-Naming::MakerOf(const std::string & path) const
-{
-  const auto &      makers = ResultsBeside(path).makers;
-  const std::string name = fs::path(path).filename();
-  if (const auto found = makers.find(name); found != makers.end())
-  {
-    return found->second;
-  }
-  // A torn record does not name the further outputs.
-  for (const auto & [parameter, ending] : m_Endings)
-  {
-    if (itksys::SystemTools::StringEndsWith(name, ending.c_str()))
-    {
-      const auto found = makers.find(name.substr(0, name.size() - ending.size()) + m_Endings.at("OUT"));
-      if (found != makers.end() && found->second.empty())
-      {
-        return found->second;
-      }
-    }
-  }
-  return std::nullopt;
 }
 
 void
@@ -209,11 +162,25 @@ void
 Naming::DropEarlierResults(std::vector<Item> & items) const
 {
   const auto isResult = [&](const Item & item) {
-    return IsOutputFolder(fs::absolute(item.files.front()).parent_path()) && IsOwnResult(item.files.front());
+    return IsOutputFolder(fs::absolute(item.files.front()).parent_path()) && m_Results.IsOwn(item.files.front());
   };
   if (!std::all_of(items.begin(), items.end(), isResult))
   {
     items.erase(std::remove_if(items.begin(), items.end(), isResult), items.end());
+    return;
+  }
+  std::set<std::string> inputs;
+  for (const Item & item : items)
+  {
+    inputs.insert(FileOf(item.files.front()));
+  }
+  const auto isMadeOfAnother = [&](const Item & item) {
+    const std::string source = m_Results.SourceOf(item.files.front());
+    return !source.empty() && inputs.count(FileOf(source)) > 0;
+  };
+  if (!std::all_of(items.begin(), items.end(), isMadeOfAnother))
+  {
+    items.erase(std::remove_if(items.begin(), items.end(), isMadeOfAnother), items.end());
   }
 }
 

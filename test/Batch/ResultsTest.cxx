@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Support/BatchFixture.h"
+
+#include <nlohmann/json.hpp>
+
+namespace itk::optics::test
+{
+namespace
+{
+namespace fs = std::filesystem;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+/** Results that lie among the inputs, and folders that have been moved or copied. */
+class BatchResults : public BatchFixture
+{
+protected:
+  /** As cp -r does, with new times. */
+  void
+  Copy(const std::string & from, const std::string & to) const
+  {
+    fs::copy(m_Folder / from, m_Folder / to, fs::copy_options::recursive);
+    for (const auto & entry : fs::recursive_directory_iterator(m_Folder / to))
+    {
+      fs::last_write_time(entry, entry.last_write_time() + std::chrono::seconds(2));
+    }
+  }
+};
+
+TEST_F(BatchResults, ResumesWithItsResultsAmongTheBursts)
+{
+  WriteNight();
+  m_Folder.Write("list.txt", "night/*");
+  for (const char * inputs : { "night", "'night/*'", "night/*", "list.txt" })
+  {
+    for (const std::string folder : { "night/out", "night" })
+    {
+      const std::string arguments = Text("--outdir ", folder, " --batch ", inputs);
+      EXPECT_THAT(Restore(arguments).out, HasSubstr("2 done, 0 skipped, 0 failed")) << arguments;
+      fs::resize_file(m_Folder / (folder + "/.itk-optics/done/a.nrrd.json"), 0); // as a kill leaves it
+      const auto resumed = Restore(arguments);
+      EXPECT_THAT(resumed.out, HasSubstr("1 done, 1 skipped, 0 failed")) << arguments << resumed.err;
+      EXPECT_THAT(resumed.err, ::testing::Not(HasSubstr("left out"))) << arguments;
+      for (const char * name : { "night/out", "night/.itk-optics", "night/a.nrrd", "night/b.nrrd" })
+      {
+        fs::remove_all(m_Folder / name);
+      }
+    }
+  }
+  Fail("speckle --method shift-and-add --batch night --outdir night/a", 2, "holds frames");
+}
+
+TEST_F(BatchResults, ResumesWithItsResultsAmongTheStacksOfAnotherBatch)
+{
+  MakeFolder("stacks");
+  Succeed(
+    "simulate burst stacks/a.tif --size 64 --frames 8 --diameter 0.98m --wavelength 705.8nm --scale 0.052 --r0 20cm");
+  fs::copy(m_Folder / "stacks/a.tif", m_Folder / "stacks/b.tif");
+  Succeed("convert --batch stacks --outdir cubes --format nrrd");
+  EXPECT_THAT(Restore("--batch cubes --outdir cubes --format fits").out, HasSubstr("2 done, 0 skipped"));
+  EXPECT_THAT(Restore("--batch cubes --outdir cubes --format fits").out, HasSubstr("0 done, 2 skipped"));
+  fs::remove(m_Folder / "cubes/a.fits");
+  fs::remove(m_Folder / "cubes/b.fits");
+  Fail("speckle --method shift-and-add --batch cubes --outdir cubes", 2, "would overwrite its input cubes/a.nrrd");
+}
+
+TEST_F(BatchResults, KnowsItsResultsInAnyFormatAndAfterTheirInputsHaveChanged)
+{
+  WriteFrames(2);
+  for (const char * format : { "mha", "tif", "mha" })
+  {
+    EXPECT_THAT(Hologram(Text("--batch in --outdir in --format ", format)), HasSubstr("2 done, 0 skipped"));
+  }
+  fs::remove(m_Folder / "in/f1.nrrd");
+  EXPECT_THAT(Hologram("--batch in --outdir in --format mha --resume"), HasSubstr("0 done, 1 skipped"));
+
+  WriteEven("days/1/a.nrrd");
+  Succeed("convert --batch 'days/*/' --outdir days/out");
+  WriteEven("days/2/a.nrrd");
+  Succeed("convert --batch 'days/*/' --outdir days/out");
+  EXPECT_THAT(OutputsIn("days/out"), ElementsAre("1_a.nrrd", "2_a.nrrd", "a.nrrd"));
+}
+
+TEST_F(BatchResults, RemembersFurtherOutputsAndForgetsReplacedOnes)
+{
+  WriteFrames(2);
+  const std::string stack =
+    Text("hologram --batch in --outdir in --format mha --stack 0.1:0.1:0.3 --all-in-focus", Light);
+  for (const char * more : { " --depth-map depth.tif", "", "" })
+  {
+    EXPECT_THAT(Succeed(stack + more), HasSubstr("2 done, 0 skipped"));
+  }
+  m_Folder.Write("in/f1_depth.tif", m_Folder.Read("in/f1.nrrd"));
+  EXPECT_THAT(Succeed(stack), HasSubstr("3 done, 0 skipped"));
+}
+
+TEST_F(BatchResults, TakesNoFolderOfResultsForABurst)
+{
+  WriteNight();
+  Restore("--batch night --outdir night/first");
+  Restore("--batch night --outdir night/out");
+  Succeed("convert --batch night/out --outdir night/out --format png");
+  EXPECT_THAT(Restore("--batch night --outdir night/out --format fits").out, HasSubstr("2 done, 0 skipped, 0 failed"));
+
+  Succeed("convert --batch night/first --outdir night/first/pictures --format png");
+  EXPECT_THAT(Restore("--batch night --outdir next").out, HasSubstr("2 done, 0 skipped, 0 failed"));
+
+  // Frames that another command has made are frames.
+  Succeed("convert --batch night/a --outdir converted");
+  EXPECT_THAT(Restore("--batch converted --outdir converted").err, HasSubstr("holds frames"));
+  EXPECT_THAT(Restore("--batch converted --outdir out").out, HasSubstr("1 done"));
+}
+
+TEST_F(BatchResults, FindsTheBurstsBeneathResults)
+{
+  WriteNight();
+  MakeFolder("all/t1");
+  MakeFolder("all/t2");
+  fs::rename(m_Folder / "night/b", m_Folder / "all/t2/b");
+  fs::rename(m_Folder / "night", m_Folder / "all/t1/red");
+  EXPECT_THAT(Restore("--batch all/t1 --outdir all/t1").out, HasSubstr("1 done"));
+  EXPECT_THAT(Restore("--batch all/t1 all/t2 --outdir all/t1").out, HasSubstr("1 done, 1 skipped"));
+  EXPECT_THAT(Restore("--batch all --outdir out").out, HasSubstr("2 done, 0 skipped, 0 failed"));
+}
+
+TEST_F(BatchResults, KeepsConvertedFramesBesideResults)
+{
+  WriteFrames(9, 64);
+  Succeed("convert --batch in --outdir work --format fits");
+  m_Folder.Write("list.txt", "work/f*.fits");
+  EXPECT_THAT(Restore("--batch list.txt --outdir work").out, HasSubstr("1 done, 0 skipped"));
+  EXPECT_THAT(Restore("--batch list.txt --outdir work").out, HasSubstr("0 done, 1 skipped"));
+}
+
+TEST_F(BatchResults, ResumesOnTheCommandsOwnResults)
+{
+  WriteFrames(2);
+  Hologram("--batch in --outdir out --output field");
+  EXPECT_THAT(Hologram("--batch out --outdir out --format tif --resume"), HasSubstr("2 done, 0 skipped"));
+  EXPECT_THAT(Hologram("--batch out --outdir out --format tif --resume"), HasSubstr("0 done, 2 skipped"));
+}
+
+TEST_F(BatchResults, KnowsCopiesOfResultsFromOtherImagesOfTheirSize)
+{
+  WriteFrames(2, 200);
+  Hologram("--batch in --outdir in --format mha");
+  Copy("in", "copy");
+  MakeFolder("copy/.itk-optics/done/@eaDir");
+  EXPECT_THAT(Hologram("--batch copy --outdir copy --format mha --resume"), HasSubstr("2 done, 0 skipped, 0 failed"));
+  EXPECT_EQ(OutputsIn("copy"), OutputsIn("in"));
+
+  ASSERT_EQ(fs::file_size(m_Folder / "in/f1.mha"), fs::file_size(m_Folder / "in/f2.mha"));
+  fs::remove(m_Folder / "copy/f1.nrrd");
+  m_Folder.Write("copy/f1.mha", m_Folder.Read("in/f2.mha"));
+  EXPECT_THAT(Hologram("--batch copy --outdir copy --format tif"), HasSubstr("copy/f1.mha -> "));
+}
+
+TEST_F(BatchResults, TakesNoCopyOfAFolderOfResultsForABurst)
+{
+  WriteNight();
+  Restore("--batch night --outdir night/out");
+  Succeed("convert --batch night/out --outdir night/pictures --format png");
+  Copy("night", "copy");
+  fs::remove_all(m_Folder / "night");
+  EXPECT_EQ(Restore("--batch copy --outdir other").status, 0);
+  EXPECT_THAT(OutputsIn("other"), ElementsAre("a.nrrd", "b.nrrd"));
+  EXPECT_THAT(Restore("--batch copy --outdir copy/out").out, HasSubstr("2 done, 0 skipped, 0 failed"));
+}
+
+TEST_F(BatchResults, ResumesAfterAMove)
+{
+  WriteNight();
+  WriteEven("dark.nrrd");
+  const auto resume = [&](const std::string & inputs, const std::string & folder) {
+    return Restore(Text("--dark dark.nrrd --batch ", inputs, " --outdir ", folder)).out;
+  };
+  EXPECT_THAT(resume("night", "night/out"), HasSubstr("2 done"));
+  MakeFolder("archive");
+  fs::rename(m_Folder / "night", m_Folder / "archive/night");
+  EXPECT_THAT(resume("archive/night", "archive/night/out"), HasSubstr("0 done, 2 skipped"));
+  EXPECT_THAT(resume("archive/night", "archive/night/out --format fits"), HasSubstr("2 done"));
+
+  // Beside another night's bursts of the same names, they are still the first night's.
+  Copy("archive/night", "next");
+  fs::remove_all(m_Folder / "next/out");
+  fs::rename(m_Folder / "archive/night/out", m_Folder / "next/out");
+  EXPECT_THAT(resume("next", "next/out --format fits"), HasSubstr("0 done, 0 skipped, 2 failed"));
+  EXPECT_THAT(resume("archive/night", "next/out --format fits"), HasSubstr("0 done, 2 skipped"));
+}
+
+TEST_F(BatchResults, RemembersEarlierOutputsWhenARunStopsBetweenItsRecords)
+{
+  WriteFrames(1);
+  const std::string stack =
+    Text("hologram --batch in --outdir in --resume --format mha --stack 0.1:0.1:0.3 --all-in-focus", Light);
+  Succeed(stack + " --depth-map depth.tif");
+
+  // As a kill leaves it while the outputs are renamed.
+  const std::string path = "in/.itk-optics/done/f1.mha.json";
+  auto              record = nlohmann::ordered_json::parse(m_Folder.Read(path));
+  for (auto & stamp : record["outputs"])
+  {
+    stamp = nullptr;
+  }
+  record.erase("inputs");
+  record.erase("report");
+  m_Folder.Write(path, record.dump());
+  EXPECT_THAT(Succeed(stack), HasSubstr("1 done, 0 skipped"));
+  EXPECT_THAT(Succeed(stack), HasSubstr("0 done, 1 skipped"));
+}
+
+TEST_F(BatchResults, ResumesFromRecordsWithoutAFolderOrChecksums)
+{
+  WriteFrames(1);
+  Hologram("--batch in --outdir in --format mha");
+  const std::string path = "in/.itk-optics/done/f1.mha.json";
+  auto              record = nlohmann::ordered_json::parse(m_Folder.Read(path));
+  record["outputs"]["f1.mha"].erase(2);
+  record.erase("folder");
+  record.erase("earlier_outputs");
+  m_Folder.Write(path, record.dump());
+  EXPECT_THAT(Hologram("--batch in --outdir in --format mha --resume"), HasSubstr("0 done, 1 skipped"));
+}
+} // namespace
+} // namespace itk::optics::test
