@@ -12,6 +12,7 @@ add_library(
   Batch/Naming.cxx
   Batch/Record.cxx
   Batch/Results.cxx
+  Batch/Stamp.cxx
   Batch/Tally.cxx
   CameraCommand.cxx
   CameraMatrices.cxx

@@ -178,14 +178,72 @@ TEST_F(BatchResults, ResumesAfterAMove)
   MakeFolder("archive");
   fs::rename(m_Folder / "night", m_Folder / "archive/night");
   EXPECT_THAT(resume("archive/night", "archive/night/out"), HasSubstr("0 done, 2 skipped"));
-  EXPECT_THAT(resume("archive/night", "archive/night/out --format fits"), HasSubstr("2 done"));
+  fs::rename(m_Folder / "archive/night/out", m_Folder / "results");
+  EXPECT_THAT(resume("archive/night", "results"), HasSubstr("0 done, 2 skipped"));
+  WriteEven("archive/night/a/f1.nrrd");
+  EXPECT_THAT(resume("archive/night", "results"), HasSubstr("1 done, 1 skipped"));
+}
 
-  // Beside another night's bursts of the same names, they are still the first night's.
-  Copy("archive/night", "next");
-  fs::remove_all(m_Folder / "next/out");
-  fs::rename(m_Folder / "archive/night/out", m_Folder / "next/out");
-  EXPECT_THAT(resume("next", "next/out --format fits"), HasSubstr("0 done, 0 skipped, 2 failed"));
-  EXPECT_THAT(resume("archive/night", "next/out --format fits"), HasSubstr("0 done, 2 skipped"));
+TEST_F(BatchResults, KeepsThoseOfAnotherNightWhereverTheyArePut)
+{
+  WriteFrames(2);
+  for (const std::string night : { "1", "2" })
+  {
+    MakeFolder(night);
+    Succeed(Text("convert in/f", night, ".nrrd ", night, "/a.fits"));
+    m_Folder.Write(night + "/a.nhdr",
+                   "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 8 8\nencoding: raw\ndata file: a.raw\n");
+    m_Folder.Write(night + "/a.raw", std::string(64, night[0]));
+  }
+  const auto expectKept = [&](const std::string & arguments) {
+    EXPECT_THAT(m_Folder.Run("convert --resume --batch " + arguments).err, HasSubstr("is the result of")) << arguments;
+  };
+  for (const std::string name : { "a.fits", "a.fits[0]", "a.nhdr" })
+  {
+    Succeed(Text("convert --batch '1/", name, "' --outdir 1/out"));
+    Copy("1/out", "2/out");
+    expectKept(Text("'2/", name, "' --outdir 2/out"));
+    fs::remove_all(m_Folder / "2/out");
+    fs::rename(m_Folder / "1/out", m_Folder / "2/out");
+    expectKept(Text("'2/", name, "' --outdir 2/out"));
+    fs::remove_all(m_Folder / "2/out");
+  }
+  fs::create_directory_symlink("1", m_Folder / "tonight");
+  Succeed("convert --batch tonight/a.fits --outdir out");
+  fs::remove(m_Folder / "tonight");
+  fs::create_directory_symlink("2", m_Folder / "tonight");
+  expectKept("tonight/a.fits --outdir out");
+}
+
+TEST_F(BatchResults, SeesAChangeInTheOriginalThatACopiedListNames)
+{
+  WriteNight();
+  WriteEven("night/dark.nrrd");
+  m_Folder.Write("night/darks.txt", m_Folder / "night/dark.nrrd");
+  Restore("--batch night/a --outdir night/out --dark night/darks.txt");
+  const std::string copy =
+    "speckle --method shift-and-add --resume --batch copy/a --outdir copy/out --dark copy/darks.txt";
+  EXPECT_THAT(m_Folder.Run(copy, "cp -pR night copy").out, HasSubstr("0 done, 1 skipped"));
+  WriteEven("night/dark.nrrd", 2);
+  EXPECT_THAT(m_Folder.Run(copy).out, HasSubstr("1 done, 0 skipped"));
+}
+
+TEST_F(BatchResults, KnowsWhatWasMadeOfResultsWhateverBecomesOfThose)
+{
+  WriteNight();
+  Restore("--batch night --outdir night");
+  Succeed("convert --batch 'night/*.nrrd' --outdir night --format png");
+  fs::remove(m_Folder / "night/a.nrrd");
+  EXPECT_THAT(Restore("--batch night --outdir night").out, HasSubstr("1 done, 1 skipped, 0 failed"));
+
+  // A result that takes the name of an input's source does not make that input a result.
+  MakeFolder("raw");
+  Succeed(
+    "simulate burst raw/c.fits --size 64 --frames 8 --diameter 0.98m --wavelength 705.8nm --scale 0.052 --r0 20cm");
+  Succeed("convert --batch raw --outdir cubes");
+  fs::remove(m_Folder / "raw/c.fits");
+  EXPECT_THAT(Restore("--batch cubes --outdir raw --format fits").out, HasSubstr("1 done"));
+  EXPECT_THAT(Restore("--batch cubes --outdir raw --format fits").out, HasSubstr("1 skipped"));
 }
 
 TEST_F(BatchResults, RemembersEarlierOutputsWhenARunStopsBetweenItsRecords)
@@ -202,7 +260,6 @@ TEST_F(BatchResults, RemembersEarlierOutputsWhenARunStopsBetweenItsRecords)
   {
     stamp = nullptr;
   }
-  record.erase("inputs");
   record.erase("report");
   m_Folder.Write(path, record.dump());
   EXPECT_THAT(Succeed(stack), HasSubstr("1 done, 0 skipped"));
@@ -216,10 +273,14 @@ TEST_F(BatchResults, ResumesFromRecordsWithoutAFolderOrChecksums)
   const std::string path = "in/.itk-optics/done/f1.mha.json";
   auto              record = nlohmann::ordered_json::parse(m_Folder.Read(path));
   record["outputs"]["f1.mha"].erase(2);
-  record.erase("folder");
-  record.erase("earlier_outputs");
+  record["inputs"].front().erase(2);
+  for (const char * key : { "folder", "source", "earlier_outputs", "earlier_commands" })
+  {
+    record.erase(key);
+  }
   m_Folder.Write(path, record.dump());
   EXPECT_THAT(Hologram("--batch in --outdir in --format mha --resume"), HasSubstr("0 done, 1 skipped"));
+  EXPECT_THAT(Hologram("--batch in --outdir in --format mha --resume --band-limit"), HasSubstr("1 done, 0 skipped"));
 }
 } // namespace
 } // namespace itk::optics::test

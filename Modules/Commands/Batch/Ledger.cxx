@@ -2,6 +2,7 @@
 #include "Commands/Batch/Ledger.h"
 
 #include "Commands/Batch/Record.h"
+#include "IO/FileList.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -90,29 +91,37 @@ Ledger::RecipeOf(const Arguments & run) const
 bool
 Ledger::IsFinished(const Arguments & run, const std::string & recipe) const
 {
-  const Record record(m_Folder, run.Word("OUT"));
-  const auto   holds = [&](const Record & view) {
-    return view.GetRecipe() == Record::Json::parse(recipe) && view.HasUnchangedInputs();
-  };
-  return record.HasUnchangedOutputs(OutputsOf(m_Command.parameters, run)) && (holds(record) || holds(record.Moved()));
+  Record     record(m_Folder, run.Word("OUT"));
+  const auto holds = [&] { return record.GetRecipe() == Record::Json::parse(recipe) && record.HasUnchangedInputs(); };
+  if (!record.HasUnchangedOutputs(OutputsOf(m_Command.parameters, run)))
+  {
+    return false;
+  }
+  if (!holds())
+  {
+    record = record.Moved();
+    if (!holds())
+    {
+      return false;
+    }
+  }
+  record.Settle();
+  return true;
 }
 
 std::string
 Ledger::OtherSourceOf(const Arguments & run, const std::string & recipe) const
 {
   const Record      record(m_Folder, run.Word("OUT"));
-  const std::string before = Record::SourceOf(record.GetRecipe());
   const std::string source = Record::SourceOf(Record::Json::parse(recipe));
-  if (std::error_code ignored; before == source || !fs::exists(run.Word("OUT"), ignored))
-  {
-    return "";
-  }
-  // An input that has come along with the folder has kept its time, or lost it as the outputs have. Otherwise the
-  // folder has been put beside other inputs.
-  const Record moved = record.Moved();
-  const bool   cameAlong = Record::SourceOf(moved.GetRecipe()) == source &&
-                           (moved.HasUnchangedInputs(source) || !moved.HasUnchangedOutput(run.Word("OUT")));
-  return cameAlong ? "" : before;
+  const auto        leadsToSource = [&](const Record & view) {
+    return Record::SourceOf(view.GetRecipe()) == source && view.HasSameSource();
+  };
+  std::error_code ignored;
+  const bool      isOfAnother = !record.GetRecipe().empty() && fs::exists(run.Word("OUT"), ignored) &&
+                                record.GetRealSource() != io::Resolved(source) && !leadsToSource(record) &&
+                                !leadsToSource(record.Moved());
+  return isOfAnother ? record.GetRealSource() : "";
 }
 
 void
@@ -120,9 +129,9 @@ Ledger::Commit(Invocation & invocation, const std::string & recipe, const io::Re
 {
   const Arguments & run = invocation.GetArguments();
   Record            record(m_Folder, run.Word("OUT"));
-  record.Begin(Record::Json::parse(recipe), OutputsOf(m_Command.parameters, run));
+  record.Begin(Record::Json::parse(recipe), inputs, OutputsOf(m_Command.parameters, run));
   invocation.Commit();
-  record.Finish(inputs, Record::Json::parse(invocation.GetReport().ToJson()));
+  record.Finish(Record::Json::parse(invocation.GetReport().ToJson()));
 }
 
 std::string

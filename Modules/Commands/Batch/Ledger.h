@@ -25,7 +25,8 @@ public:
   std::string
   RecipeOf(const Arguments & run) const;
 
-  /** Whether the outputs were made by this recipe, and neither they nor any file that was read has changed since. */
+  /** Whether the outputs were made by this recipe, and neither they nor any file that was read has changed since.
+   * If so, a record that has been moved is brought up to date. */
   bool
   IsFinished(const Arguments & run, const std::string & recipe) const;
 

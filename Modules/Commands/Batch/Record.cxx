@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Batch/Record.h"
 
+#include "Commands/Batch/Stamp.h"
 #include "Core/detail/Error.h"
 #include "IO/FileList.h"
 #include "IO/PendingFile.h"
-#include "itk_zlib.h"
 
-#include <array>
+#include <unistd.h>
+
 #include <fstream>
+#include <set>
 
 namespace itk::optics::cli
 {
@@ -56,46 +58,25 @@ ObjectAt(const Json & json, const char * key)
   return found != json.end() && found->is_object() ? *found : none;
 }
 
-/** The CRC-32 of 16 pages spread over a file: it tells a copy from another image of that size, and costs little. */
-std::uint32_t
-ChecksumOf(const fs::path & path, std::int64_t bytes)
-{
-  constexpr std::int64_t pages = 16;
-  std::array<char, 4096> page{};
-  const std::int64_t     lastStart = std::max<std::int64_t>(bytes - std::int64_t{ page.size() }, 0);
-  std::ifstream          file(path, std::ios::binary);
-  uLong                  sum = 0;
-  for (std::int64_t i = 0; i < pages && file; ++i)
-  {
-    file.seekg(lastStart * i / (pages - 1)).read(page.data(), page.size());
-    sum = crc32(sum, reinterpret_cast<const Bytef *>(page.data()), static_cast<uInt>(file.gcount()));
-  }
-  return static_cast<std::uint32_t>(sum);
-}
-
-/** Its bytes, its time and its checksum. An input's stamp lacks the last. */
+/** The first few that belong to the source get a checksum: itself, a header's data file, a folder's frames. */
 Json
-StampOfOutput(const fs::path & path)
+StampsOfInputs(const io::ReadLog::Files & inputs, const fs::path & source)
 {
-  const auto file = io::FileStamp::Of(path);
-  return { file.bytes, file.modifiedNanoseconds, ChecksumOf(path, file.bytes) };
-}
-
-bool
-IsUnchanged(const fs::path & path, const Json & stamp)
-{
-  const auto file = io::FileStamp::Of(path);
-  return stamp.is_array() && stamp.size() > 1 && stamp[0] == file.bytes && stamp[1] == file.modifiedNanoseconds;
-}
-
-/** cp and tar change a file's time. An output that was about to be written has no stamp. */
-bool
-IsResult(const fs::path & path, const Json & stamp)
-{
-  const std::int64_t bytes = io::FileStamp::Of(path).bytes;
-  const bool         mayBeCopy = stamp.is_array() && stamp.size() > 2 && stamp[0] == bytes;
-  return bytes >= 0 &&
-         (stamp.is_null() || IsUnchanged(path, stamp) || (mayBeCopy && stamp[2] == ChecksumOf(path, bytes)));
+  const std::string stem = fs::path(source).replace_extension().string() + '.';
+  int               checksums = 3;
+  Json              stamps = Json::object();
+  for (const auto & [input, state] : inputs)
+  {
+    Stamp          stamp{ state.bytes, state.modifiedNanoseconds };
+    const fs::path path = Normalized(input);
+    if (checksums > 0 && (path == source || path.parent_path() == source || path.string().rfind(stem, 0) == 0))
+    {
+      stamp.push_back(StampWithChecksum(input)[2]);
+      --checksums;
+    }
+    stamps[Escaped(input)] = stamp;
+  }
+  return stamps;
 }
 } // namespace
 
@@ -124,8 +105,8 @@ Record::SourceOf(const Json & recipe)
 }
 
 Record::Record(const fs::path & folder, const fs::path & output)
-  : m_Folder(folder)
-  , m_Path(folder / Folder / (output.filename().string() + ".json"))
+  : m_Folder(fs::absolute(folder))
+  , m_Path(m_Folder / Folder / (output.filename().string() + ".json"))
 {
   if (std::error_code ignored; fs::is_regular_file(m_Path, ignored))
   {
@@ -137,34 +118,51 @@ Record::Record(const fs::path & folder, const fs::path & output)
   }
 }
 
+bool
+Record::HasMoved() const
+{
+  const Json folder = m_Json.value("folder", Json());
+  return folder.is_string() && folder != Escaped(Normalized(m_Folder));
+}
+
 Record
 Record::Moved() const
 {
-  Record         moved = *this;
-  const fs::path here = Normalized(m_Folder);
-  const Json     folder = m_Json.value("folder", Json());
-  if (!folder.is_string() || folder == Escaped(here) || ObjectAt(GetRecipe(), "files").empty())
+  Record moved = *this;
+  if (!HasMoved() || ObjectAt(ObjectAt(m_Json, "recipe"), "files").empty())
   {
     return moved;
   }
-  const fs::path before = Unescaped(folder.get<std::string>());
-  const auto     follow = [&](const std::string & name) {
-    const fs::path  path = Unescaped(name);
-    const fs::path  now = Normalized(here / path.lexically_normal().lexically_relative(before));
-    std::error_code ignored;
-    return path.is_absolute() && fs::exists(io::SplitExtension(now).first, ignored) ? Escaped(now) : name;
+  const fs::path before = Unescaped(m_Json["folder"].get<std::string>());
+  const auto     exists = [](const fs::path & path) {
+    return io::FileStamp::Of(io::SplitExtension(path).first).bytes >= 0;
   };
+  const auto follow = [&](const fs::path & path) {
+    const fs::path now = Normalized(m_Folder / path.lexically_normal().lexically_relative(before));
+    return path.is_absolute() && exists(now) ? now : path;
+  };
+  std::set<fs::path> named;
   for (Json & names : moved.m_Json["recipe"]["files"])
   {
     for (Json & name : names)
     {
-      name = name.is_string() ? follow(name.get<std::string>()) : "";
+      const std::string path = name.is_string() ? Unescaped(name.get<std::string>()) : "";
+      named.insert(io::SplitExtension(path).first);
+      name = Escaped(follow(path));
     }
   }
   Json & inputs = moved.m_Json["inputs"] = Json::object();
   for (const auto & input : ObjectAt(m_Json, "inputs").items())
   {
-    inputs[follow(input.key())] = input.value();
+    const fs::path path = Unescaped(input.key());
+    const fs::path normal = path.lexically_normal();
+    // The copy of a list or a header may still name the original, so both must be unchanged.
+    if (named.count(normal) + named.count(normal.parent_path()) == 0 && exists(path))
+    {
+      const Stamp & stamp = input.value();
+      inputs[input.key()] = HasChecksum(stamp) ? Stamp{ stamp[0], stamp[1] } : stamp;
+    }
+    inputs[Escaped(follow(path))] = input.value();
   }
   return moved;
 }
@@ -181,6 +179,30 @@ Record::GetReport() const
   return m_Json.value("report", Json());
 }
 
+std::string
+Record::GetRealSource() const
+{
+  const Json source = m_Json.value("source", Json());
+  return source.is_string() ? Unescaped(source.get<std::string>()) : io::Resolved(SourceOf(GetRecipe()));
+}
+
+std::vector<std::string>
+Record::Lineage() const
+{
+  const Json command = ObjectAt(m_Json, "recipe").value("command", Json());
+  if (!command.is_string())
+  {
+    return {};
+  }
+  std::vector<std::string> commands;
+  for (const Json & earlier : m_Json.value("earlier_commands", Json()))
+  {
+    commands.push_back(earlier.is_string() ? earlier.get<std::string>() : "");
+  }
+  commands.push_back(command.get<std::string>());
+  return commands;
+}
+
 Json
 Record::StampsOfResults() const
 {
@@ -189,9 +211,12 @@ Record::StampsOfResults() const
   {
     for (const auto & output : ObjectAt(m_Json, key).items())
     {
-      if (const fs::path path = m_Folder / Unescaped(output.key()); IsResult(path, output.value()))
+      // One that was about to be written has no stamp.
+      const fs::path path = m_Folder / Unescaped(output.key());
+      const Stamp    stamp = output.value().is_null() ? StampWithChecksum(path) : output.value();
+      if (std::error_code ignored; fs::exists(path, ignored) && IsUnchangedOrCopied(path, stamp))
       {
-        stamps[output.key()] = output.value().is_null() ? StampOfOutput(path) : output.value();
+        stamps[output.key()] = stamp;
       }
     }
   }
@@ -211,60 +236,80 @@ Record::Results() const -> Paths
 }
 
 bool
-Record::HasUnchangedOutput(const fs::path & output) const
-{
-  return IsUnchanged(output, ObjectAt(m_Json, "outputs").value(Escaped(output.filename()), Json()));
-}
-
-bool
 Record::HasUnchangedOutputs(const Paths & outputs) const
 {
-  return ObjectAt(m_Json, "outputs").size() == outputs.size() &&
-         std::all_of(outputs.begin(), outputs.end(), [&](const auto & output) { return HasUnchangedOutput(output); });
+  const Json & stamps = ObjectAt(m_Json, "outputs");
+  const auto   isUnchanged = [&](const fs::path & output) {
+    return IsUnchanged(output, stamps.value(Escaped(output.filename()), Json()));
+  };
+  return stamps.size() == outputs.size() && std::all_of(outputs.begin(), outputs.end(), isUnchanged);
 }
 
 bool
-Record::HasUnchangedInputs(const std::string & start) const
+Record::HasUnchangedInputs() const
 {
   const auto inputs = ObjectAt(m_Json, "inputs").items();
-  return std::all_of(inputs.begin(), inputs.end(), [&](const auto & input) {
-    const fs::path path = Unescaped(input.key());
-    return path.lexically_normal().string().rfind(start, 0) != 0 || IsUnchanged(path, input.value());
+  return std::all_of(inputs.begin(), inputs.end(), [](const auto & input) {
+    return IsUnchanged(Unescaped(input.key()), input.value());
   });
 }
 
+bool
+Record::HasSameSource() const
+{
+  const auto inputs = ObjectAt(m_Json, "inputs").items();
+  const auto isOfSource = [](const auto & input) { return HasChecksum(input.value()); };
+  return std::any_of(inputs.begin(), inputs.end(), isOfSource) &&
+         std::all_of(inputs.begin(), inputs.end(), [&](const auto & input) {
+           return !isOfSource(input) || IsUnchangedOrCopied(Unescaped(input.key()), input.value());
+         });
+}
+
 void
-Record::Begin(const Json & recipe, const Paths & outputs)
+Record::Begin(const Json & recipe, const io::ReadLog::Files & inputs, const Paths & outputs)
 {
   Json unstamped = Json::object();
   for (const std::string & output : outputs)
   {
     unstamped[Escaped(fs::path(output).filename())] = nullptr;
   }
+  const fs::path source = io::SplitExtension(SourceOf(recipe)).first;
+  const Record   ofSource(source.parent_path(), source);
+  const bool     isResult = ofSource.StampsOfResults().contains(Escaped(source.filename()));
+
   // The outputs come first, so that a write that is cut short cannot give old outputs a new recipe.
   m_Json = { { "format", RecordFormat },
              { "outputs", unstamped },
              { "earlier_outputs", StampsOfResults() },
+             { "earlier_commands", isResult ? Json(ofSource.Lineage()) : Json::array() },
              { "folder", Escaped(Normalized(m_Folder)) },
-             { "recipe", recipe } };
+             { "source", Escaped(io::Resolved(SourceOf(recipe))) },
+             { "recipe", recipe },
+             { "inputs", StampsOfInputs(inputs, source) } };
   Write();
 }
 
 void
-Record::Finish(const io::ReadLog::Files & inputs, const Json & report)
+Record::Finish(const Json & report)
 {
   for (const auto & output : m_Json["outputs"].items())
   {
-    output.value() = StampOfOutput(m_Folder / Unescaped(output.key()));
+    output.value() = StampWithChecksum(m_Folder / Unescaped(output.key()));
     m_Json["earlier_outputs"].erase(output.key());
-  }
-  Json & stamps = m_Json["inputs"] = Json::object();
-  for (const auto & [input, stamp] : inputs)
-  {
-    stamps[Escaped(input)] = { stamp.bytes, stamp.modifiedNanoseconds };
   }
   m_Json["report"] = report;
   Write();
+}
+
+void
+Record::Settle()
+{
+  if (HasMoved() && access(m_Path.c_str(), W_OK) == 0)
+  {
+    m_Json["folder"] = Escaped(Normalized(m_Folder));
+    m_Json["source"] = Escaped(io::Resolved(SourceOf(GetRecipe())));
+    Write();
+  }
 }
 
 void

@@ -43,32 +43,47 @@ public:
   Json
   GetReport() const;
 
+  /** The source with its links followed. */
+  std::string
+  GetRealSource() const;
+
+  /** The commands of the batches that have led to its outputs, ending with its own. */
+  std::vector<std::string>
+  Lineage() const;
+
   /** The names of its outputs, and of those of earlier runs, that are still there or are copies of those. */
   Paths
   Results() const;
 
-  /** Whether it is an output, with the size and the time that it was written with. */
-  bool
-  HasUnchangedOutput(const std::filesystem::path & output) const;
-
-  /** The same for each, and there are no others. */
+  /** Whether just these are its outputs, with the size and the time that they were written with. */
   bool
   HasUnchangedOutputs(const Paths & outputs) const;
 
-  /** Whether the files that were read are as they were then, or those whose paths have this `start`. */
+  /** The same for the files that were read. */
   bool
-  HasUnchangedInputs(const std::string & start = "") const;
+  HasUnchangedInputs() const;
+
+  /** Whether the source's path still leads to what was read, or to a copy of that. */
+  bool
+  HasSameSource() const;
 
   /** Before the outputs are replaced. Should the run be killed, they are then known as results, and as unfinished. */
   void
-  Begin(const Json & recipe, const Paths & outputs);
+  Begin(const Json & recipe, const io::ReadLog::Files & inputs, const Paths & outputs);
 
   void
-  Finish(const io::ReadLog::Files & inputs, const Json & report);
+  Finish(const Json & report);
+
+  /** Notes where its folder and its source are now, so that the next move counts from here. */
+  void
+  Settle();
 
 private:
   Json
   StampsOfResults() const;
+
+  bool
+  HasMoved() const;
 
   void
   Write() const;

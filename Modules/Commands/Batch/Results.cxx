@@ -15,22 +15,15 @@ bool
 Results::IsOwn(const std::string & path) const
 {
   const Origin * origin = OriginOf(path);
-  return origin && (origin->command.empty() || origin->command == m_Command);
+  return origin && (origin->lineage.empty() || origin->lineage.back() == m_Command);
 }
 
 bool
 Results::StemsFromOwn(const std::string & path) const
 {
-  constexpr int mostSteps = 8; // files that were converted there and back are each other's source
-  std::string   file = path;
-  for (int step = 0; step < mostSteps && !file.empty(); ++step, file = SourceOf(file))
-  {
-    if (IsOwn(file))
-    {
-      return true;
-    }
-  }
-  return false;
+  const Origin * origin = OriginOf(path);
+  return origin &&
+         (origin->lineage.empty() || std::count(origin->lineage.begin(), origin->lineage.end(), m_Command) > 0);
 }
 
 std::string
@@ -53,15 +46,15 @@ Results::OriginsIn(const std::filesystem::path & folder) -> Origins
       continue;
     }
     const Record record = Record(folder, entry->path().stem()).Moved();
-    Record::Json recipe = record.GetRecipe();
-    if (!recipe["command"].is_string())
+    const Origin origin{ record.Lineage(), Record::SourceOf(record.GetRecipe()) };
+    if (origin.lineage.empty())
     {
       origins.try_emplace(entry->path().stem());
       continue;
     }
     for (const std::string & name : record.Results())
     {
-      origins[name] = { recipe["command"].get<std::string>(), Record::SourceOf(recipe) };
+      origins[name] = origin;
     }
   }
   return origins;
@@ -88,7 +81,7 @@ Results::OriginOf(const std::string & path) const -> const Origin *
     if (itksys::SystemTools::StringEndsWith(name, ending.c_str()))
     {
       const auto found = origins.find(name.substr(0, name.size() - ending.size()) + m_Endings.at("OUT"));
-      if (found != origins.end() && found->second.command.empty())
+      if (found != origins.end() && found->second.lineage.empty())
       {
         return &found->second;
       }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace itk::optics::cli
 {
@@ -31,8 +32,8 @@ private:
   /** Both are empty where a record is torn, which then tells only of its main output. */
   struct Origin
   {
-    std::string command;
-    std::string source;
+    std::vector<std::string> lineage;
+    std::string              source;
   };
   using Origins = std::map<std::string, Origin>; ///< by the files' names
 
