@@ -291,6 +291,12 @@ ExpandFileLists(const std::vector<std::string> & paths, bool takesRaw, std::vect
 }
 
 std::string
+Normalized(const std::string & path)
+{
+  return (fs::absolute(path) / "").lexically_normal().parent_path();
+}
+
+std::string
 Resolved(const std::string & path)
 {
   std::error_code error;

@@ -15,6 +15,10 @@ ExpandFileLists(const std::vector<std::string> & paths,
                 bool                             takesRaw = false,
                 std::vector<std::string> *       warnings = nullptr);
 
+/** Absolute, and without ".", ".." or a slash at its end. Links are not followed. */
+std::string
+Normalized(const std::string & path);
+
 /** Absolute and without links, as far as the path exists. */
 std::string
 Resolved(const std::string & path);

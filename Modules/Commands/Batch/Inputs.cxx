@@ -31,13 +31,6 @@ IsFolder(const std::string & path)
   return fs::is_directory(path, ignored);
 }
 
-/** The same for each spelling of a path. */
-std::string
-KeyOf(const std::string & path)
-{
-  return (fs::absolute(path) / "").lexically_normal();
-}
-
 /** Three planes are colours. Nothing if the file cannot be read. */
 std::optional<bool>
 IsSingleFrame(const std::string & file, const io::Raw & raw)
@@ -158,7 +151,7 @@ private:
     std::string key;
     for (const std::string & file : files)
     {
-      key += KeyOf(file) + '\0';
+      key += io::Normalized(file) + '\0';
     }
     if (m_Seen.insert(key).second)
     {
@@ -213,7 +206,7 @@ private:
   {
     const Paths images = io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value());
     const Paths inputs = InputsAmong(images);
-    m_Opened.insert(KeyOf(folder));
+    m_Opened.insert(io::Normalized(folder));
     m_Named += inputs.size() < images.size() || m_Naming->IsOutputFolder(folder) ? 1 : 0;
     AddImages(folder, inputs);
 
@@ -236,7 +229,8 @@ private:
   HoldsInputs(const std::string & folder, int levels) const
   try
   {
-    if (m_Naming->IsSharedInput(folder) || m_Naming->IsOutputFolder(folder) || m_Opened.count(KeyOf(folder)) > 0)
+    if (m_Naming->IsSharedInput(folder) || m_Naming->IsOutputFolder(folder) ||
+        m_Opened.count(io::Normalized(folder)) > 0)
     {
       return false;
     }

@@ -23,7 +23,7 @@ std::string
 StemOf(const Item & item, int folders, bool keepsEnding)
 {
   const auto [file, unit] = io::SplitExtension(item.files.front());
-  fs::path path = (fs::absolute(file) / "").lexically_normal().parent_path();
+  fs::path path = io::Normalized(file);
   fs::path name = path.filename();
   if (std::error_code ignored; !keepsEnding && !fs::is_directory(path, ignored))
   {
@@ -83,6 +83,18 @@ ChooseStems(std::vector<Item> & items)
       TellApart(group);
     }
   }
+}
+
+/** False, with nothing dropped, if that would leave no item. */
+bool
+DropUnlessAll(std::vector<Item> & items, const std::function<bool(const Item &)> & isDropped)
+{
+  if (std::all_of(items.begin(), items.end(), isDropped))
+  {
+    return false;
+  }
+  items.erase(std::remove_if(items.begin(), items.end(), isDropped), items.end());
+  return true;
 }
 
 std::map<std::string, std::string>
@@ -164,9 +176,8 @@ Naming::DropEarlierResults(std::vector<Item> & items) const
   const auto isResult = [&](const Item & item) {
     return IsOutputFolder(fs::absolute(item.files.front()).parent_path()) && m_Results.IsOwn(item.files.front());
   };
-  if (!std::all_of(items.begin(), items.end(), isResult))
+  if (DropUnlessAll(items, isResult))
   {
-    items.erase(std::remove_if(items.begin(), items.end(), isResult), items.end());
     return;
   }
   std::set<std::string> inputs;
@@ -174,14 +185,10 @@ Naming::DropEarlierResults(std::vector<Item> & items) const
   {
     inputs.insert(FileOf(item.files.front()));
   }
-  const auto isMadeOfAnother = [&](const Item & item) {
+  DropUnlessAll(items, [&](const Item & item) {
     const std::string source = m_Results.SourceOf(item.files.front());
     return !source.empty() && inputs.count(FileOf(source)) > 0;
-  };
-  if (!std::all_of(items.begin(), items.end(), isMadeOfAnother))
-  {
-    items.erase(std::remove_if(items.begin(), items.end(), isMadeOfAnother), items.end());
-  }
+  });
 }
 
 void

@@ -43,12 +43,6 @@ Unescaped(const std::string & text)
   return path;
 }
 
-fs::path
-Normalized(const fs::path & path)
-{
-  return (fs::absolute(path) / "").lexically_normal().parent_path();
-}
-
 /** An empty one if there is no such object. */
 const Json &
 ObjectAt(const Json & json, const char * key)
@@ -68,7 +62,7 @@ StampsOfInputs(const io::ReadLog::Files & inputs, const fs::path & source)
   for (const auto & [input, state] : inputs)
   {
     Stamp          stamp{ state.bytes, state.modifiedNanoseconds };
-    const fs::path path = Normalized(input);
+    const fs::path path = io::Normalized(input);
     if (checksums > 0 && (path == source || path.parent_path() == source || path.string().rfind(stem, 0) == 0))
     {
       stamp.push_back(StampWithChecksum(input)[2]);
@@ -87,7 +81,7 @@ Record::NamesOf(const Paths & inputs, bool takesRaw)
   for (const std::string & path : inputs)
   {
     std::error_code ignored;
-    names.push_back(Escaped(Normalized(path)));
+    names.push_back(Escaped(io::Normalized(path)));
     for (const std::string & image : fs::is_directory(path, ignored) ? io::ImagesIn(path, false, takesRaw) : Paths{})
     {
       names.push_back(Escaped(fs::path(image).filename()));
@@ -122,7 +116,7 @@ bool
 Record::HasMoved() const
 {
   const Json folder = m_Json.value("folder", Json());
-  return folder.is_string() && folder != Escaped(Normalized(m_Folder));
+  return folder.is_string() && folder != Escaped(io::Normalized(m_Folder));
 }
 
 Record
@@ -138,7 +132,7 @@ Record::Moved() const
     return io::FileStamp::Of(io::SplitExtension(path).first).bytes >= 0;
   };
   const auto follow = [&](const fs::path & path) {
-    const fs::path now = Normalized(m_Folder / path.lexically_normal().lexically_relative(before));
+    const fs::path now = io::Normalized(m_Folder / path.lexically_normal().lexically_relative(before));
     return path.is_absolute() && exists(now) ? now : path;
   };
   std::set<fs::path> named;
@@ -282,7 +276,7 @@ Record::Begin(const Json & recipe, const io::ReadLog::Files & inputs, const Path
              { "outputs", unstamped },
              { "earlier_outputs", StampsOfResults() },
              { "earlier_commands", isResult ? Json(ofSource.Lineage()) : Json::array() },
-             { "folder", Escaped(Normalized(m_Folder)) },
+             { "folder", Escaped(io::Normalized(m_Folder)) },
              { "source", Escaped(io::Resolved(SourceOf(recipe))) },
              { "recipe", recipe },
              { "inputs", StampsOfInputs(inputs, source) } };
@@ -306,7 +300,7 @@ Record::Settle()
 {
   if (HasMoved() && access(m_Path.c_str(), W_OK) == 0)
   {
-    m_Json["folder"] = Escaped(Normalized(m_Folder));
+    m_Json["folder"] = Escaped(io::Normalized(m_Folder));
     m_Json["source"] = Escaped(io::Resolved(SourceOf(GetRecipe())));
     Write();
   }
