@@ -42,7 +42,7 @@ target_include_directories(ITKOptics INTERFACE $<INSTALL_INTERFACE:${header_dir}
 if(TARGET ITKOpticsFITS)
   target_include_directories(ITKOpticsFITS INTERFACE $<INSTALL_INTERFACE:${header_dir}>)
   target_sources(ITKOpticsRegisteredFITS INTERFACE $<INSTALL_INTERFACE:${package_dir}/Registration.cxx>)
-  install(FILES Modules/IO/FITS/Registration.cxx DESTINATION ${package_dir} COMPONENT Development)
+  install(FILES Modules/IO/Formats/FITS/Registration.cxx DESTINATION ${package_dir} COMPONENT Development)
 endif()
 
 configure_package_config_file(CMake/ITKOpticsConfig.cmake.in package/ITKOpticsConfig.cmake

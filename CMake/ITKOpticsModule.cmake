@@ -3,8 +3,8 @@
 set(ITKOptics_BUILD_PROGRAM OFF)
 set(Optics_LIBRARIES ITKOptics ITKOpticsFITS)
 set(Optics_INCLUDE_DIRS ${Optics_BINARY_DIR}/filters)
-foreach(folder filters filters/Camera filters/Core filters/Holography filters/Phase filters/Speckle Modules/IO/FITS
-               Modules/IO/Reader)
+foreach(folder filters filters/Camera filters/Core filters/Holography filters/Phase filters/Speckle Modules/IO/Formats/FITS
+               Modules/IO/Image)
   list(APPEND Optics_INCLUDE_DIRS ${Optics_SOURCE_DIR}/${folder})
 endforeach()
 
@@ -37,7 +37,7 @@ else()
 endif()
 
 add_subdirectory(filters)
-add_subdirectory(Modules/IO/FITS)
+add_subdirectory(Modules/IO/Formats/FITS)
 if(ITKOptics_BUILD_READER)
   add_subdirectory(Modules/IO)
 endif()

@@ -30,8 +30,7 @@ endfunction()
 # Filters include each other by their bare names, and what lies under detail/ by its path.
 function(itkoptics_install_headers destination)
   set(root ${PROJECT_SOURCE_DIR})
-  file(GLOB headers CONFIGURE_DEPENDS ${root}/filters/*/itk*.h ${root}/filters/*/itk*.hxx ${root}/Modules/IO/*/itk*.h
-       ${root}/Modules/IO/*/itk*.hxx)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${root}/filters/itk*.h* ${root}/Modules/IO/itk*.h*)
   install(FILES ${headers} ${PROJECT_BINARY_DIR}/filters/itkOpticsConfigure.h DESTINATION ${destination}
           COMPONENT Development)
   install(DIRECTORY ${root}/filters/ DESTINATION ${destination} COMPONENT Development

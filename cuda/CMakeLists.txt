@@ -12,8 +12,8 @@ add_library(
   Core/CudaGraph.cxx
   Core/CudaQueue.cxx
   Core/CudaTexture.cxx
-  Core/CufftLines.cxx
-  Core/CufftPlan.cxx
+  Core/Fft/CufftLines.cxx
+  Core/Fft/CufftPlan.cxx
   Core/Diagnostics.cxx
   Holography/CudaHolographyKernels.cu
   Holography/CufftLineTransform.cu
@@ -25,7 +25,7 @@ add_library(
   Speckle/CudaBispectrum.cu
   Speckle/CudaSpeckleKernels.cu
   Speckle/CudaTileCut.cu
-  Speckle/CufftSquares.cxx)
+  Core/Fft/CufftSquares.cxx)
 
 string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
 set_source_files_properties(EntryPoint.cxx PROPERTIES COMPILE_DEFINITIONS ITK_OPTICS_CUDA_ARCHITECTURES="${architectures}")

@@ -16,7 +16,7 @@ set(WRAPPER_SUBMODULE_ORDER itkOpticsHolography itkOpticsPhase itkOpticsCamera i
 itk_auto_load_submodules()
 
 # ITK watches only the headers of a folder named include.
-file(GLOB headers ${Optics_SOURCE_DIR}/filters/*/itk*.h ${Optics_SOURCE_DIR}/Modules/IO/*/itk*.h *.h)
+file(GLOB_RECURSE headers ${Optics_SOURCE_DIR}/filters/itk*.h ${Optics_SOURCE_DIR}/Modules/IO/itk*.h *.h)
 foreach(xml IN LISTS CastXML_OUTPUT_FILES)
   add_custom_command(OUTPUT ${xml} APPEND DEPENDS ${headers})
 endforeach()

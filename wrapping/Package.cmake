@@ -2,7 +2,7 @@
 get_property(python_dir CACHE ITK_WRAP_PYTHON_ROOT_BINARY_DIR PROPERTY VALUE)
 set(component COMPONENT ${WRAP_ITK_INSTALL_COMPONENT_IDENTIFIER}RuntimeLibraries)
 
-file(GLOB headers ${Optics_SOURCE_DIR}/filters/*/itk*.h ${Optics_SOURCE_DIR}/Modules/IO/*/itk*.h)
+file(GLOB_RECURSE headers ${Optics_SOURCE_DIR}/filters/itk*.h ${Optics_SOURCE_DIR}/Modules/IO/itk*.h)
 file(GLOB modules CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/itk_optics/*)
 list(FILTER modules EXCLUDE REGEX __pycache__)
 set(hook ${CMAKE_CURRENT_LIST_DIR}/__init_optics__.py)

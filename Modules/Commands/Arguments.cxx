@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Arguments.h"
 
-#include "IO/NumberText.h"
-#include "IO/TextFile.h"
+#include "IO/Support/NumberText.h"
+#include "IO/Support/TextFile.h"
 
 #include <algorithm>
 #include <array>

@@ -2,8 +2,8 @@
 #include "Commands/CameraMatrices.h"
 
 #include "Commands/Frames.h"
-#include "IO/ItkErrors.h"
-#include "IO/TransformFile.h"
+#include "IO/Optics/TransformFile.h"
+#include "IO/Support/ItkErrors.h"
 #include "itkCameraAlignmentEstimator.h"
 
 namespace itk::optics::cli

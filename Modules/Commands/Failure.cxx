@@ -2,7 +2,7 @@
 #include "Commands/Failure.h"
 
 #include "Commands/Arguments.h"
-#include "IO/ItkErrors.h"
+#include "IO/Support/ItkErrors.h"
 
 namespace itk::optics::cli
 {

@@ -3,7 +3,7 @@
 #define itkOpticsFrames_h
 
 #include "Commands/Invocation.h"
-#include "IO/PixelMemory.h"
+#include "IO/Image/PixelMemory.h"
 
 /** The parts of a stack or a series that a command takes one at a time. */
 namespace itk::optics::cli

@@ -2,7 +2,7 @@
 #include "Commands/Commands.h"
 #include "Commands/HologramInput.h"
 #include "Commands/HologramReconstruction.h"
-#include "IO/FileList.h"
+#include "IO/Image/FileList.h"
 
 namespace itk::optics::cli
 {

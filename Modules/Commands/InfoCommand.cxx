@@ -2,7 +2,7 @@
 #include "Commands/Commands.h"
 #include "Commands/Frames.h"
 #include "Commands/Mpi/Launcher.h"
-#include "IO/ItkErrors.h"
+#include "IO/Support/ItkErrors.h"
 #include "itkMultiThreaderBase.h"
 #include "itkOpticsBackends.h"
 #include "itkOpticsConfigure.h"

@@ -2,7 +2,7 @@
 #include "Commands/Interruption.h"
 
 #include "Commands/Terminal.h"
-#include "IO/PendingFile.h"
+#include "IO/Support/PendingFile.h"
 
 #include <semaphore.h>
 #include <unistd.h>

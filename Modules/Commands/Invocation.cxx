@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Invocation.h"
 
-#include "IO/FileList.h"
-#include "IO/ItkErrors.h"
-#include "IO/Raster.h"
+#include "IO/Image/FileList.h"
+#include "IO/Image/Raster.h"
+#include "IO/Support/ItkErrors.h"
 #include "itkOpticsBackends.h"
 
 #include <fstream>

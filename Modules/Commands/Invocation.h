@@ -7,9 +7,9 @@
 #include "Commands/Terminal.h"
 #include "Commands/Workspace.h"
 #include "Core/detail/Peers.h"
-#include "IO/BurstReader.h"
-#include "IO/ImageReader.h"
-#include "IO/ImageWriter.h"
+#include "IO/Image/BurstReader.h"
+#include "IO/Image/ImageReader.h"
+#include "IO/Image/ImageWriter.h"
 #include "itkOpticsEnums.h"
 
 #include <chrono>

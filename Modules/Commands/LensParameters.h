@@ -3,7 +3,7 @@
 #define itkOpticsLensParameters_h
 
 #include "Commands/Invocation.h"
-#include "IO/LensFile.h"
+#include "IO/Optics/LensFile.h"
 
 namespace itk::optics::cli
 {

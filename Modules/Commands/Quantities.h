@@ -3,7 +3,7 @@
 #define itkOpticsQuantities_h
 
 #include "Commands/Invocation.h"
-#include "IO/PixelMemory.h"
+#include "IO/Image/PixelMemory.h"
 
 /** What the commands write of a complex field, as numbers or as a picture. */
 namespace itk::optics::cli

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/ReadingOptions.h"
 
-#include "IO/Channels.h"
+#include "IO/Image/Channels.h"
 
 namespace itk::optics::cli
 {

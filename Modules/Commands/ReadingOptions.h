@@ -3,7 +3,7 @@
 #define itkOpticsReadingOptions_h
 
 #include "Commands/Arguments.h"
-#include "IO/RawFormat.h"
+#include "IO/Image/RawFormat.h"
 
 /** What a file does not say itself. */
 namespace itk::optics::cli

@@ -3,7 +3,7 @@
 #include "Commands/Frames.h"
 #include "Commands/TestObjects.h"
 #include "Core/detail/HostDevice.h"
-#include "IO/TransformFile.h"
+#include "IO/Optics/TransformFile.h"
 
 #include <random>
 

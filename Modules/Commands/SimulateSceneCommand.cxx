@@ -3,7 +3,7 @@
 #include "Commands/ColourChart.h"
 #include "Commands/Commands.h"
 #include "Commands/Spectral.h"
-#include "IO/NumberText.h"
+#include "IO/Support/NumberText.h"
 #include "itkOpticsSpectrum.h"
 
 namespace itk::optics::cli

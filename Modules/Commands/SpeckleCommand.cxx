@@ -2,7 +2,7 @@
 #include "Commands/Frames.h"
 #include "Commands/Quantities.h"
 #include "Commands/TelescopeParameters.h"
-#include "IO/FileList.h"
+#include "IO/Image/FileList.h"
 #include "itkBispectrumSpeckleMaskingFilter.h"
 #include "itkOpticsConfigure.h"
 #include "itkShiftAndAddImageFilter.h"

@@ -2,9 +2,9 @@
 #include "Commands/Spectral.h"
 
 #include "Commands/Frames.h"
-#include "IO/ItkErrors.h"
-#include "IO/NumberText.h"
-#include "IO/SceneNotes.h"
+#include "IO/Image/SceneNotes.h"
+#include "IO/Support/ItkErrors.h"
+#include "IO/Support/NumberText.h"
 #include "itkRGBToSpectralImageFilter.h"
 #include "itkSpectralToSRGBImageFilter.h"
 

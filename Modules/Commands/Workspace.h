@@ -2,7 +2,7 @@
 #ifndef itkOpticsWorkspace_h
 #define itkOpticsWorkspace_h
 
-#include "IO/ReadLog.h"
+#include "IO/Support/ReadLog.h"
 #include "itkProcessObject.h"
 
 #include <any>

@@ -1,45 +1,45 @@
 add_library(
   ITKOpticsReader ${ITKOptics_LIBRARY_TYPE}
-  ByteSource.cxx
-  Channels.cxx
-  Decoders/BmpDecoder.cxx
-  Decoders/EnviDecoder.cxx
-  Decoders/ItkDecoder.cxx
-  Decoders/JpegDecoder.cxx
-  Decoders/NetpbmDecoder.cxx
-  Decoders/NiftiSamples.cxx
-  Decoders/Open.cxx
-  Decoders/RawDecoder.cxx
-  Decoders/SerDecoder.cxx
-  Descriptions.cxx
-  FileList.cxx
-  Inflate.cxx
-  NpyFile.cxx
-  NrrdListHeader.cxx
-  NumberText.cxx
-  PixelMemory.cxx
-  PlainSamples.cxx
-  PngFile.cxx
-  Raster.cxx
-  ReadLog.cxx
-  Reader/Conversion.cxx
-  Reader/FrameSource.cxx
-  Reader/itkOpticsImageFile.cxx
-  SampleCoding.cxx
-  SceneNotes.cxx
-  TextFile.cxx
-  TextHeader.cxx
-  Tiff/ImageJStack.cxx
-  Tiff/MicroscopeStack.cxx
-  Tiff/OmeStack.cxx
-  Tiff/OmeXml.cxx
-  Tiff/TiffDecoder.cxx
-  Tiff/TiffFile.cxx
-  Tiff/TiffPage.cxx
-  Tiff/TiffPages.cxx
-  Tiff/TiffStack.cxx)
+  Support/ByteSource.cxx
+  Image/Channels.cxx
+  Formats/BmpDecoder.cxx
+  Formats/EnviDecoder.cxx
+  Formats/ItkDecoder.cxx
+  Formats/JpegDecoder.cxx
+  Formats/NetpbmDecoder.cxx
+  Formats/NiftiSamples.cxx
+  Image/Open.cxx
+  Formats/RawDecoder.cxx
+  Formats/SerDecoder.cxx
+  Formats/Descriptions.cxx
+  Image/FileList.cxx
+  Support/Inflate.cxx
+  Formats/NpyFile.cxx
+  Formats/NrrdListHeader.cxx
+  Support/NumberText.cxx
+  Image/PixelMemory.cxx
+  Formats/PlainSamples.cxx
+  Formats/PngFile.cxx
+  Image/Raster.cxx
+  Support/ReadLog.cxx
+  Image/Conversion.cxx
+  Image/FrameSource.cxx
+  Image/itkOpticsImageFile.cxx
+  Formats/SampleCoding.cxx
+  Image/SceneNotes.cxx
+  Support/TextFile.cxx
+  Formats/TextHeader.cxx
+  Formats/Tiff/ImageJStack.cxx
+  Formats/Tiff/MicroscopeStack.cxx
+  Formats/Tiff/OmeStack.cxx
+  Formats/Tiff/OmeXml.cxx
+  Formats/Tiff/TiffDecoder.cxx
+  Formats/Tiff/TiffFile.cxx
+  Formats/Tiff/TiffPage.cxx
+  Formats/Tiff/TiffPages.cxx
+  Formats/Tiff/TiffStack.cxx)
 add_library(ITKOptics::Reader ALIAS ITKOpticsReader)
-itkoptics_use_itk(ITKOpticsReader Reader)
+itkoptics_use_itk(ITKOpticsReader Image)
 target_include_directories(ITKOpticsReader PRIVATE ..)
 target_compile_options(ITKOpticsReader PRIVATE $<$<CONFIG:>:-O3>)
 target_link_libraries(
@@ -58,7 +58,7 @@ else()
   target_link_libraries(ITKOpticsReader PRIVATE ${EXPAT_LIBRARIES})
 endif()
 if(MATIO_LIBRARY AND MATIO_INCLUDE_DIR)
-  target_sources(ITKOpticsReader PRIVATE IsetScene.cxx MatFile.cxx)
+  target_sources(ITKOpticsReader PRIVATE Optics/IsetScene.cxx Formats/MatFile.cxx)
   target_compile_definitions(ITKOpticsReader PRIVATE ITK_OPTICS_HAS_MATIO)
   target_include_directories(ITKOpticsReader SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
   target_link_libraries(ITKOpticsReader PRIVATE ${MATIO_LIBRARY})
@@ -71,20 +71,20 @@ endif()
 # What only the program reads and writes.
 add_library(
   ITKOpticsIO STATIC
-  BlurFile.cxx
-  BurstReader.cxx
-  ExportParameters.cxx
-  FilePattern.cxx
-  ImageReader.cxx
-  ImageWriter.cxx
-  IsetLens.cxx
-  LayoutWriters.cxx
-  LensExport.cxx
-  LensFile.cxx
-  LensJson.cxx
-  PendingFile.cxx
-  PsfText.cxx
-  TransformFile.cxx)
+  Optics/BlurFile.cxx
+  Image/BurstReader.cxx
+  Optics/ExportParameters.cxx
+  Image/FilePattern.cxx
+  Image/ImageReader.cxx
+  Image/ImageWriter.cxx
+  Optics/IsetLens.cxx
+  Formats/LayoutWriters.cxx
+  Optics/LensExport.cxx
+  Optics/LensFile.cxx
+  Optics/LensJson.cxx
+  Support/PendingFile.cxx
+  Optics/PsfText.cxx
+  Optics/TransformFile.cxx)
 target_include_directories(ITKOpticsIO PUBLIC ..)
 target_include_directories(ITKOpticsIO SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
 target_link_libraries(

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "IO/LensFile.h"
+#include "IO/Optics/LensFile.h"
 #include "Matlab/Call.h"
 #include "itkDiffractionLimitedOpticsImageFilter.h"
 #include "itkRayTraceOpticsImageFilter.h"

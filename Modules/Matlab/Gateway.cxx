@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The MEX function itkoptics, which itkoptics.m describes.
-#include "IO/ItkErrors.h"
+#include "IO/Support/ItkErrors.h"
 #include "Matlab/Call.h"
 #include "itksys/SystemTools.hxx"
 

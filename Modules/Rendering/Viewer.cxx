@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Rendering/Viewer.h"
 
-#include "IO/ImageWriter.h"
-#include "IO/ItkErrors.h"
+#include "IO/Image/ImageWriter.h"
+#include "IO/Support/ItkErrors.h"
 #include "Rendering/OpenGl.h"
 #include "Rendering/Window.h"
 

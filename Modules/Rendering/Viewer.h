@@ -2,7 +2,7 @@
 #ifndef itkOpticsViewer_h
 #define itkOpticsViewer_h
 
-#include "IO/ImageReader.h"
+#include "IO/Image/ImageReader.h"
 #include "Rendering/ControlPanel.h"
 #include "Rendering/Pane.h"
 

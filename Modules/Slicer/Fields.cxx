@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Slicer/Fields.h"
 
-#include "IO/NumberText.h"
+#include "IO/Support/NumberText.h"
 
 #include <iomanip>
 

@@ -3,7 +3,7 @@
 #define itkOpticsCufftConvolution_h
 
 #include "Camera/detail/Convolution.h"
-#include "Core/CufftLines.h"
+#include "Core/Fft/CufftLines.h"
 #include "Core/detail/PlanCache.h"
 
 namespace itk::optics::cuda

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Camera/FusedConvolution.h"
 
-#include "Camera/SharedFft.cuh"
 #include "Core/DeviceArray.h"
+#include "Core/Fft/SharedFft.cuh"
 #include "Core/Launch.cuh"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 #ifndef itkOpticsCufftLineTransform_h
 #define itkOpticsCufftLineTransform_h
 
-#include "Core/CufftLines.h"
+#include "Core/Fft/CufftLines.h"
 #include "Core/detail/PlanCache.h"
 #include "Holography/detail/LinePass.h"
 

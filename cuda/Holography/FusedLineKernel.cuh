@@ -2,7 +2,7 @@
 #ifndef itkOpticsFusedLineKernel_cuh
 #define itkOpticsFusedLineKernel_cuh
 
-#include "Core/BlockFft.cuh"
+#include "Core/Fft/BlockFft.cuh"
 #include "Holography/detail/LinePass.h"
 
 #include <cooperative_groups.h>

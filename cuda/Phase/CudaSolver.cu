@@ -3,7 +3,7 @@
 
 #include "Core/CublasProduct.h"
 #include "Core/CudaGraph.h"
-#include "Core/CufftLines.h"
+#include "Core/Fft/CufftLines.h"
 #include "Phase/RecursionKernel.cuh"
 #include "Phase/SolverKernels.cuh"
 

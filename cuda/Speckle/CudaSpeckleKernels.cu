@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Speckle/CudaSpeckleKernels.h"
 
+#include "Core/Fft/CufftSquares.h"
 #include "Core/LatticeKernels.cuh"
 #include "Core/detail/PlanCache.h"
 #include "Speckle/CudaBispectrum.h"
 #include "Speckle/CudaTileCut.h"
-#include "Speckle/CufftSquares.h"
 #include "Speckle/detail/SpeckleKernels.h"
 
 namespace itk::optics::cuda

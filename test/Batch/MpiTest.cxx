@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Real MPI, on this machine alone: its ranks talk through shared memory, and to the launcher through the loopback.
-#include "IO/ImageReader.h"
-#include "IO/LensFile.h"
+#include "IO/Image/ImageReader.h"
+#include "IO/Optics/LensFile.h"
 #include "Support/BatchFixture.h"
 #include "Support/Devices.h"
 #include "Support/Scenes.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Filters and calibration are kept from one input of a batch to the next, and nothing else may be.
-#include "IO/LensFile.h"
+#include "IO/Optics/LensFile.h"
 #include "Support/BatchFixture.h"
 #include "Support/Devices.h"
 #include "Support/Scenes.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Times autofocus, demodulation and twin removal through the public filters. docs/performance.md explains the figures.
 #include "Benchmarks/Timing.h"
-#include "IO/ImageReader.h"
+#include "IO/Image/ImageReader.h"
 #include "itkHologramAutofocusImageFilter.h"
 #include "itkOffAxisDemodulationImageFilter.h"
 #include "itkTwinImageRemovalImageFilter.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Times the phase filters through their public interface. docs/performance.md explains the figures.
 #include "Benchmarks/Timing.h"
-#include "IO/ImageReader.h"
+#include "IO/Image/ImageReader.h"
 #include "itkLeastSquaresPhaseUnwrappingImageFilter.h"
 #include "itkMinimumLpNormPhaseUnwrappingImageFilter.h"
 #include "itkOpticalQuadratureImageFilter.h"

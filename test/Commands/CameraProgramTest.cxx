@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "IO/ImageReader.h"
-#include "IO/LensFile.h"
+#include "IO/Image/ImageReader.h"
+#include "IO/Optics/LensFile.h"
 #include "Support/CameraFiles.h"
 #include "Support/ProgramFixture.h"
 #include "itkOpticsSpectrum.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // From camera frames to results, through `itk-optics hologram`.
 #include "Core/detail/Error.h"
-#include "IO/ImageReader.h"
-#include "IO/ImageWriter.h"
+#include "IO/Image/ImageReader.h"
+#include "IO/Image/ImageWriter.h"
 #include "Support/ProgramFixture.h"
 
 #include <nlohmann/json.hpp>

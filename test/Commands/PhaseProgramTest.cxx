@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // unwrap, quadrature and simulate quadrature, as a user runs them.
 #include "Core/detail/Error.h"
-#include "IO/ImageReader.h"
-#include "IO/ImageWriter.h"
+#include "IO/Image/ImageReader.h"
+#include "IO/Image/ImageWriter.h"
 #include "Support/Geometry.h"
 #include "Support/Phases.h"
 #include "Support/ProgramFixture.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Recorded and synthetic phase through the program. The counts come from an independent implementation in NumPy.
 #include "Core/detail/Error.h"
-#include "IO/ImageReader.h"
+#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
 #include "Support/Geometry.h"
 #include "Support/Phases.h"

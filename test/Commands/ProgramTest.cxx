@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The program, as a user runs it.
-#include "IO/ImageReader.h"
+#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
 #include "Support/Geometry.h"
 #include "Support/ProgramFixture.h"

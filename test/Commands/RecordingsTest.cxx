@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Real holograms through the program. The expected values come from an independent reconstruction in NumPy.
 #include "Core/detail/Error.h"
-#include "IO/ImageReader.h"
+#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
 #include "Support/Files.h"
 #include "itkIndexRange.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // speckle and simulate burst, as a user runs them, on simulations and on recordings.
 #include "Core/detail/Error.h"
-#include "IO/ImageReader.h"
+#include "IO/Image/ImageReader.h"
 #include "Support/Bursts.h"
 #include "Support/Devices.h"
 #include "Support/ProgramFixture.h"

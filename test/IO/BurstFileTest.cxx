@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 // FITS and SER files that are put together byte by byte, and lists of frames.
 #include "Core/detail/Error.h"
-#include "IO/BurstReader.h"
-#include "IO/FileList.h"
-#include "IO/ImageReader.h"
+#include "IO/Image/BurstReader.h"
+#include "IO/Image/FileList.h"
+#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
 #include "Support/Files.h"
 #include "Support/Phases.h"

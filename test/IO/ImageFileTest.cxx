@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // The reader and the writer.
 #include "Core/detail/Error.h"
-#include "IO/ImageReader.h"
-#include "IO/ImageWriter.h"
+#include "IO/Image/ImageReader.h"
+#include "IO/Image/ImageWriter.h"
 #include "SampleImageFiles.h"
 #include "Support/Devices.h"
 #include "Support/Files.h"

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "IO/LensFile.h"
+#include "IO/Optics/LensFile.h"
 
-#include "IO/BlurFile.h"
-#include "IO/PsfText.h"
-#include "IO/TextFile.h"
+#include "IO/Optics/BlurFile.h"
+#include "IO/Optics/PsfText.h"
+#include "IO/Support/TextFile.h"
 #include "Support/CameraFiles.h"
 #include "Support/Devices.h"
 #include "itkRayTraceOpticsImageFilter.h"

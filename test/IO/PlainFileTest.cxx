@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // PGM, NumPy, raw frames, the rarer kinds of BMP, and folders.
 #include "FrameFiles.h"
-#include "IO/FileList.h"
-#include "IO/ImageWriter.h"
+#include "IO/Image/FileList.h"
+#include "IO/Image/ImageWriter.h"
 #include "Support/Geometry.h"
 
 namespace itk::optics::test

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "IO/ImageReader.h"
-#include "IO/ImageWriter.h"
-#include "IO/MatFile.h"
-#include "IO/SceneNotes.h"
+#include "IO/Formats/MatFile.h"
+#include "IO/Image/ImageReader.h"
+#include "IO/Image/ImageWriter.h"
+#include "IO/Image/SceneNotes.h"
 #include "Support/CameraFiles.h"
 #include "Support/Devices.h"
 #include "itkOpticsSpectrum.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "IO/TransformFile.h"
+#include "IO/Optics/TransformFile.h"
 
 #include "Support/Devices.h"
 #include "Support/Files.h"

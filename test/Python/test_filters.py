@@ -16,7 +16,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 ROOT = Path(__file__).parents[2]
 CLASSES = sorted(
     name
-    for header in [*ROOT.glob("filters/*/itk*.h"), *ROOT.glob("Modules/IO/FITS/itk*.h")]
+    for header in [*ROOT.glob("filters/*/itk*.h"), *ROOT.glob("Modules/IO/Formats/FITS/itk*.h")]
     for name in re.findall(r"\\class (\w+)", header.read_text())
     if name not in ("OpticsPixelContainer", "DisplayImageFilterBase")
 )

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // The viewer, as a user runs it: without a display, and in a real window that is sent keys and clicks.
 #include "Core/detail/Error.h"
-#include "IO/ImageReader.h"
+#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
 #include "Support/ProgramFixture.h"
 

@@ -4,7 +4,7 @@
 #include "Commands/Batch/Dealer.h"
 #include "Commands/Batch/Inputs.h"
 #include "Commands/HologramInput.h"
-#include "IO/Raster.h"
+#include "IO/Image/Raster.h"
 
 #include <fstream>
 

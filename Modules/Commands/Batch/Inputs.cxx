@@ -3,10 +3,10 @@
 
 #include "Commands/Batch/ListText.h"
 #include "Commands/Terminal.h"
-#include "IO/FileList.h"
-#include "IO/FilePattern.h"
-#include "IO/ItkErrors.h"
-#include "IO/Raster.h"
+#include "IO/Image/FileList.h"
+#include "IO/Image/FilePattern.h"
+#include "IO/Image/Raster.h"
+#include "IO/Support/ItkErrors.h"
 
 #include <unistd.h>
 

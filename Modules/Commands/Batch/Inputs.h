@@ -3,7 +3,7 @@
 #define itkOpticsInputs_h
 
 #include "Commands/Batch/Naming.h"
-#include "IO/RawFormat.h"
+#include "IO/Image/RawFormat.h"
 
 namespace itk::optics::cli
 {

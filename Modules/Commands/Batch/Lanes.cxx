@@ -2,7 +2,7 @@
 #include "Commands/Batch/Lanes.h"
 
 #include "Core/detail/HostDevice.h"
-#include "IO/LibraryLock.h"
+#include "IO/Support/LibraryLock.h"
 #include "itkDataObject.h"
 #include "itkImageSourceCommon.h"
 #include "itkMersenneTwisterRandomVariateGenerator.h"

@@ -2,7 +2,7 @@
 #include "Commands/Batch/Ledger.h"
 
 #include "Commands/Batch/Record.h"
-#include "IO/FileList.h"
+#include "IO/Image/FileList.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

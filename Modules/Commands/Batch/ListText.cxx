@@ -2,9 +2,9 @@
 #include "Commands/Batch/ListText.h"
 
 #include "Core/detail/Error.h"
-#include "IO/FileList.h"
-#include "IO/Raster.h"
-#include "IO/TextFile.h"
+#include "IO/Image/FileList.h"
+#include "IO/Image/Raster.h"
+#include "IO/Support/TextFile.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Batch/Naming.h"
 
-#include "IO/FileList.h"
-#include "IO/Raster.h"
+#include "IO/Image/FileList.h"
+#include "IO/Image/Raster.h"
 #include "itksys/SystemTools.hxx"
 
 namespace itk::optics::cli

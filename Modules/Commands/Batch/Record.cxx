@@ -3,8 +3,8 @@
 
 #include "Commands/Batch/Stamp.h"
 #include "Core/detail/Error.h"
-#include "IO/FileList.h"
-#include "IO/PendingFile.h"
+#include "IO/Image/FileList.h"
+#include "IO/Support/PendingFile.h"
 
 #include <unistd.h>
 

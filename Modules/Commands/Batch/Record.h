@@ -2,7 +2,7 @@
 #ifndef itkOpticsRecord_h
 #define itkOpticsRecord_h
 
-#include "IO/ReadLog.h"
+#include "IO/Support/ReadLog.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Batch/Stamp.h"
 
-#include "IO/ReadLog.h"
+#include "IO/Support/ReadLog.h"
 #include "itk_zlib.h"
 
 #include <array>

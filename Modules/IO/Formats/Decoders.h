@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsDecoders_h
+#define itkOpticsDecoders_h
+
+#include "IO/Image/Raster.h"
+
+/** What Open chooses from. */
+namespace itk::optics::io
+{
+constexpr const char * MosaicWarning = "its pixels are a colour mosaic, and are taken as they are";
+constexpr const char * MoreImagesWarning = "more images follow its first, and are left out";
+
+Raster
+OpenBmp(const std::string & path);
+
+Raster
+OpenFits(const std::string & path, const std::string & extension, bool stacksExtensions);
+
+Raster
+OpenJpeg(const std::string & path);
+
+Raster
+OpenNetpbm(const std::string & path);
+
+Raster
+OpenNpy(const std::string & path);
+
+Raster
+OpenPng(const std::string & path);
+
+Raster
+OpenRaw(const std::string & path, const RawFormat & format);
+
+Raster
+OpenSer(const std::string & path);
+
+Raster
+OpenTiff(const std::string & path);
+
+Raster
+DecodeIsetScene(const std::string & path);
+
+Raster
+DecodeEnvi(const std::string & headerPath, const std::string & dataPath);
+
+bool
+IsEnviHeader(const std::string & start);
+
+/** The header beside a file of samples, or nothing. Without `anyEnding`, only for the usual names of such files. */
+std::string
+FindEnviHeader(const std::string & path, bool anyEnding);
+
+std::string
+FindEnviData(const std::string & header);
+
+inline bool
+IsMatFile(const std::string & start)
+{
+  return start.rfind("MATLAB ", 0) == 0 || start.rfind("# Created by Octave", 0) == 0;
+}
+
+enum class ItkFormat : std::uint8_t
+{
+  Nrrd,
+  MetaImage,
+  Nifti
+};
+
+Raster
+OpenWithItk(const std::string & path, ItkFormat format);
+
+/** Sets type, channels and samples of a raster that has its size. The library needs a `name` for the file that ends in
+ * .nii, or in .nii.gz if it is compressed. */
+void
+ServeNiftiSamples(const std::string & path, const std::string & name, Raster & raster);
+
+/** For a decoder that opens a file again to read what it has described. */
+void
+RequireSameShape(const Raster & now, const Raster & before);
+} // namespace itk::optics::io
+
+#endif

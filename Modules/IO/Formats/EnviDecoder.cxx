@@ -1,0 +1,331 @@
+// SPDX-License-Identifier: Apache-2.0
+// ENVI cubes: a text header beside raw samples.
+#include "Core/detail/Error.h"
+#include "IO/Formats/Decoders.h"
+#include "IO/Support/NumberText.h"
+#include "IO/Support/ReadLog.h"
+#include "IO/Support/TextFile.h"
+#include "itkByteSwapper.h"
+#include "itksys/SystemTools.hxx"
+
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+
+namespace itk::optics::io
+{
+namespace
+{
+namespace fs = std::filesystem;
+
+/** Those of the samples' file, the likeliest first. */
+constexpr std::array<const char *, 11> DataEndings{ "",     ".raw", ".img",  ".dat",  ".bil",   ".bip",
+                                                    ".bsq", ".bin", ".cube", ".envi", ".hyspex" };
+
+class EnviHeader
+{
+public:
+  explicit EnviHeader(const std::string & path)
+  {
+    std::string * open = nullptr; // a value in braces that goes on
+    for (const std::string & line : LinesOf(ReadText(path)))
+    {
+      const std::size_t equals = line.find('=');
+      if (Trimmed(line).rfind(';', 0) == 0 || (!open && equals == std::string::npos))
+      {
+        continue;
+      }
+      if (open)
+      {
+        *open += ' ' + line;
+      }
+      else
+      {
+        open = &(m_Fields[itksys::SystemTools::LowerCase(Trimmed(line.substr(0, equals)))] =
+                   Trimmed(line.substr(equals + 1)));
+      }
+      const bool goesOn = open->rfind('{', 0) == 0 && line.find('}') == std::string::npos;
+      open = goesOn ? open : nullptr;
+    }
+    if (open)
+    {
+      throw Error("its header has a { without its }");
+    }
+  }
+
+  std::string
+  Word(const std::string & key) const
+  {
+    const auto  found = m_Fields.find(key);
+    std::string value = found == m_Fields.end() ? "" : found->second;
+    if (value.rfind('{', 0) == 0)
+    {
+      value = value.substr(1, value.find('}') - 1);
+    }
+    return itksys::SystemTools::LowerCase(Trimmed(value));
+  }
+
+  std::size_t
+  Count(const std::string & key, std::optional<std::size_t> usual = {}) const
+  {
+    const std::string word = Word(key);
+    if (word.empty() && usual)
+    {
+      return *usual;
+    }
+    const double value = ToNumber(word).value_or(-1);
+    if (value < 0 || value > 1e15 || value != std::floor(value))
+    {
+      throw Error(word.empty() ? "its header has no '" + key + "'"
+                               : Text("its '", key, "' is ", Quoted(word), ", which is not a count"));
+    }
+    return static_cast<std::size_t>(value);
+  }
+
+private:
+  std::map<std::string, std::string> m_Fields;
+};
+
+/** In nanometres; none if the bands are of something else. */
+std::vector<double>
+WavelengthsOf(const EnviHeader & header, std::size_t bands)
+{
+  std::vector<double> values;
+  try
+  {
+    values = ParseRows({ header.Word("wavelength") }).values;
+  }
+  catch (const Error & error)
+  {
+    throw Error(Text("its list of wavelengths", std::string(error.what()).substr(std::strlen("line 1"))));
+  }
+  if (values.size() == 1 && bands == 2) // "400,500" is no decimal here
+  {
+    values = ParseRows({ header.Word("wavelength"), "0.0" }).values;
+    values.pop_back();
+  }
+  if (values.empty())
+  {
+    return values;
+  }
+  if (values.size() != bands)
+  {
+    throw Error(Text("its header lists ", values.size(), " wavelengths for ", bands, " bands"));
+  }
+  const std::string unit = header.Word("wavelength units");
+  if (unit.empty() || unit == "unknown")
+  {
+    return Scaled(values, *std::max_element(values.begin(), values.end()) < 100 ? 1000 : 1);
+  }
+  if (unit == "wavenumber")
+  {
+    std::transform(
+      values.begin(), values.end(), values.begin(), [](double perCentimetre) { return 1e7 / perCentimetre; });
+    return values;
+  }
+  for (const auto & [start, factor] : { std::pair{ "n", 1.0 },
+                                        { "mic", 1e3 },
+                                        { "um", 1e3 },
+                                        { "\xc2\xb5", 1e3 },
+                                        { "\xce\xbc", 1e3 },
+                                        { "\xb5", 1e3 },
+                                        { "mil", 1e6 },
+                                        { "mm", 1e6 },
+                                        { "c", 1e7 },
+                                        { "met", 1e9 },
+                                        { "ang", 0.1 } })
+  {
+    if (unit.rfind(start, 0) == 0 || (unit == "m" && factor == 1e9))
+    {
+      return Scaled(values, factor);
+    }
+  }
+  return {};
+}
+
+template <typename TSample>
+void
+ToFloats(char * bytes, std::size_t count, bool swaps, float * values)
+{
+  for (std::size_t i = 0; i < count; ++i, bytes += sizeof(TSample))
+  {
+    std::reverse(bytes, bytes + (swaps ? sizeof(TSample) : 0));
+    TSample sample{};
+    std::memcpy(&sample, bytes, sizeof(sample));
+    values[i] = static_cast<float>(sample);
+  }
+}
+
+struct SampleType
+{
+  std::size_t bytes;
+  void (*convert)(char *, std::size_t, bool, float *);
+};
+
+SampleType
+SampleTypeOf(std::size_t code)
+{
+  static const std::map<std::size_t, SampleType> types{
+    { 1, { 1, ToFloats<std::uint8_t> } },   { 2, { 2, ToFloats<std::int16_t> } },
+    { 3, { 4, ToFloats<std::int32_t> } },   { 4, { 4, ToFloats<float> } },
+    { 5, { 8, ToFloats<double> } },         { 12, { 2, ToFloats<std::uint16_t> } },
+    { 13, { 4, ToFloats<std::uint32_t> } }, { 14, { 8, ToFloats<std::int64_t> } },
+    { 15, { 8, ToFloats<std::uint64_t> } }
+  };
+  if (types.count(code) == 0)
+  {
+    throw Error(Text("its data type is ", code, "; the real types are 1 to 5 and 12 to 15"));
+  }
+  return types.at(code);
+}
+
+void
+ReadSamples(const EnviHeader & header, const std::string & path, Raster & raster)
+{
+  const auto [width, height, bands] = raster.size;
+  const SampleType  type = SampleTypeOf(header.Count("data type"));
+  const std::size_t offset = header.Count("header offset", 0);
+  const std::size_t order = header.Count("byte order", 0);
+  const std::string interleave = bands == 1 ? "bsq" : header.Word("interleave");
+  if (order > 1 || (interleave != "bsq" && interleave != "bil" && interleave != "bip"))
+  {
+    throw Error(order > 1 ? "its byte order is neither 0 nor 1"
+                          : "its interleave is " + Quoted(interleave) + ", not bsq, bil or bip");
+  }
+  const double needed =
+    static_cast<double>(offset) + raster.ClaimedBytes() / sizeof(float) * static_cast<double>(type.bytes);
+  const auto held = static_cast<double>(fs::file_size(path));
+  if (held != needed)
+  {
+    raster.warning =
+      Text(std::fixed, std::setprecision(0), path, " has ", held, " bytes, and the header describes ", needed);
+  }
+  if (held < needed)
+  {
+    throw Error("it is truncated: " + raster.warning);
+  }
+
+  // The file is lines of one band, or of all bands pixel by pixel.
+  auto *             pixels = reinterpret_cast<float *>(raster.Allocate());
+  const std::size_t  together = interleave == "bip" ? bands : 1;
+  std::vector<char>  bytes(width * together * type.bytes);
+  std::vector<float> line(width * together);
+  ReadLog::Note(path);
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset));
+  for (std::size_t number = 0; number < height * bands / together; ++number)
+  {
+    if (!file.read(bytes.data(), static_cast<std::streamsize>(bytes.size())))
+    {
+      throw Error("cannot read all of " + path);
+    }
+    type.convert(bytes.data(), line.size(), (order == 1) != ByteSwapper<float>::SystemIsBigEndian(), line.data());
+    float * row = pixels + (interleave == "bil" ? number % bands * height + number / bands : number) * width;
+    for (std::size_t band = 0; band < together; ++band)
+    {
+      for (std::size_t x = 0; x < width; ++x)
+      {
+        row[band * height * width + x] = line[x * together + band];
+      }
+    }
+  }
+}
+
+void
+ClearIgnoredValues(const EnviHeader & header, Raster & raster)
+{
+  const std::string word = header.Word("data ignore value");
+  const auto        ignored = static_cast<float>(ToNumber(word).value_or(0));
+  auto *            pixels = static_cast<float *>(raster.samples.get());
+  const auto        isIgnored = [&](float value) {
+    return word == "nan" ? std::isnan(value) : value == ignored && value != 0;
+  };
+  if (const auto count = word.empty() ? 0 : std::count_if(pixels, pixels + raster.Pixels(), isIgnored); count > 0)
+  {
+    std::replace_if(pixels, pixels + raster.Pixels(), isIgnored, 0.f);
+    AddWarning(raster.warning, Text(count, " samples are marked as missing, and are taken as 0"));
+  }
+}
+
+/** The regular file whose name is `stem` and `ending`, in either case of that. */
+std::string
+Sibling(const fs::path & stem, const std::string & ending)
+{
+  for (const std::string & name : { stem.string() + ending, stem.string() + itksys::SystemTools::UpperCase(ending) })
+  {
+    if (std::error_code ignored; fs::is_regular_file(name, ignored))
+    {
+      return name;
+    }
+  }
+  return {};
+}
+} // namespace
+
+bool
+IsEnviHeader(const std::string & start)
+{
+  const std::size_t name = start.find("ENVI");
+  return (name != std::string::npos && start.find_first_not_of("\xef\xbb\xbf \t\r\n") == name) ||
+         start.find(std::string("E\0N\0V\0I", 7)) <= 3;
+}
+
+std::string
+FindEnviHeader(const std::string & path, bool anyEnding)
+{
+  const std::string ending = itksys::SystemTools::LowerCase(fs::path(path).extension());
+  if (anyEnding || std::count(DataEndings.begin(), DataEndings.end(), ending) > 0)
+  {
+    for (const std::string & header : { Sibling(path, ".hdr"), Sibling(fs::path(path).replace_extension(), ".hdr") })
+    {
+      // A file that passes for another format counts only if the header has no likelier one.
+      if (!header.empty() && IsEnviHeader(ReadStart(header, 64)) &&
+          (anyEnding || fs::path(FindEnviData(header)) == fs::path(path)))
+      {
+        return header;
+      }
+    }
+  }
+  return {};
+}
+
+std::string
+FindEnviData(const std::string & header)
+{
+  for (const char * ending : DataEndings)
+  {
+    if (const std::string path = Sibling(fs::path(header).replace_extension(), ending); !path.empty() && path != header)
+    {
+      return path;
+    }
+  }
+  throw Error("it is an ENVI header, but its samples are missing: there is no " +
+              fs::path(header).replace_extension().string() + ", with or without .raw, .img, .dat, .bil, .bip or .bsq");
+}
+
+Raster
+DecodeEnvi(const std::string & headerPath, const std::string & dataPath)
+{
+  const EnviHeader header(headerPath);
+  if (header.Count("file compression", 0) != 0)
+  {
+    throw Error("its samples are compressed; unpack them first");
+  }
+  Raster raster;
+  raster.size = { header.Count("samples"), header.Count("lines"), header.Count("bands") };
+  raster.type = PixelType::Float32;
+  raster.placement.dimension = 3;
+  raster.wasIntegers = header.Count("data type") != 4 && header.Count("data type") != 5;
+  if (const std::vector<double> wavelengths = WavelengthsOf(header, raster.size[2]); !wavelengths.empty())
+  {
+    NoteWavelengths(wavelengths, raster.notes);
+  }
+  ReadSamples(header, dataPath, raster);
+  ClearIgnoredValues(header, raster);
+  if (!header.Word("data gain values").empty())
+  {
+    AddWarning(raster.warning, "its data gain values are not applied");
+  }
+  return raster;
+}
+} // namespace itk::optics::io

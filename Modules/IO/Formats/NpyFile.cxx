@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: Apache-2.0
+// NumPy's .npy, versions 1 to 3: a Python literal that gives type, order and shape, and then the samples.
+#include "IO/Formats/NpyFile.h"
+
+#include "Core/detail/Error.h"
+#include "IO/Formats/Decoders.h"
+#include "IO/Formats/Descriptions.h"
+#include "IO/Formats/PlainSamples.h"
+#include "IO/Support/NumberText.h"
+
+#include <cstring>
+#include <fstream>
+#include <numeric>
+
+namespace itk::optics::io
+{
+namespace
+{
+constexpr std::string_view NpyMagic = "\x93NUMPY";
+
+/** Of a type like '<u2'. */
+SampleCoding
+NpyCodingOf(std::string_view description)
+{
+  const std::string name(QuotedStart(description));
+  const std::size_t at = name.find_first_not_of("<>|=");
+  const char        letter = at > 1 ? ' ' : name[at];
+  const auto        bytes = at > 1 ? std::nullopt : ToCount(name.substr(at + 1));
+  if (!bytes || *bytes > 16 || std::string_view("buifc").find(letter) == std::string_view::npos)
+  {
+    throw Error(name.empty() ? "arrays of records are not supported"
+                             : Text("its type, ", Quoted(name), ", is not one of numbers that is supported"));
+  }
+  SampleCoding coding;
+  coding.isComplex = letter == 'c';
+  coding.bits = *bytes * (coding.isComplex ? 4 : 8);
+  coding.isBigEndian = name[0] == '>' || (name[0] != '<' && HostIsBigEndian);
+  if (letter != 'b' && letter != 'u')
+  {
+    coding.kind = letter == 'i' ? SampleCoding::Kind::Signed : SampleCoding::Kind::Float;
+  }
+  return coding;
+}
+
+/** The last axes are y and x, unless a short one after two longer ones is that of channels. */
+Raster
+RasterOfShape(std::vector<std::size_t> shape)
+{
+  constexpr std::size_t mostChannels = 4;
+  Raster                raster;
+  if (const auto side = shape.rbegin();
+      shape.size() > 2 && side[0] <= mostChannels && side[1] > mostChannels && side[2] > mostChannels)
+  {
+    raster.channels = shape.back();
+    shape.pop_back();
+  }
+  while (shape.size() > 4 && shape[0] == 1)
+  {
+    shape.erase(shape.begin());
+  }
+  if (shape.size() < 2 || shape.size() > 4)
+  {
+    throw Error(Text("an image has two to four axes, and this array has ", shape.size()));
+  }
+  std::reverse(shape.begin(), shape.end());
+  raster.placement.dimension = shape.size() > 2 ? 3 : 2;
+  raster.layout.isStated = shape.size() == 4;
+  shape.resize(4, 1);
+  raster.size = { shape[0], shape[1], ProductOf({ shape[2], shape[3] }) };
+  raster.layout.volumes = shape[3];
+  raster.formatHasComplex = true;
+  return raster;
+}
+
+/** For an array that is stored with its first axis running fastest. */
+void
+ReverseAxes(const std::vector<std::size_t> & shape, Raster & raster)
+{
+  const Raster             stored = Loaded(raster);
+  const std::size_t        bytes = SizeOf(raster.type);
+  const auto *             from = static_cast<const std::uint8_t *>(stored.samples.get());
+  std::uint8_t *           to = raster.Allocate();
+  std::vector<std::size_t> index(shape.size());
+  std::vector<std::size_t> strides(shape.size());
+  std::exclusive_scan(shape.begin(), shape.end(), strides.begin(), bytes, std::multiplies());
+  std::size_t at = 0;
+  for (std::size_t left = raster.Pixels() * raster.channels; left > 0; --left, to += bytes)
+  {
+    std::memcpy(to, from + at, bytes);
+    for (std::size_t axis = shape.size(); axis-- > 0;)
+    {
+      at += strides[axis];
+      if (++index[axis] < shape[axis])
+      {
+        break;
+      }
+      at -= strides[axis] * std::exchange(index[axis], 0);
+    }
+  }
+}
+} // namespace
+
+Raster
+OpenNpy(const std::string & path)
+{
+  const auto                   file = OpenBytes(path);
+  std::array<std::uint8_t, 12> start{};
+  file->Read(0, start.size(), start.data());
+  const int version = start[NpyMagic.size()];
+  if (version < 1 || version > 3)
+  {
+    throw Error(Text("version ", version, " of NumPy's format is not supported"));
+  }
+  const std::size_t lengthBytes = version == 1 ? 2 : 4;
+  const std::size_t length = NumberIn(&start[8], lengthBytes, false);
+  std::string       header(std::min<std::size_t>(length, 1 << 20), ' ');
+  file->Read(8 + lengthBytes, header.size(), header.data());
+
+  const auto             shape = CountsIn(ValueOfKey(header, "shape"));
+  const std::string_view order = ValueOfKey(header, "fortran_order");
+  const std::string_view type = ValueOfKey(header, "descr");
+  const bool             isFortran = order.substr(0, 4) == "True";
+  if (!shape || type.empty() || (!isFortran && order.substr(0, 5) != "False"))
+  {
+    throw Error("its header is damaged: it does not give type, order and shape");
+  }
+  const PlainSamples plain{ file, NpyCodingOf(type), 8 + lengthBytes + length };
+  Raster             raster = RasterOfShape(*shape);
+  if (plain.Serve(raster) < file->Bytes())
+  {
+    raster.warning = "there is more after its array, which is left out";
+  }
+  raster.hasAlpha = raster.alphaIsGuess = raster.channels == 4 && raster.type == PixelType::UInt8;
+  if (isFortran)
+  {
+    ReverseAxes(*shape, raster);
+  }
+  return raster;
+}
+
+void
+WriteNpy(const std::string & path, const std::vector<std::size_t> & shape, PixelType type, const void * pixels)
+{
+  const SampleCoding coding = SampleCoding::Of(type);
+  const char         letter = coding.isComplex ? 'c' : std::array{ 'u', 'i', 'f' }.at(static_cast<int>(coding.kind));
+  std::string        header =
+    Text("{'descr': '", HostIsBigEndian ? '>' : '<', letter, SizeOf(type), "', 'fortran_order': False, 'shape': (");
+  for (const std::size_t side : shape)
+  {
+    header += Text(side, ", ");
+  }
+  header += ")}";
+  const std::size_t before = NpyMagic.size() + 4;
+  header.append(63 - (before + header.size()) % 64, ' ') += '\n';
+
+  errno = 0;
+  std::ofstream file(path, std::ios::binary);
+  file << NpyMagic << '\1' << '\0' << static_cast<char>(header.size()) << static_cast<char>(header.size() >> 8)
+       << header;
+  file.write(static_cast<const char *>(pixels), static_cast<std::streamsize>(ProductOf(shape) * SizeOf(type)));
+  file.close();
+  if (!file)
+  {
+    throw Error(std::generic_category().message(errno));
+  }
+}
+} // namespace itk::optics::io

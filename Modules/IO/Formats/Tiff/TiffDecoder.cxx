@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0
+// ITK's TIFF reader drops tiled and planar 16-bit files to 8 bits, and aborts on a thumbnail.
+#include "Core/detail/Error.h"
+#include "IO/Formats/Decoders.h"
+#include "IO/Formats/Tiff/TiffStack.h"
+#include "IO/Support/NumberText.h"
+
+#include <iomanip>
+
+namespace itk::optics::io
+{
+namespace
+{
+TiffStack
+StackOf(TiffPages & pages, const std::string & path)
+{
+  if (IsOfImageJ(pages.Description()))
+  {
+    return ImageJStack(pages);
+  }
+  if (IsOfOme(pages.Description()))
+  {
+    return OmeStack(pages, path);
+  }
+  const auto stack = MicroscopeStack(pages);
+  return stack ? *stack : ArrayStack(pages);
+}
+
+void
+TakeScale(const TiffStack & stack, bool isTransposed, Raster & raster)
+{
+  const auto isStated = [](double value) { return value > 0 && std::isfinite(value); };
+  // A resolution has the digits of a float, and the reciprocal should not show more.
+  const auto rounded = [](double value) { return ToNumber(Text(std::setprecision(7), value)).value_or(value); };
+  raster.isCalibrated = isStated(stack.spacing[0]);
+  if (raster.isCalibrated)
+  {
+    raster.placement.spacing[isTransposed ? 1 : 0] = rounded(stack.spacing[0]);
+    raster.placement.spacing[isTransposed ? 0 : 1] = rounded(stack.spacing[isStated(stack.spacing[1]) ? 1 : 0]);
+    raster.placement.spacing[2] = isStated(stack.spacing[2]) && stack.slices > 1 ? rounded(stack.spacing[2]) : 1;
+  }
+  raster.layout.step = isStated(stack.interval) ? stack.interval : 1;
+}
+} // namespace
+
+Raster
+OpenTiff(const std::string & path)
+{
+  const auto      pages = std::make_shared<TiffPages>(path);
+  const TiffStack stack = StackOf(*pages, path);
+  pages->RequireReach();
+  for (const std::size_t page : stack.pages)
+  {
+    pages->RequireAlike(page, stack.pages[0]);
+  }
+  if (constexpr std::size_t mostChannels = 65535; stack.channels > mostChannels)
+  {
+    throw Error(Text("it has ", stack.channels, " channels; the most is ", mostChannels));
+  }
+
+  const TiffPage first = pages->Page(stack.pages[0]);
+  Raster         raster = first.Describe();
+  raster.notes = NotesInText(pages->Description());
+  AddWarning(raster.warning, pages->Warning());
+  AddWarning(raster.warning, stack.warning);
+  raster.size[2] = stack.slices * stack.times;
+  raster.layout.volumes = stack.times;
+  raster.placement.dimension = raster.size[2] > 1 ? 3 : 2;
+  raster.parts = stack.channels;
+  raster.channels *= raster.parts;
+  raster.hasNamedChannels = raster.parts > 1 || (stack.samplesAreChannels && raster.channels > 1 && !raster.hasAlpha);
+  raster.hasAlpha = raster.hasAlpha && raster.parts == 1;
+  raster.alphaIsGuess = raster.hasAlpha && stack.isArray && raster.channels == 4;
+  raster.formatHasComplex = true;
+  TakeScale(stack, first.IsTransposed(), raster);
+  raster.RequireSlice();
+  raster.ReadSliceBySlice(
+    [pages, order = stack.pages, parts = raster.parts](std::size_t slice, unsigned int part, std::uint8_t * to) {
+      pages->Read(order[slice * parts + part], to);
+    });
+  return raster;
+}
+} // namespace itk::optics::io

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsChannels_h
+#define itkOpticsChannels_h
+
+#include "IO/Image/Raster.h"
+
+#include <optional>
+
+namespace itk::optics::io
+{
+/** Calls use(pixel, value) for one channel. */
+template <typename TUse>
+void
+ForEachSample(const Raster & raster, unsigned int channel, const TUse & use)
+{
+  VisitPixelType(raster.type, [&, count = raster.Pixels()](auto type) {
+    const auto * samples = static_cast<const decltype(type) *>(raster.samples.get()) + channel;
+    const auto   visit = [&](auto step) {
+      for (std::size_t i = 0; i < count; ++i)
+      {
+        use(i, ToComplex(samples[i * step]));
+      }
+    };
+    // A constant step lets the usual case be vectorised.
+    raster.channels == 1 ? visit(std::integral_constant<std::size_t, 1>()) : visit(std::size_t{ raster.channels });
+  });
+}
+
+/** In place of a channel's number: each channel of a frame becomes a frame. */
+constexpr unsigned int AllChannels = std::numeric_limits<unsigned int>::max();
+
+/** What tells whether one channel stands for all, over the slices that it has been shown. */
+class ChannelSurvey
+{
+public:
+  /** Takes slices in memory, always with the same channels. */
+  void
+  Add(const Raster & raster);
+
+  /** One of each group of equal channels that varies, or failing that, that is not zero. There is at least one. */
+  std::vector<unsigned int>
+  InUse() const;
+
+  /** True before any slice. */
+  bool
+  AreEqual(unsigned int a, unsigned int b) const
+  {
+    return m_Channels.empty() || m_Channels[a].like == m_Channels[b].like;
+  }
+
+  bool
+  AreAllEqual() const;
+
+private:
+  struct Channel
+  {
+    unsigned int like{}; ///< the first that is equal to it
+    std::string  firstSample;
+    bool         varies{};
+  };
+
+  std::vector<Channel> m_Channels;
+};
+
+struct ChannelChoice
+{
+  unsigned int channel{};
+  bool         matters{}; ///< it was picked from several that differ
+  std::string  warning{};
+};
+
+/** Of a raster in memory: the wanted channel, or else the one in use. Of several colours in use it is the one that
+ * varies most; named channels are refused then. */
+ChannelChoice
+ChooseChannel(const Raster & raster, std::optional<unsigned int> wanted);
+
+/** One channel, or AllChannels as frames. It reads no more of a file than it needs. A raster of one channel stays as it
+ * is, so that one choice serves a colour frame and its grey background. */
+Raster
+WithChannel(const Raster & raster, unsigned int channel);
+
+/** Makes each channel a volume. */
+Raster
+ChannelsAsVolumes(const Raster & raster);
+
+/** Not every format can say that pixels are complex; in optics two floats are nothing else. */
+bool
+IsTwoFloats(const Raster & raster);
+
+Raster
+TwoFloatsAsComplex(Raster raster);
+} // namespace itk::optics::io
+
+#endif

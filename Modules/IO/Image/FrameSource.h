@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsFrameSource_h
+#define itkOpticsFrameSource_h
+
+#include "IO/Image/Channels.h"
+#include "IO/Support/ReadLog.h"
+
+#include <map>
+
+namespace itk::optics::io
+{
+/** The frames of some files in a row, of one channel. It keeps one file open. Everything throws a ReadError that names
+ * the file, or OutOfMemory. */
+class FrameSource
+{
+public:
+  /** `names` may hold folders and lists. It checks the header of every file. */
+  FrameSource(const std::vector<std::string> & names, std::optional<unsigned int> channel, Raw raw);
+
+  /** The first file's header, but with the frames of all, one channel, and a type that holds the samples of all. */
+  const Raster &
+  Whole() const
+  {
+    return m_Whole;
+  }
+
+  /** Of the first file, without alpha. */
+  unsigned int
+  StoredChannels() const
+  {
+    return m_StoredChannels;
+  }
+
+  const std::vector<std::string> &
+  Warnings() const
+  {
+    return m_Warnings;
+  }
+
+  /** Whether the one file, folder or list that it was given has been written since. */
+  bool
+  IsOutdated() const;
+
+  /** Throws if `type` cannot hold a value. */
+  void
+  Read(std::size_t first, std::size_t count, PixelType type, void * to);
+
+private:
+  struct Member
+  {
+    std::string path;
+    std::size_t firstFrame{};
+    std::size_t frames{};
+  };
+
+  /** Of the channels in files that have so many. */
+  struct Choice
+  {
+    ChannelSurvey survey;
+    unsigned int  channel{};
+  };
+
+  Raster
+  OpenMember(const std::string & path);
+
+  void
+  Append(const std::string & path);
+
+  /** Writes the channel of the open file that is in use, and throws if the frames so far do not agree on one. */
+  void
+  ReadChannelInUse(std::size_t slice, std::uint8_t * to);
+
+  void
+  ReadSlices(std::size_t first, std::size_t count, PixelType type, std::uint8_t * to);
+
+  std::vector<std::string>       m_Names;
+  FileStamp                      m_Stamp;
+  std::optional<unsigned int>    m_Channel;
+  Raw                            m_Raw;
+  std::vector<Member>            m_Members;
+  Raster                         m_Whole;
+  unsigned int                   m_StoredChannels{};
+  std::vector<std::string>       m_Warnings;
+  std::size_t                    m_OpenMember{};
+  Raster                         m_Open;
+  std::map<unsigned int, Choice> m_Choices;
+  std::vector<std::uint8_t>      m_AllChannels;
+  std::vector<std::uint8_t>      m_Unconverted;
+};
+} // namespace itk::optics::io
+
+#endif

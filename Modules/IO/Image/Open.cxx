@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: Apache-2.0
+// Tells a file's format.
+#include "Core/detail/Error.h"
+#include "IO/Formats/Decoders.h"
+#include "IO/Image/FileList.h"
+#include "itkFITSImageIO.h"
+#include "itksys/SystemTools.hxx"
+
+#include <filesystem>
+
+namespace itk::optics::io
+{
+namespace
+{
+using namespace std::string_literals;
+using Opener = std::function<Raster()>;
+
+bool
+HasMagic(const std::string & start, const std::string & magic, std::size_t at = 0)
+{
+  return start.size() >= at && start.compare(at, magic.size(), magic) == 0;
+}
+
+bool
+IsNetpbm(const std::string & start)
+{
+  return start.size() > 2 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' &&
+         (std::isspace(static_cast<unsigned char>(start[2])) != 0 || start[2] == '#');
+}
+
+Opener
+ByMagic(const std::string & path, const std::string & start)
+{
+  const std::vector<std::pair<std::string, Raster (*)(const std::string &)>> formats{
+    { "LUCAM-RECORDER", OpenSer }, { "\xff\xd8\xff", OpenJpeg }, { "II*\0"s, OpenTiff }, { "MM\0*"s, OpenTiff },
+    { "II+\0"s, OpenTiff },        { "MM\0+"s, OpenTiff },       { "BM", OpenBmp },      { "\x89PNG", OpenPng },
+    { "\x93NUMPY", OpenNpy }
+  };
+  for (const auto & format : formats)
+  {
+    if (HasMagic(start, format.first))
+    {
+      return [path, open = format.second] { return open(path); };
+    }
+  }
+  const auto withItk = [&](ItkFormat format) { return [=] { return OpenWithItk(path, format); }; };
+  if (IsNetpbm(start))
+  {
+    return [=] { return OpenNetpbm(path); };
+  }
+  if (HasMagic(start, "NRRD"))
+  {
+    return withItk(ItkFormat::Nrrd);
+  }
+  if (HasMagic(start, "n+1\0"s, 344) || HasMagic(start, "\x1f\x8b"))
+  {
+    return withItk(ItkFormat::Nifti);
+  }
+  return start.find("NDims") == std::string::npos ? Opener() : withItk(ItkFormat::MetaImage);
+}
+
+/** Nothing for an unknown format. */
+Opener
+Recognise(const std::string & path, const std::string & extension, bool stacksExtensions)
+{
+  const std::string start = ReadStart(path, 4096);
+  if (HasMagic(start, "SIMPLE  =") || (HasMagic(start, "\x1f\x8b") && FITSImageIO::New()->CanReadFile(path.c_str())))
+  {
+    return [=] { return OpenFits(path, extension, stacksExtensions); };
+  }
+  if (!extension.empty())
+  {
+    throw Error("only a FITS file has extensions");
+  }
+  if (IsMatFile(start))
+  {
+#ifdef ITK_OPTICS_HAS_MATIO
+    return [=] { return DecodeIsetScene(path); };
+#else
+    return []() -> Raster { throw Error("this build reads no MAT files; itk-optics convert makes NRRD of them"); };
+#endif
+  }
+  if (IsEnviHeader(start))
+  {
+    return [=] { return DecodeEnvi(path, FindEnviData(path)); };
+  }
+  const auto byEnviHeader = [&](bool anyEnding) {
+    const std::string header = FindEnviHeader(path, anyEnding);
+    return header.empty() ? Opener() : [=] { return DecodeEnvi(header, path); };
+  };
+  Opener opener = byEnviHeader(false); // raw samples may start as anything does
+  opener = opener ? opener : ByMagic(path, start);
+  if (!opener && itksys::SystemTools::LowerCase(std::filesystem::path(path).extension()) == ".ser")
+  {
+    return [=] { return OpenSer(path); }; // not every program writes its magic
+  }
+  return opener ? opener : byEnviHeader(true);
+}
+
+/** Raw frames that start by chance as some format does are still known by their length. */
+std::optional<Raster>
+IfRawFits(const std::string & path, const RawFormat & format)
+try
+{
+  Raster raster = OpenRaw(path, format);
+  return raster.warning.empty() ? std::optional(std::move(raster)) : std::nullopt;
+}
+catch (const Error &)
+{
+  return {};
+}
+
+std::string
+WhyUnknown(const std::string & start)
+{
+  if (start.empty())
+  {
+    return "it is empty";
+  }
+  if (HasMagic(start, "PK\3\4"))
+  {
+    return "it is a ZIP archive, as an .npz file is; unpack it first";
+  }
+  return "it is not a TIFF, PNG, JPEG, BMP, PGM, NumPy, FITS, SER, NRRD, MetaImage, MAT, ENVI or single NIfTI-1 file; "
+         "raw frames need their size and type";
+}
+} // namespace
+
+std::pair<std::string, std::string>
+SplitExtension(const std::string & name)
+{
+  const std::size_t bracket = name.rfind('[');
+  if (std::error_code ignored;
+      bracket == std::string::npos || name.back() != ']' || std::filesystem::exists(name, ignored))
+  {
+    return { name, "" };
+  }
+  return { name.substr(0, bracket), name.substr(bracket + 1, name.size() - bracket - 2) };
+}
+
+bool
+IsImageFile(const std::string & path)
+try
+{
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored) && Recognise(path, "", false);
+}
+catch (const Error &)
+{
+  return false;
+}
+
+Raster
+Open(const std::string & name, const Raw & raw, bool stacksExtensions)
+{
+  const auto [path, extension] = SplitExtension(name);
+  if (std::error_code ignored;
+      std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
+  {
+    throw Error("it is not a regular file");
+  }
+  const Opener opener = Recognise(path, extension, stacksExtensions);
+  if (!opener)
+  {
+    return raw ? OpenRaw(path, *raw) : throw Error(WhyUnknown(ReadStart(path, 4)));
+  }
+  if (auto frames = raw && !IsNamedLikeImage(path) ? IfRawFits(path, *raw) : std::nullopt)
+  {
+    return std::move(*frames);
+  }
+  return opener();
+}
+
+void
+RequireSameShape(const Raster & now, const Raster & before)
+{
+  if (now.size != before.size || now.channels != before.channels || now.type != before.type)
+  {
+    throw Error("it has changed while it was read");
+  }
+}
+} // namespace itk::optics::io

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsRaster_h
+#define itkOpticsRaster_h
+
+#include "Core/detail/Plane.h"
+#include "IO/Image/FileLayout.h"
+#include "IO/Image/RawFormat.h"
+#include "IO/Image/SceneNotes.h"
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace itk::optics::io
+{
+/** Where an image lies in space, in millimetres. A 2D image is one slice. */
+struct Placement
+{
+  unsigned int                         dimension{ 2 };
+  std::array<double, 3>                spacing{ 1, 1, 1 };
+  std::array<double, 3>                origin{};
+  std::array<std::array<double, 3>, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+};
+
+/** The samples of a file as it stores them, channel by channel within each pixel, top row first. They are either in
+ * memory, or `read` fetches them. */
+struct Raster
+{
+  /** Writes one part of some slices. Copies of a raster share its open file, so one thread may read at a time. */
+  using Read = std::function<void(std::size_t first, std::size_t count, unsigned int part, std::uint8_t * to)>;
+
+  std::array<std::size_t, 3> size{ 0, 0, 1 }; ///< with the slices of all volumes
+  unsigned int               channels{ 1 };
+  unsigned int               parts{ 1 };         ///< equal groups of channels that are stored apart
+  bool                       hasNamedChannels{}; ///< they are measurements of their own, as in ImageJ, and no colours
+  bool                       hasAlpha{};         ///< the last channel is opacity
+  bool                       alphaIsGuess{};     ///< from an array's shape alone, so it may as well be a fourth frame
+  bool                       wasIntegers{};      ///< even if `type` is not, as for 64 bits
+  bool                       formatHasComplex{}; ///< so two floats to a pixel may well be two channels
+  PixelType                  type{ PixelType::UInt8 };
+  double                     fullScale{}; ///< the greatest value that could be stored; zero for that of the type
+  Placement                  placement;
+  bool                       isCalibrated{}; ///< by ImageJ or OME, so even a spacing of 1 is a length
+  FileLayout                 layout;
+  bool                       listsVolumes{}; ///< the channels are a list, as in 3D Slicer's sequences
+  std::shared_ptr<void>      samples;
+  Read                       read;
+  std::string                warning;
+  std::vector<std::string>   fitsCards;
+  Notes                      notes;
+
+  std::size_t
+  Pixels() const
+  {
+    return size[0] * size[1] * size[2];
+  }
+
+  std::size_t
+  PixelBytes() const
+  {
+    return channels * SizeOf(type);
+  }
+
+  std::size_t
+  SliceBytes() const
+  {
+    return size[0] * size[1] * PixelBytes();
+  }
+
+  /** Whether the spacing is a length that the file states. */
+  bool
+  HasPitch() const
+  {
+    return isCalibrated || (placement.spacing[0] != 1 && placement.spacing[1] != 1);
+  }
+
+  /** Safe from overflow, whatever a header claims. */
+  double
+  ClaimedBytes() const;
+
+  /** Throws unless there are pixels, and memory can hold one slice. After that no count of bytes overflows. */
+  void
+  RequireSlice() const;
+
+  /** Throws unless memory can hold the samples, and so many more bytes for each pixel. */
+  void
+  RequireMemory(std::size_t moreBytes) const;
+
+  /** Throws if the image is empty or if memory cannot hold it. The memory is not touched, so a false claim costs
+   * nothing until the file runs out. */
+  std::uint8_t *
+  Allocate();
+
+  /** Sets `read`. */
+  void
+  ReadSliceBySlice(std::function<void(std::size_t slice, unsigned int part, std::uint8_t * to)> readSlice);
+
+  /** Writes all channels of some slices, wherever they are. */
+  void
+  CopySlices(std::size_t first, std::size_t count, std::uint8_t * to) const;
+};
+
+/** Appends to those that there are. */
+inline void
+AddWarning(std::string & warnings, const std::string & more)
+{
+  warnings += warnings.empty() || more.empty() ? more : "; " + more;
+}
+
+/** The same with its samples in memory. */
+Raster
+Loaded(const Raster & raster);
+
+/** Some of the slices, as a single volume. */
+Raster
+SlicesOf(const Raster & raster, std::size_t first, std::size_t count);
+
+/** Copies `count` runs of bytes that start a step apart. */
+void
+CopySpaced(const std::uint8_t * from,
+           std::ptrdiff_t       fromStep,
+           std::uint8_t *       to,
+           std::ptrdiff_t       toStep,
+           std::size_t          runBytes,
+           std::size_t          count);
+
+/** As in NumPy. */
+const char *
+NameOf(PixelType type);
+
+std::optional<PixelType>
+TypeNamed(const std::string & name);
+
+/** Tells a file's format by its content, checks its header against its length, and leaves the samples in the file if
+ * the format allows. `raw` describes a file that has no header. It throws an Error that names the cause but not the
+ * file. */
+Raster
+Open(const std::string & name, const Raw & raw = {}, bool stacksExtensions = false);
+
+/** Whether Open knows the format. */
+bool
+IsImageFile(const std::string & path);
+
+/** "a.fits[SCI]" as the file and the extension in it, unless a file has just that name. */
+std::pair<std::string, std::string>
+SplitExtension(const std::string & name);
+
+/** The first bytes of a file, or all of a shorter one. */
+std::string
+ReadStart(const std::string & path, std::size_t bytes);
+} // namespace itk::optics::io
+
+#endif

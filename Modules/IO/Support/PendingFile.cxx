@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "IO/Support/PendingFile.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <mutex>
+#include <random>
+#include <set>
+
+namespace itk::optics::io
+{
+namespace fs = std::filesystem;
+
+namespace
+{
+struct Temporaries
+{
+  std::mutex                 mutex;
+  std::set<const fs::path *> paths;
+
+  /** Never destroyed, since a signal may come while the program ends. */
+  static Temporaries &
+  All()
+  {
+    static auto * const all = new Temporaries;
+    return *all;
+  }
+};
+} // namespace
+
+void
+FailToWrite(const std::string & path, const std::string & cause, int errorNumber)
+{
+  const std::string message = "cannot write " + path + ": " + cause;
+  if (errorNumber == ENOSPC || errorNumber == EDQUOT)
+  {
+    throw DiskFull(message);
+  }
+  throw Error(message);
+}
+
+PendingFile::PendingFile(std::string path, const std::string & suffix, const std::string & subfolder)
+  : m_Path(std::move(path))
+{
+  std::error_code error;
+  m_Target = fs::weakly_canonical(m_Path, error); // so that a link is written through, not replaced
+  if (error)
+  {
+    Fail(error.message());
+  }
+  if (fs::exists(m_Target, error))
+  {
+    if (!fs::is_regular_file(m_Target, error))
+    {
+      Fail("it is not a regular file");
+    }
+    if (access(m_Target.c_str(), W_OK) != 0)
+    {
+      Fail(std::generic_category().message(errno));
+    }
+  }
+  const fs::path     folder = m_Target.parent_path();
+  std::random_device random;
+  m_Temporary = (!subfolder.empty() && fs::is_directory(folder / subfolder, error) ? folder / subfolder : folder) /
+                Text(".itk-optics-", std::hex, random(), random(), suffix);
+  // Only a trial: a run that is killed while it computes leaves nothing behind.
+  const std::scoped_lock lock(Temporaries::All().mutex);
+  CreateTemporary();
+  fs::remove(m_Temporary, error);
+}
+
+PendingFile::~PendingFile()
+{
+  std::error_code ignored;
+  fs::remove(m_Temporary, ignored);
+  const std::scoped_lock lock(Temporaries::All().mutex);
+  Temporaries::All().paths.erase(&m_Temporary);
+}
+
+void
+PendingFile::AbandonAll()
+{
+  Temporaries::All().mutex.lock();
+  // A library may make its file anew, so the second pass catches what the first was too early for.
+  for (int pass = 0; pass < 2 && !Temporaries::All().paths.empty(); ++pass)
+  {
+    usleep(pass * 20000);
+    for (const fs::path * path : Temporaries::All().paths)
+    {
+      unlink(path->c_str());
+    }
+  }
+}
+
+void
+PendingFile::Fail(const std::string & cause, int number) const
+{
+  FailToWrite(m_Path, cause, number);
+}
+
+void
+PendingFile::CreateTemporary() const
+{
+  const int file = open(m_Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (file < 0)
+  {
+    const int number = errno;
+    Fail(number == ENOENT ? "its folder does not exist or takes no new files" : std::generic_category().message(number),
+         number);
+  }
+  close(file);
+}
+
+int
+PendingFile::Flush() const
+{
+  // Some of ITK's writers ignore a failed write. If the disk or a quota cut the file short, it cannot grow either.
+  const int file = open(m_Temporary.c_str(), O_WRONLY | O_CLOEXEC);
+  if (file < 0)
+  {
+    return errno;
+  }
+  const off_t size = lseek(file, 0, SEEK_END);
+  const int   status = write(file, "", 1) == 1 && ftruncate(file, size) == 0 && fsync(file) == 0 ? 0 : errno;
+  close(file);
+  return status;
+}
+
+void
+PendingFile::Write(const std::function<void(const std::string &)> & write)
+{
+  {
+    const std::scoped_lock lock(Temporaries::All().mutex);
+    Temporaries::All().paths.insert(&m_Temporary);
+  }
+  CreateTemporary();
+  std::string cause;
+  try
+  {
+    write(m_Temporary.string());
+  }
+  catch (const std::exception & error)
+  {
+    cause = error.what();
+  }
+  if (const int status = Flush(); status != 0 && (cause.empty() || status != ENOENT))
+  {
+    Fail(std::generic_category().message(status), status);
+  }
+  if (!cause.empty())
+  {
+    // Another thread's failed file may have made room again.
+    Fail(cause, cause == std::generic_category().message(ENOSPC) ? ENOSPC : 0);
+  }
+}
+
+void
+PendingFile::Commit()
+{
+  std::error_code error;
+  if (const auto earlier = fs::status(m_Target, error); fs::exists(earlier))
+  {
+    fs::permissions(m_Temporary, earlier.permissions(), error);
+  }
+  fs::rename(m_Temporary, m_Target, error);
+  if (error)
+  {
+    Fail(error.message(), error.value());
+  }
+}
+} // namespace itk::optics::io
