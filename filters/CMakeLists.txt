@@ -22,7 +22,9 @@ add_library(
   Camera/detail/SceneStream.cxx
   Camera/detail/Spectra.cxx
   Core/itkOpticsBackends.cxx
+  Core/itkOpticsFindings.cxx
   Core/itkOpticsImageFilterCommon.cxx
+  Core/itkOpticsSeriesFilter.cxx
   Core/detail/Accelerator.cxx
   Core/detail/Buffer.cxx
   Core/detail/Columns.cxx
@@ -32,6 +34,10 @@ add_library(
   Core/detail/HostPool.cxx
   Core/detail/Peers.cxx
   Core/detail/Plugin.cxx
+  Core/detail/SeriesEngine.cxx
+  Core/detail/SeriesHeader.cxx
+  Core/detail/SeriesInput.cxx
+  Core/detail/Threads.cxx
   Holography/itkHolographyEnums.cxx
   Holography/detail/CpuHolographyKernels.cxx
   Holography/detail/CpuLineTransform.cxx
@@ -65,6 +71,12 @@ add_library(
   Phase/detail/PolynomialFit.cxx
   Phase/detail/Quadrature.cxx
   Phase/detail/Unwrapper.cxx
+  Simulation/itkBurstSimulation.cxx
+  Simulation/itkHologramSimulation.cxx
+  Simulation/itkQuadratureSimulation.cxx
+  Simulation/itkSceneSimulation.cxx
+  Simulation/itkSimulationEnums.cxx
+  Simulation/detail/TestObjects.cxx
   Speckle/itkKolmogorovBurstImageFilter.cxx
   Speckle/detail/BurstSimulator.cxx
   Speckle/detail/BurstSurvey.cxx
@@ -82,11 +94,27 @@ add_library(
   Speckle/detail/TileSharing.cxx
   Speckle/detail/TileSolver.cxx
   Speckle/detail/Tiling.cxx
-  Speckle/detail/WorkPlan.cxx)
+  Speckle/detail/WorkPlan.cxx
+  Workflow/itkCameraWorkflow.cxx
+  Workflow/itkConvertWorkflow.cxx
+  Workflow/itkHologramWorkflow.cxx
+  Workflow/itkQuadratureWorkflow.cxx
+  Workflow/itkSpeckleWorkflow.cxx
+  Workflow/itkTelescopeWorkflowBase.cxx
+  Workflow/itkUnwrapWorkflow.cxx
+  Workflow/itkWorkflowEnums.cxx
+  Workflow/detail/CameraMatrices.cxx
+  Workflow/detail/FrameLoader.cxx
+  Workflow/detail/HologramOptics.cxx
+  Workflow/detail/HologramStages.cxx
+  Workflow/detail/QuantityStage.cxx
+  Workflow/detail/Reconstruction.cxx
+  Workflow/detail/SceneStages.cxx
+  Workflow/detail/UnwrappingStages.cxx)
 add_library(ITKOptics::ITKOptics ALIAS ITKOptics)
 
 target_compile_features(ITKOptics PUBLIC cxx_std_17)
-itkoptics_use_itk(ITKOptics . Camera Core Holography Phase Speckle ${CMAKE_CURRENT_BINARY_DIR})
+itkoptics_use_itk(ITKOptics . Camera Core Holography Phase Simulation Speckle Workflow ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(ITKOptics SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
 target_link_libraries(
   ITKOptics

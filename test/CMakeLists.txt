@@ -49,7 +49,7 @@ if(ITKOptics_BUILD_PROGRAM)
     optics-tests
     PRIVATE Batch/BatchTest.cxx
             Batch/FaultTest.cxx
-            Batch/LanesTest.cxx
+            Batch/WorkersTest.cxx
             Batch/MpiTest.cxx
             Batch/ResultsTest.cxx
             Batch/SameAsSingleTest.cxx

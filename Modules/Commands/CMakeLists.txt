@@ -1,61 +1,30 @@
 # A library, since the viewer is a program of its own.
 add_library(
   ITKOpticsCommands STATIC
-  Arguments.cxx
   Batch/Batch.cxx
-  Batch/Dealer.cxx
   Batch/Inputs.cxx
   Batch/Item.cxx
-  Batch/Lanes.cxx
-  Batch/Ledger.cxx
   Batch/ListText.cxx
   Batch/Naming.cxx
-  Batch/Record.cxx
-  Batch/Results.cxx
-  Batch/Stamp.cxx
-  Batch/Tally.cxx
-  CameraCommand.cxx
-  CameraMatrices.cxx
+  Batch/Records.cxx
+  Batch/Scheduler.cxx
+  Batch/Summary.cxx
+  Batch/Workers.cxx
   CompareCommand.cxx
-  ConvertCommand.cxx
   Failure.cxx
-  Frames.cxx
-  HologramCommand.cxx
-  HologramInput.cxx
-  HologramOptics.cxx
-  HologramOutput.cxx
-  HologramReconstruction.cxx
   InfoCommand.cxx
   Interruption.cxx
   Invocation.cxx
   LensCommand.cxx
   Mpi/Launcher.cxx
-  Mpi/Team.cxx
-  Parameter.cxx
-  PhaseChain.cxx
+  Mpi/Ranks.cxx
+  Overwriting.cxx
   Program.cxx
-  QuadratureCommand.cxx
-  Quantities.cxx
-  ReadingOptions.cxx
   Report.cxx
-  SimulateBurstCommand.cxx
-  SimulateHologramCommand.cxx
-  SimulateQuadratureCommand.cxx
-  SimulateSceneCommand.cxx
-  SpeckleCommand.cxx
-  Spectral.cxx
-  TelescopeParameters.cxx
   Terminal.cxx
-  TestObjects.cxx
-  UnwrapCommand.cxx
   ViewCommand.cxx
-  Workspace.cxx)
-target_link_libraries(ITKOpticsCommands PUBLIC ITKOpticsIO PRIVATE nlohmann_json::nlohmann_json ${ITKZLIB_LIBRARIES}
-                                                                   ${CMAKE_DL_LIBS})
-# The commands spend their time in the libraries, and compile in two thirds of the time this way.
-target_compile_options(ITKOpticsCommands PUBLIC $<$<CONFIG:Release>:-O1>)
-# But for this one, which has the loops over every pixel of a result.
-set_source_files_properties(Quantities.cxx PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-math-errno>")
+  WorkflowCommands.cxx)
+target_link_libraries(ITKOpticsCommands PUBLIC ITKOpticsOptions nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 
 add_executable(itk-optics Main.cxx)
 target_link_libraries(itk-optics PRIVATE ITKOpticsCommands)

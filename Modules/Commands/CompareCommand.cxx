@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Commands.h"
-#include "Commands/Frames.h"
-#include "Commands/Quantities.h"
-#include "Commands/Spectral.h"
+#include "Commands/Terminal.h"
+#include "Core/detail/SeriesInput.h"
+#include "Options/SharedRows.h"
 #include "itkChannelErrorImageFilter.h"
+#include "itkConvertWorkflow.h"
 
 #include <iomanip>
 
@@ -11,23 +12,34 @@ namespace itk::optics::cli
 {
 namespace
 {
-using Kind = Parameter::Kind;
+/** A file with all its channels as slices. */
+struct Planes
+{
+  SeriesHeader       header;
+  RealImage::Pointer image;
+
+  Planes(Invocation & invocation, const std::string & name)
+  {
+    const MutedStderr muted;
+    const SeriesInput input(*invocation.GetFiles().Open(name, invocation.arguments.Texts(name), true), name);
+    input.RequireReal();
+    header = input.header;
+    image = input.ReadAll<RealImage>();
+    RequireFinite(PixelsOf(*image).plane, header, std::numeric_limits<float>::max());
+    for (const std::string & warning : input.Warnings())
+    {
+      invocation.findings.Warn(warning);
+    }
+  }
+};
 
 /** Throws unless the two can be compared, and returns their wavelengths, if they have any. */
 std::vector<double>
-RequireAlike(const io::LoadedImage & image,
-             const std::string &     path,
-             const io::LoadedImage & reference,
-             const std::string &     referencePath)
+RequireAlike(const SeriesHeader & image, const SeriesHeader & reference)
 {
-  io::RequireFinite(image, path, std::numeric_limits<float>::max());
-  io::RequireFinite(reference, referencePath, std::numeric_limits<float>::max());
-  if (image.Grid().GetBufferedRegion().GetSize() != reference.Grid().GetBufferedRegion().GetSize())
-  {
-    throw SizeError(path, image, referencePath, reference);
-  }
-  const std::vector<double> own = WavelengthsOf(image.Grid(), path);
-  const std::vector<double> wanted = WavelengthsOf(reference.Grid(), referencePath);
+  RequireSameFrameSize(image, reference, image.size == reference.size);
+  const std::vector<double> own = image.Wavelengths();
+  const std::vector<double> wanted = reference.Wavelengths();
   for (std::size_t band = 0; band < std::min(own.size(), wanted.size()); ++band)
   {
     if (std::abs(own[band] - wanted[band]) > 0.1 * OpticsUnits::nm)
@@ -35,11 +47,11 @@ RequireAlike(const io::LoadedImage & image,
       throw Error(Text("band ",
                        band,
                        " of ",
-                       path,
+                       image.name,
                        " is at ",
                        own[band] / OpticsUnits::nm,
                        " nm, but that of ",
-                       referencePath,
+                       reference.name,
                        " at ",
                        wanted[band] / OpticsUnits::nm));
     }
@@ -49,47 +61,54 @@ RequireAlike(const io::LoadedImage & image,
 
 /** Makes both 8-bit sRGB, with the reference's white. */
 void
-ToPictures(Invocation &                invocation,
-           const std::vector<double> & wavelengths,
-           io::LoadedImage &           image,
-           io::LoadedImage &           reference)
+ToPictures(Invocation & invocation, const std::vector<double> & wavelengths, Planes & image, Planes & reference)
 {
   if (wavelengths.empty())
   {
     throw UsageError("--srgb is for spectral images, and neither file has wavelengths");
   }
   double white = 0;
-  for (io::LoadedImage * each : { &reference, &image })
+  for (Planes * each : { &reference, &image })
   {
-    OpticsSpectrum::SetWavelengths(each->real->GetMetaDataDictionary(), wavelengths);
-    each->real =
-      MapPixels(*ToSrgb(invocation, *each->real, white), [](float value) { return std::round(255 * value); });
-    each->isColour = true;
-    each->isEightBit = true;
+    const auto rendering = ConvertWorkflow::New();
+    rendering->SetInput(each->image);
+    rendering->SetBackend(Invocation::BackendOf(invocation.arguments));
+    rendering->SetWavelengths(each->header.Wavelengths().empty() ? wavelengths : std::vector<double>{});
+    rendering->SetQuantity(Quantity::SRGB);
+    rendering->SetExposure(invocation.arguments.NumberOr("exposure", 0.0));
+    rendering->SetWhiteLuminance(white);
+    rendering->Update();
+    invocation.findings.Add(rendering->GetFindings());
+    white = invocation.findings.GetNumber("white_luminance");
+    each->image = rendering->GetOutput();
+    std::for_each_n(
+      each->image->GetBufferPointer(), 3 * each->header.Area(), [](float & value) { value = std::round(255 * value); });
   }
 }
 
 void
 RunCompare(Invocation & invocation)
 {
-  const Arguments &         arguments = invocation.GetArguments();
-  io::LoadedImage           image = invocation.ReadPlanes(arguments.Word("IN"));
-  io::LoadedImage           reference = invocation.ReadPlanes(arguments.Word("REFERENCE"));
-  const std::vector<double> wavelengths =
-    RequireAlike(image, arguments.Word("IN"), reference, arguments.Word("REFERENCE"));
-  if (image.fullScale > 1 && reference.fullScale > 1 && image.fullScale != reference.fullScale)
+  const Arguments &         arguments = invocation.arguments;
+  Planes                    image(invocation, "IN");
+  Planes                    reference(invocation, "REFERENCE");
+  const std::vector<double> wavelengths = RequireAlike(image.header, reference.header);
+  const bool                isSrgb = arguments.Has("srgb");
+  if (const double own = image.header.FullScale(), wanted = reference.header.FullScale();
+      own > 1 && wanted > 1 && own != wanted)
   {
-    invocation.Warn("the two files have different bit depths, and their numbers are compared as they are");
+    invocation.findings.Warn("the two files have different bit depths, and their numbers are compared as they are");
   }
-  if (arguments.Has("srgb"))
+  if (isSrgb)
   {
     ToPictures(invocation, wavelengths, image, reference);
   }
-  const auto filter = ChannelErrorImageFilter<io::RealImage>::New();
-  filter->SetInput(image.real);
-  filter->SetReferenceImage(reference.real);
-  filter->SetPeak(arguments.NumberOr("peak", reference.isEightBit ? 255.0 : 0.0));
-  invocation.Update(*filter);
+  const auto filter = ChannelErrorImageFilter<RealImage>::New();
+  filter->SetInput(image.image);
+  filter->SetReferenceImage(reference.image);
+  filter->SetPeak(arguments.NumberOr("peak", isSrgb || reference.header.IsEightBit() ? 255.0 : 0.0));
+  filter->SetBackend(Invocation::BackendOf(arguments));
+  filter->Update();
 
   const auto show = [](const std::string & channel, double error, double ratio) {
     std::cout << Text(std::left,
@@ -110,13 +129,14 @@ RunCompare(Invocation & invocation)
     const std::string band = wavelengths.empty()
                                ? Text(channel)
                                : Text(wavelengths[std::min(channel, wavelengths.size() - 1)] / OpticsUnits::nm, " nm");
-    show(reference.isColour ? std::array{ "red", "green", "blue" }.at(channel) : band,
+    show(isSrgb || reference.header.isColour ? std::array{ "red", "green", "blue" }.at(channel) : band,
          filter->GetChannelMeanSquaredErrors()[channel],
          ratios[channel]);
   }
   show("all", filter->GetMeanSquaredError(), filter->GetPSNR());
   std::cout << "peak " << filter->GetPeakUsed() << ", relative L2 error " << filter->GetRelativeError() << '\n';
-  Report & report = invocation.GetReport();
+  OpticsFindings & report = invocation.findings;
+  report.Set("backend", filter->GetBackendUsed() == OpticsEnums::Backend::CUDA ? "cuda" : "cpu");
   report.Set("mse", filter->GetMeanSquaredError());
   report.Set("psnr_db", filter->GetPSNR());
   report.Set("relative_error", filter->GetRelativeError());
@@ -125,9 +145,13 @@ RunCompare(Invocation & invocation)
   report.Set("channels/psnr_db", ratios);
   if (arguments.Has("error-map"))
   {
-    const auto map = WithAxes<3>(*filter->GetOutput());
-    map->SetMetaDataDictionary({});
-    WriteReal(invocation, "error-map", *map, 2, 0, NAN);
+    SeriesHeader map = image.header.OfResult(PixelType::Float32);
+    map.size[2] = 1;
+    map.placement.dimension = 2;
+    map.time = {};
+    map.displayRange[0] = 0;
+    map.notes = { { MakerKey, MakerPrefix + std::string("compare") } };
+    invocation.GetImage("error-map").Append(map, PixelsOf(*filter->GetOutput()).plane);
   }
 }
 } // namespace
@@ -135,18 +159,19 @@ RunCompare(Invocation & invocation)
 Command
 CompareCommand()
 {
-  return { "compare",
-           "Gives the MSE and the PSNR of each channel or band against a reference.",
-           {
-             Parameter("IN", Kind::InputFile, "A picture, a stack or a spectral image."),
-             Parameter("REFERENCE", Kind::InputFile, "Another of the same size."),
-             Parameter("error-map", Kind::OutputFile, "Writes the root mean square error over the channels."),
-             Parameter(
-               "peak", Kind::Number, "Of the PSNR. Default: 255 for 8 bits, or else the reference's greatest value.")
-               .Within(1e-30, 1e38),
-             Parameter("srgb", Kind::Switch, "Compares two spectral images as 8-bit sRGB."),
-             ExposureParameter(),
-           },
-           RunCompare };
+  return {
+    { "compare",
+      "Gives the MSE and the PSNR of each channel or band against a reference.",
+      {
+        Parameter("IN", Kind::InputFile, "A picture, a stack or a spectral image."),
+        Parameter("REFERENCE", Kind::InputFile, "Another of the same size."),
+        Parameter("error-map", Kind::OutputFile, "Writes the root mean square error over the channels."),
+        Parameter("peak", Kind::Number, "Of the PSNR. Default: 255 for 8 bits, or else the reference's greatest value.")
+          .Within(1e-30, 1e38),
+        Parameter("srgb", Kind::Switch, "Compares two spectral images as 8-bit sRGB."),
+        ExposureParameter(),
+      } },
+    RunCompare
+  };
 }
 } // namespace itk::optics::cli

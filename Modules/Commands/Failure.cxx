@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Failure.h"
 
-#include "Commands/Arguments.h"
-#include "IO/Support/ItkErrors.h"
+#include "Core/detail/ItkErrors.h"
 
 namespace itk::optics::cli
 {
@@ -10,15 +9,11 @@ Failure
 Failure::Current()
 try
 {
-  throw;
+  RethrowAsError();
 }
 catch (const UsageError & error)
 {
   return { 2, error.what() };
-}
-catch (const ExceptionObject & error)
-{
-  return { 1, io::CauseOf(error), dynamic_cast<const MemoryAllocationError *>(&error) != nullptr };
 }
 catch (const std::bad_alloc &)
 {

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Commands.h"
-#include "Commands/Frames.h"
 #include "Commands/Mpi/Launcher.h"
-#include "IO/Support/ItkErrors.h"
+#include "Commands/Terminal.h"
+#include "Core/detail/SeriesInput.h"
+#include "IO/Image/FileList.h"
+#include "IO/Image/Raster.h"
 #include "itkMultiThreaderBase.h"
 #include "itkOpticsBackends.h"
 #include "itkOpticsConfigure.h"
-#include "itkOpticsSpectrum.h"
 #include "itkOpticsUnits.h"
 #include "itkVersion.h"
 
@@ -16,41 +17,72 @@ namespace itk::optics::cli
 {
 namespace
 {
+/** Decodes all frames, or the last of a stack that is beyond an eighth of the memory. */
+SeriesHeader
+CheckedHeader(Invocation & invocation, const std::string & path)
+{
+  const MutedStderr muted;
+  // Channels that are measurements of their own need no choice to be described.
+  const io::Raster first = NamingTheFile(path, [&] {
+    return io::Open(io::ExpandFileLists({ path }, invocation.arguments.Has("raw")).front(),
+                    RawOf(invocation.arguments));
+  });
+  invocation.GetFiles().Begin(invocation.arguments, first.hasNamedChannels ? std::optional(0) : std::nullopt);
+  const SeriesInput    series(*invocation.GetFiles().Open("IN", { path }), path);
+  const SeriesHeader & header = series.header;
+  const auto           pixels = io::LeaseSamples(header.Area() * SizeOf(header.type));
+  const bool           readsAll = HostMemoryHolds(8.0 * static_cast<double>(header.Pixels() * SizeOf(header.type)));
+  for (std::size_t slice = readsAll ? 0 : header.size[2] - 1; slice < header.size[2]; ++slice)
+  {
+    series.Read(slice, 1, pixels.get());
+  }
+  for (const std::string & warning : series.Warnings())
+  {
+    invocation.findings.Warn(warning);
+  }
+  return header;
+}
+
 void
 DescribeFile(Invocation & invocation, const std::string & path)
 {
-  const Arguments & arguments = invocation.GetArguments();
-  io::Description   description;
-  invocation.WithFiles("read", [&] { description = io::Describe(path, ChannelOf(arguments), RawOf(arguments)); });
-  const io::LoadedImage & image = description.image;
-  for (const std::string & warning : image.warnings)
-  {
-    invocation.Warn(warning);
-  }
-  const std::vector<std::size_t> size = SidesOf(image);
-  const auto &                   spacing = image.Grid().GetSpacing();
+  const SeriesHeader header = CheckedHeader(invocation, path);
+  const auto         size = header.Sides();
+  const auto &       spacing = header.placement.spacing;
+  const std::string  type = io::NameOf(header.type);
+  OpticsFindings &   report = invocation.findings;
   std::cout << path << ": " << size[0] << " x " << size[1] << (size.size() > 2 ? Text(" x ", size[2]) : "")
-            << (size.size() > 3 ? Text(" x ", size[3]) : "") << ", " << (image.real ? "real" : "complex") << ", pitch "
-            << (image.hasPitch ? Text(spacing[0] * 1000, " x ", spacing[1] * 1000, " um") : "not stated") << '\n';
-  if (description.channels > 1 || (description.type != "float32" && description.type != "complex64"))
+            << (size.size() > 3 ? Text(" x ", size[3]) : "") << ", " << (IsComplex(header.type) ? "complex" : "real")
+            << ", pitch "
+            << (header.HasPitch() ? Text(spacing[0] * 1000, " x ", spacing[1] * 1000, " um") : "not stated") << '\n';
+  if (header.storedChannels > 1 || (type != "float32" && type != "complex64"))
   {
-    std::cout << description.type << " samples"
-              << (description.channels > 1 ? Text(", ", description.channels, " channels") : "") << '\n';
+    std::cout << type << " samples" << (header.storedChannels > 1 ? Text(", ", header.storedChannels, " channels") : "")
+              << '\n';
   }
-  Report & report = invocation.GetReport();
-  report.Set("sample_type", description.type);
-  report.Set("channels", description.channels);
-  const auto bands =
-    io::NamingTheFile(path, [&] { return OpticsSpectrum::GetWavelengths(image.Grid().GetMetaDataDictionary()); });
-  if (!bands.empty())
+  if (const auto bands = header.ListedWavelengths(); !bands.empty())
   {
     std::cout << bands.size() << " wavelengths, from " << bands.front() / OpticsUnits::nm << " to "
               << bands.back() / OpticsUnits::nm << " nm\n";
     report.Set("wavelengths_mm", bands);
   }
+  if (header.time.volumes > 1)
+  {
+    const auto interval = NotedNumber(header.notes, FrameIntervalKey);
+    std::cout << header.time.volumes << " time points" << (interval ? Text(", ", *interval, " s apart") : "") << '\n';
+    report.Set("time_points", header.time.volumes);
+    report.Set(FrameIntervalKey, interval.value_or(NAN));
+  }
+  if (header.notes.count(ValueUnitKey) > 0)
+  {
+    std::cout << "values in " << header.notes.at(ValueUnitKey) << '\n';
+    report.Set(ValueUnitKey, header.notes.at(ValueUnitKey));
+  }
+  report.Set("sample_type", type);
+  report.Set("channels", header.storedChannels);
   report.Set("size", size);
-  report.Set("complex", !image.real);
-  if (image.hasPitch)
+  report.Set("complex", IsComplex(header.type));
+  if (header.HasPitch())
   {
     report.Set("pitch_mm", std::vector{ spacing[0], spacing[1] });
   }
@@ -60,7 +92,7 @@ bool
 SelectsCuda(const Invocation & invocation)
 {
   using Backend = OpticsEnums::Backend;
-  const Backend asked = invocation.GetBackend();
+  const Backend asked = Invocation::BackendOf(invocation.arguments);
   return asked == Backend::CUDA || (asked == Backend::Auto && OpticsBackends::IsAvailable(Backend::CUDA));
 }
 
@@ -68,7 +100,7 @@ SelectsCuda(const Invocation & invocation)
 std::vector<std::string>
 DescribeRanks(const Invocation & invocation)
 {
-  Peers & peers = invocation.GetPeers();
+  Peers & peers = invocation.peers;
   if (peers.Size() == 1)
   {
     return {};
@@ -95,13 +127,13 @@ RunInfo(Invocation & invocation)
   {
     return;
   }
-  if (invocation.GetArguments().Has("IN"))
+  if (invocation.arguments.Has("IN"))
   {
-    DescribeFile(invocation, invocation.GetArguments().Word("IN"));
+    DescribeFile(invocation, invocation.arguments.Word("IN"));
     return;
   }
   using Backend = OpticsEnums::Backend;
-  Report & report = invocation.GetReport();
+  OpticsFindings & report = invocation.findings;
   std::cout << "ITKOptics " ITK_OPTICS_VERSION "\nITK " << Version::GetITKVersion() << '\n';
   report.Set("itk_version", std::string(Version::GetITKVersion()));
   for (const auto & [backend, name] : { std::pair{ Backend::CPU, "cpu" }, { Backend::CUDA, "cuda" } })
@@ -124,8 +156,7 @@ RunInfo(Invocation & invocation)
 Command
 InfoCommand()
 {
-  Parameter file("IN", Parameter::Kind::InputFile, "An image to describe instead.");
-  file.required = false;
-  return { "info", "Shows the versions and the back ends, and why one is missing.", { file }, RunInfo, "", true };
+  const Parameter file = Parameter("IN", Kind::InputFile, "An image to describe instead.").Optional();
+  return { { "info", "Shows the versions and the back ends, and why one is missing.", { file } }, RunInfo, true };
 }
 } // namespace itk::optics::cli

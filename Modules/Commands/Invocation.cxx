@@ -1,195 +1,154 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Invocation.h"
 
+#include "Commands/Overwriting.h"
+#include "Commands/Report.h"
+#include "Commands/Terminal.h"
+#include "Core/detail/SeriesEngine.h"
 #include "IO/Image/FileList.h"
-#include "IO/Image/Raster.h"
-#include "IO/Support/ItkErrors.h"
-#include "itkOpticsBackends.h"
 
 #include <fstream>
 
 namespace itk::optics::cli
 {
-namespace
-{
-using Kind = Parameter::Kind;
-
-bool
-IsSameFile(const std::string & a, const std::string & b)
-{
-  return io::Resolved(a) == io::Resolved(b);
-}
-
-/** Moves those of `paths` that are among the resolved `others` into the result, unless all are. */
-std::vector<std::string>
-TakeOut(std::vector<std::string> & paths, const std::set<std::string> & others)
-{
-  std::vector<std::string> kept;
-  std::vector<std::string> taken;
-  for (const std::string & path : paths)
-  {
-    (others.count(io::Resolved(path)) > 0 ? taken : kept).push_back(path);
-  }
-  if (kept.empty())
-  {
-    return {};
-  }
-  paths = std::move(kept);
-  return taken;
-}
-
-/** Throws if another parameter names the file that `output` does. */
-void
-RequireOwnFile(const Parameter & output, const Parameters & parameters, const Arguments & arguments)
-{
-  for (const Parameter & other : parameters)
-  {
-    if (&other == &output || !arguments.Has(other.name) ||
-        (other.kind != Kind::InputFile && other.kind != Kind::OutputFile))
-    {
-      continue;
-    }
-    for (const std::string & path : arguments.Texts(other.name))
-    {
-      if (IsSameFile(io::SplitExtension(path).first, arguments.Word(output.name)))
-      {
-        throw UsageError(Text(output.Label(), " would overwrite ", other.Label(), ": both are ", path));
-      }
-    }
-  }
-}
-} // namespace
-
 Parameters
-Invocation::CommonParameters()
+Invocation::CommonParameters(bool readsImages)
 {
-  return {
-    Parameter("backend", Kind::Choice, "Where to compute. Default: ITKOPTICS_BACKEND, or else auto.")
-      .OneOf({ "auto", "cpu", "cuda" }),
+  return Parameters{
+    BackendParameter(),
     Parameter("report", Kind::OutputFile, "Writes the parameters, the back end, times and findings as JSON.")
-      .NotAnImage(),
-    ChannelParameter(),
-  };
+      .NotAnImage()
+  } + ReadingParameters(readsImages);
 }
 
 OpticsEnums::Backend
 Invocation::BackendOf(const Arguments & arguments)
 {
-  using Backend = OpticsEnums::Backend;
-  const std::map<std::string, Backend> backends{ { "auto", Backend::Auto },
-                                                 { "cpu", Backend::CPU },
-                                                 { "cuda", Backend::CUDA } };
-  return arguments.Has("backend") ? backends.at(arguments.Word("backend")) : OpticsBackends::GetDefault();
+  InputFiles none;
+  return arguments.Has("backend") ? Given{ BackendParameter(), arguments, none }.As<OpticsEnums::Backend>()
+                                  : OpticsBackends::GetDefault();
 }
 
-Invocation::Invocation(const Command & command, const std::vector<std::string> & words, Peers & peers)
-  : m_Parameters(command.parameters)
-  , m_Arguments(command.parameters, words)
-  , m_Report(command.name, command.parameters, m_Arguments)
-  , m_Peers(peers)
+Invocation::Invocation(const Command & command, const std::vector<std::string> & words, Peers & ranks)
+  : arguments(command.parameters, words)
+  , peers(ranks)
+  , m_Command(command)
 {
-  Begin(command);
+  Begin();
 }
 
-Invocation::Invocation(const Command & command, Arguments arguments, Workspace & workspace, std::string subfolder)
-  : m_Parameters(command.parameters)
-  , m_Arguments(std::move(arguments))
-  , m_Report(command.name, command.parameters, m_Arguments)
-  , m_Workspace(&workspace)
+Invocation::Invocation(const Command & command, Arguments given, Workspace & workspace, std::string subfolder)
+  : arguments(std::move(given))
+  , m_Command(command)
+  , m_Workspace(workspace)
   , m_Subfolder(std::move(subfolder))
 {
-  Begin(command);
+  Begin();
 }
 
 void
-Invocation::Begin(const Command & command)
+Invocation::Begin()
 {
   if (Leads())
   {
-    OpenOutputs(command.parameters);
+    OpenOutputs();
   }
-  for (const Parameter & parameter : command.parameters)
+  RequireNeeds(m_Command.parameters, arguments);
+  for (const Parameter & parameter : m_Command.parameters)
   {
-    if (parameter.kind != Kind::InputFile || !m_Arguments.Has(parameter.name))
+    if (parameter.kind != Kind::InputFile || !arguments.Has(parameter.name))
     {
       continue;
     }
-    if (std::vector<std::string> paths = m_Arguments.Texts(parameter.name); io::UndoShellOrder(paths))
+    if (std::vector<std::string> paths = arguments.Texts(parameter.name); io::UndoShellOrder(paths))
     {
-      Warn(
+      findings.Warn(
         Text("the files of ", parameter.Label(), " are taken in the order of their numbers, not as they were given"));
-      m_Arguments.SetFiles(parameter.name, paths);
+      arguments.SetFiles(parameter.name, paths);
     }
   }
-  if (m_Backend == OpticsEnums::Backend::CUDA && command.name != "info")
+  if (BackendOf(arguments) == OpticsEnums::Backend::CUDA && m_Command.name != "info")
   {
-    DeviceFor(m_Backend); // fails before a large file is read
+    DeviceFor(OpticsEnums::Backend::CUDA); // fails before a large file is read
   }
-  m_Report.Set("backend", std::string("cpu"));
+  findings.Set("backend", "cpu");
+  GetFiles().Begin(arguments);
 }
 
 void
-Invocation::OpenOutputs(const Parameters & parameters)
+Invocation::OpenOutputs()
 {
-  for (const Parameter & parameter : parameters)
+  if (!IsInBatch())
+  {
+    RequireOutputsApart(m_Command, arguments);
+  }
+  for (const Parameter & parameter : m_Command.parameters)
   {
     if (parameter.kind == Kind::OutputFolder)
     {
-      const std::string & folder = m_Arguments.Word(parameter.name);
+      const std::string & folder = arguments.Word(parameter.name);
       if (std::error_code error; !std::filesystem::create_directories(folder, error) && error)
       {
         throw Error(Text("cannot make the folder ", folder, ": ", error.message()));
       }
     }
-    if (parameter.kind != Kind::OutputFile || !m_Arguments.Has(parameter.name) ||
+    if (parameter.kind != Kind::OutputFile || !arguments.Has(parameter.name) ||
         (IsInBatch() && parameter.name == "report"))
     {
       continue;
     }
-    RequireOwnFile(parameter, parameters, m_Arguments);
-    const std::string & path = m_Arguments.Word(parameter.name);
-    if (!parameter.isImage)
+    if (parameter.isImage)
     {
-      OpenFile(parameter.name, path);
-    }
-    else if (io::ImageWriter::KnowsFormat(path))
-    {
-      OpenImage(parameter.name, path);
+      OpenImage(parameter.output.empty() ? parameter.name : parameter.output, arguments.Word(parameter.name));
     }
     else
     {
-      throw UsageError(Text("cannot write ", path, ": its name must end in ", io::ImageWriter::Endings));
+      OpenFile(parameter.name, arguments.Word(parameter.name));
     }
   }
 }
 
-const std::any &
-Invocation::Recall(const std::string & name, const std::string & condition, const std::function<std::any()> & make)
+void
+Invocation::Run()
 {
-  Workspace::Calibration & kept = m_Workspace->CalibrationNamed(name);
-  const std::string        whole = Text(condition, " channel ", m_Channel ? Text(*m_Channel) : "");
-  if (kept.condition != whole)
+  Rewording([&] { m_Command.run(*this); },
+            [&](const std::string & cause) { return InWordsOfOptions(cause, m_Command.parameters); });
+  findings.Add(GetFiles().findings);
+  WarnOfUnused(m_Command.parameters, arguments, GetFiles(), findings);
+}
+
+OpticsSeriesFilter &
+Invocation::Configure()
+{
+  const MutedStderr             muted;
+  OpticsSeriesFilter::Pointer & workflow = m_Workspace.workflow;
+  workflow = workflow ? workflow : m_Command.create();
+  workflow->GetEngine().peers = &peers;
+  workflow->GetEngine().computeLimit = m_Workspace.computeLimit;
+  cli::Configure(m_Command, arguments, GetFiles(), *workflow);
+  return *workflow;
+}
+
+void
+Invocation::Write(OpticsSeriesFilter & workflow)
+{
+  const MutedStderr                       muted;
+  std::map<std::string, io::SeriesFile *> files;
+  for (auto & [name, file] : m_Images)
   {
-    kept = {};
-    const io::ReadLog log;
-    auto              earlier = std::exchange(m_Warnings, {});
-    try
-    {
-      kept.value = make();
-    }
-    catch (const io::ReadError & error)
-    {
-      throw CalibrationError(error.what());
-    }
-    kept.warnings = std::exchange(m_Warnings, std::move(earlier));
-    kept.channel = m_Channel;
-    kept.files = log.GetFiles();
-    kept.condition = whole;
+    file.keepsThirdAxis = keepsThirdAxis;
+    files[name] = &file;
   }
-  std::for_each(kept.warnings.begin(), kept.warnings.end(), [&](const std::string & warning) { Warn(warning); });
-  m_Channel = kept.channel;
-  io::ReadLog::Note(kept.files);
-  return kept.value;
+  ProgressBar bar;
+  if (!IsInBatch())
+  {
+    workflow.AddObserver(ProgressEvent(), [&](const EventObject &) {
+      showProgress ? showProgress(workflow.GetProgress()) : bar.Show(workflow.GetProgress());
+    });
+  }
+  io::WriteSeries(workflow, files);
+  workflow.RemoveAllObservers();
+  findings.Add(workflow.GetFindings());
 }
 
 void
@@ -197,7 +156,7 @@ Invocation::Say(const std::string & line)
 {
   if (IsInBatch())
   {
-    m_Lines.push_back(line);
+    lines.push_back(line);
   }
   else if (Leads())
   {
@@ -205,174 +164,31 @@ Invocation::Say(const std::string & line)
   }
 }
 
-template <typename TRead, typename TPaths>
-auto
-Invocation::ReadWith(TRead read, const TPaths & paths)
+std::vector<std::string>
+Invocation::GetWarnings() const
 {
-  decltype(read(paths, m_Channel, m_Raw)) loaded;
-  WithFiles("read", [&] { loaded = read(paths, m_Channel, m_Raw); });
-  if (!m_Channel)
-  {
-    m_Channel = loaded.chosenChannel;
-  }
-  m_Warnings.insert(m_Warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
-  return loaded;
-}
-
-io::LoadedImage
-Invocation::Read(const std::string & path)
-{
-  return ReadWith(io::ReadImage, path);
-}
-
-io::LoadedImage
-Invocation::ReadSeries(const std::string & path)
-{
-  return ReadWith(io::ReadSeries, path);
-}
-
-io::LoadedImage
-Invocation::ReadFrames(const std::string & path)
-{
-  return ReadWith(io::ReadFrames, path);
-}
-
-io::LoadedImage
-Invocation::ReadPlanes(const std::string & path)
-{
-  if (!m_Arguments.Has("channel"))
-  {
-    return ReadWith(
-      [](const std::string & name, const auto &, const io::Raw & raw) { return io::ReadPlanesOf(name, raw); }, path);
-  }
-  io::LoadedImage image = Read(path);
-  if (!image.real)
-  {
-    throw Error("cannot read " + path + ": it is complex");
-  }
-  return image;
-}
-
-io::LoadedBurst
-Invocation::ReadBurst(const std::string & name, const std::vector<std::string> & besides)
-{
-  std::vector<std::string> paths = io::ExpandFileLists(m_Arguments.Texts(name), m_Raw.has_value(), &m_Warnings);
-  for (const Parameter & output : m_Parameters)
-  {
-    const auto isOutput = [&](const std::string & path) {
-      return IsSameFile(io::SplitExtension(path).first, m_Arguments.Word(output.name));
-    };
-    if (output.kind == Kind::OutputFile && m_Arguments.Has(output.name) &&
-        std::any_of(paths.begin(), paths.end(), isOutput))
-    {
-      throw UsageError(
-        Text(output.Label(), " would overwrite ", m_Arguments.Word(output.name), ", which is among the frames"));
-    }
-  }
-  for (const std::string & other : besides)
-  {
-    if (!m_Arguments.Has(other))
-    {
-      continue;
-    }
-    if (const auto taken = TakeOut(paths, io::ResolvedWithFiles(m_Arguments.Texts(other), m_Raw.has_value()));
-        !taken.empty())
-    {
-      Warn(Text(io::SayLeftOut(taken), " of the frames, for being in --", other));
-    }
-  }
-  return ReadWith(io::ReadBurst, paths);
-}
-
-void
-Invocation::Check(ProcessObject & filter)
-{
-  try
-  {
-    filter.UpdateOutputInformation();
-  }
-  catch (const ExceptionObject & error)
-  {
-    throw UsageError(io::CauseOf(error));
-  }
-}
-
-void
-Invocation::UpdateProcess(ProcessObject & filter)
-{
-  Check(filter);
-  if (m_Workspace)
-  {
-    m_Workspace->AwaitTurn();
-    Timed("compute", [&] { filter.Update(); });
-    m_Workspace->EndFilter();
-    return;
-  }
-  ProgressBar bar;
-  const auto  observer = filter.AddObserver(ProgressEvent(), [&](const EventObject &) {
-    m_ShowProgress ? m_ShowProgress(filter.GetProgress()) : bar.Show(filter.GetProgress());
-    if (m_Observer)
-    {
-      m_Observer(filter, m_Progress[0], m_Progress[1]);
-    }
+  std::vector<std::string> warnings = findings.GetWarnings();
+  std::for_each(warnings.begin(), warnings.end(), [&](std::string & warning) {
+    warning = InWordsOfOptions(warning, m_Command.parameters);
   });
-  Timed("compute", [&] { filter.Update(); });
-  filter.RemoveObserver(observer);
+  return warnings;
 }
 
-void
-Invocation::ForEachFrame(std::size_t count, const std::function<void(std::size_t)> & process)
+std::string
+Invocation::GetReport() const
 {
-  const auto                  bar = std::make_shared<ProgressBar>();
-  const auto                  outer = m_Progress;
-  const auto                  outerShow = m_ShowProgress;
-  const std::shared_ptr<void> restore(nullptr, [&](void *) {
-    m_ShowProgress = outerShow;
-    m_Progress = outer;
-  });
-  if (count > 1 && !outerShow)
-  {
-    m_ShowProgress = [this, bar](double) { bar->Show(m_Progress[0]); };
-  }
-  for (std::size_t frame = 0; frame < count; ++frame)
-  {
-    const double share = outer[1] / static_cast<double>(count);
-    m_Progress = { outer[0] + share * static_cast<double>(frame), share };
-    process(frame);
-  }
-}
-
-void
-Invocation::Timed(const std::string & stage, const std::function<void()> & work)
-{
-  const auto start = Clock::now();
-  work();
-  m_Seconds[stage] += std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-void
-Invocation::WithFiles(const std::string & stage, const std::function<void()> & work)
-{
-  if (m_Workspace)
-  {
-    m_Workspace->YieldTurn();
-  }
-  const MutedStderr muted;
-  Timed(stage, work);
+  Json report = ReportOf(m_Command.name, m_Command.parameters, arguments, findings);
+  report["seconds"]["total"] = std::chrono::duration<double>(std::chrono::steady_clock::now() - m_Start).count();
+  report["warnings"] = GetWarnings();
+  return TextOf(report, 2) + '\n';
 }
 
 void
 Invocation::Commit()
 {
-  m_Seconds["total"] = std::chrono::duration<double>(Clock::now() - m_Start).count();
-  for (const auto & [stage, seconds] : m_Seconds)
-  {
-    m_Report.Set("seconds/" + stage, seconds);
-  }
-  m_Report.Set("warnings", m_Warnings);
   if (m_Files.count("report") > 0)
   {
-    GetFile("report").Write([&](const std::string & path) { std::ofstream(path) << m_Report.ToJson(); });
+    GetFile("report").Write([&](const std::string & path) { std::ofstream(path) << GetReport(); });
   }
   for (auto & [name, image] : m_Images)
   {
@@ -381,20 +197,6 @@ Invocation::Commit()
   for (auto & [name, file] : m_Files)
   {
     file.Commit();
-  }
-}
-
-void
-Invocation::Finish()
-{
-  if (!Leads())
-  {
-    return;
-  }
-  Commit();
-  for (const std::string & warning : m_Warnings)
-  {
-    PrintDiagnostic("warning", warning);
   }
 }
 } // namespace itk::optics::cli

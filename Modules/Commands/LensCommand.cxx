@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Commands.h"
-#include "Commands/LensParameters.h"
+#include "Commands/Terminal.h"
+#include "IO/Optics/LensFile.h"
+#include "Options/SharedRows.h"
 #include "itkOpticsUnits.h"
 #include "itksys/SystemTools.hxx"
 
@@ -11,8 +13,6 @@ namespace itk::optics::cli
 {
 namespace
 {
-using Kind = Parameter::Kind;
-
 std::string
 DescribeAxes(const LensTable & table)
 {
@@ -34,7 +34,7 @@ DescribeAxes(const LensTable & table)
 
 /** Prints the table's last height, as change(value, ideal height) for each wavelength. */
 void
-ShowFullField(Report &            report,
+ShowFullField(OpticsFindings &    report,
               const std::string & key,
               const LensTable &   table,
               double (*change)(double, double),
@@ -59,14 +59,18 @@ ShowFullField(Report &            report,
 void
 RunLens(Invocation & invocation)
 {
-  const Arguments & arguments = invocation.GetArguments();
+  const Arguments & arguments = invocation.arguments;
   if (arguments.Has("OUT") &&
       itksys::SystemTools::LowerCase(std::filesystem::path(arguments.Word("OUT")).extension()) != ".json")
   {
     throw UsageError("cannot write " + arguments.Word("OUT") + ": the name of a lens must end in .json");
   }
-  const RayTraceLens::Pointer lens = ReadLens(invocation, "IN");
+  const MutedStderr           muted;
+  const RayTraceLens::Pointer lens = ReadLens(arguments.Word("IN"), arguments, invocation.GetFiles());
   const LensData &            data = lens->GetData();
+  invocation.findings.Set("focal_length_mm", data.focalLength);
+  invocation.findings.Set("fnumber", data.workingFNumber);
+  invocation.findings.Set("field_height_mm", lens->GetFieldHeight());
   std::cout << data.name << ": " << data.focalLength << " mm, working f/" << data.workingFNumber;
   if (const double height = lens->GetFieldHeight(); std::isfinite(height))
   {
@@ -75,14 +79,14 @@ RunLens(Invocation & invocation)
   }
   std::cout << "\ndistortion: " << DescribeAxes(data.distortion) << '\n';
   ShowFullField(
-    invocation.GetReport(),
+    invocation.findings,
     "distortion_percent",
     data.distortion,
     [](double real, double ideal) { return 100 * (real / ideal - 1); },
     " %");
   std::cout << "relative illumination: " << DescribeAxes(data.illumination) << '\n';
   ShowFullField(
-    invocation.GetReport(), "relative_illumination", data.illumination, [](double value, double) { return value; }, "");
+    invocation.findings, "relative_illumination", data.illumination, [](double value, double) { return value; }, "");
   std::cout << "PSFs: " << DescribeAxes(data.psfGrid) << '\n';
   if (arguments.Has("OUT"))
   {
@@ -91,60 +95,16 @@ RunLens(Invocation & invocation)
 }
 } // namespace
 
-Parameters
-WithLensReading(Parameters parameters)
-{
-  parameters.push_back(Parameter("psf-orientation",
-                                 Kind::Choice,
-                                 "The way from the axis to the field point in the lens's PSFs, with the first row on "
-                                 "top. Default: right for a .json or a .mat, up for an export.")
-                         .OneOf(NamesOf(CameraEnums::FieldDirection::Up)));
-  parameters.emplace_back(
-    "no-psfs", Kind::Switch, "Leaves the lens's PSFs out, for distortion and illumination alone.");
-  return parameters;
-}
-
-RayTraceLens::Pointer
-ReadLens(Invocation & invocation, const std::string & name)
-{
-  const Arguments & arguments = invocation.GetArguments();
-  io::LensOptions   options;
-  options.readsPsfs = !arguments.Has("no-psfs");
-  if (arguments.Has("psf-orientation"))
-  {
-    options.outward = Chosen(arguments, "psf-orientation", CameraEnums::FieldDirection::Up);
-  }
-  const io::LoadedLens loaded = invocation.Once(name, "", [&] {
-    io::LoadedLens read;
-    invocation.WithFiles("read", [&] { read = io::ReadLens(arguments.Word(name), options); });
-    return read;
-  });
-  for (const std::string & warning : loaded.warnings)
-  {
-    invocation.Warn(warning);
-  }
-  Report & report = invocation.GetReport();
-  report.Set("focal_length_mm", loaded.lens->GetData().focalLength);
-  report.Set("fnumber", loaded.lens->GetData().workingFNumber);
-  report.Set("field_height_mm", loaded.lens->GetFieldHeight());
-  report.Set("psf_orientation", Text(loaded.outward));
-  return loaded.lens;
-}
-
 Command
 LensCommand()
 {
-  Parameter out = Parameter("OUT", Kind::OutputFile, "A .json file that gets the whole lens.").NotAnImage();
-  out.required = false;
-  return {
-    "lens",
-    "Describes a ray-trace lens, and saves it as one file.",
-    WithLensReading(
-      { Parameter("IN",
-                  Kind::InputFile,
-                  "An ISET .mat, the parameter file or the folder of a Zemax or Code V export, or a .json of ours."),
-        out }),
-    RunLens
+  const Parameters files{
+    Parameter("IN",
+              Kind::InputFile,
+              "An ISET .mat, the parameter file or the folder of a Zemax or Code V export, or a .json of ours."),
+    Parameter("OUT", Kind::OutputFile, "A .json file that gets the whole lens.").NotAnImage().Optional(),
   };
+  return { { "lens", "Describes a ray-trace lens, and saves it as one file.", files + LensReadingParameters() },
+           RunLens };
 }
 } // namespace itk::optics::cli

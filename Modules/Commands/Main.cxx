@@ -6,19 +6,7 @@ int
 main(int argc, char * argv[])
 {
   using namespace itk::optics::cli;
-  const std::vector<Command> commands{ HologramCommand(),
-                                       QuadratureCommand(),
-                                       UnwrapCommand(),
-                                       CameraCommand(),
-                                       LensCommand(),
-                                       SpeckleCommand(),
-                                       SimulateHologramCommand(),
-                                       SimulateQuadratureCommand(),
-                                       SimulateSceneCommand(),
-                                       SimulateBurstCommand(),
-                                       ViewCommand(),
-                                       CompareCommand(),
-                                       ConvertCommand(),
-                                       InfoCommand() };
+  std::vector<Command> commands = WorkflowCommands();
+  commands.insert(commands.end(), { ViewCommand(), LensCommand(), CompareCommand(), InfoCommand() });
   return RunProgram(commands, { argv + 1, argv + argc });
 }

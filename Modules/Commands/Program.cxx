@@ -3,7 +3,7 @@
 
 #include "Commands/Batch/Batch.h"
 #include "Commands/Interruption.h"
-#include "Commands/Mpi/Team.h"
+#include "Commands/Mpi/Ranks.h"
 #include "Commands/Terminal.h"
 #include "itkOpticsConfigure.h"
 
@@ -58,22 +58,26 @@ RunCommand(const Command & command, const Words & words, std::ptrdiff_t length)
 {
   const Words               arguments(words.begin() + length, words.end());
   const bool                isBatch = AsksForBatch(command, arguments);
-  Team                      team(words, isBatch);
+  Ranks                     ranks(words, isBatch);
   int                       status = 0;
   std::optional<Invocation> invocation;
-  team.Run([&] {
+  ranks.Run([&] {
     if (isBatch)
     {
-      status = RunBatch(command, arguments, team);
+      status = RunBatch(command, arguments, ranks);
     }
-    else if (command.usesPeers || team.Rank() == 0)
+    else if (command.usesPeers || ranks.Rank() == 0)
     {
-      command.run(invocation.emplace(command, arguments, team));
+      invocation.emplace(command, arguments, ranks).Run();
     }
   });
-  if (invocation)
+  if (invocation && invocation->Leads())
   {
-    invocation->Finish();
+    invocation->Commit();
+    for (const std::string & warning : invocation->GetWarnings())
+    {
+      PrintDiagnostic("warning", warning);
+    }
   }
   return status;
 }
@@ -90,16 +94,10 @@ Dispatch(std::vector<Command> commands, const Words & words)
     {
       continue;
     }
-    Parameters common = Invocation::CommonParameters();
-    const auto isImage = [](const Parameter & given) {
-      return given.kind == Parameter::Kind::InputFile && given.isImage;
-    };
-    if (const Parameters raw = RawParameters();
-        std::any_of(command.parameters.begin(), command.parameters.end(), isImage))
-    {
-      common.insert(common.end(), raw.begin(), raw.end());
-    }
-    command.parameters.insert(command.parameters.end(), common.begin(), common.end());
+    const auto isImage = [](const Parameter & given) { return given.kind == Kind::InputFile && given.isImage; };
+    command.parameters =
+      command.parameters +
+      Invocation::CommonParameters(std::any_of(command.parameters.begin(), command.parameters.end(), isImage));
     if (AsksForHelp(words))
     {
       std::cout << HelpFor(command.name, command.summary, command.parameters) << BatchHelpFor(command);

@@ -2,47 +2,29 @@
 #ifndef itkOpticsReport_h
 #define itkOpticsReport_h
 
-#include "Commands/Arguments.h"
+#include "Options/Arguments.h"
+#include "itkOpticsFindings.h"
 
-#include <memory>
-#include <variant>
+#include <nlohmann/json.hpp>
 
 namespace itk::optics::cli
 {
-/** What --report writes: a JSON object. */
-class Report
+using Json = nlohmann::ordered_json;
+
+/** What --report writes: the command, the version, the parameters with lengths in millimetres, and the findings. A
+ * slash in a finding's key goes into an object, and a number that is not finite becomes null. */
+Json
+ReportOf(const std::string &    command,
+         const Parameters &     parameters,
+         const Arguments &      arguments,
+         const OpticsFindings & findings = {});
+
+/** On one line unless it is indented. A file's name need not be UTF-8, which JSON must be. */
+inline std::string
+TextOf(const Json & json, int indent = -1)
 {
-public:
-  /** Starts with the command, the version and the parameters, lengths in millimetres. */
-  Report(const std::string & command, const Parameters & parameters, const Arguments & arguments);
-  Report(const Report &) = delete;
-  Report &
-  operator=(const Report &) = delete;
-  ~Report();
-
-  using Value = std::variant<bool,
-                             double,
-                             std::size_t,
-                             std::string,
-                             std::vector<double>,
-                             std::vector<std::size_t>,
-                             std::vector<std::string>>;
-
-  /** A slash in `key` goes into an object. A number that is not finite becomes null. */
-  void
-  Set(const std::string & key, const Value & value);
-
-  /** An entry at the top level as plain text: numbers between commas, sentences between semicolons. Empty if absent. */
-  std::string
-  TextOf(const std::string & key) const;
-
-  std::string
-  ToJson() const;
-
-private:
-  struct Document;
-  std::unique_ptr<Document> m_Document;
-};
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 } // namespace itk::optics::cli
 
 #endif

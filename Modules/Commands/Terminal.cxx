@@ -56,21 +56,22 @@ MutedStderr::~MutedStderr()
 
 ProgressBar::~ProgressBar()
 {
-  if (m_Visible)
+  if (const std::scoped_lock lock(stderrMutex); m_Visible)
   {
-    std::fputs("\r\033[K", stderr);
+    dprintf(realStderr, "\r\033[K");
   }
 }
 
 void
 ProgressBar::Show(double fraction)
 {
-  constexpr int width = 40;
-  m_Visible = isatty(STDERR_FILENO) != 0 && std::chrono::steady_clock::now() - m_Start > std::chrono::milliseconds(500);
+  constexpr int          width = 40;
+  const std::scoped_lock lock(stderrMutex);
+  m_Visible = isatty(realStderr) != 0 && std::chrono::steady_clock::now() - m_Start > std::chrono::milliseconds(500);
   if (m_Visible)
   {
     const std::string done(static_cast<std::size_t>(fraction * width), '#');
-    std::fprintf(stderr, "\r[%-*s] %3.0f%%", width, done.c_str(), 100 * fraction);
+    dprintf(realStderr, "\r[%-*s] %3.0f%%", width, done.c_str(), 100 * fraction);
   }
 }
 } // namespace itk::optics::cli

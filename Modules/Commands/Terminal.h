@@ -13,7 +13,7 @@ PrintDiagnostic(const std::string & kind, std::string message);
 
 /** Discards what is written to stderr while it lives: the file libraries under ITK print their complaints there as
  * well as reporting them, and a failure is to be one line. Several may live at once, on any threads, and
- * PrintDiagnostic gets through. */
+ * PrintDiagnostic and ProgressBar get through. */
 class MutedStderr
 {
 public:

@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Commands.h"
-#include "Commands/HologramInput.h"
-#include "Commands/HologramOptics.h"
-#include "Commands/HologramOutput.h"
+#include "Options/SharedRows.h"
+#include "itkHologramWorkflow.h"
 
 namespace itk::optics::cli
 {
-namespace
-{
-using Kind = Parameter::Kind;
-} // namespace
-
 Command
 ViewCommand()
 {
@@ -26,7 +20,10 @@ ViewCommand()
               Kind::Choice,
               "How to show it; phase is the colour map of a field's phase, or of a real one. Default: grey.")
       .OneOf(styles),
-    Parameter("show-second", Kind::Choice, "How to show the second file. Default: as the first.").OneOf(styles),
+    Parameter("show-second", Kind::Choice, "How to show the second file. Default: as the first.")
+      .OneOf(styles)
+      .UsedIf(
+        { "applies only to a second file", [](const Mode & mode) { return mode.arguments.Texts("IN").size() == 2; } }),
     Parameter("slice",
               Kind::Integer,
               "The slice or frame to start at, from 0. Default: the middle slice, or the first hologram.")
@@ -41,14 +38,29 @@ ViewCommand()
               Kind::Integer,
               "Draws this many frames without a window, each at a new distance or slice, and prints the rate.")
       .Within(1, 1e7),
-    FlattenParameter(),
   };
-  for (const Parameters & part : { HologramInputParameters(), HologramOpticsParameters() })
+  const Condition isLive{ "applies only to a hologram, which needs --wavelength", With("wavelength").holds };
+  for (Parameter & parameter : HologramViewParameters())
   {
-    parameters.insert(parameters.end(), part.begin(), part.end());
+    // The keys can change the mode, so only these conditions hold.
+    const std::set<std::string> ofAnyImage{ "pitch", "magnification", "wavelength", "gamma", "thresholds" };
+    const std::set<std::string> ofOptics{
+      "index", "method", "object", "padding", "pad-with", "band-limit", "keep-mean"
+    };
+    parameter.uses = parameter.needs = {};
+    if (ofOptics.count(parameter.name) > 0)
+    {
+      parameter.UsedIf(isLive);
+    }
+    else if (ofAnyImage.count(parameter.name) == 0)
+    {
+      parameter.Needs({ "is for a hologram, which is reconstructed live: --wavelength is missing", isLive.holds });
+    }
+    parameters.push_back(parameter);
   }
-  return {
-    "view", "Reconstructs a hologram live in a window, or shows results; h lists the keys.", parameters, nullptr
-  };
+  return { { "view",
+             "Reconstructs a hologram live in a window, or shows results; h lists the keys.",
+             parameters,
+             HologramWorkflow::New } };
 }
 } // namespace itk::optics::cli

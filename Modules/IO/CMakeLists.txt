@@ -1,45 +1,57 @@
 add_library(
   ITKOpticsReader ${ITKOptics_LIBRARY_TYPE}
-  Support/ByteSource.cxx
-  Image/Channels.cxx
   Formats/BmpDecoder.cxx
+  Formats/Descriptions.cxx
+  Formats/Encoders.cxx
   Formats/EnviDecoder.cxx
   Formats/ItkDecoder.cxx
   Formats/JpegDecoder.cxx
   Formats/NetpbmDecoder.cxx
   Formats/NiftiSamples.cxx
-  Image/Open.cxx
-  Formats/RawDecoder.cxx
-  Formats/SerDecoder.cxx
-  Formats/Descriptions.cxx
-  Image/FileList.cxx
-  Support/Inflate.cxx
   Formats/NpyFile.cxx
   Formats/NrrdListHeader.cxx
-  Support/NumberText.cxx
-  Image/PixelMemory.cxx
   Formats/PlainSamples.cxx
   Formats/PngFile.cxx
-  Image/Raster.cxx
-  Support/ReadLog.cxx
-  Image/Conversion.cxx
-  Image/FrameSource.cxx
-  Image/itkOpticsImageFile.cxx
+  Formats/RawDecoder.cxx
   Formats/SampleCoding.cxx
-  Image/SceneNotes.cxx
-  Support/TextFile.cxx
+  Formats/SerDecoder.cxx
+  Formats/StoredNotes.cxx
   Formats/TextHeader.cxx
   Formats/Tiff/ImageJStack.cxx
   Formats/Tiff/MicroscopeStack.cxx
   Formats/Tiff/OmeStack.cxx
   Formats/Tiff/OmeXml.cxx
   Formats/Tiff/TiffDecoder.cxx
+  Formats/Tiff/TiffEncoder.cxx
   Formats/Tiff/TiffFile.cxx
   Formats/Tiff/TiffPage.cxx
   Formats/Tiff/TiffPages.cxx
-  Formats/Tiff/TiffStack.cxx)
+  Formats/Tiff/TiffStack.cxx
+  Image/Channels.cxx
+  Image/Conversion.cxx
+  Image/FileList.cxx
+  Image/FilePattern.cxx
+  Image/FrameSource.cxx
+  Image/Open.cxx
+  Image/Raster.cxx
+  Image/SeriesFile.cxx
+  Image/itkOpticsImageFile.cxx
+  Image/itkOpticsSeriesWriter.cxx
+  Optics/BlurFile.cxx
+  Optics/ExportParameters.cxx
+  Optics/LensExport.cxx
+  Optics/LensFile.cxx
+  Optics/LensJson.cxx
+  Optics/PsfText.cxx
+  Optics/itkOpticsLensFile.cxx
+  Support/ByteSource.cxx
+  Support/Inflate.cxx
+  Support/NumberText.cxx
+  Support/PendingFile.cxx
+  Support/ReadLog.cxx
+  Support/TextFile.cxx)
 add_library(ITKOptics::Reader ALIAS ITKOpticsReader)
-itkoptics_use_itk(ITKOpticsReader Image)
+itkoptics_use_itk(ITKOpticsReader Image Optics)
 target_include_directories(ITKOpticsReader PRIVATE ..)
 target_compile_options(ITKOpticsReader PRIVATE $<$<CONFIG:>:-O3>)
 target_link_libraries(
@@ -57,40 +69,23 @@ else()
   target_include_directories(ITKOpticsReader SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS})
   target_link_libraries(ITKOpticsReader PRIVATE ${EXPAT_LIBRARIES})
 endif()
+target_include_directories(ITKOpticsReader SYSTEM PRIVATE ${JSON_INCLUDE_DIR})
 if(MATIO_LIBRARY AND MATIO_INCLUDE_DIR)
-  target_sources(ITKOpticsReader PRIVATE Optics/IsetScene.cxx Formats/MatFile.cxx)
-  target_compile_definitions(ITKOpticsReader PRIVATE ITK_OPTICS_HAS_MATIO)
+  target_sources(ITKOpticsReader PRIVATE Formats/MatFile.cxx Optics/IsetBlur.cxx Optics/IsetLens.cxx Optics/IsetScene.cxx)
   target_include_directories(ITKOpticsReader SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
   target_link_libraries(ITKOpticsReader PRIVATE ${MATIO_LIBRARY})
+else()
+  target_sources(ITKOpticsReader PRIVATE Optics/WithoutMatio.cxx)
 endif()
 
 if(NOT ITKOptics_BUILD_PROGRAM)
   return()
 endif()
 
-# What only the program reads and writes.
-add_library(
-  ITKOpticsIO STATIC
-  Optics/BlurFile.cxx
-  Image/BurstReader.cxx
-  Optics/ExportParameters.cxx
-  Image/FilePattern.cxx
-  Image/ImageReader.cxx
-  Image/ImageWriter.cxx
-  Optics/IsetLens.cxx
-  Formats/LayoutWriters.cxx
-  Optics/LensExport.cxx
-  Optics/LensFile.cxx
-  Optics/LensJson.cxx
-  Support/PendingFile.cxx
-  Optics/PsfText.cxx
-  Optics/TransformFile.cxx)
+# The reader's own headers, and transform files, which the library's users read with ITK.
+add_library(ITKOpticsIO STATIC Optics/TransformFile.cxx)
 target_include_directories(ITKOpticsIO PUBLIC ..)
-target_include_directories(ITKOpticsIO SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
-target_link_libraries(
-  ITKOpticsIO
-  PUBLIC ITKOpticsReader ITKOpticsFITS
-  PRIVATE TIFF::TIFF nlohmann_json::nlohmann_json ${MATIO_LIBRARY} ${ITKNIFTI_LIBRARIES} ${ITKZLIB_LIBRARIES})
+target_link_libraries(ITKOpticsIO PUBLIC ITKOpticsReader ITKOpticsFITS PRIVATE ${ITKZLIB_LIBRARIES})
 foreach(module IN LISTS ITKOptics_ITK_IO_MODULES)
   target_link_libraries(ITKOpticsIO PRIVATE ${${module}_LIBRARIES})
 endforeach()

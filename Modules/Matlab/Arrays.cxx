@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Matlab/Arrays.h"
 
-#include "Matlab/Call.h"
+#include "itkOpticsImageFilterCommon.h"
 
 namespace itk::optics::matlab
 {
@@ -41,94 +41,130 @@ VisitValues(const mxArray * array, const std::string & name, const TVisit & visi
   }
 }
 
-/** Calls copy(place in the image, place in the array) for each pixel, in blocks that both caches hold. */
+/** Calls copy(place in the image, place in the array) for each pixel of a page, in blocks that both caches hold. */
 template <typename TCopy>
 void
-Transpose(const Size<3> & size, const TCopy & copy)
+Transpose(const SeriesHeader & header, const TCopy & copy)
 {
   constexpr std::size_t block = 32;
-  for (std::size_t page = 0; page < size[0] * size[1] * size[2]; page += size[0] * size[1])
+  const auto [width, height, pages] = header.size;
+  for (std::size_t left = 0; left < width; left += block)
   {
-    for (std::size_t left = 0; left < size[0]; left += block)
+    for (std::size_t y = 0; y < height; ++y)
     {
-      for (std::size_t y = 0; y < size[1]; ++y)
+      for (std::size_t x = left; x < std::min(left + block, width); ++x)
       {
-        for (std::size_t x = left; x < std::min(left + block, size[0]); ++x)
-        {
-          copy(page + y * size[0] + x, page + x * size[1] + y);
-        }
+        copy(y * width + x, x * height + y);
       }
     }
   }
 }
+
+class ArraySeries final : public OpticsSeries
+{
+public:
+  using Self = ArraySeries;
+  itkFactorylessNewMacro(Self);
+
+  std::vector<std::string>
+  GetWarnings() const override
+  {
+    return {};
+  }
+
+  void
+  RequireMemory(SizeValueType, SizeValueType) const override
+  {}
+
+  SeriesHeader
+  GetHeader() const override
+  {
+    return header;
+  }
+
+  void
+  ReadStored(SizeValueType first, SizeValueType count, void * pixels) const override
+  {
+    for (std::size_t slice = 0; slice < count; ++slice)
+    {
+      read(first + slice, static_cast<char *>(pixels) + slice * header.Area() * SizeOf(header.type));
+    }
+  }
+
+  ConstPointer
+  WithChannelsAsSlices() const override
+  {
+    return this;
+  }
+
+  SeriesHeader                             header;
+  std::function<void(std::size_t, void *)> read; ///< a slice; other threads may not call MATLAB
+};
 } // namespace
 
-template <typename TImage>
-typename TImage::Pointer
-ToImage(const mxArray * array, const std::string & name)
+OpticsSeries::Pointer
+ToSeries(const mxArray * array, const std::string & name, std::optional<std::size_t> page)
 {
-  constexpr bool isComplex = std::is_same_v<TImage, ComplexImage>;
-  const mwSize   axes = mxGetNumberOfDimensions(array);
-  const mwSize * sides = mxGetDimensions(array);
-  if (axes > 3 || mxIsEmpty(array) || (mxIsComplex(array) && !isComplex))
+  std::vector<std::size_t> sides(mxGetDimensions(array), mxGetDimensions(array) + mxGetNumberOfDimensions(array));
+  if (sides.size() > 4)
   {
-    throw UsageError(name + " must have up to three axes, and be " + (isComplex ? "" : "real and ") + "not empty");
+    throw UsageError(name + " must have up to four axes");
   }
-  auto image = TImage::New();
-  image->SetRegions(MakeSize(sides[1], sides[0], axes > 2 ? sides[2] : 1));
-  image->Allocate();
-  auto * pixels = image->GetBufferPointer();
+  sides.resize(4, 1);
+  const auto     series = ArraySeries::New();
+  SeriesHeader & header = series->header;
+  header.name = name;
+  header.size = { sides[1], sides[0], (page ? 1 : sides[2]) * sides[3] };
+  header.placement.dimension = header.size[2] > 1 ? 3 : 2;
+  header.time = { sides[3] > 1, sides[3] };
   VisitValues(array, name, [&](const auto * real) {
-    [[maybe_unused]] const auto * imaginary = static_cast<decltype(real)>(mxGetImagData(array));
-    Transpose(image->GetBufferedRegion().GetSize(), [&](std::size_t pixel, std::size_t element) {
-      if constexpr (isComplex)
-      {
-        pixels[pixel] = { static_cast<float>(real[element]), imaginary ? static_cast<float>(imaginary[element]) : 0 };
-      }
-      else if constexpr (std::is_same_v<TImage, MaskImage>)
-      {
-        pixels[pixel] = real[element] != 0 ? 1 : 0;
-      }
-      else
-      {
-        pixels[pixel] = static_cast<float>(real[element]);
-      }
-    });
+    using Stored = std::decay_t<decltype(*real)>;
+    using Pixel = std::conditional_t<sizeof(Stored) == 8, double, Stored>;
+    const auto * imaginary = mxIsComplex(array) ? static_cast<const Stored *>(mxGetImagData(array)) : nullptr;
+    header.type = imaginary ? PixelType::Complex64 : PixelTypeOf<Pixel>();
+    header.wasIntegers = !imaginary && std::is_integral_v<Stored>;
+    series->read = [=, &header](std::size_t slice, void * pixels) {
+      const std::size_t start = (page ? slice * sides[2] + *page : slice) * header.Area();
+      Transpose(header, [&](std::size_t pixel, std::size_t element) {
+        if (imaginary)
+        {
+          static_cast<std::complex<float> *>(pixels)[pixel] = { static_cast<float>(real[start + element]),
+                                                                static_cast<float>(imaginary[start + element]) };
+        }
+        else
+        {
+          static_cast<Pixel *>(pixels)[pixel] = static_cast<Pixel>(real[start + element]);
+        }
+      });
+    };
   });
-  return image;
+  return series.GetPointer();
 }
 
-template <typename TImage>
-mxArray *
-ToArray(const TImage & image)
+std::function<void(const Plane &)>
+StartArray(const SeriesHeader & header, mxArray *& array)
 {
-  constexpr bool   isComplex = std::is_same_v<TImage, ComplexImage>;
-  const auto &     size = image.GetBufferedRegion().GetSize();
-  const std::array sides{ static_cast<mwSize>(size[1]), static_cast<mwSize>(size[0]), static_cast<mwSize>(size[2]) };
-  mxArray *        array = mxCreateNumericArray(3, sides.data(), mxSINGLE_CLASS, isComplex ? mxCOMPLEX : mxREAL);
-  auto *           real = static_cast<float *>(mxGetData(array));
-  auto *           imaginary = isComplex ? static_cast<float *>(mxGetImagData(array)) : nullptr;
-  const auto *     pixels = image.GetBufferPointer();
-  Transpose(size, [&](std::size_t pixel, std::size_t element) {
-    real[element] = std::real(pixels[pixel]);
-    if (imaginary)
+  const std::vector<SizeValueType> given = header.Sides();
+  std::vector<mwSize>              sides(given.begin(), given.end());
+  std::swap(sides[0], sides[1]);
+  const bool isComplex = IsComplex(header.type);
+  array = mxCreateNumericArray(
+    static_cast<mwSize>(sides.size()), sides.data(), mxSINGLE_CLASS, isComplex ? mxCOMPLEX : mxREAL);
+  auto * real = static_cast<float *>(mxGetData(array));
+  auto * imaginary = isComplex ? static_cast<float *>(mxGetImagData(array)) : nullptr;
+  return [=, start = std::size_t{}](const Plane & slices) mutable {
+    for (int row = 0; row < slices.height; row += static_cast<int>(header.size[1]), start += header.Area())
     {
-      imaginary[element] = std::imag(pixels[pixel]);
+      Transpose(header, [&, values = slices.Row<float>(row)](std::size_t pixel, std::size_t element) {
+        real[start + element] = values[isComplex ? 2 * pixel : pixel];
+        if (isComplex)
+        {
+          imaginary[start + element] = values[2 * pixel + 1];
+        }
+      });
     }
-  });
-  return array;
+  };
 }
-
-template RealImage::Pointer
-ToImage<RealImage>(const mxArray *, const std::string &);
-template ComplexImage::Pointer
-ToImage<ComplexImage>(const mxArray *, const std::string &);
-template MaskImage::Pointer
-ToImage<MaskImage>(const mxArray *, const std::string &);
-template mxArray *
-ToArray(const RealImage &);
-template mxArray *
-ToArray(const ComplexImage &);
 
 std::vector<double>
 ToNumbers(const mxArray * array, const std::string & name)
@@ -140,6 +176,12 @@ ToNumbers(const mxArray * array, const std::string & name)
   std::vector<double> numbers;
   VisitValues(array, name, [&](const auto * values) { numbers.assign(values, values + mxGetNumberOfElements(array)); });
   return numbers;
+}
+
+bool
+IsText(const mxArray * array)
+{
+  return mxIsChar(array) || mxIsClass(array, "string");
 }
 
 std::string

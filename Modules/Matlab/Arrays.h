@@ -2,37 +2,32 @@
 #ifndef itkOpticsArrays_h
 #define itkOpticsArrays_h
 
-#include "itkImage.h"
-#include "itkOpticsCompatibility.h"
+#include "Core/detail/SeriesHeader.h"
+#include "itkOpticsSeries.h"
 
 #include <mex.h>
 
-#include <complex>
-#include <vector>
-
-/** MATLAB's A(row, column, page) is the pixel (x, y, z) = (column, row, page), counted from zero. It stores columns
- * where ITK stores rows, so each page is transposed on its way. `name` is for errors. */
+/** MATLAB's A(row, column, page, volume) is the pixel (x, y, z, t) = (column, row, page, volume), counted from zero. It
+ * stores columns where ITK stores rows, so each page is transposed on its way. `name` is for errors. */
 namespace itk::optics::matlab
 {
-using RealImage = Image<float, 3>;
-using ComplexImage = Image<std::complex<float>, 3>;
-using MaskImage = Image<unsigned char, 3>;
+/** A numeric or logical array, whose pages are read as they are needed; or that page of each of its volumes. The array
+ * must outlive it. */
+OpticsSeries::Pointer
+ToSeries(const mxArray * array, const std::string & name, std::optional<std::size_t> page = {});
 
-/** From any numeric or logical array of up to three axes. A mask is 1 where the array is not zero. */
-template <typename TImage>
-typename TImage::Pointer
-ToImage(const mxArray * array, const std::string & name);
-
-/** In single precision. */
-template <typename TImage>
-mxArray *
-ToArray(const TImage & image);
+/** Makes an array for a workflow's output, and returns what fills it with the slices as they come. */
+std::function<void(const Plane &)>
+StartArray(const SeriesHeader & header, mxArray *& array);
 
 /** In MATLAB's order. */
 std::vector<double>
 ToNumbers(const mxArray * array, const std::string & name);
 
-/** From a character vector, or a string. */
+/** Of a character vector, or a string. */
+bool
+IsText(const mxArray * array);
+
 std::string
 ToText(const mxArray * array, const std::string & name);
 } // namespace itk::optics::matlab

@@ -2,15 +2,11 @@
 #ifndef itkOpticsHologramPane_h
 #define itkOpticsHologramPane_h
 
-#include "Commands/HologramInput.h"
-#include "Commands/HologramOptics.h"
+#include "Commands/Invocation.h"
 #include "Rendering/Levels.h"
 #include "Rendering/Pane.h"
 #include "Rendering/PictureTexture.h"
-#include "itkFresnelPropagationImageFilter.h"
-#include "itkHologramViewImageFilter.h"
-#include "itkPhaseDisplayImageFilter.h"
-#include "itkWavefrontFlatteningImageFilter.h"
+#include "itkHologramWorkflow.h"
 
 namespace itk::optics::view
 {
@@ -33,36 +29,23 @@ public:
   Advance(std::size_t frame) override;
 
   void
-  Describe(cli::Report & report, const std::string & prefix) const override;
+  Describe(OpticsFindings & report, const std::string & prefix) const override;
 
   std::optional<std::string>
   Save(const std::string & path) override;
 
 private:
-  using Picture = Image<unsigned char, 3>;
-
-  template <typename TImage>
-  struct Filters
-  {
-    typename HologramViewImageFilter<TImage>::Pointer       view{ HologramViewImageFilter<TImage>::New() };
-    typename FresnelPropagationImageFilter<TImage>::Pointer propagation{ FresnelPropagationImageFilter<TImage>::New() };
-  };
-
+  /** Queues the picture for the controls' state. */
   void
-  LoadFrame();
+  Reconstruct();
 
   /** Returns what to tell the user. */
   std::string
   Focus();
 
-  /** Queues the reconstruction, and returns its sampling warning. */
-  template <typename TImage>
-  std::string
-  Reconstruct(const Filters<TImage> & filters, const TImage & hologram);
-
-  /** The axes and the light, for what does not need a filter. */
-  PropagationSettings
-  Settings() const;
+  /** Sets the slider's ends about a given distance. */
+  void
+  ChooseRange();
 
   Control
   DistanceControl();
@@ -73,28 +56,19 @@ private:
   void
   PlaceAperture();
 
-  cli::Invocation &          m_Invocation;
-  cli::HologramInput         m_Input;
-  cli::HologramOptics::Range m_Range; ///< of the slider and of autofocus
-  cli::HologramOptics        m_Optics;
-  io::LoadedImage            m_Hologram;
-  std::size_t                m_Frame{};
-  std::size_t                m_LoadedFrame{};
-  double                     m_Distance{};
-  bool                       m_ShowsPhase{};
-  Levels                     m_Levels;
-  std::array<double, 2>      m_ApertureSides{ 1, 1 };     ///< as parts of the hologram's
-  std::array<double, 2>      m_AperturePlace{ 0.5, 0.5 }; ///< as parts of the room that is left
-
-  Filters<io::RealImage>                                    m_OfFrame;
-  Filters<io::ComplexImage>                                 m_OfField;
-  WavefrontFlatteningImageFilter<io::ComplexImage>::Pointer m_Flattener{
-    WavefrontFlatteningImageFilter<io::ComplexImage>::New()
-  };
-  PhaseDisplayImageFilter<io::ComplexImage>::Pointer m_PhaseDisplay{ PhaseDisplayImageFilter<io::ComplexImage>::New() };
-  PictureTexture::Picture *                          m_OnDevice{};
-  Picture *                                          m_OnHost{};
-  PictureTexture                                     m_Texture;
+  cli::Invocation &               m_Invocation;
+  HologramWorkflow::Pointer       m_Workflow;
+  OpticsFindings                  m_Findings; ///< of the last picture
+  std::array<std::size_t, 3>      m_Size{};   ///< of a hologram, and their number
+  std::array<double, 2>           m_Range{};  ///< of the slider and of autofocus
+  std::size_t                     m_Frame{};
+  double                          m_Distance{};
+  bool                            m_ShowsPhase{};
+  Levels                          m_Levels;
+  std::array<double, 2>           m_ApertureSides{ 1, 1 };     ///< as parts of the hologram's
+  std::array<double, 2>           m_AperturePlace{ 0.5, 0.5 }; ///< as parts of the room that is left
+  const PictureTexture::Picture * m_OnDevice{};
+  PictureTexture                  m_Texture;
 };
 } // namespace itk::optics::view
 

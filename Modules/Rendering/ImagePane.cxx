@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 #include "Rendering/ImagePane.h"
 
-#include "Commands/Commands.h"
-#include "Commands/Frames.h"
 #include "Rendering/ColourMaps.h"
 
 #include <vtkCellArray.h>
@@ -46,20 +45,19 @@ ImagePane::ImagePane(cli::Invocation & invocation, const std::string & path, std
   : Pane(path)
   , m_Style(std::move(style))
 {
-  const cli::Arguments & arguments = invocation.GetArguments();
+  const cli::Arguments & arguments = invocation.arguments;
   Read(invocation, path);
-  m_Slices = m_Image.isColour ? 1 : cli::SlicesOf(m_Image.Grid());
+  m_Slices = m_Header.isColour ? 1 : m_Header.size[2];
   m_Slice = m_Slices > 1 ? arguments.NumberOr("slice", m_Slices / 2) : 0;
   if (m_Slice >= m_Slices)
   {
-    throw cli::UsageError(Text("--slice is ", m_Slice, ", but the last slice of ", path, " is number ", m_Slices - 1));
+    throw UsageError(Text("--slice is ", m_Slice, ", but the last slice of ", path, " is number ", m_Slices - 1));
   }
   m_Levels.gamma = takesOptions ? arguments.NumberOr("gamma", 1.0) : 1;
   if (takesOptions && arguments.Has("thresholds"))
   {
     m_Levels.fixed = { arguments.Numbers("thresholds")[0], arguments.Numbers("thresholds")[1] };
   }
-  Place(m_Image.Grid(), m_Image.hasPitch);
 
   m_Texture->SetInputData(m_Values);
   m_Texture->SetLookupTable(m_Table);
@@ -75,38 +73,48 @@ ImagePane::ImagePane(cli::Invocation & invocation, const std::string & path, std
 void
 ImagePane::Read(cli::Invocation & invocation, const std::string & path)
 {
-  const cli::Arguments & arguments = invocation.GetArguments();
-  invocation.WithFiles("read", [&] {
-    m_Image = io::ReadFrames(path, cli::ChannelOf(arguments), cli::RawOf(arguments));
-    if (m_Image.chosenChannel && cli::SlicesOf(m_Image.Grid()) == 1)
-    {
-      m_Channel = *m_Image.chosenChannel;
-      m_Image = io::ReadPlanes(path);
-    }
-  });
-  for (const std::string & warning : m_Image.warnings)
+  const cli::Arguments & arguments = invocation.arguments;
+  cli::InputFiles        files; // each pane chooses its own channel
+  files.Begin(arguments);
+  SeriesInput input(*files.Open(path, { path }), path);
+  invocation.GetFiles().hasChannels |= files.hasChannels;
+  invocation.GetFiles().hasRawFrames |= files.hasRawFrames;
+  if (input.header.chosenChannel && input.header.size[2] == 1)
   {
-    invocation.Warn(warning);
+    m_Channel = *input.header.chosenChannel;
+    input = input.AsPlanes();
   }
-  if (arguments.Has("pitch") && (!m_Image.hasPitch || !arguments.Has("wavelength")))
+  for (const std::string & warning : input.Warnings())
   {
-    cli::ApplyPitch(invocation, m_Image.Grid());
-    const double shrink = 1 / arguments.Number("magnification");
-    const auto & spacing = m_Image.Grid().GetSpacing();
-    m_Image.Grid().SetSpacing(MakeVector(spacing[0] * shrink, spacing[1] * shrink, spacing[2]));
-    m_Image.hasPitch = true;
+    invocation.findings.Warn(warning);
+  }
+  if (arguments.Has("pitch") && (!input.header.HasPitch() || !arguments.Has("wavelength")))
+  {
+    const std::vector<double> & pitch = arguments.Numbers("pitch");
+    input.header.SetPitch(MakeVector(pitch.front(), pitch.back()) / arguments.Number("magnification"));
+  }
+  m_Header = input.header;
+  if (IsComplex(m_Header.type))
+  {
+    m_Field = input.ReadAll<ComplexImage>();
+    Place(*m_Field, m_Header.HasPitch());
+  }
+  else
+  {
+    m_Real = input.ReadAll<RealImage>();
+    Place(*m_Real, m_Header.HasPitch());
   }
 }
 
 float
 ImagePane::ValueAt(std::size_t at) const
 {
-  if (m_Image.real)
+  if (m_Real)
   {
-    const float value = m_Image.real->GetBufferPointer()[at];
+    const float value = m_Real->GetBufferPointer()[at];
     return std::isfinite(value) ? value : NAN;
   }
-  const std::complex<float> value = m_Image.complex->GetBufferPointer()[at];
+  const std::complex<float> value = m_Field->GetBufferPointer()[at];
   return ShowsArgument() ? std::arg(value) : std::abs(value);
 }
 
@@ -114,8 +122,8 @@ void
 ImagePane::Survey()
 {
   constexpr std::size_t mostSamples = 1 << 20;
-  const std::size_t     channels = m_Image.isColour && !ShowsColours() ? 3 : 1;
-  const std::size_t     count = m_Image.Grid().GetBufferedRegion().GetNumberOfPixels() / channels;
+  const std::size_t     channels = m_Header.isColour && !ShowsColours() ? 3 : 1;
+  const std::size_t     count = m_Header.Pixels() / channels;
   std::vector<float>    values;
   for (std::size_t i = 0; i < std::min(count, mostSamples); ++i)
   {
@@ -137,12 +145,12 @@ ImagePane::Survey()
   const std::size_t last = values.size() - 1;
   m_Span = { atRank(0), atRank(last) };
   m_IsCyclic = m_Style == "phase" &&
-               (m_Image.complex || (std::max(-m_Span[0], m_Span[1]) < 1.01 * Pi && m_Span[1] - m_Span[0] > 1.9 * Pi));
+               (m_Field || (std::max(-m_Span[0], m_Span[1]) < 1.01 * Pi && m_Span[1] - m_Span[0] > 1.9 * Pi));
   if (m_IsCyclic)
   {
     m_Span = { -Pi, Pi };
   }
-  else if (m_Image.isEightBit)
+  else if (m_Header.IsEightBit())
   {
     m_Span = { 0, 255 }; // a picture is shown as it was made
   }
@@ -151,13 +159,13 @@ ImagePane::Survey()
     m_Span[1] += std::max(1.0, std::abs(m_Span[0]));
   }
   const Levels::Range clipped{ atRank(last / 1000), atRank(last - last / 1000) };
-  m_Automatic = m_IsCyclic || m_Image.isEightBit || !IsFlat() || clipped[0] == clipped[1] ? m_Span : clipped;
+  m_Automatic = m_IsCyclic || m_Header.IsEightBit() || !IsFlat() || clipped[0] == clipped[1] ? m_Span : clipped;
 }
 
 void
 ImagePane::FillSlice(const Levels::Range & range)
 {
-  const auto        size = m_Image.Grid().GetBufferedRegion().GetSize();
+  const auto        size = m_Header.size;
   const std::size_t area = size[0] * size[1];
   m_Values->SetDimensions(static_cast<int>(size[0]), static_cast<int>(size[1]), 1);
   if (ShowsColours())
@@ -176,7 +184,7 @@ ImagePane::FillSlice(const Levels::Range & range)
   {
     m_Values->AllocateScalars(VTK_FLOAT, 1);
     auto *            values = static_cast<float *>(m_Values->GetScalarPointer());
-    const std::size_t first = (m_Image.isColour ? m_Channel : m_Slice) * area;
+    const std::size_t first = (m_Header.isColour ? m_Channel : m_Slice) * area;
     for (std::size_t i = 0; i < area; ++i)
     {
       values[i] = ValueAt(first + i);
@@ -259,7 +267,7 @@ ImagePane::Update(vtkOpenGLRenderWindow &)
   m_Picture->SetVisibility(IsFlat());
   m_Surface->SetVisibility(!IsFlat());
   m_Legend->SetVisibility(m_Style != "grey");
-  m_Detail = m_Image.complex ? Text(", ", ShowsArgument() ? "phase" : "amplitude") : "";
+  m_Detail = m_Field ? Text(", ", ShowsArgument() ? "phase" : "amplitude") : "";
   return {};
 }
 
@@ -270,11 +278,10 @@ ImagePane::Controls()
   if (m_Slices > 1)
   {
     const auto text = [this] {
-      const ImageBase<3> & grid = m_Image.Grid();
-      const std::size_t    inVolume = m_Slice % (m_Slices / m_Image.layout.volumes);
-      const double         z =
-        grid.GetOrigin()[2] + grid.GetDirection()(2, 2) * grid.GetSpacing()[2] * static_cast<double>(inVolume);
-      const bool hasDepth = m_Image.hasPitch && grid.GetSpacing()[2] != 1;
+      const Placement & grid = m_Header.placement;
+      const auto        inVolume = static_cast<double>(m_Slice % m_Header.SlicesPerVolume());
+      const double      z = grid.origin[2] + grid.axes[2][2] * grid.spacing[2] * inVolume;
+      const bool        hasDepth = m_Header.HasPitch() && grid.spacing[2] != 1;
       return Text(m_Slice, " of 0 to ", m_Slices - 1, hasDepth ? ", z = " + LengthText(z, 4) : "");
     };
     controls.push_back(IndexControl({ "slice", "Down", "Up", text }, m_Slice, m_Slices));
@@ -298,7 +305,7 @@ ImagePane::Press(const std::string & key)
 }
 
 void
-ImagePane::Describe(cli::Report & report, const std::string & prefix) const
+ImagePane::Describe(OpticsFindings & report, const std::string & prefix) const
 {
   report.Set(prefix + "show", m_Style);
   report.Set(prefix + "slice", m_Slice);

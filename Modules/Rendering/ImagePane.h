@@ -3,6 +3,7 @@
 #define itkOpticsImagePane_h
 
 #include "Commands/Invocation.h"
+#include "Core/detail/SeriesInput.h"
 #include "Rendering/Levels.h"
 #include "Rendering/Pane.h"
 
@@ -36,7 +37,7 @@ public:
   }
 
   void
-  Describe(cli::Report & report, const std::string & prefix) const override;
+  Describe(OpticsFindings & report, const std::string & prefix) const override;
 
   bool
   IsFlat() const override
@@ -52,13 +53,13 @@ private:
   bool
   ShowsArgument() const
   {
-    return m_Image.complex && (m_Style == "phase" || m_Style == "surface");
+    return m_Field && (m_Style == "phase" || m_Style == "surface");
   }
 
   bool
   ShowsColours() const
   {
-    return m_Image.isColour && m_Style == "grey";
+    return m_Header.isColour && m_Style == "grey";
   }
 
   /** Of pixel `at` of all slices. */
@@ -75,15 +76,17 @@ private:
   void
   BuildSurface(const Levels::Range & range);
 
-  io::LoadedImage m_Image;
-  std::string     m_Style;
-  std::size_t     m_Slices{ 1 };
-  std::size_t     m_Slice{};
-  std::size_t     m_Channel{}; ///< of a colour file, the one that varies most
-  Levels          m_Levels;
-  Levels::Range   m_Automatic{};
-  Levels::Range   m_Span{};
-  bool            m_IsCyclic{};
+  SeriesHeader          m_Header;
+  RealImage::Pointer    m_Real;
+  ComplexImage::Pointer m_Field; ///< in its place
+  std::string           m_Style;
+  std::size_t           m_Slices{ 1 };
+  std::size_t           m_Slice{};
+  std::size_t           m_Channel{}; ///< of a colour file, the one that varies most
+  Levels                m_Levels;
+  Levels::Range         m_Automatic{};
+  Levels::Range         m_Span{};
+  bool                  m_IsCyclic{};
 
   /** The style, slice, gamma and thresholds of the scene. */
   std::tuple<std::string, std::size_t, double, Levels::Range> m_Shown;

@@ -2,8 +2,8 @@
 #ifndef itkOpticsLevels_h
 #define itkOpticsLevels_h
 
-#include "Commands/Report.h"
 #include "Rendering/Control.h"
+#include "itkOpticsFindings.h"
 
 #include <array>
 #include <optional>
@@ -44,7 +44,7 @@ public:
   }
 
   void
-  Describe(cli::Report & report, const std::string & prefix) const
+  Describe(OpticsFindings & report, const std::string & prefix) const
   {
     report.Set(prefix + "gamma", gamma);
     report.Set(prefix + "thresholds", std::vector{ m_Applied[0], m_Applied[1] });

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // `itk-optics view` hands its words to this program, so that the others do not load VTK.
 #include "Commands/Commands.h"
+#include "Commands/Overwriting.h"
 #include "Commands/Program.h"
 #include "Rendering/HologramPane.h"
 #include "Rendering/ImagePane.h"
@@ -11,47 +12,20 @@ namespace itk::optics::view
 {
 namespace
 {
-/** Whether the first file is a hologram. Throws a UsageError for options that do not go together. */
-bool
-IsLive(const cli::Arguments & arguments)
-{
-  cli::HologramOptics::Propagates(arguments);
-  for (const char * name : { "offaxis",
-                             "sideband",
-                             "sideband-radius",
-                             "set-size",
-                             "flatten",
-                             "phase-shift",
-                             "steps",
-                             "background",
-                             "dark",
-                             "aperture",
-                             "source-distance",
-                             "roi" })
-  {
-    if (arguments.Has(name) && !arguments.Has("wavelength"))
-    {
-      throw cli::UsageError(
-        Text("--wavelength is missing; --", name, " is for a hologram, which is reconstructed live"));
-    }
-  }
-  if (arguments.Has("thresholds") && arguments.Numbers("thresholds")[0] >= arguments.Numbers("thresholds")[1])
-  {
-    throw cli::UsageError("--thresholds takes the lower one first");
-  }
-  return arguments.Has("wavelength");
-}
-
 std::vector<std::unique_ptr<Pane>>
 OpenPanes(cli::Invocation & invocation)
 {
-  const cli::Arguments &   arguments = invocation.GetArguments();
-  const bool               isLive = IsLive(arguments);
+  const cli::Arguments &   arguments = invocation.arguments;
+  const bool               isLive = arguments.Has("wavelength");
   std::vector<std::string> paths = arguments.Texts("IN");
-  const bool               areFrames = cli::HologramInput::IsPhaseShifted(arguments);
+  const bool               areFrames = cli::IsPhaseShifted(arguments);
   if (paths.size() > 2 && !areFrames)
   {
-    throw cli::UsageError("unexpected argument '" + paths[2] + "': the viewer shows two files at most");
+    throw UsageError("unexpected argument '" + paths[2] + "': the viewer shows two files at most");
+  }
+  if (arguments.Has("thresholds") && arguments.Numbers("thresholds")[0] >= arguments.Numbers("thresholds")[1])
+  {
+    throw UsageError("--thresholds takes the lower one first");
   }
   const std::string                  style = arguments.Has("show") ? arguments.Word("show") : "grey";
   std::vector<std::unique_ptr<Pane>> panes;
@@ -74,10 +48,10 @@ OpenPanes(cli::Invocation & invocation)
 void
 RunView(cli::Invocation & invocation)
 {
-  const cli::Arguments & arguments = invocation.GetArguments();
-  if (arguments.Has("screenshot") && !io::ImageWriter::IsPicture(arguments.Word("screenshot")))
+  const cli::Arguments & arguments = invocation.arguments;
+  if (arguments.Has("screenshot") && !io::SeriesFile::IsPicture(arguments.Word("screenshot")))
   {
-    throw cli::UsageError("--screenshot writes a .png, not " + arguments.Word("screenshot"));
+    throw UsageError("--screenshot writes a .png, not " + arguments.Word("screenshot"));
   }
   const bool   isVisible = !arguments.Has("screenshot") && !arguments.Has("benchmark");
   const auto & sides = arguments.Numbers("window");
@@ -87,7 +61,7 @@ RunView(cli::Invocation & invocation)
                       std::filesystem::path(arguments.Word("IN")).stem());
   if (const std::string warning = viewer.Draw(); !warning.empty() && !isVisible)
   {
-    invocation.Warn(warning);
+    invocation.findings.Warn(warning);
   }
   if (isVisible)
   {
@@ -96,14 +70,14 @@ RunView(cli::Invocation & invocation)
   if (arguments.Has("benchmark"))
   {
     const double rate = viewer.Benchmark(static_cast<std::size_t>(arguments.Number("benchmark")));
-    invocation.GetReport().Set("frames_per_second", rate);
+    invocation.findings.Set("frames_per_second", rate);
     std::cout << rate << " frames a second\n";
   }
   if (arguments.Has("screenshot"))
   {
-    invocation.WriteColours("screenshot", *viewer.Screenshot());
+    viewer.Screenshot(invocation.GetImage("screenshot"));
   }
-  viewer.Describe(invocation.GetReport());
+  viewer.Describe(invocation.findings);
 }
 } // namespace
 } // namespace itk::optics::view

@@ -2,10 +2,10 @@
 #ifndef itkOpticsPane_h
 #define itkOpticsPane_h
 
-#include "Commands/Report.h"
 #include "Rendering/Control.h"
 #include "Rendering/Overlay.h"
 #include "itkImageBase.h"
+#include "itkOpticsFindings.h"
 
 #include <vtkActor.h>
 #include <vtkCamera.h>
@@ -44,7 +44,7 @@ public:
 
   /** Adds its state under `prefix`. */
   virtual void
-  Describe(cli::Report & report, const std::string & prefix) const = 0;
+  Describe(OpticsFindings & report, const std::string & prefix) const = 0;
 
   /** Writes its picture at full resolution. Returns the options that would make it again, or nothing if it has none. */
   virtual std::optional<std::string>

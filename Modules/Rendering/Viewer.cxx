@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Rendering/Viewer.h"
 
-#include "IO/Image/ImageWriter.h"
-#include "IO/Support/ItkErrors.h"
+#include "Core/detail/ItkErrors.h"
 #include "Rendering/OpenGl.h"
 #include "Rendering/Window.h"
 
@@ -234,7 +233,7 @@ Viewer::Respond(const std::function<void()> & change)
   }
   catch (const ExceptionObject & error)
   {
-    m_MessageText = io::CauseOf(error);
+    m_MessageText = CauseOf(error);
   }
   catch (const std::exception & error)
   {
@@ -273,9 +272,9 @@ Viewer::Save(bool wholeWindow)
   const auto options = wholeWindow ? std::nullopt : m_Panes.front()->Save(path);
   if (!options)
   {
-    io::ImageWriter writer(path);
-    writer.WriteColours(*Screenshot());
-    writer.Commit();
+    io::SeriesFile file(path);
+    Screenshot(file);
+    file.Commit();
   }
   std::cout << "saved " << path << (options ? ": " + *options : "") << '\n' << std::flush;
   return "saved " + path;
@@ -317,32 +316,33 @@ Viewer::Benchmark(std::size_t frames)
   return static_cast<double>(frames) / std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-io::RealImage::Pointer
-Viewer::Screenshot() const
+void
+Viewer::Screenshot(io::SeriesFile & file) const
 {
   const int * size = m_Window->GetSize();
   const auto [width, height] =
     std::array<std::size_t, 2>{ static_cast<std::size_t>(size[0]), static_cast<std::size_t>(size[1]) };
   const vtkNew<vtkUnsignedCharArray> colours;
   m_Window->GetPixelData(0, 0, size[0] - 1, size[1] - 1, 1, colours, 0);
-  auto planes = io::RealImage::New();
-  planes->SetRegions(MakeSize(width, height, 3));
-  planes->Allocate();
-  float * next = planes->GetBufferPointer();
+  std::vector<std::uint8_t> planes(3 * width * height);
+  auto                      next = planes.begin();
   for (std::size_t row = 0; row < 3 * height; ++row)
   {
     // OpenGL's rows go upwards.
     const unsigned char * from = colours->GetPointer(0) + (height - 1 - row % height) * width * 3 + row / height;
     for (std::size_t x = 0; x < width; ++x)
     {
-      *next++ = static_cast<float>(from[3 * x]) / 255;
+      *next++ = from[3 * x];
     }
   }
-  return planes;
+  SeriesHeader header;
+  header.size = { width, height, 3 };
+  header.isColour = true;
+  file.Append(header, Plane::Dense(planes.data(), header.type, size[0], 3 * size[1]));
 }
 
 void
-Viewer::Describe(cli::Report & report) const
+Viewer::Describe(OpticsFindings & report) const
 {
   report.Set("renderer", m_Renderer);
   report.Set("frames_drawn", m_Frames);

@@ -2,7 +2,7 @@
 #ifndef itkOpticsViewer_h
 #define itkOpticsViewer_h
 
-#include "IO/Image/ImageReader.h"
+#include "IO/Image/SeriesFile.h"
 #include "Rendering/ControlPanel.h"
 #include "Rendering/Pane.h"
 
@@ -38,12 +38,12 @@ public:
   double
   Benchmark(std::size_t frames);
 
-  /** The last frame, as red, green and blue between 0 and 1. */
-  io::RealImage::Pointer
-  Screenshot() const;
+  /** Writes the last frame. */
+  void
+  Screenshot(io::SeriesFile & file) const;
 
   void
-  Describe(cli::Report & report) const;
+  Describe(OpticsFindings & report) const;
 
 private:
   class Style;

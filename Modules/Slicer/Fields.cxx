@@ -169,12 +169,12 @@ ValuesOf(const std::vector<Field> & fields, const std::vector<std::string> & arg
     const bool          isReturnFile = word == "--returnparameterfile";
     if (field == fields.end() && !isReturnFile)
     {
-      throw cli::UsageError("unexpected argument '" + word + "'");
+      throw UsageError("unexpected argument '" + word + "'");
     }
     const bool isSwitch = !isReturnFile && field->element == "boolean";
     if (isFlag && !isSwitch && ++argument == arguments.end())
     {
-      throw cli::UsageError(word + " needs a value");
+      throw UsageError(word + " needs a value");
     }
     (isReturnFile ? returnFile : values[&*field]) = isSwitch ? "" : *argument;
   }
@@ -239,7 +239,7 @@ Translation::Translation(const std::vector<Field> & fields, const std::vector<st
     const bool continues = last && last->parameter == field.parameter;
     if (continues && last->element != field.element)
     {
-      throw cli::UsageError("give '" + last->label + "' or '" + field.label + "', not both");
+      throw UsageError("give '" + last->label + "' or '" + field.label + "', not both");
     }
     if (field.parameter->IsPositional())
     {
@@ -258,7 +258,7 @@ Translation::Translation(const std::vector<Field> & fields, const std::vector<st
   };
   if (static_cast<std::size_t>(std::count_if(fields.begin(), fields.end(), isPositional)) != words.size())
   {
-    throw cli::UsageError("the input or the output volume is missing");
+    throw UsageError("the input or the output volume is missing");
   }
   words.insert(words.end(), options.begin(), options.end());
 }

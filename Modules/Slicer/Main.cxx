@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // itk-optics-slicer MODULE [--xml | ARGUMENT...] runs a command as 3D Slicer expects of a CLI module.
 #include "Commands/Program.h"
+#include "Commands/Report.h"
 #include "Slicer/Description.h"
 #include "Slicer/Fields.h"
 
@@ -22,26 +23,13 @@ public:
               << std::flush;
   }
 
-  /** How many filters a frame takes is not known, so each gets half of what is left of it. */
   void
-  Show(const ProcessObject & filter, double frameStart, double frameShare)
+  Show(double fraction)
   {
-    if (frameStart != m_FrameStart)
+    if (fraction >= m_Shown + 0.005 && fraction < 1)
     {
-      m_FrameStart = frameStart;
-      m_Left = 1;
-    }
-    else if (&filter != m_Filter)
-    {
-      m_Left /= 2;
-    }
-    m_Filter = &filter;
-    const double overall = frameStart + frameShare * (1 - m_Left * (1 - filter.GetProgress() / 2));
-    if (overall >= m_Shown + 0.005)
-    {
-      m_Shown = overall;
-      std::cout << "<filter-comment>" << filter.GetNameOfClass() << "</filter-comment>\n<filter-progress>" << overall
-                << "</filter-progress>\n"
+      m_Shown = fraction;
+      std::cout << "<filter-comment>Computing</filter-comment>\n<filter-progress>" << fraction << "</filter-progress>\n"
                 << std::flush;
     }
   }
@@ -57,21 +45,24 @@ public:
 private:
   std::string                           m_Title;
   std::chrono::steady_clock::time_point m_Start{ std::chrono::steady_clock::now() };
-  const ProcessObject *                 m_Filter{};
-  double                                m_FrameStart{ -1 };
-  double                                m_Left{ 1 };
   double                                m_Shown{};
 };
 
 /** Every result gets a value, or the form would go on showing that of an earlier run. */
 std::string
-ReturnValues(const Module & module, const cli::Report & report)
+ReturnValues(const Module & module, const cli::Json & report)
 {
   const std::map<std::string, std::string> absent{ { "string", "none" }, { "boolean", "false" } };
   std::string                              lines;
   for (const Result & result : module.results)
   {
-    std::string value = report.TextOf(result.key);
+    std::string value;
+    // A single value is iterated as a list of one, and null as an empty list.
+    for (const auto & part : report.value(result.key, cli::Json()))
+    {
+      const char * separator = part.is_string() ? "; " : ",";
+      value += (value.empty() ? "" : separator) + (part.is_string() ? part.get<std::string>() : part.dump());
+    }
     std::replace_if(value.begin(), value.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
     const std::string otherwise = absent.count(result.element) > 0 ? absent.at(result.element) : "0";
     lines += Text(result.name, " = ", value.empty() ? otherwise : value, '\n');
@@ -89,19 +80,18 @@ RunModule(const Module & module, const std::vector<std::string> & arguments)
     invocation.OpenFile("return", translation.returnFile);
   }
   Progress progress(module);
-  invocation.KeepThirdAxis();
-  invocation.Observe(
-    [&](const ProcessObject & filter, double start, double share) { progress.Show(filter, start, share); });
-  module.command.run(invocation);
+  invocation.keepsThirdAxis = true;
+  invocation.showProgress = [&](double fraction) { progress.Show(fraction); };
+  invocation.Run();
 
-  // Slicer takes all that comes on stderr for an error.
-  invocation.GetReport().Set("warnings", invocation.GetWarnings());
   if (!translation.returnFile.empty())
   {
-    invocation.GetFile("return").Write(
-      [&](const std::string & path) { std::ofstream(path) << ReturnValues(module, invocation.GetReport()); });
+    invocation.GetFile("return").Write([&](const std::string & path) {
+      std::ofstream(path) << ReturnValues(module, cli::Json::parse(invocation.GetReport()));
+    });
   }
   invocation.Commit();
+  // Slicer takes all that comes on stderr for an error.
   for (const std::string & warning : invocation.GetWarnings())
   {
     std::cout << "warning: " << warning << '\n';
@@ -132,7 +122,7 @@ Dispatch(const std::vector<std::string> & words)
     RunModule(module, { words.begin() + 1, words.end() });
     return;
   }
-  throw cli::UsageError("this program is started by the modules in cli-modules");
+  throw UsageError("this program is started by the modules in cli-modules");
 }
 } // namespace
 } // namespace itk::optics::slicer

@@ -8,6 +8,11 @@ namespace itk::optics::slicer
 std::vector<Module>
 AllModules()
 {
+  std::map<std::string, cli::Command> commands;
+  for (const cli::Command & command : cli::WorkflowCommands())
+  {
+    commands[command.name] = command;
+  }
   const std::vector<Result> ofUnwrapping{ { "residues", "residue_count", "integer", "Residues" },
                                           { "jumps", "jump_count", "integer", "Jumps left" },
                                           { "masked_pixels", "masked_pixels", "integer", "Masked pixels" },
@@ -15,7 +20,7 @@ AllModules()
   std::vector<Module>       modules{
     { "OpticsHologram",
       "Hologram Reconstruction",
-      cli::HologramCommand(),
+      commands.at("hologram"),
       { "wavelength",
         "pitch",
         "magnification",
@@ -35,21 +40,21 @@ AllModules()
         ofUnwrapping.front() } },
     { "OpticsQuadrature",
       "Quadrature Microscopy",
-      cli::QuadratureCommand(),
+      commands.at("quadrature"),
       { "mixed", "signal", "reference", "dark", "output", "wavelength" },
       {},
       {},
       ofUnwrapping },
     { "OpticsUnwrap",
       "Phase Unwrapping",
-      cli::UnwrapCommand(),
+      commands.at("unwrap"),
       { "range", "mask", "weights", "frames", "output", "wavelength" },
       {},
       {},
       ofUnwrapping },
     { "OpticsCamera",
       "Camera Optics",
-      cli::CameraCommand(),
+      commands.at("camera"),
       { "wavelengths", "fnumber", "focal-length", "fov", "distance", "psf", "lens", "output" },
       { "SCENE" },
       {},
@@ -58,7 +63,7 @@ AllModules()
         { "output_fov_deg", "fov_deg", "double", "Field of view (deg)" } } },
     { "OpticsSpeckle",
       "Speckle Masking",
-      cli::SpeckleCommand(),
+      commands.at("speckle"),
       { "diameter", "wavelength", "scale", "r0", "method", "tile" },
       { "BURST", "reference", "dark", "flat" },
       {},
@@ -66,7 +71,7 @@ AllModules()
         { "d_over_r0", "seeing_ratio", "double", "D/r0" },
         { "frames", "frame_count", "integer", "Frames" } } }
   };
-  const cli::Parameters common = cli::Invocation::CommonParameters();
+  const cli::Parameters common = cli::Invocation::CommonParameters(false);
   for (Module & module : modules)
   {
     module.command.parameters.insert(module.command.parameters.end(), common.begin(), common.end());

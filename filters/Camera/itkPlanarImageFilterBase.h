@@ -29,6 +29,8 @@ public:
                   std::is_same_v<typename TOutputImage::PixelType, float>,
                 "The input must have three axes and real pixels, and the output be float.");
 
+  static constexpr SizeValueType DefaultWorkMemory = 1'000'000'000;
+
   /** Caps the work memory, in bytes, but for what the least batch needs. A host image that is larger comes to a GPU a
    * batch at a time. Zero, the default, stands for 1 GB. A device with less to spare gets smaller batches. */
   itkOpticsParameterMacro(WorkMemoryLimit, SizeValueType, m_WorkMemoryLimit);
@@ -59,7 +61,7 @@ protected:
   void
   Compute(optics::DataManager & data) final
   {
-    const std::size_t limit = m_WorkMemoryLimit > 0 ? m_WorkMemoryLimit : 1'000'000'000;
+    const std::size_t limit = m_WorkMemoryLimit > 0 ? m_WorkMemoryLimit : DefaultWorkMemory;
     optics::RunWithinMemory({ data, m_Kernels.For(data.device, data.host), limit, limit },
                             [this](const optics::CameraRun & run) { this->ComputeBands(run); });
   }

@@ -91,6 +91,12 @@ public:
     return m_Pixels;
   }
 
+  optics::ResidentPixels &
+  GetResidentPixels()
+  {
+    return m_Pixels;
+  }
+
   /** Releases the pixels. */
   void
   Initialize() override

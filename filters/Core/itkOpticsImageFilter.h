@@ -95,6 +95,13 @@ public:
   /** CPU or CUDA, whichever ran last. Auto before the first run. */
   itkGetConstMacro(BackendUsed, BackendEnum);
 
+  /** Whether warnings go to ITK's output window, as they do by default. */
+  void
+  SetWarningDisplay(bool on)
+  {
+    m_WarningDisplay = on;
+  }
+
   /** Also makes the next run read the pixels of all inputs afresh. */
   void
   Modified() const override;
@@ -151,6 +158,15 @@ protected:
   virtual void
   ComputeOutputMetaData(MetaDataDictionary & itkNotUsed(dictionary)) const
   {}
+
+  void
+  Warn(const std::string & warning) const
+  {
+    if (m_WarningDisplay && !warning.empty())
+    {
+      itkWarningMacro(<< warning);
+    }
+  }
 
   /** For setters: unlike Modified(), it keeps what was derived from the input. */
   template <typename T>
@@ -242,6 +258,7 @@ private:
   BackendEnum                         m_BackendUsed{ BackendEnum::Auto };
   bool                                m_HostOutputWanted{ true };
   bool                                m_KeepsInputs{};
+  bool                                m_WarningDisplay{ true };
   std::shared_ptr<optics::HostPool>   m_HostPool;
   mutable optics::DataManager         m_Data;
 };

@@ -102,11 +102,11 @@ RethrowForItk(const Object & thrower)
   }
   catch (const OutOfMemory & error)
   {
-    throw MemoryAllocationError(__FILE__, __LINE__, describe(error), thrower.GetNameOfClass());
+    std::throw_with_nested(MemoryAllocationError(__FILE__, __LINE__, describe(error), thrower.GetNameOfClass()));
   }
   catch (const Error & error)
   {
-    throw ExceptionObject(__FILE__, __LINE__, describe(error), thrower.GetNameOfClass());
+    std::throw_with_nested(ExceptionObject(__FILE__, __LINE__, describe(error), thrower.GetNameOfClass()));
   }
 }
 } // namespace itk::optics

@@ -21,10 +21,7 @@ FreeSpaceImageFilterBase<TInputImage, TOutputImage>::ResolveSettings(Geometry & 
   if (warning != m_SamplingWarning)
   {
     m_SamplingWarning = std::move(warning);
-    if (!m_SamplingWarning.empty())
-    {
-      itkWarningMacro(<< m_SamplingWarning);
-    }
+    this->Warn(m_SamplingWarning);
   }
 }
 

@@ -112,10 +112,7 @@ protected:
     m_Result = {};
     m_Result = m_Search.Run(data);
     this->m_Settings.light.distance = m_Result.distance;
-    if (!m_Result.warning.empty())
-    {
-      itkWarningMacro(<< m_Result.warning);
-    }
+    this->Warn(m_Result.warning);
     const optics::Plane hologram = data.input.On(data.device);
     data.device->ThreadQueue()->Copy(hologram, data.output.On(data.device));
   }

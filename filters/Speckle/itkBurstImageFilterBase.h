@@ -170,7 +170,7 @@ protected:
     m_Findings = m_Reconstructor.Run(data, m_Settings, m_Inputs);
     for (const std::string & warning : m_Findings.warnings)
     {
-      itkWarningMacro(<< warning);
+      this->Warn(warning);
     }
   }
 

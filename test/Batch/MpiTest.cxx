@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // Real MPI, on this machine alone: its ranks talk through shared memory, and to the launcher through the loopback.
-#include "IO/Image/ImageReader.h"
 #include "IO/Optics/LensFile.h"
 #include "Support/BatchFixture.h"
 #include "Support/Devices.h"
+#include "Support/ImageFiles.h"
 #include "Support/Scenes.h"
 
 #include <csignal>
@@ -140,9 +141,9 @@ protected:
     ASSERT_EQ(shared.status, 0) << shared.err;
     EXPECT_EQ(shared.out, alone.out);
     EXPECT_EQ(CountOf("itk-optics: warning", shared.err), CountOf("itk-optics: warning", alone.err));
-    EXPECT_LE(RelativeError(*io::ReadImage(m_Folder / "shared.nrrd").real,
-                            PixelsOf(*io::ReadImage(m_Folder / "alone.nrrd").real)),
-              1e-6);
+    EXPECT_LE(
+      RelativeError(*ReadImage(m_Folder / "shared.nrrd").real, PixelsOf(*ReadImage(m_Folder / "alone.nrrd").real)),
+      1e-6);
   }
 };
 

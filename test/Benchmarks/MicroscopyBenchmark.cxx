@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // Times autofocus, demodulation and twin removal through the public filters. docs/performance.md explains the figures.
 #include "Benchmarks/Timing.h"
-#include "IO/Image/ImageReader.h"
+#include "Support/ImageFiles.h"
 #include "itkHologramAutofocusImageFilter.h"
 #include "itkOffAxisDemodulationImageFilter.h"
 #include "itkTwinImageRemovalImageFilter.h"
@@ -35,7 +36,7 @@ TimeFocus(const std::string & name, const std::string & path, TImage & hologram,
 void
 FocusCell(const std::string & path)
 {
-  TimeFocus("cell", path, *io::ReadImage(path).complex, [](auto & filter) {
+  TimeFocus("cell", path, *ReadImage(path).complex, [](auto & filter) {
     filter.SetWavelength(647 * OpticsUnits::nm);
     filter.SetRefractiveIndex(1.3333);
     filter.SetMinimumDistance(-20 * OpticsUnits::um);
@@ -47,7 +48,7 @@ FocusCell(const std::string & path)
 void
 FocusInLine(const std::string & path)
 {
-  TimeFocus("in-line", path, *io::ReadImage(path).real, [](auto & filter) {
+  TimeFocus("in-line", path, *ReadImage(path).real, [](auto & filter) {
     filter.SetWavelength(HeliumNeon);
     filter.SetMinimumDistance(-100);
     filter.SetMaximumDistance(0);
@@ -57,7 +58,7 @@ FocusInLine(const std::string & path)
 void
 FocusScene(const std::string & path)
 {
-  TimeFocus("scene", path, *io::ReadImage(path).real, [](auto & filter) {
+  TimeFocus("scene", path, *ReadImage(path).real, [](auto & filter) {
     filter.SetWavelength(HeliumNeon);
     filter.SetMethod(HolographyEnums::Method::Direct);
     filter.SetMinimumDistance(-5000);
@@ -70,8 +71,8 @@ FocusScene(const std::string & path)
 void
 Demodulate(const std::string & path)
 {
-  const auto frame = io::ReadImage(path).real;
-  const auto filter = OffAxisDemodulationImageFilter<io::RealImage>::New();
+  const auto frame = ReadImage(path).real;
+  const auto filter = OffAxisDemodulationImageFilter<optics::RealImage>::New();
   filter->SetInput(frame);
   const auto step = [&] {
     frame->Modified();
@@ -86,8 +87,8 @@ Demodulate(const std::string & path)
 void
 RemoveTwin(const std::string & path)
 {
-  const auto frame = io::ReadImage(path).real;
-  const auto filter = TwinImageRemovalImageFilter<io::RealImage>::New();
+  const auto frame = ReadImage(path).real;
+  const auto filter = TwinImageRemovalImageFilter<optics::RealImage>::New();
   filter->SetInput(frame);
   filter->SetWavelength(HeliumNeon);
   filter->SetDistance(-20);

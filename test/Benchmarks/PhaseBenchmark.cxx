@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // Times the phase filters through their public interface. docs/performance.md explains the figures.
 #include "Benchmarks/Timing.h"
-#include "IO/Image/ImageReader.h"
+#include "Support/ImageFiles.h"
 #include "itkLeastSquaresPhaseUnwrappingImageFilter.h"
 #include "itkMinimumLpNormPhaseUnwrappingImageFilter.h"
 #include "itkOpticalQuadratureImageFilter.h"
@@ -14,7 +15,6 @@
 namespace
 {
 using namespace itk::optics;
-using io::RealImage;
 using test::Median;
 using test::Milliseconds;
 using test::ParseSize;
@@ -40,14 +40,14 @@ Generate(const itk::Size<3> & size, const TValue & value)
 RealImage::Pointer
 ReadPhase(const std::string & path)
 {
-  const io::LoadedImage image = io::ReadImage(path);
+  const test::LoadedImage image = test::ReadImage(path);
   if (!image.real)
   {
     throw Error(path + " is not a wrapped phase");
   }
   const float * pixels = image.real->GetBufferPointer();
   return Generate<RealImage>(image.real->GetBufferedRegion().GetSize(), [&](std::size_t at) {
-    return image.isEightBit ? pixels[at] * Pi / 128 - Pi : pixels[at];
+    return image.IsEightBit() ? pixels[at] * Pi / 128 - Pi : pixels[at];
   });
 }
 
@@ -117,7 +117,7 @@ Video(const std::string & path)
   const auto    size = phase->GetBufferedRegion().GetSize();
   const float * radians = phase->GetBufferPointer();
   const auto    quadrature = itk::OpticalQuadratureImageFilter<Frame>::New();
-  const auto    unwrapper = itk::MinimumLpNormPhaseUnwrappingImageFilter<io::ComplexImage>::New();
+  const auto    unwrapper = itk::MinimumLpNormPhaseUnwrappingImageFilter<ComplexImage>::New();
   unwrapper->SetInput(quadrature->GetDeviceOutput());
   std::array<Frame::Pointer, CameraCount> mixed;
   for (unsigned int camera = 0; camera < CameraCount; ++camera)

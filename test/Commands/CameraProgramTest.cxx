@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "IO/Image/ImageReader.h"
+// SPDX-License-Identifier: Apache-2.0
 #include "IO/Optics/LensFile.h"
 #include "Support/CameraFiles.h"
+#include "Support/ImageFiles.h"
 #include "Support/ProgramFixture.h"
 #include "itkOpticsSpectrum.h"
 
@@ -19,7 +20,7 @@ protected:
   Bands::Pointer
   Read(const std::string & name) const
   {
-    return io::ReadPlanes(m_Folder / name).real;
+    return ReadPlanes(m_Folder / name).real;
   }
 
   nlohmann::json
@@ -125,7 +126,7 @@ TEST_F(CameraProgram, NamesResamplesAndConvertsBands)
   EXPECT_NEAR(Read("out.nrrd")->GetPixel({ 0, 0, 0 }) / (1.75 * 550e-9 / 1.98644586e-25), 1, 1e-6);
   Fail("camera named.nrrd other.nrrd --wavelengths 400", 1, "400 nm is outside the scene named.nrrd");
   Succeed("convert named.nrrd picture.png");
-  EXPECT_TRUE(io::ReadPlanes(m_Folder / "picture.png").isColour);
+  EXPECT_TRUE(ReadPlanes(m_Folder / "picture.png").isColour);
   Succeed("convert bare.mat other.nrrd --wavelengths 700,510");
   Fail("compare other.nrrd named.nrrd", 1, "band 1 of other.nrrd is at 510 nm");
   EXPECT_THAT(Succeed("compare named.nrrd named.nrrd --srgb"), HasSubstr("peak 255"));

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 #include "IO/Formats/MatFile.h"
 #include "IO/Optics/BlurFile.h"
 #include "IO/Optics/LensFile.h"
@@ -43,7 +44,7 @@ protected:
   Image(const std::string & scene, const std::string & options) const
   {
     Succeed(Text("camera '", scene, "' out.mat --backend ", GetParam(), ' ', options));
-    return io::ReadPlanes(m_Folder / "out.mat").real;
+    return ReadPlanes(m_Folder / "out.mat").real;
   }
 
   static Tracer::Pointer
@@ -78,7 +79,7 @@ INSTANTIATE_TEST_SUITE_P(, CameraRecordings, ::testing::Values("cpu", "cuda"), [
 TEST_P(CameraRecordings, MacbethMatchesIsetcam)
 {
   const std::string scene = Data("isetcam_outputs/scene_macbeth_default.mat");
-  const Values      truth = PixelsOf(*io::ReadPlanes(Data("isetcam_outputs/oi_diffraction_limited_default.mat")).real);
+  const Values      truth = PixelsOf(*ReadPlanes(Data("isetcam_outputs/oi_diffraction_limited_default.mat")).real);
   const Values      image = PixelsOf(*Image(scene, "--irradiance classic --padding 0.125"));
   ASSERT_EQ(image.size(), truth.size());
   const double worst = std::inner_product(
@@ -198,7 +199,7 @@ TEST_P(CameraRecordings, IsetsAnalyticLensGivesItsMean)
 TEST_P(CameraRecordings, RealScenesAndPsfsOpenAndKeepTheirLight)
 {
   const std::string office = Data("scenes/Feng_Office-hdrs.mat");
-  const Values      radiance = PixelsOf(*io::ReadPlanes(office).real);
+  const Values      radiance = PixelsOf(*ReadPlanes(office).real);
   EXPECT_NEAR(Mean(radiance), 19154.14, 0.01);
   EXPECT_NEAR(*std::max_element(radiance.begin(), radiance.end()), 1094590.8, 0.3);
   const std::string bare = "--irradiance none --no-fall-off --keep-padding --psf ";

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // From camera frames to results, through `itk-optics hologram`.
 #include "Core/detail/Error.h"
-#include "IO/Image/ImageReader.h"
-#include "IO/Image/ImageWriter.h"
+#include "Support/ImageFiles.h"
 #include "Support/ProgramFixture.h"
 
 #include <nlohmann/json.hpp>
@@ -31,39 +31,37 @@ protected:
     return nlohmann::json::parse(m_Folder.Read("report.json"));
   }
 
-  io::LoadedImage
+  LoadedImage
   Load(const std::string & name) const
   {
-    return io::ReadSeries(m_Folder / name);
+    return ReadImage(m_Folder / name);
   }
 
   /** Writes slices of 256 x 256 pixels. */
   void
   WriteStack(const std::string & name, SizeValueType slices, const std::function<float(const Index<3> &)> & value) const
   {
-    const auto stack = io::RealImage::New();
+    const auto stack = optics::RealImage::New();
     stack->SetRegions(MakeSize(256, 256, slices));
     stack->Allocate();
     for (OffsetValueType i = 0; i < static_cast<OffsetValueType>(slices << 16); ++i)
     {
       stack->GetBufferPointer()[i] = value(stack->ComputeIndex(i));
     }
-    io::ImageWriter writer(m_Folder / name);
-    writer.Write(*stack, slices > 1 ? 3 : 2);
-    writer.Commit();
+    WriteImage(m_Folder / name, *stack, slices > 1 ? 3 : 2);
   }
 
   void
   WritePages(const std::string & name, const std::vector<std::string> & files) const
   {
-    std::vector<io::LoadedImage> pages(files.size());
+    std::vector<LoadedImage> pages(files.size());
     std::transform(files.begin(), files.end(), pages.begin(), [&](const std::string & file) { return Load(file); });
     WriteStack(
       name, pages.size(), [&](const Index<3> & at) { return pages[at[2]].real->GetPixel({ at[0], at[1], 0 }); });
   }
 
   static float
-  Peak(const io::RealImage & image, OffsetValueType slice = 0)
+  Peak(const optics::RealImage & image, OffsetValueType slice = 0)
   {
     const float * first = image.GetBufferPointer() + (slice << 16);
     return *std::max_element(first, first + (1 << 16));
@@ -73,23 +71,21 @@ protected:
 TEST_F(MicroscopyProgram, OffAxisSeriesBecomesOpticalPathInOneCommand)
 {
   // Smooth cells of 5 and 3 rad, 0.5 and 0.9 mm out of focus.
-  std::vector<io::LoadedImage> waves;
+  std::vector<LoadedImage> waves;
   for (const auto & [peak, distance] : { std::pair(5.0, 0.5), std::pair(3.0, 0.9) })
   {
     WriteStack("cell.nrrd", 1, [peak = peak](const Index<3> & at) {
       return static_cast<float>(peak * std::exp(-(std::pow(at[0] - 120, 2) + std::pow(at[1] - 140, 2)) / 300));
     });
-    io::ImageWriter writer(m_Folder / "cell.nrrd");
-    const auto      phase = Load("cell.nrrd").real;
-    const auto      cell = io::ComplexImage::New();
+    const auto phase = Load("cell.nrrd").real;
+    const auto cell = optics::ComplexImage::New();
     cell->SetRegions(phase->GetBufferedRegion());
     cell->Allocate();
     std::transform(phase->GetBufferPointer(),
                    phase->GetBufferPointer() + (1 << 16),
                    cell->GetBufferPointer(),
                    [](float angle) { return std::polar(1.f, angle); });
-    writer.Write(*cell, 2);
-    writer.Commit();
+    WriteImage(m_Folder / "cell.nrrd", *cell, 2);
     Reconstruct(Text("cell.nrrd wave.nrrd --output field --distance ", distance, Microscope));
     waves.push_back(Load("wave.nrrd"));
   }
@@ -191,7 +187,7 @@ TEST_F(MicroscopyProgram, StackHasTheUsersDistancesAndASeriesOfStacksFourAxes)
   WritePages("series.tif", { "raw.nrrd", "raw.nrrd", "raw.nrrd" });
   Reconstruct(Text("series.tif stacks.nrrd --stack 0.8:0.1:1.5mm", Microscope));
   const auto stacks = Load("stacks.nrrd");
-  EXPECT_EQ(stacks.layout.volumes, 3);
+  EXPECT_EQ(stacks.time.volumes, 3);
   EXPECT_NEAR(stacks.real->GetPixel({ 60, 70, 20 }), plane->GetPixel({ 60, 70, 0 }), 1e-5);
 }
 

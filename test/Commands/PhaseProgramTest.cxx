@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // unwrap, quadrature and simulate quadrature, as a user runs them.
 #include "Core/detail/Error.h"
-#include "IO/Image/ImageReader.h"
-#include "IO/Image/ImageWriter.h"
 #include "Support/Geometry.h"
+#include "Support/ImageFiles.h"
 #include "Support/Phases.h"
 #include "Support/ProgramFixture.h"
 
@@ -24,17 +24,15 @@ class PhaseProgram : public ProgramFixture
 protected:
   template <typename TImage>
   void
-  Save(const std::string & name, const SmartPointer<TImage> & image, const io::FileLayout & layout = {}) const
+  Save(const std::string & name, const SmartPointer<TImage> & image, const TimeAxis & layout = {}) const
   {
-    io::ImageWriter writer(m_Folder / name);
-    writer.Write(*image, image->GetBufferedRegion().GetSize(2) > 1 ? 3 : 2, layout);
-    writer.Commit();
+    WriteImage(m_Folder / name, *image, image->GetBufferedRegion().GetSize(2) > 1 ? 3 : 2, layout);
   }
 
   Phase::Pointer
   Load(const std::string & name = "out.nrrd") const
   {
-    return io::ReadSeries(m_Folder / name).real;
+    return ReadImage(m_Folder / name).real;
   }
 
   nlohmann::json
@@ -90,9 +88,9 @@ TEST_F(PhaseProgram, ASeriesIsUnwrappedVolumeByVolume)
   {
     Save("in" + ending, wrapped, { true, 3, 0.25, 0 });
     Succeed(Text("unwrap in", ending, " out", ending, " --mask mask.nrrd --report report.json"));
-    const io::LoadedImage result = io::ReadSeries(m_Folder / ("out" + ending));
-    EXPECT_EQ(result.layout.volumes, 3U);
-    EXPECT_EQ(result.layout.step, 0.25);
+    const LoadedImage result = ReadImage(m_Folder / ("out" + ending));
+    EXPECT_EQ(result.time.volumes, 3U);
+    EXPECT_EQ(result.time.step, 0.25);
     EXPECT_TRUE(HaveSameGeometry(result.real, wrapped));
     EXPECT_LT(GreatestDifference(*result.real, *Draw(size, echoes)), 1e-5);
     EXPECT_EQ(Json()["masked_pixels"], 3);

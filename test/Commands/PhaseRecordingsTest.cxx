@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // Recorded and synthetic phase through the program. The counts come from an independent implementation in NumPy.
 #include "Core/detail/Error.h"
-#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
 #include "Support/Geometry.h"
+#include "Support/ImageFiles.h"
 #include "Support/Phases.h"
 #include "Support/ProgramFixture.h"
 
@@ -36,9 +37,9 @@ protected:
   static Phase::Pointer
   Read(const std::string & name)
   {
-    const io::LoadedImage image = io::ReadImage(Recording("phase/" + name + ".nrrd"));
-    float *               pixels = image.real->GetBufferPointer();
-    if (image.isEightBit)
+    const LoadedImage image = ReadImage(Recording("phase/" + name + ".nrrd"));
+    float *           pixels = image.real->GetBufferPointer();
+    if (image.IsEightBit())
     {
       std::for_each_n(pixels, image.real->GetBufferedRegion().GetNumberOfPixels(), [](float & value) {
         value = static_cast<float>(value * Pi / 128 - Pi);
@@ -63,7 +64,7 @@ protected:
   {
     Succeed("unwrap " + File(name) + "out.nrrd --report report.json --backend " + GetParam() + ' ' + options);
     const auto report = nlohmann::json::parse(m_Folder.Read("report.json"));
-    auto       result = io::ReadImage(m_Folder / "out.nrrd").real;
+    auto       result = ReadImage(m_Folder / "out.nrrd").real;
     EXPECT_EQ(report["backend"], GetParam());
     EXPECT_EQ(report["residues"], residues);
     EXPECT_EQ(report["jumps"], Jumps(*result));
@@ -124,7 +125,7 @@ TEST_P(PhaseRecordings, FresnelLens)
   const auto outcome = m_Folder.Run("quadrature out.nrrd --mixed " + frame(0) + frame(3) + frame(2) + frame(1) +
                                     "--backend " + GetParam());
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_LT(Incongruence(*io::ReadImage(m_Folder / "out.nrrd").real, *Read("fresnel_a_wrapped")), 1e-4);
+  EXPECT_LT(Incongruence(*ReadImage(m_Folder / "out.nrrd").real, *Read("fresnel_a_wrapped")), 1e-4);
 }
 } // namespace
 } // namespace itk::optics::test

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // The program, as a user runs it.
-#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
 #include "Support/Geometry.h"
+#include "Support/ImageFiles.h"
 #include "Support/ProgramFixture.h"
 
 #include <gmock/gmock.h>
@@ -25,10 +26,10 @@ protected:
     Succeed("simulate hologram --size 256 " + arguments + Optics);
   }
 
-  io::LoadedImage
+  LoadedImage
   Load(const std::string & name) const
   {
-    return io::ReadImage(m_Folder / name);
+    return ReadImage(m_Folder / name);
   }
 
   nlohmann::json

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // Real holograms through the program. The expected values come from an independent reconstruction in NumPy.
 #include "Core/detail/Error.h"
-#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
 #include "Support/Files.h"
+#include "Support/ImageFiles.h"
 #include "itkIndexRange.h"
 
 #include <nlohmann/json.hpp>
@@ -14,7 +15,7 @@ namespace itk::optics::test
 {
 namespace
 {
-using io::RealImage;
+using optics::RealImage;
 using Region = ImageRegion<3>;
 
 class Recordings : public ::testing::TestWithParam<const char *>
@@ -33,11 +34,11 @@ protected:
   }
 
   /** `arguments` start with the input. */
-  io::LoadedImage
+  LoadedImage
   Reconstruct(const std::string & arguments, double distance) const
   {
     Process(Text(arguments, " --distance ", distance));
-    return io::ReadImage(m_Folder / "out.nrrd");
+    return ReadImage(m_Folder / "out.nrrd");
   }
 
   /** The report of a run that warns of nothing, and writes out.nrrd. */
@@ -56,18 +57,18 @@ protected:
   double
   PeakOfOutput() const
   {
-    const auto image = io::ReadImage(m_Folder / "out.nrrd").real;
+    const auto image = ReadImage(m_Folder / "out.nrrd").real;
     return *std::max_element(image->GetBufferPointer(),
                              image->GetBufferPointer() + image->GetBufferedRegion().GetNumberOfPixels());
   }
 
   /** The one of first, first + step, ... last at which the reconstruction scores highest. */
   double
-  BestDistance(const std::string &                                    arguments,
-               double                                                 first,
-               double                                                 step,
-               double                                                 last,
-               const std::function<double(const io::LoadedImage &)> & score) const
+  BestDistance(const std::string &                                arguments,
+               double                                             first,
+               double                                             step,
+               double                                             last,
+               const std::function<double(const LoadedImage &)> & score) const
   {
     std::map<double, double> byScore;
     for (int i = 0; first + i * step < last + step / 2; ++i)
@@ -141,7 +142,7 @@ TEST_P(Recordings, InlineSphere)
                              File("inline_sphere/bg02.jpg") + File("inline_sphere/bg03.jpg") +
                              "--wavelength 660nm --index 1.33 --pitch 0.0851um --output field";
   Index<3>          where{};
-  const auto        peak = [&](const io::LoadedImage & image) {
+  const auto        peak = [&](const LoadedImage & image) {
     const auto * pixels = image.complex->GetBufferPointer();
     const auto * end = pixels + image.complex->GetBufferedRegion().GetNumberOfPixels();
     const auto   mean =
@@ -161,7 +162,7 @@ TEST_P(Recordings, InlineSphere)
 TEST_P(Recordings, Hl60Field)
 {
   // A phase object is in focus where its amplitude is flattest.
-  const auto flatness = [](const io::LoadedImage & image) {
+  const auto flatness = [](const LoadedImage & image) {
     const RealImage & amplitude = *image.real;
     double            sum = 0;
     for (const auto & index : ImageRegionIndexRange<3>(Region{ { 1, 1, 0 }, { 110, 110, 1 } }))
@@ -231,7 +232,7 @@ TEST_P(Recordings, PhaseShiftedLens)
     EXPECT_NEAR(report["steps_deg"][k], degrees, 3);
   }
   // The phase jumps at the edges of the rings, and is level between them.
-  const auto field = io::ReadImage(m_Folder / "out.nrrd").complex;
+  const auto field = ReadImage(m_Folder / "out.nrrd").complex;
   const auto jumpAt = [&](IndexValueType x) {
     return std::abs(std::arg(field->GetPixel({ x + 8, 450, 0 }) / field->GetPixel({ x - 8, 450, 0 })));
   };

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // speckle and simulate burst, as a user runs them, on simulations and on recordings.
 #include "Core/detail/Error.h"
-#include "IO/Image/ImageReader.h"
 #include "Support/Bursts.h"
 #include "Support/Devices.h"
+#include "Support/ImageFiles.h"
 #include "Support/ProgramFixture.h"
 
 #include <nlohmann/json.hpp>
@@ -25,7 +26,7 @@ protected:
   RealPicture::Pointer
   Load(const std::string & name = "out.fits") const
   {
-    return FrameOf(*io::ReadImage(m_Folder / name).real);
+    return FrameOf(*ReadImage(m_Folder / name).real);
   }
 
   nlohmann::json
@@ -52,7 +53,7 @@ TEST_F(SpeckleProgram, RestoresItsOwnSimulationFromAnyKindOfFile)
 
   Succeed("convert b.fits b.tif");
   Succeed("speckle b.tif out.nrrd --diameter 980 --wavelength 705.8 --scale 52mas");
-  EXPECT_EQ(ValuesOf(*io::ReadImage(m_Folder / "out.nrrd").real), ValuesOf(*io::ReadImage(m_Folder / "out.fits").real));
+  EXPECT_EQ(ValuesOf(*ReadImage(m_Folder / "out.nrrd").real), ValuesOf(*ReadImage(m_Folder / "out.fits").real));
   Succeed("speckle b.tif b.fits out.png --method shift-and-add --select 0.25 --report report.json");
   EXPECT_EQ(Json()["used_frames"].size(), 20U);
 }
@@ -179,7 +180,7 @@ TEST_P(SpeckleRecordings, Hu940sCompanionIsOnTheRightSide)
 TEST_P(SpeckleRecordings, TheSolarBurstHasNoStripes)
 {
   const std::string path = Recording("speckle/solar_burst_11x384.fits");
-  const auto        burst = io::ReadImage(path).real;
+  const auto        burst = ReadImage(path).real;
   const auto        mean = DrawPicture(384, 384, [&](int x, int y) {
     double sum = 0;
     for (int frame = 0; frame < 11; ++frame)
@@ -219,7 +220,7 @@ TEST(FitsRecordings, HaveTheirSums)
                                             { "sst_granulation_512.fits", 6259745799 } };
   for (const auto & [name, sum] : ::testing::Test::IsSkipped() ? decltype(sums){} : sums)
   {
-    const auto values = ValuesOf(*io::ReadImage(Recording("speckle/" + name)).real);
+    const auto values = ValuesOf(*ReadImage(Recording("speckle/" + name)).real);
     EXPECT_EQ(std::accumulate(values.begin(), values.end(), 0.0), sum) << name;
   }
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // FITS and SER files that are put together byte by byte, and lists of frames.
 #include "Core/detail/Error.h"
-#include "IO/Image/BurstReader.h"
 #include "IO/Image/FileList.h"
-#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
 #include "Support/Files.h"
+#include "Support/ImageFiles.h"
 #include "Support/Phases.h"
 #include "itkFITSImageIO.h"
 #include "itkImageFileReader.h"
@@ -76,15 +76,16 @@ CardsOf(const Object & image)
 std::vector<float>
 ValuesIn(const std::string & path)
 {
-  return ValuesOf(*io::ReadImage(path).real);
+  return ValuesOf(*ReadImage(path).real);
 }
 
 template <typename TPixel>
 std::vector<TPixel>
 BurstIn(const std::vector<std::string> & paths)
 {
-  const auto frames = std::get<io::BurstPointer<TPixel>>(io::ReadBurst(io::ExpandFileLists(paths)).frames);
-  return { frames->GetBufferPointer(), frames->GetBufferPointer() + frames->GetBufferedRegion().GetNumberOfPixels() };
+  const LoadedImage frames = ReadFiles(paths);
+  EXPECT_EQ(frames.type, PixelTypeOf<TPixel>());
+  return { frames.real->GetBufferPointer(), frames.real->GetBufferPointer() + frames.Pixels() };
 }
 
 TEST(Fits, ScalesAndBlanksItsIntegers)
@@ -114,7 +115,7 @@ TEST(Fits, FindsItsExtensions)
   EXPECT_THAT(BurstIn<std::int16_t>({ path }), ElementsAre(1, 3));
   EXPECT_THAT(BurstIn<std::int16_t>({ path + "[1]" }), ElementsAre(1));
   EXPECT_THAT(ErrorOf([&] { ValuesIn(path + "[0]"); }), HasSubstr("no image in an extension 0"));
-  const Cards cards = CardsOf(*io::ReadImage(path).real);
+  const Cards cards = CardsOf(*ReadImage(path).real);
   EXPECT_THAT(cards, ::testing::IsSupersetOf({ "TELESCOP= 'SST'", "OBJECT  = 'own'" }));
   EXPECT_THAT(cards, Not(Contains("OBJECT  = 'all'")));
 }
@@ -151,7 +152,7 @@ TEST(Fits, GoesThroughItksFactoryWithGeometryAndCards)
   {
     WriteImage(image, folder / "a.FITS", compresses);
     EXPECT_EQ(folder.Read("a.FITS").find("RICE_1") != std::string::npos, compresses);
-    const auto back = ReadImage<Counts>(folder / "a.FITS");
+    const auto back = itk::ReadImage<Counts>(folder / "a.FITS");
     EXPECT_EQ(*back, *image);
     EXPECT_THAT(CardsOf(*back),
                 ::testing::IsSupersetOf(
@@ -198,20 +199,19 @@ TEST(Ser, HasColourAndMayBeCutShort)
   const Folder folder;
   EXPECT_THAT(BurstIn<std::uint8_t>({ folder.Write("a.ser", Ser(101, 0, 8, 1, "00a00b00c00d")) }),
               ElementsAre('a', 'b', 'c', 'd'));
-  EXPECT_EQ(io::ReadBurst({ folder / "a.ser" }).chosenChannel, 0U);
-  EXPECT_THAT(ErrorOf([&] { io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 8, 3, "abcdefghij")) }); }),
+  EXPECT_EQ(ReadFiles({ folder / "a.ser" }).chosenChannel, 0U);
+  EXPECT_THAT(ErrorOf([&] { ReadFiles({ folder.Write("a.ser", Ser(0, 0, 8, 3, "abcdefghij")) }); }),
               HasSubstr("truncated: it holds 2 of its 3 frames"));
-  EXPECT_THAT(io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 8, 0, "abcdefghij")) }).warnings,
+  EXPECT_THAT(ReadFiles({ folder.Write("a.ser", Ser(0, 0, 8, 0, "abcdefghij")) }).warnings,
               ElementsAre(HasSubstr("using the 2 frames")));
-  EXPECT_THAT(ErrorOf([&] { io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 40, 1, "abcd")) }); }),
-              HasSubstr("damaged"));
+  EXPECT_THAT(ErrorOf([&] { ReadFiles({ folder.Write("a.ser", Ser(0, 0, 40, 1, "abcd")) }); }), HasSubstr("damaged"));
 }
 
 TEST(Ser, MayHoldMoreThanItCounts)
 {
   const Folder folder;
-  EXPECT_TRUE(io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 8, 1, "abcdits time")) }).warnings.empty());
-  EXPECT_THAT(io::ReadBurst({ folder.Write("a.ser", Ser(0, 0, 8, 1, "abcdefghijklmnop")) }).warnings,
+  EXPECT_TRUE(ReadFiles({ folder.Write("a.ser", Ser(0, 0, 8, 1, "abcdits time")) }).warnings.empty());
+  EXPECT_THAT(ReadFiles({ folder.Write("a.ser", Ser(0, 0, 8, 1, "abcdefghijklmnop")) }).warnings,
               ElementsAre(HasSubstr("room for 4 frames")));
 }
 
@@ -221,9 +221,9 @@ TEST(Frames, MustUseOneChannel)
   const auto   red = folder.Write("red.ppm", "P6 2 1 255 a00b00");
   const auto   green = folder.Write("green.ppm", "P6 2 1 255 0c00d0");
   const auto   both = folder.Write("both.ppm", "P6 2 1 255 ea0fz0");
-  EXPECT_THAT(ErrorOf([&] { io::ReadBurst({ red, green }); }), HasSubstr("green.ppm: it uses channel 1"));
+  EXPECT_THAT(ErrorOf([&] { ReadFiles({ red, green }); }), HasSubstr("green.ppm: it uses channel 1"));
   EXPECT_THAT(BurstIn<std::uint8_t>({ red, both }), ElementsAre('a', 'b', 'e', 'f'));
-  EXPECT_THAT(io::ReadBurst({ red, both }).warnings, ElementsAre(HasSubstr("using channel 0")));
+  EXPECT_THAT(ReadFiles({ red, both }).warnings, ElementsAre(HasSubstr("using channel 0")));
 }
 
 TEST(Frames, ComeFromAFolderOrAList)
@@ -243,7 +243,7 @@ TEST(Frames, ComeFromAFolderOrAList)
   const auto colour = folder.Write("colour.fits", Unit(true, { 1, 1, 3 }, {}, { 1, 2, 3 }));
   EXPECT_THAT(BurstIn<std::int16_t>({ colour, colour }), ElementsAre(2, 2));
   const auto wide = folder.Write("wide.fits", Unit(true, { 2, 1 }, {}, { 1, 2 }));
-  EXPECT_THAT(ErrorOf([&] { io::ReadBurst({ cube, wide }); }), HasSubstr("wide.fits: its frames have 2 x 1 pixels"));
+  EXPECT_THAT(ErrorOf([&] { ReadFiles({ cube, wide }); }), HasSubstr("wide.fits: its frames have 2 x 1 pixels"));
   EXPECT_THAT(ErrorOf([&] { io::ExpandFileLists({ folder.Write("bad.txt", "f 9.fits\nf 8.fits") }); }),
               HasSubstr("line 2 names no file: f 8.fits"));
 }

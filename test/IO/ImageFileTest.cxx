@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // The reader and the writer.
 #include "Core/detail/Error.h"
-#include "IO/Image/ImageReader.h"
-#include "IO/Image/ImageWriter.h"
 #include "SampleImageFiles.h"
 #include "Support/Devices.h"
 #include "Support/Files.h"
 #include "Support/Geometry.h"
+#include "Support/ImageFiles.h"
 
 #include <gmock/gmock.h>
 
@@ -15,12 +15,11 @@ namespace itk::optics::test
 namespace
 {
 using namespace samples;
-using io::ReadImage;
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 
 void
-ExpectPattern(const io::LoadedImage & image, const Pattern & pattern, double tolerance = 0)
+ExpectPattern(const LoadedImage & image, const Pattern & pattern, double tolerance = 0)
 {
   ASSERT_TRUE(image.real);
   ASSERT_EQ(image.real->GetBufferedRegion().GetSize(), MakeSize(Width, Height, 1));
@@ -33,8 +32,8 @@ ExpectPattern(const io::LoadedImage & image, const Pattern & pattern, double tol
 class ImageFiles : public ::testing::Test
 {
 protected:
-  io::LoadedImage
-  Load(const std::string & name, const std::string & bytes, std::optional<unsigned int> channel = {}) const
+  LoadedImage
+  Load(const std::string & name, const std::string & bytes, int channel = OpticsImageFile::ChannelThatVariesMost) const
   {
     return ReadImage(m_Folder.Write(name, bytes), channel);
   }
@@ -49,9 +48,7 @@ protected:
   std::string
   Save(const std::string & name, const TImage & image, unsigned int dimension) const
   {
-    io::ImageWriter writer(m_Folder / name);
-    writer.Write(image, dimension);
-    writer.Commit();
+    WriteImage(m_Folder / name, image, dimension);
     return m_Folder / name;
   }
 
@@ -118,7 +115,7 @@ TEST_F(ImageFiles, TiffKeepsItsDepthAndGivesNoPitch)
   {
     const auto image = ReadImage(WriteTiff(m_Folder / "a.TIF", pages));
     ExpectPattern(image, Deep);
-    EXPECT_FALSE(image.hasPitch);
+    EXPECT_FALSE(image.HasPitch());
   }
   EXPECT_EQ(ReadImage(WriteTiff(m_Folder / "stack.tif", { { deep }, { deep } })).real->GetBufferedRegion().GetSize(2),
             2U);
@@ -139,7 +136,7 @@ TEST_F(ImageFiles, Channels)
 
   const auto mixed = Load("mixed.bmp", rgb({ blank, Ramp, faint }));
   ExpectPattern(mixed, Ramp);
-  EXPECT_THAT(mixed.warnings, ::testing::ElementsAre(AllOf(HasSubstr("channel 1"), HasSubstr("--channel"))));
+  EXPECT_THAT(mixed.warnings, ::testing::ElementsAre(AllOf(HasSubstr("channel 1"), HasSubstr("`Channel`"))));
   ExpectPattern(ReadImage(m_Folder / "mixed.bmp", 0), faint);
   EXPECT_THAT(ErrorOf([&] { ReadImage(m_Folder / "mixed.bmp", 3); }), HasSubstr("no channel 3"));
 
@@ -173,12 +170,12 @@ TEST_F(ImageFiles, NrrdUnitsAreApplied)
   const auto image = Load("a.nrrd", Nrrd(fields + "space units: \"um\" \"um\"\n", Samples<float>({ Deep })));
   EXPECT_DOUBLE_EQ(image.real->GetSpacing()[0], 3.45e-3);
   EXPECT_DOUBLE_EQ(image.real->GetSpacing()[1], 1e-3);
-  EXPECT_TRUE(image.hasPitch);
+  EXPECT_TRUE(image.HasPitch());
 
   const std::string row = "type: uchar\rdimension: 2\rsizes: 2 1\rUnits: \"um\" \"um\"\r";
   EXPECT_DOUBLE_EQ(Load("b.nrrd", "NRRD0004\rencoding: raw\r" + row + "spacings: 2 3\r\rab").real->GetSpacing()[1],
                    3e-3);
-  EXPECT_FALSE(Load("c.nrrd", "NRRD0004\rencoding: raw\r" + row + "\rab").hasPitch);
+  EXPECT_FALSE(Load("c.nrrd", "NRRD0004\rencoding: raw\r" + row + "\rab").HasPitch());
 }
 
 TEST_F(ImageFiles, TextHeadersMustFitTheirData)

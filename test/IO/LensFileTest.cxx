@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 #include "IO/Optics/LensFile.h"
 
 #include "IO/Optics/BlurFile.h"
@@ -341,7 +342,7 @@ TEST(LensFile, SurvivesAFuzzRun)
   const std::vector<std::tuple<std::string, std::string, std::function<void(const std::string &)>>> targets{
     { "ISETPARMS.TXT", parameters, trace },       { "my lens_DI_.dat", parameters, trace },
     { "my lens_PSF_1_1.dat", parameters, trace }, { "lens.json", json, trace },
-    { "cube.hdr", header, io::ReadPlanes },       { "dump.txt", dump, io::ReadBlur }
+    { "cube.hdr", header, ReadPlanes },           { "dump.txt", dump, io::ReadBlur }
   };
   std::minstd_rand random(13); // NOLINT(bugprone-random-generator-seed): so that a failure repeats
   for (const auto & [name, path, read] : targets)

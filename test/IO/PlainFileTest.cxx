@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // PGM, NumPy, raw frames, the rarer kinds of BMP, and folders.
 #include "FrameFiles.h"
 #include "IO/Image/FileList.h"
-#include "IO/Image/ImageWriter.h"
 #include "Support/Geometry.h"
+#include "Support/ImageFiles.h"
 
 namespace itk::optics::test
 {
@@ -66,9 +67,7 @@ TEST_F(PlainFiles, NumPyIsWrittenAsItsFormatSays)
   field->SetRegions(MakeSize(3, 2, 1));
   field->Allocate();
   field->FillBuffer({ 1, -2 });
-  io::ImageWriter writer(m_Folder / "a.npy");
-  writer.Write(*field, 2);
-  writer.Commit();
+  WriteImage(m_Folder / "a.npy", *field, 2);
   std::string wanted =
     std::string("\x93NUMPY\1\0v\0", 10) + "{'descr': '<c8', 'fortran_order': False, 'shape': (2, 3, )}";
   wanted.resize(127, ' ');
@@ -146,9 +145,7 @@ TEST_F(PlainFiles, NiftiAndMetaImageGoByTheirContent)
   std::memcpy(image->GetBufferPointer(), FramesOfA<float>(3).data(), FramesOfA<float>(3).size());
   for (const char * name : { "a.nii", "a.nii.gz", "a.mha", "a.nrrd", "a.fits", "a.tif", "a.npy" })
   {
-    io::ImageWriter writer(m_Folder / name);
-    writer.Write(*image, 3);
-    writer.Commit();
+    WriteImage(m_Folder / name, *image, 3);
     EXPECT_TRUE(Holds(OpenBytes(m_Folder.Read(name)), PatternA, 3)) << name;
   }
 }

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 #include "IO/Formats/MatFile.h"
-#include "IO/Image/ImageReader.h"
-#include "IO/Image/ImageWriter.h"
-#include "IO/Image/SceneNotes.h"
+#include "IO/Formats/StoredNotes.h"
 #include "Support/CameraFiles.h"
 #include "Support/Devices.h"
+#include "Support/ImageFiles.h"
 #include "itkOpticsSpectrum.h"
 
 #include <gmock/gmock.h>
@@ -24,12 +24,12 @@ Radiance(int row, int column, int band)
 
 /** 4 x 3 pixels of Radiance, at 450 and 650.5 nm. */
 void
-ExpectTheScene(const std::string & path, const io::Notes & geometry = {})
+ExpectTheScene(const std::string & path, const Notes & geometry = {})
 {
-  const io::LoadedImage image = io::ReadPlanes(path);
-  io::Notes             notes = geometry;
+  const LoadedImage image = ReadPlanes(path);
+  Notes             notes = geometry;
   notes["wavelengths_nm"] = "450 650.5";
-  EXPECT_EQ(io::NotesOf(image.real->GetMetaDataDictionary()), notes) << path;
+  EXPECT_EQ(NotesOf(image.real->GetMetaDataDictionary()), notes) << path;
   EXPECT_EQ(image.real->GetBufferedRegion().GetSize(), MakeSize(4, 3, 2)) << path;
   EXPECT_LT(
     RelativeError(*image.real,
@@ -47,10 +47,10 @@ Wave(const std::string & name = "wave")
 
 TEST(SceneFile, ReadsIsetsThreeLayoutsInEachVersion)
 {
-  const Folder    folder;
-  const io::Notes geometry{ { "field_of_view_deg", "20" }, { "distance_mm", "2500" } };
-  const Mat       photons = Mat::Cube("photons", { 3, 4, 2 }, Radiance, Mat::Class::Single);
-  const Mat       integers = Mat::Cube(
+  const Folder folder;
+  const Notes  geometry{ { "field_of_view_deg", "20" }, { "distance_mm", "2500" } };
+  const Mat    photons = Mat::Cube("photons", { 3, 4, 2 }, Radiance, Mat::Class::Single);
+  const Mat    integers = Mat::Cube(
     "photons",
     { 3, 4, 2 },
     [](int row, int column, int band) { return 4 * (Radiance(row, column, band) - 1); },
@@ -83,7 +83,7 @@ TEST(SceneFile, ReadsIsetsThreeLayoutsInEachVersion)
 TEST(SceneFile, RefusesAMatFileThatIsNoWholeScene)
 {
   const Folder folder;
-  const auto   error = [](const std::string & path) { return ErrorOf([&] { io::ReadPlanes(path); }); };
+  const auto   error = [](const std::string & path) { return ErrorOf([&] { ReadPlanes(path); }); };
   const Mat    photons = Mat::Cube("photons", { 30, 40, 3 }, Radiance);
   EXPECT_THAT(error(WriteMat(folder / "a.mat", { { "psf", { 1 } } })),
               AllOf(HasSubstr("a.mat"), HasSubstr("not an ISET scene"), HasSubstr("a PSF")));
@@ -104,22 +104,20 @@ TEST(SceneFile, NoticesAnyChangeToCompressedPixels)
 {
   const Folder folder;
   WriteMat(folder / "a.mat", { Mat::Cube("photons", { 30, 40, 2 }, Radiance) });
-  const Values whole = PixelsOf(*io::ReadPlanes(folder / "a.mat").real);
+  const Values whole = PixelsOf(*ReadPlanes(folder / "a.mat").real);
   std::string  bytes = folder.Read("a.mat");
   for (std::size_t at = 136; at < bytes.size(); at += 7)
   {
     bytes[at] ^= 4;
-    ErrorOf([&] { EXPECT_EQ(PixelsOf(*io::ReadPlanes(folder.Write("b.mat", bytes)).real), whole) << at; });
+    ErrorOf([&] { EXPECT_EQ(PixelsOf(*ReadPlanes(folder.Write("b.mat", bytes)).real), whole) << at; });
     bytes[at] ^= 4;
   }
 }
 
 TEST(SceneFile, AMatFileHasWhatIsetNeeds)
 {
-  const Folder    folder;
-  io::ImageWriter writer(folder / "a.mat");
-  writer.Write(*DrawNoise(4, 3, { 560, 600 }), 3);
-  writer.Commit();
+  const Folder folder;
+  WriteImage(folder / "a.mat", *DrawNoise(4, 3, { 560, 600 }), 3);
   const io::MatFile file(folder / "a.mat");
   EXPECT_THAT((std::array{ file["photons"].Side(0), file["photons"].Side(1), file["photons"].Side(2) }),
               ::testing::ElementsAre(3, 4, 2));
@@ -178,7 +176,7 @@ TEST(SceneFile, NamesWhatIsWrongWithEnvi)
 {
   const Folder folder;
   const auto   error = [&](const std::string & header) {
-    return ErrorOf([&] { io::ReadPlanes(folder.Write("cube.hdr", header)); });
+    return ErrorOf([&] { ReadPlanes(folder.Write("cube.hdr", header)); });
   };
   EXPECT_THAT(error(EnviHeader("bsq", "")), HasSubstr("its samples are missing"));
   folder.Write("cube", EnviSamples("bsq", false));
@@ -189,17 +187,17 @@ TEST(SceneFile, NamesWhatIsWrongWithEnvi)
   EXPECT_THAT(error(EnviHeader("bsq", "wavelength = {1, 2, 3}")), HasSubstr("3 wavelengths for 2 bands"));
   EXPECT_THAT(error(EnviHeader("bsq", "wavelength = {1, x}")), HasSubstr("wavelengths has 'x'"));
   EXPECT_THAT(error(EnviHeader("bsq", "wavelength = {1, 2")), HasSubstr("{ without its }"));
-  const auto marked = io::ReadPlanes(folder.Write("cube.hdr", EnviHeader("bsq", "data ignore value = 12")));
+  const auto marked = ReadPlanes(folder.Write("cube.hdr", EnviHeader("bsq", "data ignore value = 12")));
   EXPECT_EQ(marked.real->GetPixel({ 1, 1, 0 }), 0);
   EXPECT_THAT(marked.warnings, ::testing::ElementsAre(HasSubstr("1 samples are marked as missing")));
 }
 
 TEST(SceneFile, WavelengthsAndGeometrySurviveEveryFloatFormat)
 {
-  const Folder    folder;
-  const io::Notes geometry{ { "field_of_view_deg", "12.4822" }, { "distance_mm", "1200" } };
-  const auto      scene = DrawBands(4, 3, { 450, 650.5 }, [](int x, int y, int band) { return Radiance(y, x, band); });
-  io::AddNotes(geometry, scene->GetMetaDataDictionary());
+  const Folder folder;
+  const Notes  geometry{ { "field_of_view_deg", "12.4822" }, { "distance_mm", "1200" } };
+  const auto   scene = DrawBands(4, 3, { 450, 650.5 }, [](int x, int y, int band) { return Radiance(y, x, band); });
+  AddNotes(geometry, scene->GetMetaDataDictionary());
   scene->SetSpacing(MakeVector(0.002, 0.003, 1.0));
   for (const char * ending : { ".nrrd", ".mha", ".nii", ".nii.gz", ".fits", ".tif", ".mat" })
   {
@@ -207,12 +205,10 @@ TEST(SceneFile, WavelengthsAndGeometrySurviveEveryFloatFormat)
     for (int generation = 0; generation < 2; ++generation)
     {
       const std::string path = folder / Text(generation, ending);
-      io::ImageWriter   writer(path);
-      writer.Write(*image, 3);
-      writer.Commit();
+      WriteImage(path, *image, 3);
       ExpectTheScene(path, geometry);
-      image = io::ReadPlanes(path).real;
-      EXPECT_NEAR(image->GetSpacing()[1], io::ImageWriter::HoldsGeometry(path) ? 0.003 : 1, 1e-9) << ending;
+      image = ReadPlanes(path).real;
+      EXPECT_NEAR(image->GetSpacing()[1], io::SeriesFile::HoldsPitch(path) ? 0.003 : 1, 1e-9) << ending;
     }
   }
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
+// SPDX-License-Identifier: Apache-2.0
 // The viewer, as a user runs it: without a display, and in a real window that is sent keys and clicks.
 #include "Core/detail/Error.h"
-#include "IO/Image/ImageReader.h"
 #include "Support/Devices.h"
+#include "Support/ImageFiles.h"
 #include "Support/ProgramFixture.h"
 
 #include <nlohmann/json.hpp>
@@ -36,17 +37,17 @@ protected:
   }
 
   /** Red, green and blue as slices. */
-  io::RealImage::Pointer
+  optics::RealImage::Pointer
   Shoot(const std::string & arguments) const
   {
     Succeed("view " + arguments + " --screenshot shot.png --report report.json");
     return Colours("shot.png");
   }
 
-  io::RealImage::Pointer
+  optics::RealImage::Pointer
   Colours(const std::string & name) const
   {
-    return io::ReadPlanes(m_Folder / name).real;
+    return ReadPlanes(m_Folder / name).real;
   }
 
   /** A window that shows 250 x 200 pixels about twice as large, over one row of sliders. */
@@ -54,7 +55,7 @@ protected:
 
   /** The mean difference between a picture and its place in such a window. */
   static double
-  Mismatch(const io::RealImage & window, const io::RealImage & picture)
+  Mismatch(const optics::RealImage & window, const optics::RealImage & picture)
   {
     double sum = 0;
     for (IndexValueType i = 0; i < IndexValueType{ 250 } * 200; ++i)
@@ -75,7 +76,7 @@ protected:
 
     // Green is brightest at a phase of -pi/3.
     Succeed("hologram raw.nrrd phase.nrrd --output phase" + options);
-    const auto green = io::ReadImage(m_Folder / "phase.nrrd").real;
+    const auto green = ReadImage(m_Folder / "phase.nrrd").real;
     std::for_each_n(green->GetBufferPointer(), 250 * 200, [](float & value) {
       value = 255 * (0.52f + 0.4f * std::cos(value + static_cast<float>(Pi / 3)));
     });

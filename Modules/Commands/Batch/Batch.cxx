@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Batch/Batch.h"
 
-#include "Commands/Batch/Dealer.h"
 #include "Commands/Batch/Inputs.h"
-#include "Commands/HologramInput.h"
+#include "Commands/Batch/Scheduler.h"
+#include "Commands/Overwriting.h"
+#include "Commands/Terminal.h"
+#include "Core/detail/HostDevice.h"
+#include "Core/detail/HostPool.h"
+#include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
 
 #include <fstream>
@@ -12,8 +16,6 @@ namespace itk::optics::cli
 {
 namespace
 {
-using Kind = Parameter::Kind;
-
 Parameters
 BatchParameters()
 {
@@ -39,7 +41,7 @@ const Parameter &
 InputOf(const Command & command)
 {
   return *std::find_if(command.parameters.begin(), command.parameters.end(), [&](const Parameter & parameter) {
-    return parameter.name == command.batchInput;
+    return parameter.name == command.input;
   });
 }
 
@@ -47,10 +49,10 @@ Parameters
 TableOfBatch(const Command & command)
 {
   Parameters table = BatchParameters();
-  std::copy_if(
-    command.parameters.begin(), command.parameters.end(), std::back_inserter(table), [&](const Parameter & parameter) {
-      return parameter.name != command.batchInput && parameter.name != "OUT";
-    });
+  std::copy_if(command.parameters.begin(),
+               command.parameters.end(),
+               std::back_inserter(table),
+               [&](const Parameter & parameter) { return parameter.name != command.input && parameter.name != "OUT"; });
   return table;
 }
 
@@ -69,6 +71,14 @@ catch (const UsageError & error)
                    (isSingle ? "; in a batch, --batch and --outdir take the place of " + input + " and OUT" : ""));
 }
 
+/** Throws a UsageError for options that no input could make right. */
+void
+CheckOptions(const Command & command, Arguments arguments)
+{
+  arguments.SetFiles("OUT", { "a." + arguments.Word("format") });
+  RequireNeeds(command.parameters, arguments);
+}
+
 std::vector<Item>
 PlanItems(const Command & command, const Arguments & arguments, const Naming & naming)
 {
@@ -77,7 +87,8 @@ PlanItems(const Command & command, const Arguments & arguments, const Naming & n
     const bool isShared = parameter.kind == Kind::InputFile && arguments.Has(parameter.name);
     for (const std::string & path : isShared ? arguments.Texts(parameter.name) : std::vector<std::string>{})
     {
-      if (io::FileStamp::Of(io::SplitExtension(path).first).bytes < 0)
+      if (io::FileStamp::Of(io::SplitExtension(path).first).bytes < 0 &&
+          !(io::IsPattern(path) && !io::Match(path).empty()))
       {
         throw Error(Text("cannot read ", path, ": ", std::generic_category().message(errno)));
       }
@@ -85,7 +96,7 @@ PlanItems(const Command & command, const Arguments & arguments, const Naming & n
   }
   const Parameter & input = InputOf(command);
   const InputKind   single = input.name == "BURST" ? InputKind::Burst : InputKind::File;
-  const bool        takesSets = input.leastCount > 1 || HologramInput::IsPhaseShifted(arguments);
+  const bool        takesSets = input.leastCount > 1 || IsPhaseShifted(arguments);
   std::vector<Item> items = CollectInputs(
     arguments.Texts("batch"), takesSets ? InputKind::Set : single, input.leastCount, naming, RawOf(arguments));
   if (std::none_of(
@@ -107,12 +118,12 @@ public:
   ItemRunner(const Command & command,
              Arguments       arguments,
              const Naming &  naming,
-             const Ledger &  ledger,
+             const Records & records,
              Device &        device)
     : m_Command(command)
     , m_Arguments(std::move(arguments))
     , m_Naming(naming)
-    , m_Ledger(ledger)
+    , m_Records(records)
     , m_Device(device)
   {
     m_Arguments.SetFiles("batch", {});
@@ -130,12 +141,13 @@ public:
     catch (const std::exception & error)
     {
       outcome.failure = Failure::Current();
-      const bool isMisuse = outcome.failure.status == 2 && log.GetFiles().empty();
-      const bool hitsAll = isMisuse || dynamic_cast<const io::DiskFull *>(&error) ||
-                           dynamic_cast<const CalibrationError *>(&error) || IsDeviceLost();
+      const auto * unread = dynamic_cast<const ReadError *>(&error);
+      const bool isCalibration = unread && (m_Naming.IsSharedInput(unread->path) ||
+                                            m_Naming.IsSharedInput(std::filesystem::path(unread->path).parent_path()));
+      const bool hitsAll = isCalibration || dynamic_cast<const io::DiskFull *>(&error) || IsDeviceLost();
       outcome.state = hitsAll ? Outcome::State::Fatal : Outcome::State::Failed;
+      workspace = { workspace.computeLimit }; // a failure leaves the workflow in no known state
     }
-    workspace.Tidy(outcome.state >= Outcome::State::Failed);
     return outcome;
   }
 
@@ -154,27 +166,29 @@ private:
     {
       run.SetFiles(name, { path });
     }
-    const std::string recipe = m_Ledger.RecipeOf(run);
-    if (run.Has("resume") && m_Ledger.IsFinished(run, recipe))
+    const Json recipe = m_Records.RecipeOf(run);
+    if (run.Has("resume") && m_Records.IsFinished(run, recipe))
     {
       outcome.state = Outcome::State::Skipped;
       return;
     }
     // Cameras use the same names every night.
     const std::string output = run.Word("OUT");
-    const std::string other = m_Ledger.OtherSourceOf(run, recipe);
+    const std::string other = m_Records.OtherSourceOf(run);
     if (!other.empty() && run.Has("resume"))
     {
       throw Error(Text(output, " is the result of ", other, "; choose another --outdir, or remove it"));
     }
-    Invocation invocation(m_Command, std::move(run), workspace, Ledger::PendingFolder);
+    Invocation invocation(m_Command, std::move(run), workspace, Records::PendingFolder);
     if (!other.empty())
     {
-      invocation.Warn(Text(output, " was the result of ", other));
+      invocation.findings.Warn(Text(output, " was the result of ", other));
     }
-    m_Command.run(invocation);
-    m_Ledger.Commit(invocation, recipe, log.GetFiles());
-    outcome = { item.number, Outcome::State::Done, {}, invocation.GetKeptLines(), invocation.GetWarnings() };
+    invocation.Run();
+    invocation.Commit();
+    io::ReadLog::Note(workspace.files.shared);
+    m_Records.Add(invocation, recipe, log.GetFiles());
+    outcome = { item.number, Outcome::State::Done, {}, invocation.lines, invocation.GetWarnings() };
   }
 
   /** After a fault in a kernel, a GPU refuses all further work of the process. */
@@ -193,16 +207,17 @@ private:
   const Command & m_Command;
   Arguments       m_Arguments;
   const Naming &  m_Naming;
-  const Ledger &  m_Ledger;
+  const Records & m_Records;
   Device &        m_Device;
 };
 
-/** While items are dealt, the other ranks would not hear of an exception. They do of a rank that ends. */
+/** While items are assigned, the other ranks would not hear of an exception. They do of a rank that ends. */
 void
-Work(const std::vector<Item> & items, Lanes & lanes, const Team & team, Tally & tally)
+Work(const std::vector<Item> & items, Workers & workers, const Ranks & ranks, Summary & summary)
 try
 {
-  team.Rank() == 0 ? DealItems(items, lanes, team.GetMessenger(), tally) : ServeItems(lanes, *team.GetMessenger());
+  ranks.Rank() == 0 ? ScheduleItems(items, workers, ranks.GetMessenger(), summary)
+                    : ServeItems(workers, *ranks.GetMessenger());
 }
 catch (const std::exception &)
 {
@@ -215,7 +230,7 @@ catch (const std::exception &)
 bool
 AsksForBatch(const Command & command, const std::vector<std::string> & words)
 {
-  return !command.batchInput.empty() && std::any_of(words.begin(), words.end(), [](const std::string & word) {
+  return !command.input.empty() && std::any_of(words.begin(), words.end(), [](const std::string & word) {
     const std::string flag = word.substr(0, word.find('='));
     return flag == "--batch" || flag == "--outdir" || flag == "--resume";
   });
@@ -224,7 +239,7 @@ AsksForBatch(const Command & command, const std::vector<std::string> & words)
 std::string
 BatchHelpFor(const Command & command)
 {
-  return command.batchInput.empty()
+  return command.input.empty()
            ? ""
            : '\n' + HelpFor(command.name,
                             "Does the same for many inputs, in place of " + InputOf(command).Label() +
@@ -233,42 +248,44 @@ BatchHelpFor(const Command & command)
 }
 
 int
-RunBatch(const Command & command, const std::vector<std::string> & words, Team & team)
+RunBatch(const Command & command, const std::vector<std::string> & words, Ranks & ranks)
 {
-  const Parameters        table = TableOfBatch(command);
-  const Arguments         arguments = ParseBatch(command, table, words);
+  const Parameters table = TableOfBatch(command);
+  const Arguments  arguments = ParseBatch(command, table, words);
+  CheckOptions(command, arguments);
   const Naming            naming(command, arguments);
-  const bool              leads = team.Rank() == 0;
+  const bool              leads = ranks.Rank() == 0;
   const std::vector<Item> items = leads ? PlanItems(command, arguments, naming) : std::vector<Item>{};
   const auto              device = DeviceFor(Invocation::BackendOf(arguments));
-  team.Exchange({}); // so that no rank makes the folder for a batch that cannot run
+  ranks.Exchange({}); // so that no rank makes the folder for a batch that cannot run
 
-  const Ledger                   ledger(command, arguments.Word("outdir"));
+  const Records                  records(command, arguments.Word("outdir"));
   std::optional<io::PendingFile> reportFile;
   if (leads && arguments.Has("report"))
   {
-    reportFile.emplace(arguments.Word("report"), ".json", Ledger::PendingFolder);
+    reportFile.emplace(arguments.Word("report"), ".json", Records::PendingFolder);
   }
-  const io::RecycledPixels recycled(device);
-  Lanes                    lanes(ItemRunner(command, arguments, naming, ledger, *device),
-                                 device,
-                                 arguments.NumberOr("jobs", 0U),
-                                 team.RanksOnThisMachine());
-  team.Exchange({});
+  // From input to input, images get the memory of earlier ones.
+  const std::array pools{ HostPool::For(device), HostPool::For(HostDevice()) };
+  std::for_each(pools.begin(), pools.end(), std::mem_fn(&HostPool::KeepAllBlocks));
+  Workers workers(ItemRunner(command, arguments, naming, records, *device),
+                  device,
+                  arguments.NumberOr("jobs", 0U),
+                  ranks.RanksOnThisMachine());
+  ranks.Exchange({});
 
-  Tally tally(items, naming);
-  Work(items, lanes, team, tally);
+  Summary summary(items, naming);
+  Work(items, workers, ranks, summary);
   if (!leads)
   {
     return 0;
   }
-  const int status = tally.Conclude(team.Size());
+  const int status = summary.Conclude(ranks.Size());
   if (reportFile && status != 2)
   {
-    Report head(command.name, table, arguments);
     reportFile->Write([&](const std::string & path) {
       std::ofstream file(path);
-      tally.WriteReport(file, head, ledger, team.Size());
+      summary.WriteReport(file, ReportOf(command.name, table, arguments), records, ranks.Size());
     });
     reportFile->Commit();
   }

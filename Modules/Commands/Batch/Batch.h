@@ -3,7 +3,7 @@
 #define itkOpticsBatch_h
 
 #include "Commands/Invocation.h"
-#include "Commands/Mpi/Team.h"
+#include "Commands/Mpi/Ranks.h"
 
 /** A command on many inputs: --batch and --outdir in place of its input and its output. */
 namespace itk::optics::cli
@@ -17,7 +17,7 @@ BatchHelpFor(const Command & command);
 
 /** Every rank calls it. It prints the failures of single inputs itself, and returns the exit status. */
 int
-RunBatch(const Command & command, const std::vector<std::string> & words, Team & team);
+RunBatch(const Command & command, const std::vector<std::string> & words, Ranks & ranks);
 } // namespace itk::optics::cli
 
 #endif

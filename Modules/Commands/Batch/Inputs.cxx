@@ -3,10 +3,10 @@
 
 #include "Commands/Batch/ListText.h"
 #include "Commands/Terminal.h"
+#include "Core/detail/ItkErrors.h"
 #include "IO/Image/FileList.h"
 #include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
-#include "IO/Support/ItkErrors.h"
 
 #include <unistd.h>
 
@@ -37,7 +37,7 @@ IsSingleFrame(const std::string & file, const io::Raw & raw)
 try
 {
   const MutedStderr muted;
-  const io::Raster  raster = io::NamingTheFile(file, [&] { return io::Open(file, raw, true); });
+  const io::Raster  raster = NamingTheFile(file, [&] { return io::Open(file, raw); });
   return raster.size[2] * (raster.listsVolumes ? raster.channels : 1) <= 3;
 }
 catch (const Error &)
@@ -235,7 +235,8 @@ private:
       return false;
     }
     const Paths images = io::ImagesIn(folder, m_Kind == InputKind::File, m_Raw.has_value());
-    if (!std::all_of(images.begin(), images.end(), [&](const std::string & file) { return IsBystander(file); }))
+    if (!std::all_of(
+          images.begin(), images.end(), [&](const std::string & file) { return IsCalibrationOrResult(file); }))
     {
       return true;
     }
@@ -248,24 +249,23 @@ private:
   }
   // NOLINTEND(misc-no-recursion)
 
-  /** Calibration frames and results are no bursts or sets, but would pass for their frames. So would what another
-   * command has made of our results. */
+  /** Calibration frames and results are no bursts or sets, but would pass for their frames. */
   bool
-  IsBystander(const std::string & path) const
+  IsCalibrationOrResult(const std::string & path) const
   {
-    return m_Kind != InputKind::File && (m_Naming->IsSharedInput(path) || m_Naming->GetResults().StemsFromOwn(path));
+    return m_Kind != InputKind::File && (m_Naming->IsSharedInput(path) || m_Naming->IsOwnResult(path));
   }
 
-  /** The same, and notes a calibration file, since a user may have meant it as an input too. */
+  /** As IsCalibrationOrResult, and notes a calibration file, since a user may have meant it as an input too. */
   bool
   PassOver(const std::string & path)
   {
-    const bool isBystander = IsBystander(path);
-    if (isBystander && m_Naming->IsSharedInput(path))
+    const bool isPassedOver = IsCalibrationOrResult(path);
+    if (isPassedOver && m_Naming->IsSharedInput(path))
     {
       m_Calibrations.insert(path);
     }
-    return isBystander;
+    return isPassedOver;
   }
 
   Paths
@@ -301,7 +301,7 @@ private:
     {
       for (const Paths & set : sets)
       {
-        if (std::all_of(set.begin(), set.end(), [&](const std::string & file) { return IsBystander(file); }))
+        if (std::all_of(set.begin(), set.end(), [&](const std::string & file) { return IsCalibrationOrResult(file); }))
         {
           AddMatch(set.front());
         }
@@ -400,7 +400,7 @@ CollectInputs(const std::vector<std::string> & words,
   Collector collector(kind, leastFiles, naming, raw);
   for (const std::string & word : words)
   {
-    io::NamingTheFile(word, [&] { collector.AddWord(word, words.size() > 1); });
+    NamingTheFile(word, [&] { collector.AddWord(word, words.size() > 1); });
   }
   collector.SayWhatIsLeftOut();
   if (collector.items.empty())

@@ -54,7 +54,8 @@ Item::Unpack(const std::string & packed)
 std::string
 Outcome::Pack() const
 {
-  return Text(number, ' ', lanes, ' ', static_cast<int>(state), ' ', failure.status, ' ', std::quoted(failure.cause)) +
+  return Text(
+           number, ' ', workers, ' ', static_cast<int>(state), ' ', failure.status, ' ', std::quoted(failure.cause)) +
          Packed(lines) + Packed(warnings);
 }
 
@@ -64,7 +65,7 @@ Outcome::Unpack(const std::string & packed)
   std::istringstream stream(packed);
   Outcome            outcome;
   int                code = 0;
-  stream >> outcome.number >> outcome.lanes >> code >> outcome.failure.status >> std::quoted(outcome.failure.cause);
+  stream >> outcome.number >> outcome.workers >> code >> outcome.failure.status >> std::quoted(outcome.failure.cause);
   outcome.state = static_cast<State>(code);
   outcome.lines = Unpacked(stream);
   outcome.warnings = Unpacked(stream);

@@ -40,7 +40,7 @@ struct Outcome
   Failure                  failure{};
   std::vector<std::string> lines{};
   std::vector<std::string> warnings{};
-  std::size_t              lanes{}; ///< how many items its rank now takes at a time
+  std::size_t              workers{}; ///< how many items its rank now takes at a time
 
   std::string
   Pack() const;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Batch/Naming.h"
 
+#include "Commands/Batch/Records.h"
 #include "IO/Image/FileList.h"
 #include "IO/Image/Raster.h"
 #include "itksys/SystemTools.hxx"
@@ -116,7 +117,7 @@ Naming::Naming(const Command & command, const Arguments & arguments)
   : m_Folder(arguments.Word("outdir"))
   , m_Endings(EndingsOf(command, arguments))
   , m_Report(arguments.Has("report") ? arguments.Word("report") : "")
-  , m_Results(command.name, m_Endings)
+  , m_Command(command.name)
 {
   for (const Parameter & parameter : command.parameters)
   {
@@ -153,6 +154,17 @@ Naming::IsOutputFolder(const std::string & path) const
 }
 
 bool
+Naming::IsOwnResult(const std::string & path) const
+{
+  const bool isInOutputFolder = IsOutputFolder(fs::absolute(path).parent_path());
+  if (isInOutputFolder && !m_Recorded)
+  {
+    m_Recorded = Records::OutputsIn(m_Folder, m_Command);
+  }
+  return (isInOutputFolder && m_Recorded->count(fs::path(path).filename()) > 0) || io::MakerOf(path) == m_Command;
+}
+
+bool
 Naming::IsSharedInput(const std::string & path) const
 {
   return !m_SharedInputs.empty() && m_SharedInputs.count(io::Resolved(path)) > 0;
@@ -174,21 +186,14 @@ void
 Naming::DropEarlierResults(std::vector<Item> & items) const
 {
   const auto isResult = [&](const Item & item) {
-    return IsOutputFolder(fs::absolute(item.files.front()).parent_path()) && m_Results.IsOwn(item.files.front());
+    return IsOutputFolder(fs::absolute(item.files.front()).parent_path()) && IsOwnResult(item.files.front());
   };
-  if (DropUnlessAll(items, isResult))
+  if (!DropUnlessAll(items, isResult))
   {
-    return;
+    DropUnlessAll(items, [&](const Item & item) {
+      return itksys::SystemTools::StringEndsWith(item.files.front(), m_Endings.at("OUT").c_str());
+    });
   }
-  std::set<std::string> inputs;
-  for (const Item & item : items)
-  {
-    inputs.insert(FileOf(item.files.front()));
-  }
-  DropUnlessAll(items, [&](const Item & item) {
-    const std::string source = m_Results.SourceOf(item.files.front());
-    return !source.empty() && inputs.count(FileOf(source)) > 0;
-  });
 }
 
 void

@@ -3,7 +3,6 @@
 #define itkOpticsNaming_h
 
 #include "Commands/Batch/Item.h"
-#include "Commands/Batch/Results.h"
 #include "Commands/Invocation.h"
 
 #include <filesystem>
@@ -25,18 +24,16 @@ public:
   bool
   IsOutputFolder(const std::string & path) const;
 
-  const Results &
-  GetResults() const
-  {
-    return m_Results;
-  }
+  /** Whether this command has made the file: its header says so, or a record in the output folder. */
+  bool
+  IsOwnResult(const std::string & path) const;
 
   /** Whether an option names this file or folder for all items, as --dark does, or a list or a folder that has it. */
   bool
   IsSharedInput(const std::string & path) const;
 
   /** Numbers the items and gives each a stem of its own. Drops this command's results in the output folder; if
-   * there is nothing else, only those that were made of the others. Throws a UsageError if an output would overwrite an
+   * there is nothing else, only those in the format of this batch. Throws a UsageError if an output would overwrite an
    * input. */
   void
   Name(std::vector<Item> & items) const;
@@ -52,7 +49,10 @@ private:
   std::map<std::string, std::string> m_Endings;
   std::set<std::string>              m_SharedInputs; ///< resolved
   std::string                        m_Report;
-  Results                            m_Results;
+  std::string                        m_Command;
+
+  mutable std::optional<std::set<std::string>>
+    m_Recorded; ///< the results in the output folder, once they are asked for
 };
 } // namespace itk::optics::cli
 

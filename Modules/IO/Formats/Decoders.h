@@ -14,7 +14,7 @@ Raster
 OpenBmp(const std::string & path);
 
 Raster
-OpenFits(const std::string & path, const std::string & extension, bool stacksExtensions);
+OpenFits(const std::string & path, const std::string & extension);
 
 Raster
 OpenJpeg(const std::string & path);

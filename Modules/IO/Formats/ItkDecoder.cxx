@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 // The formats that ITK reads, with checks on what their headers claim.
 #include "Core/detail/Error.h"
+#include "Core/detail/ItkErrors.h"
 #include "IO/Formats/Decoders.h"
 #include "IO/Formats/Descriptions.h"
 #include "IO/Formats/NrrdListHeader.h"
-#include "IO/Support/ItkErrors.h"
 #include "IO/Support/LibraryLock.h"
 #include "itkFITSImageIO.h"
 #include "itkFloatingPointExceptions.h"
@@ -63,6 +63,7 @@ DescribePixels(const ImageIOBase & io, Raster & raster)
   {
     throw Error("complex pixels must be floating point");
   }
+  raster.statesComplex = io.GetPixelType() == IOPixelEnum::COMPLEX;
   raster.hasAlpha = raster.channels == 4 || (raster.channels == 2 && !floating);
 }
 
@@ -77,8 +78,8 @@ DescribeGrid(const ImageIOBase & io, Raster & raster)
   {
     if (axis == 3)
     {
-      raster.layout = { true, io.GetDimensions(axis), io.GetSpacing(axis), io.GetOrigin(axis) };
-      raster.size[2] = ProductOf({ raster.size[2], raster.layout.volumes });
+      raster.time = { true, io.GetDimensions(axis), io.GetSpacing(axis), io.GetOrigin(axis) };
+      raster.size[2] = ProductOf({ raster.size[2], raster.time.volumes });
       continue;
     }
     if (axis > 3)
@@ -194,14 +195,19 @@ MakeReadersGlobals()
 }
 
 Raster
-OpenFits(const std::string & path, const std::string & extension, bool stacksExtensions)
+OpenFits(const std::string & path, const std::string & extension)
 {
   const auto io = FITSImageIO::New();
   io->SetExtension(extension);
-  io->SetStackExtensions(stacksExtensions);
+  io->StackExtensionsOn();
   Raster raster = HeaderOf(*io, path);
   ExposeMetaData(io->GetMetaDataDictionary(), FITSImageIO::CardsKey, raster.fitsCards);
   raster.notes = NotesInCards(raster.fitsCards);
+  if (const std::string axis = TextOfCard(raster.fitsCards, "CTYPE3");
+      !raster.time.isStated && (io->GetNumberOfUnits() > 1 || axis == "TIME" || axis == "UTC"))
+  {
+    raster.time.volumes = raster.size[2];
+  }
   const auto namesMosaic = [](const std::string & card) {
     return card.rfind("BAYERPAT", 0) == 0 && card.find('G', 9) < card.find('/');
   };
@@ -245,9 +251,11 @@ try
 
   lock.unlock();
   raster.notes = header.GetNotes();
+  header.ApplyTimeAxis(raster);
   header.ApplyUnits(raster.placement);
-  raster.listsVolumes = (asList || header.HasListAxis()) && !raster.layout.isStated;
-  raster.layout.isStated = raster.layout.isStated || asList;
+  raster.listsVolumes = (asList || header.HasListAxis()) && !raster.time.isStated;
+  raster.time.isStated =
+    raster.time.isStated || asList || (raster.listsVolumes && raster.notes.count(SlicesPerFrameKey) > 0);
   if (const auto plain = header.CheckData(raster, CodingOf(*io, raster)))
   {
     plain->Serve(raster);

@@ -367,13 +367,15 @@ OpticsIn(const MatFile & file)
   return outer.Name() == "oi" ? outer["optics"] : outer;
 }
 
-MatWriter::MatWriter(const std::string & path, std::size_t largestBytes)
+MatWriter::MatWriter(const std::string & path, std::size_t largestBytes, const std::string & comment)
   : m_File(nullptr, Mat_Close)
 {
   Listen();
   const bool isHdf5 = largestBytes > 2 * MostBytesAtOnce;
-  m_Lock = LockLibraries(); // the header gets the time through ctime()
-  m_File.reset(Mat_CreateVer(path.c_str(), nullptr, isHdf5 ? MAT_FT_MAT73 : MAT_FT_MAT5));
+  m_Lock = LockLibraries(); // HDF5 keeps global state
+  m_File.reset(Mat_CreateVer(path.c_str(),
+                             Text("MATLAB ", isHdf5 ? "7.3" : "5.0", " MAT-file\n", comment).c_str(),
+                             isHdf5 ? MAT_FT_MAT73 : MAT_FT_MAT5));
   if (!isHdf5)
   {
     m_Lock.unlock();

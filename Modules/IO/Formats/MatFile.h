@@ -97,8 +97,9 @@ OpticsIn(const MatFile & file);
 class MatWriter
 {
 public:
-  /** Version 5, or 7.3 if a variable has more bytes than that allows. */
-  MatWriter(const std::string & path, std::size_t largestBytes);
+  /** Version 5, or 7.3 if a variable has more bytes than that allows. The comment goes into the header, which has
+   * room for 90 letters. */
+  MatWriter(const std::string & path, std::size_t largestBytes, const std::string & comment = {});
 
   /** As a column. */
   void

@@ -77,7 +77,11 @@ ServeNiftiSamples(const std::string & path, const std::string & name, Raster & r
                                                                      std::free);
       fields)
   {
-    raster.layout.niftiHeader.assign(reinterpret_cast<const char *>(fields.get()), sizeof(nifti_1_header));
+    raster.time.niftiHeader.assign(reinterpret_cast<const char *>(fields.get()), sizeof(nifti_1_header));
+  }
+  if (header->time_units != NIFTI_UNITS_UNKNOWN && raster.time.volumes > 1 && raster.time.step > 0)
+  {
+    raster.notes.try_emplace(FrameIntervalKey, Text(raster.time.step)); // ITK gives it in seconds
   }
   auto [coding, parts] = VoxelType(header->datatype);
   const unsigned int planes = header->ndim >= 5 ? std::max(header->nu, 1) : 1;

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 // NumPy's .npy, versions 1 to 3: a Python literal that gives type, order and shape, and then the samples.
-#include "IO/Formats/NpyFile.h"
-
 #include "Core/detail/Error.h"
 #include "IO/Formats/Decoders.h"
 #include "IO/Formats/Descriptions.h"
+#include "IO/Formats/Encoders.h"
 #include "IO/Formats/PlainSamples.h"
 #include "IO/Support/NumberText.h"
 
 #include <cstring>
-#include <fstream>
 #include <numeric>
 
 namespace itk::optics::io
@@ -64,11 +62,10 @@ RasterOfShape(std::vector<std::size_t> shape)
   }
   std::reverse(shape.begin(), shape.end());
   raster.placement.dimension = shape.size() > 2 ? 3 : 2;
-  raster.layout.isStated = shape.size() == 4;
+  raster.time.isStated = shape.size() == 4;
   shape.resize(4, 1);
   raster.size = { shape[0], shape[1], ProductOf({ shape[2], shape[3] }) };
-  raster.layout.volumes = shape[3];
-  raster.formatHasComplex = true;
+  raster.time.volumes = shape[3];
   return raster;
 }
 
@@ -116,6 +113,10 @@ OpenNpy(const std::string & path)
   std::string       header(std::min<std::size_t>(length, 1 << 20), ' ');
   file->Read(8 + lengthBytes, header.size(), header.data());
 
+  std::string comment = header.substr(std::min(header.find("} #"), header.size()));
+  header.resize(header.size() - comment.size() + (comment.empty() ? 0 : 1));
+  std::replace(comment.begin(), comment.end(), '#', '\n');
+
   const auto             shape = CountsIn(ValueOfKey(header, "shape"));
   const std::string_view order = ValueOfKey(header, "fortran_order");
   const std::string_view type = ValueOfKey(header, "descr");
@@ -130,6 +131,7 @@ OpenNpy(const std::string & path)
   {
     raster.warning = "there is more after its array, which is left out";
   }
+  raster.notes = NotesInText(comment);
   raster.hasAlpha = raster.alphaIsGuess = raster.channels == 4 && raster.type == PixelType::UInt8;
   if (isFortran)
   {
@@ -138,30 +140,24 @@ OpenNpy(const std::string & path)
   return raster;
 }
 
-void
-WriteNpy(const std::string & path, const std::vector<std::size_t> & shape, PixelType type, const void * pixels)
+std::unique_ptr<Encoder>
+StartNpy(const std::string & path, const SeriesHeader & header)
 {
-  const SampleCoding coding = SampleCoding::Of(type);
-  const char         letter = coding.isComplex ? 'c' : std::array{ 'u', 'i', 'f' }.at(static_cast<int>(coding.kind));
-  std::string        header =
-    Text("{'descr': '", HostIsBigEndian ? '>' : '<', letter, SizeOf(type), "', 'fortran_order': False, 'shape': (");
-  for (const std::size_t side : shape)
-  {
-    header += Text(side, ", ");
-  }
-  header += ")}";
-  const std::size_t before = NpyMagic.size() + 4;
-  header.append(63 - (before + header.size()) % 64, ' ') += '\n';
-
-  errno = 0;
-  std::ofstream file(path, std::ios::binary);
-  file << NpyMagic << '\1' << '\0' << static_cast<char>(header.size()) << static_cast<char>(header.size() >> 8)
-       << header;
-  file.write(static_cast<const char *>(pixels), static_cast<std::streamsize>(ProductOf(shape) * SizeOf(type)));
-  file.close();
-  if (!file)
-  {
-    throw Error(std::generic_category().message(errno));
-  }
+  std::string    text = Text("{'descr': '",
+                             HostIsBigEndian ? '>' : '<',
+                             IsComplex(header.type) ? "c8" : "f4",
+                             "', 'fortran_order': False, 'shape': (");
+  const FileAxes axes(header);
+  std::for_each(axes.sides.rbegin(), axes.sides.rend(), [&](std::size_t side) { text += Text(side, ", "); });
+  // The format has no place for notes, but its header is Python, and may end in a comment.
+  Notes notes = NotesToStore(header, true);
+  notes.erase(WavelengthsKey); // NumPy refuses a long header
+  std::string comment = NotesAsText(notes);
+  std::replace_if(comment.begin(), comment.end(), [](char letter) { return letter == '#'; }, '?');
+  std::replace(comment.begin(), comment.end(), '\n', '#');
+  text += ")} #" + comment;
+  text.append(63 - (NpyMagic.size() + 4 + text.size()) % 64, ' ') += '\n';
+  return std::make_unique<PlainEncoder>(
+    path, Text(NpyMagic, '\1', '\0', static_cast<char>(text.size()), static_cast<char>(text.size() >> 8), text));
 }
 } // namespace itk::optics::io

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // ITK 5.2's own reader and writer abort the process on a damaged file or a full disk.
-#include "IO/Formats/PngFile.h"
-
 #include "Core/detail/Error.h"
 #include "IO/Formats/Decoders.h"
+#include "IO/Formats/Encoders.h"
 #include "IO/Support/ByteSource.h"
 #include "itkByteSwapper.h"
 #include "itk_png.h"
@@ -204,10 +203,32 @@ OpenPng(const std::string & path)
 }
 
 void
-WritePng(const std::string & path, const ImageBase<3> & grid, int channels, const std::uint8_t * pixels)
+WritePng(const std::string & path, const SeriesHeader & header, const float * values)
 {
-  const Size<3> size = grid.GetBufferedRegion().GetSize();
-  PngStream     file(path, true);
+  const auto size = header.size;
+  const auto channels = size[2];
+  float      least = std::numeric_limits<float>::max();
+  float      most = -least;
+  std::for_each_n(values, header.Pixels(), [&](float value) {
+    least = std::isfinite(value) ? std::min(least, value) : least;
+    most = std::isfinite(value) ? std::max(most, value) : most;
+  });
+  const double              black = std::isnan(header.displayRange[0]) ? least : header.displayRange[0];
+  const double              white = std::isnan(header.displayRange[1]) ? most : header.displayRange[1];
+  const double              scale = white > black ? 255 / (white - black) : 0;
+  std::vector<std::uint8_t> pixels(header.Pixels());
+  for (std::size_t i = 0; i < pixels.size(); ++i)
+  {
+    const double value = values[i % channels * header.Area() + i / channels];
+    pixels[i] = static_cast<std::uint8_t>(std::fmin(std::fmax((value - black) * scale + 0.5, 0.0), 255.0));
+  }
+  std::string key = "Software";
+  std::string maker = NotesToStore(header, false)[MakerKey];
+  png_text    text{};
+  text.compression = PNG_TEXT_COMPRESSION_NONE;
+  text.key = key.data();
+  text.text = maker.data();
+  PngStream file(path, true);
   file.Try([&](png_structp png, png_infop info) {
     png_set_IHDR(png,
                  info,
@@ -220,11 +241,12 @@ WritePng(const std::string & path, const ImageBase<3> & grid, int channels, cons
                  PNG_FILTER_TYPE_DEFAULT);
     png_set_compression_level(png, 4);
     // ITK reads these numbers as millimetres, whatever the unit.
-    png_set_sCAL(png, info, PNG_SCALE_METER, grid.GetSpacing()[0], grid.GetSpacing()[1]);
+    png_set_sCAL(png, info, PNG_SCALE_METER, header.placement.spacing[0], header.placement.spacing[1]);
+    png_set_text(png, info, &text, 1);
     png_write_info(png, info);
     for (std::size_t row = 0; row < size[1]; ++row)
     {
-      png_write_row(png, pixels + row * size[0] * channels);
+      png_write_row(png, pixels.data() + row * size[0] * channels);
     }
     png_write_end(png, nullptr);
   });

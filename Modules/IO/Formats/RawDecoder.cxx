@@ -67,6 +67,7 @@ OpenRaw(const std::string & path, const RawFormat & format)
 {
   const PlainSamples plain{ OpenBytes(path), RawCodingOf(format), format.offset, format.gap };
   Raster             raster;
+  raster.isHeaderless = true;
   raster.size = { format.width, format.height, 1 };
   plain.coding.Describe(raster);
   raster.RequireSlice();

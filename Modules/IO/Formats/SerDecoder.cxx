@@ -92,7 +92,21 @@ OpenSer(const std::string & path)
   }
   AddWarning(raster.warning, colour > 0 && colour < Rgb ? MosaicWarning : "");
   plain.coding.isBigEndian = raster.type == PixelType::UInt16 && HasHighByteFirst(plain, raster, number(ByteOrder));
-  plain.Serve(raster);
+  raster.time.volumes = raster.size[2];
+  if (const std::uint64_t end = plain.Serve(raster);
+      raster.size[2] > 1 && plain.source->Bytes() == end + 8 * raster.size[2])
+  {
+    const auto timeOf = [&](std::size_t frame) {
+      std::array<std::uint8_t, 8> ticks{}; // of 100 ns
+      plain.source->Read(end + 8 * frame, ticks.size(), ticks.data());
+      return NumberIn(ticks.data(), ticks.size(), false);
+    };
+    if (const auto first = timeOf(0), last = timeOf(raster.size[2] - 1); first > 0 && last > first)
+    {
+      raster.notes[FrameIntervalKey] =
+        NoteOf(1e-7 * static_cast<double>(last - first) / static_cast<double>(raster.size[2] - 1));
+    }
+  }
   if (colour == Bgr)
   {
     raster.ReadSliceBySlice([stored = raster](std::size_t slice, unsigned int, std::uint8_t * to) {

@@ -120,6 +120,27 @@ TextHeader::Field(std::initializer_list<const char *> keys) const
 }
 
 void
+TextHeader::ApplyTimeAxis(Raster & raster) const
+{
+  if (!Tools::StringEndsWith(Field({ "kinds" }), " time") ||
+      Tools::StringEndsWith(Field({ "spacedirections" }), "none"))
+  {
+    return;
+  }
+  raster.time.volumes = raster.time.isStated ? raster.time.volumes : raster.size[2];
+  std::istringstream words(Field({ "spaceunits", "units" }));
+  std::string        unit;
+  while (words >> std::quoted(unit))
+  {
+  }
+  if (const auto seconds = unit.empty() ? std::nullopt : SecondsIn(unit))
+  {
+    raster.notes.try_emplace(
+      FrameIntervalKey, NoteOf(*seconds * (raster.time.isStated ? raster.time.step : raster.placement.spacing[2])));
+  }
+}
+
+void
 TextHeader::ApplyUnits(Placement & placement) const
 {
   if (Field({ "spacedirections", "spacings", "elementspacing", "elementsize" }).find_first_of("123456789") ==
@@ -244,11 +265,14 @@ TextHeader::CheckData(Raster & raster, SampleCoding coding) const
     raster.warning = counts + "; the header may be wrong";
   }
   const auto isBigEndian = IsBigEndian();
-  if (!isBigEndian || !HasChannelsFirst(raster) || bytes != claimed || (m_IsNrrd && !isCompressed && encoding != "raw"))
+  const bool endsInList = raster.listsVolumes && Tools::StringEndsWith(Field({ "spacedirections" }), "none");
+  if (!isBigEndian || !(endsInList || HasChannelsFirst(raster)) || bytes != claimed ||
+      (m_IsNrrd && !isCompressed && encoding != "raw"))
   {
     return {};
   }
   coding.isBigEndian = *isBigEndian;
+  raster.parts = endsInList ? raster.channels : 1;
   return isCompressed ? PlainSamples{ OpenInflated(path, offset), coding }
                       : PlainSamples{ OpenBytes(path), coding, offset };
 }

@@ -38,6 +38,10 @@ public:
     return m_Notes;
   }
 
+  /** Takes an NRRD's last axis for that of time if its kind says so. Call it before ApplyUnits. */
+  void
+  ApplyTimeAxis(Raster & raster) const;
+
   bool
   HasListAxis() const
   {

@@ -2,7 +2,6 @@
 #include "IO/Image/Channels.h"
 
 #include "Core/detail/Error.h"
-#include "IO/Image/PixelMemory.h"
 
 #include <algorithm>
 #include <cstring>
@@ -53,7 +52,7 @@ CopyChannelOfSlice(const Raster & raster, std::size_t slice, unsigned int channe
   }
   if (raster.read)
   {
-    part = LeaseForInput(raster.SliceBytes() / raster.parts);
+    part = LeaseSamples(raster.SliceBytes() / raster.parts);
     raster.read(slice, 1, channel / together, static_cast<std::uint8_t *>(part.get()));
   }
   const auto   bytes = static_cast<std::ptrdiff_t>(SizeOf(raster.type));
@@ -67,10 +66,15 @@ Variance(const Raster & raster, unsigned int channel)
   double first = 0;
   double sum = 0;
   double squares = 0;
-  ForEachSample(raster, channel, [&](std::size_t i, const Complex & value) {
-    first = i == 0 ? value.re : first;
-    sum += value.re - first;
-    squares += (value.re - first) * (value.re - first);
+  VisitPixelType(raster.type, [&](auto type) {
+    const auto * samples = static_cast<const decltype(type) *>(raster.samples.get()) + channel;
+    first = ToComplex(samples[0]).re;
+    for (std::size_t i = 0; i < raster.Pixels(); ++i)
+    {
+      const double offset = ToComplex(samples[i * raster.channels]).re - first;
+      sum += offset;
+      squares += offset * offset;
+    }
   });
   const auto count = static_cast<double>(raster.Pixels());
   return squares / count - (sum / count) * (sum / count);
@@ -130,41 +134,31 @@ ChannelSurvey::AreAllEqual() const
 }
 
 ChannelChoice
-ChooseChannel(const Raster & raster, std::optional<unsigned int> wanted)
+ChooseChannel(const Raster & raster)
 {
-  if (raster.channels == 1)
-  {
-    return {};
-  }
-  if (wanted)
-  {
-    RequireChannel(raster, *wanted);
-    return { *wanted };
-  }
   ChannelSurvey survey;
   survey.Add(raster);
   const std::vector<unsigned int> inUse = survey.InUse();
   if (inUse.size() == 1)
   {
-    return { inUse[0], !survey.AreAllEqual() };
+    return { inUse[0] };
   }
   if (raster.hasNamedChannels)
   {
     throw Error(Text("it has ",
                      raster.channels,
-                     " channels that differ; choose one with --channel 0 to ",
+                     " channels that differ; choose one with `Channel` 0 to ",
                      raster.channels - 1,
-                     ", or take them as frames with --channel all"));
+                     ", or take them as frames with `Channel` all"));
   }
   std::vector<double> variances(inUse.size());
   std::transform(
     inUse.begin(), inUse.end(), variances.begin(), [&](unsigned int channel) { return Variance(raster, channel); });
   const unsigned int best = inUse[std::max_element(variances.begin(), variances.end()) - variances.begin()];
   return { best,
-           true,
            Text("its channels differ; using channel ",
                 best,
-                ", which varies most (choose with --channel N, or take --channel all as frames)") };
+                ", which varies most (choose with `Channel` N, or take `Channel` all as frames)") };
 }
 
 Raster
@@ -188,7 +182,7 @@ WithChannel(const Raster & raster, unsigned int channel)
     one.size[2] *= count;
     one.placement.dimension = 3;
     one.placement.spacing[2] = 1;
-    one.layout = {};
+    one.time = {};
   }
   one.ReadSliceBySlice([=](std::size_t slice, unsigned int, std::uint8_t * to) {
     CopyChannelOfSlice(raster, slice / count, first + slice % count, to);
@@ -200,15 +194,14 @@ Raster
 ChannelsAsVolumes(const Raster & raster)
 {
   Raster volumes = WithChannel(raster, 0);
-  volumes.layout = { true, raster.channels, 1, 0, true };
+  volumes.time = { true, raster.channels, 1, 0, true };
   volumes.size[2] *= raster.channels;
   volumes.listsVolumes = raster.listsVolumes;
-  const Raster   stored = Loaded(raster);
-  std::uint8_t * to = volumes.Allocate();
-  for (std::size_t slice = 0; slice < volumes.size[2]; ++slice)
-  {
-    CopyChannelOfSlice(stored, slice % raster.size[2], slice / raster.size[2], to + slice * volumes.SliceBytes());
-  }
+  // Interleaved channels would be read once for each volume.
+  volumes.ReadSliceBySlice([stored = raster.parts == raster.channels ? raster : Loaded(raster)](
+                             std::size_t slice, unsigned int, std::uint8_t * to) {
+    CopyChannelOfSlice(stored, slice % stored.size[2], slice / stored.size[2], to);
+  });
   return volumes;
 }
 

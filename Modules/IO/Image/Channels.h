@@ -8,24 +8,6 @@
 
 namespace itk::optics::io
 {
-/** Calls use(pixel, value) for one channel. */
-template <typename TUse>
-void
-ForEachSample(const Raster & raster, unsigned int channel, const TUse & use)
-{
-  VisitPixelType(raster.type, [&, count = raster.Pixels()](auto type) {
-    const auto * samples = static_cast<const decltype(type) *>(raster.samples.get()) + channel;
-    const auto   visit = [&](auto step) {
-      for (std::size_t i = 0; i < count; ++i)
-      {
-        use(i, ToComplex(samples[i * step]));
-      }
-    };
-    // A constant step lets the usual case be vectorised.
-    raster.channels == 1 ? visit(std::integral_constant<std::size_t, 1>()) : visit(std::size_t{ raster.channels });
-  });
-}
-
 /** In place of a channel's number: each channel of a frame becomes a frame. */
 constexpr unsigned int AllChannels = std::numeric_limits<unsigned int>::max();
 
@@ -65,14 +47,13 @@ private:
 struct ChannelChoice
 {
   unsigned int channel{};
-  bool         matters{}; ///< it was picked from several that differ
   std::string  warning{};
 };
 
-/** Of a raster in memory: the wanted channel, or else the one in use. Of several colours in use it is the one that
+/** Of a raster in memory: the channel in use. Of several colours in use it is the one that
  * varies most; named channels are refused then. */
 ChannelChoice
-ChooseChannel(const Raster & raster, std::optional<unsigned int> wanted);
+ChooseChannel(const Raster & raster);
 
 /** One channel, or AllChannels as frames. It reads no more of a file than it needs. A raster of one channel stays as it
  * is, so that one choice serves a colour frame and its grey background. */

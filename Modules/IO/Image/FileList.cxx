@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/Image/FileList.h"
 
+#include "Core/detail/ItkErrors.h"
+#include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
-#include "IO/Support/ItkErrors.h"
 #include "IO/Support/TextFile.h"
 #include "itksys/SystemTools.hxx"
 
@@ -139,6 +140,21 @@ FramesIn(const std::string & folder, bool takesRaw, std::vector<std::string> & w
   });
 }
 
+/** Removes the results that lie among recorded frames. Conversions and simulations count as recorded. */
+void
+DropResults(std::vector<std::string> & frames, std::vector<std::string> & warnings)
+{
+  const auto results = std::stable_partition(frames.begin(), frames.end(), [](const std::string & path) {
+    const std::string maker = MakerOf(path);
+    return maker.empty() || maker == "convert" || maker == "simulate";
+  });
+  if (results != frames.begin() && results != frames.end())
+  {
+    warnings.push_back(SayLeftOut({ results, frames.end() }) + " of the frames, for being a result");
+    frames.erase(results, frames.end());
+  }
+}
+
 std::vector<std::string>
 FilesListedIn(const fs::path & list)
 {
@@ -271,6 +287,12 @@ ExpandFileLists(const std::vector<std::string> & paths, bool takesRaw, std::vect
       if (std::error_code error; fs::is_directory(path, error))
       {
         found = FramesIn(path, takesRaw, warnings ? *warnings : ignored);
+        DropResults(found, warnings ? *warnings : ignored);
+      }
+      else if (IsPattern(path) && !fs::exists(SplitExtension(path).first, error) && !Match(path).empty())
+      {
+        found = Match(path);
+        DropResults(found, warnings ? *warnings : ignored);
       }
       else if (IsNamedLikeList(path))
       {
@@ -284,7 +306,7 @@ ExpandFileLists(const std::vector<std::string> & paths, bool takesRaw, std::vect
     }
     catch (const std::exception & error)
     {
-      throw ReadError(Text("cannot read ", path, ": ", error.what()));
+      throw ReadError(path, error.what());
     }
   }
   return files;

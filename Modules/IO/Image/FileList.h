@@ -8,8 +8,9 @@
 
 namespace itk::optics::io
 {
-/** Puts in place of each folder its images, with the numbers in their names in order, and in place of each list (.txt,
- * .lst or .list) the files on its lines. Those count from the list's folder, or else from the current one. */
+/** Puts in place of each folder or pattern its images, with the numbers in their names in order, and in place of each
+ * list (.txt, .lst or .list) the files on its lines. Those count from the list's folder, or else from the current one.
+ */
 std::vector<std::string>
 ExpandFileLists(const std::vector<std::string> & paths,
                 bool                             takesRaw = false,

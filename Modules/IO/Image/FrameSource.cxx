@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/Image/FrameSource.h"
 
+#include "Core/detail/ItkErrors.h"
 #include "IO/Image/Conversion.h"
 #include "IO/Image/FileList.h"
-#include "IO/Support/ItkErrors.h"
 
 #include <algorithm>
 
@@ -16,17 +16,60 @@ StampOfOne(const std::vector<std::string> & names)
 {
   return names.size() == 1 ? FileStamp::Of(SplitExtension(names[0]).first) : FileStamp();
 }
+
+/** The three planes of a FITS file among others are colours. */
+Raster
+ColourOfPlanes(const Raster & raster, std::optional<unsigned int> channel)
+{
+  if (channel > 2U)
+  {
+    throw Error(Text("it has no channel ", channel.value_or(0), "; its channels are 0 to 2"));
+  }
+  Raster plane = SlicesOf(raster, channel.value_or(1), 1);
+  plane.storedChannels = 3;
+  plane.warning = channel ? "" : "its three planes are taken as colours; using green (choose with `Channel`)";
+  return plane;
+}
+
+Raster
+ChannelsAsSlices(const Raster & raster)
+{
+  const bool isSpectral = raster.notes.count(WavelengthsKey) > 0;
+  const auto planes = raster.channels - (raster.hasAlpha && !isSpectral ? 1 : 0);
+  if (planes == 1)
+  {
+    return WithChannel(raster, 0);
+  }
+  if (raster.size[2] > 1)
+  {
+    throw Error("it has both slices and channels; choose one with `Channel`");
+  }
+  Raster slices = ChannelsAsVolumes(raster);
+  slices.size[2] = planes;
+  slices.placement.dimension = 3;
+  slices.time = {};
+  slices.isColour = planes == 3 && !isSpectral && !raster.hasNamedChannels;
+  return slices;
+}
 } // namespace
 
-FrameSource::FrameSource(const std::vector<std::string> & names, std::optional<unsigned int> channel, Raw raw)
+FrameSource::FrameSource(const std::vector<std::string> & names, ChannelRule rule, Raw raw)
   : m_Names(names)
   , m_Stamp(StampOfOne(names))
-  , m_Channel(channel)
+  , m_Rule(rule)
   , m_Raw(std::move(raw))
 {
-  for (const std::string & path : ExpandFileLists(names, m_Raw.has_value(), &m_Warnings))
+  const std::vector<std::string> paths = ExpandFileLists(names, m_Raw.has_value(), &m_Warnings);
+  m_HasSeveral = paths.size() > 1;
+  for (const std::string & path : paths)
   {
     NamingTheFile(path, [&] { Append(path); });
+  }
+  m_Whole.name = names.front();
+  if (m_Rule.guesses && m_Whole.storedChannels > 1)
+  {
+    // The first frame chooses, whichever are read.
+    Read(0, 1, m_Whole.type, LeaseSamples(m_Whole.SliceBytes()).get());
   }
 }
 
@@ -40,20 +83,30 @@ FrameSource::IsOutdated() const
 Raster
 FrameSource::OpenMember(const std::string & path)
 {
-  const Raster raster = Open(path, m_Raw, true);
-  if (m_Members.empty())
+  Raster raster = Open(path, m_Raw);
+  if (IsTwoFloats(raster) &&
+      (raster.statesComplex || (!m_Rule.channel && !m_Rule.asSlices && !(raster.listsVolumes && raster.time.isStated))))
   {
-    m_StoredChannels = raster.channels - (raster.hasAlpha ? 1 : 0);
+    AddWarning(raster.warning,
+               raster.listsVolumes ? "its list of two is taken as real and imaginary parts; `Channel` picks one of them"
+                                   : "");
+    raster = TwoFloatsAsComplex(raster);
+    raster.listsVolumes = false;
   }
-  if (m_Channel)
+  raster.storedChannels = raster.channels - (raster.hasAlpha ? 1 : 0);
+  if (m_Rule.channel)
   {
-    return WithChannel(raster, *m_Channel);
+    raster.time.isStated = raster.time.isStated && !raster.listsVolumes;
+    raster = WithChannel(raster, *m_Rule.channel);
   }
-  if (IsTwoFloats(raster) && !(raster.listsVolumes && raster.layout.isStated))
+  else if (m_Rule.asSlices || raster.listsVolumes)
   {
-    return TwoFloatsAsComplex(raster);
+    raster = m_Rule.asSlices ? ChannelsAsSlices(raster) : ChannelsAsVolumes(raster);
   }
-  return raster.listsVolumes ? ChannelsAsVolumes(raster) : raster;
+  raster.TakeNotedTimeAxis();
+  const bool hasColourPlanes =
+    m_HasSeveral && !raster.fitsCards.empty() && raster.size[2] == 3 && raster.time.volumes == 1;
+  return hasColourPlanes && m_Rule.channel != AllChannels ? ColourOfPlanes(raster, m_Rule.channel) : raster;
 }
 
 void
@@ -89,10 +142,56 @@ FrameSource::Append(const std::string & path)
                      m_Whole.size[1]));
   }
   m_Members.push_back({ path, m_Whole.size[2], m_Open.size[2] });
+  // Files follow each other in time. Their slices are volumes only if all have as many.
+  const std::size_t slices = m_Open.SlicesPerVolume() == m_Whole.SlicesPerVolume() ? m_Open.SlicesPerVolume() : 1;
   m_Whole.size[2] += m_Open.size[2];
   m_Whole.type = CommonType(m_Whole.type, m_Open.type);
   m_Whole.placement.dimension = 3;
-  m_Whole.layout = {};
+  m_Whole.time = { false, m_Whole.size[2] / slices };
+  m_Whole.time.isOfFiles = true;
+  m_Whole.isColour = false;
+  m_Whole.notes.erase(WavelengthsKey);
+}
+
+void
+FrameSource::Survey(const Raster & frame, Choice & choice)
+{
+  ChannelSurvey survey = choice.survey;
+  survey.Add(frame);
+  const std::vector<unsigned int> inUse = survey.InUse();
+  const unsigned int              channels = frame.channels - (frame.hasAlpha ? 1 : 0);
+  if (inUse.size() == 1 && choice.survey.AreEqual(choice.channel, inUse[0]))
+  {
+    choice = { survey, inUse[0] };
+  }
+  else if (!m_Rule.guesses)
+  {
+    throw Error(
+      Text("it has ", channels, " channels that differ; choose one, from 0 to ", channels - 1, ", as its Channel"));
+  }
+  else
+  {
+    ChannelChoice own = ChooseChannel(frame);
+    if (!choice.survey.AreAllEqual() && own.channel != choice.channel)
+    {
+      if (own.warning.empty())
+      {
+        throw Error(Text("it uses channel ",
+                         own.channel,
+                         ", and the frames before it channel ",
+                         choice.channel,
+                         "; choose one with `Channel`"));
+      }
+      own = { choice.channel,
+              Text("its channels differ; using channel ", choice.channel, ", as before (choose with `Channel`)") };
+    }
+    choice = { survey, own.channel, !own.warning.empty() };
+    if (choice.isGuess)
+    {
+      m_Warnings.push_back(m_Members[m_OpenMember].path + ": " + own.warning);
+    }
+  }
+  m_Whole.chosenChannel = choice.survey.AreAllEqual() ? m_Whole.chosenChannel : choice.channel;
 }
 
 void
@@ -104,20 +203,15 @@ FrameSource::ReadChannelInUse(std::size_t slice, std::uint8_t * to)
   frame.size = { m_Open.size[0], m_Open.size[1], 1 };
   frame.channels = m_Open.channels;
   frame.hasAlpha = m_Open.hasAlpha;
+  frame.hasNamedChannels = m_Open.hasNamedChannels;
   frame.type = m_Open.type;
   frame.samples = { std::shared_ptr<void>(), m_AllChannels.data() };
 
-  const unsigned int channels = frame.channels - (frame.hasAlpha ? 1 : 0);
-  Choice &           choice = m_Choices[channels];
-  ChannelSurvey      survey = choice.survey;
-  survey.Add(frame);
-  const std::vector<unsigned int> inUse = survey.InUse();
-  if (inUse.size() > 1 || !choice.survey.AreEqual(choice.channel, inUse[0]))
+  Choice & choice = m_Choices[m_Open.storedChannels];
+  if (!choice.isGuess)
   {
-    throw Error(
-      Text("it has ", channels, " channels that differ; choose one, from 0 to ", channels - 1, ", as its Channel"));
+    Survey(frame, choice);
   }
-  choice = { survey, inUse[0] };
   WithChannel(frame, choice.channel).CopySlices(0, 1, to);
 }
 
@@ -148,8 +242,7 @@ FrameSource::Read(std::size_t first, std::size_t count, PixelType type, void * t
 {
   if (const std::size_t frames = m_Whole.size[2]; first > frames || count > frames - first)
   {
-    throw ReadError(
-      Text("cannot read ", m_Names[0], ": it has no frame ", std::max(first, frames), "; the last is ", frames - 1));
+    throw ReadError(m_Names[0], Text("it has no frame ", std::max(first, frames), "; the last is ", frames - 1));
   }
   auto * bytes = static_cast<std::uint8_t *>(to);
   while (count > 0)

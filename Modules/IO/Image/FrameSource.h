@@ -9,26 +9,27 @@
 
 namespace itk::optics::io
 {
-/** The frames of some files in a row, of one channel. It keeps one file open. Everything throws a ReadError that names
- * the file, or OutOfMemory. */
+/** How the channels of a file become frames. */
+struct ChannelRule
+{
+  std::optional<unsigned int> channel;    ///< or AllChannels; by default it is the one in use
+  bool                        guesses{};  ///< of colours that differ, the one that varies most is taken
+  bool                        asSlices{}; ///< they are the colours or bands of a single frame
+};
+
+/** The one place that decides what a series is: the frames of some files in a row, of one channel. It keeps one file
+ * open. Everything throws a ReadError that names the file, or OutOfMemory. */
 class FrameSource
 {
 public:
-  /** `names` may hold folders and lists. It checks the header of every file. */
-  FrameSource(const std::vector<std::string> & names, std::optional<unsigned int> channel, Raw raw);
+  /** `names` may hold folders, lists and patterns. It checks the header of every file. */
+  FrameSource(const std::vector<std::string> & names, ChannelRule rule, Raw raw);
 
   /** The first file's header, but with the frames of all, one channel, and a type that holds the samples of all. */
   const Raster &
   Whole() const
   {
     return m_Whole;
-  }
-
-  /** Of the first file, without alpha. */
-  unsigned int
-  StoredChannels() const
-  {
-    return m_StoredChannels;
   }
 
   const std::vector<std::string> &
@@ -58,6 +59,7 @@ private:
   {
     ChannelSurvey survey;
     unsigned int  channel{};
+    bool          isGuess{};
   };
 
   Raster
@@ -65,6 +67,10 @@ private:
 
   void
   Append(const std::string & path);
+
+  /** Takes in one more frame, with all its channels. */
+  void
+  Survey(const Raster & frame, Choice & choice);
 
   /** Writes the channel of the open file that is in use, and throws if the frames so far do not agree on one. */
   void
@@ -75,11 +81,11 @@ private:
 
   std::vector<std::string>       m_Names;
   FileStamp                      m_Stamp;
-  std::optional<unsigned int>    m_Channel;
+  ChannelRule                    m_Rule;
+  bool                           m_HasSeveral{};
   Raw                            m_Raw;
   std::vector<Member>            m_Members;
   Raster                         m_Whole;
-  unsigned int                   m_StoredChannels{};
   std::vector<std::string>       m_Warnings;
   std::size_t                    m_OpenMember{};
   Raster                         m_Open;

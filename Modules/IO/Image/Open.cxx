@@ -4,6 +4,7 @@
 #include "IO/Formats/Decoders.h"
 #include "IO/Image/FileList.h"
 #include "itkFITSImageIO.h"
+#include "itk_zlib.h"
 #include "itksys/SystemTools.hxx"
 
 #include <filesystem>
@@ -61,12 +62,12 @@ ByMagic(const std::string & path, const std::string & start)
 
 /** Nothing for an unknown format. */
 Opener
-Recognise(const std::string & path, const std::string & extension, bool stacksExtensions)
+Recognise(const std::string & path, const std::string & extension)
 {
   const std::string start = ReadStart(path, 4096);
   if (HasMagic(start, "SIMPLE  =") || (HasMagic(start, "\x1f\x8b") && FITSImageIO::New()->CanReadFile(path.c_str())))
   {
-    return [=] { return OpenFits(path, extension, stacksExtensions); };
+    return [=] { return OpenFits(path, extension); };
   }
   if (!extension.empty())
   {
@@ -74,11 +75,11 @@ Recognise(const std::string & path, const std::string & extension, bool stacksEx
   }
   if (IsMatFile(start))
   {
-#ifdef ITK_OPTICS_HAS_MATIO
-    return [=] { return DecodeIsetScene(path); };
-#else
-    return []() -> Raster { throw Error("this build reads no MAT files; itk-optics convert makes NRRD of them"); };
-#endif
+    return [=] {
+      Raster raster = DecodeIsetScene(path);
+      raster.notes.merge(NotesInText(start.substr(0, 116)));
+      return raster;
+    };
   }
   if (IsEnviHeader(start))
   {
@@ -138,12 +139,25 @@ SplitExtension(const std::string & name)
   return { name.substr(0, bracket), name.substr(bracket + 1, name.size() - bracket - 2) };
 }
 
+std::string
+MakerOf(const std::string & path)
+{
+  // Every format that is written has it as plain text near its start.
+  std::string     start(8192, '\0');
+  std::error_code ignored;
+  gzFile          file = std::filesystem::is_regular_file(path, ignored) ? gzopen(path.c_str(), "rb") : nullptr;
+  start.resize(file ? gzfread(start.data(), 1, start.size(), file) : 0);
+  gzclose(file);
+  start.erase(0, start.find(MakerPrefix)).erase(0, std::string_view(MakerPrefix).size());
+  return start.substr(0, start.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+}
+
 bool
 IsImageFile(const std::string & path)
 try
 {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && Recognise(path, "", false);
+  return std::filesystem::is_regular_file(path, ignored) && Recognise(path, "");
 }
 catch (const Error &)
 {
@@ -151,7 +165,7 @@ catch (const Error &)
 }
 
 Raster
-Open(const std::string & name, const Raw & raw, bool stacksExtensions)
+Open(const std::string & name, const Raw & raw)
 {
   const auto [path, extension] = SplitExtension(name);
   if (std::error_code ignored;
@@ -159,7 +173,7 @@ Open(const std::string & name, const Raw & raw, bool stacksExtensions)
   {
     throw Error("it is not a regular file");
   }
-  const Opener opener = Recognise(path, extension, stacksExtensions);
+  const Opener opener = Recognise(path, extension);
   if (!opener)
   {
     return raw ? OpenRaw(path, *raw) : throw Error(WhyUnknown(ReadStart(path, 4)));

@@ -3,7 +3,7 @@
 
 #include "Core/detail/Error.h"
 #include "Core/detail/HostDevice.h"
-#include "IO/Image/PixelMemory.h"
+#include "Core/detail/HostPool.h"
 #include "IO/Support/ReadLog.h"
 
 #include <cerrno>
@@ -27,6 +27,12 @@ TypeNames()
   return names;
 }
 } // namespace
+
+std::shared_ptr<void>
+LeaseSamples(std::size_t bytes)
+{
+  return HostPool::For(HostDevice())->Lease(bytes);
+}
 
 double
 Raster::ClaimedBytes() const
@@ -85,7 +91,7 @@ Raster::Allocate()
     throw Error("it holds no pixels");
   }
   RequireMemory(0);
-  samples = LeaseForInput(Pixels() * PixelBytes());
+  samples = LeaseSamples(Pixels() * PixelBytes());
   read = {};
   parts = 1;
   return static_cast<std::uint8_t *>(samples.get());
@@ -119,7 +125,7 @@ Raster::CopySlices(std::size_t first, std::size_t count, std::uint8_t * to) cons
   }
   const auto   step = static_cast<std::ptrdiff_t>(PixelBytes());
   const auto   run = step / parts;
-  const auto   lease = LeaseForInput(SliceBytes() / parts);
+  const auto   lease = LeaseSamples(SliceBytes() / parts);
   auto * const plane = static_cast<std::uint8_t *>(lease.get());
   for (std::size_t i = 0; i < count; ++i)
   {
@@ -147,7 +153,7 @@ SlicesOf(const Raster & raster, std::size_t first, std::size_t count)
 {
   Raster some = raster;
   some.size[2] = count;
-  some.layout = {};
+  some.time = {};
   if (raster.read)
   {
     some.read = [read = raster.read,

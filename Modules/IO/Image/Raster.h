@@ -2,10 +2,9 @@
 #ifndef itkOpticsRaster_h
 #define itkOpticsRaster_h
 
-#include "Core/detail/Plane.h"
-#include "IO/Image/FileLayout.h"
+#include "Core/detail/SeriesHeader.h"
+#include "IO/Formats/StoredNotes.h"
 #include "IO/Image/RawFormat.h"
-#include "IO/Image/SceneNotes.h"
 
 #include <array>
 #include <functional>
@@ -15,47 +14,27 @@
 
 namespace itk::optics::io
 {
-/** Where an image lies in space, in millimetres. A 2D image is one slice. */
-struct Placement
-{
-  unsigned int                         dimension{ 2 };
-  std::array<double, 3>                spacing{ 1, 1, 1 };
-  std::array<double, 3>                origin{};
-  std::array<std::array<double, 3>, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
-};
+/** Memory that a batch uses again. Throws OutOfMemory. */
+std::shared_ptr<void>
+LeaseSamples(std::size_t bytes);
 
 /** The samples of a file as it stores them, channel by channel within each pixel, top row first. They are either in
  * memory, or `read` fetches them. */
-struct Raster
+struct Raster : SeriesHeader
 {
   /** Writes one part of some slices. Copies of a raster share its open file, so one thread may read at a time. */
   using Read = std::function<void(std::size_t first, std::size_t count, unsigned int part, std::uint8_t * to)>;
 
-  std::array<std::size_t, 3> size{ 0, 0, 1 }; ///< with the slices of all volumes
-  unsigned int               channels{ 1 };
-  unsigned int               parts{ 1 };         ///< equal groups of channels that are stored apart
-  bool                       hasNamedChannels{}; ///< they are measurements of their own, as in ImageJ, and no colours
-  bool                       hasAlpha{};         ///< the last channel is opacity
-  bool                       alphaIsGuess{};     ///< from an array's shape alone, so it may as well be a fourth frame
-  bool                       wasIntegers{};      ///< even if `type` is not, as for 64 bits
-  bool                       formatHasComplex{}; ///< so two floats to a pixel may well be two channels
-  PixelType                  type{ PixelType::UInt8 };
-  double                     fullScale{}; ///< the greatest value that could be stored; zero for that of the type
-  Placement                  placement;
-  bool                       isCalibrated{}; ///< by ImageJ or OME, so even a spacing of 1 is a length
-  FileLayout                 layout;
-  bool                       listsVolumes{}; ///< the channels are a list, as in 3D Slicer's sequences
-  std::shared_ptr<void>      samples;
-  Read                       read;
-  std::string                warning;
-  std::vector<std::string>   fitsCards;
-  Notes                      notes;
-
-  std::size_t
-  Pixels() const
-  {
-    return size[0] * size[1] * size[2];
-  }
+  unsigned int          channels{ 1 };
+  unsigned int          parts{ 1 };         ///< equal groups of channels that are stored apart
+  bool                  hasNamedChannels{}; ///< they are measurements of their own, as in ImageJ, and no colours
+  bool                  hasAlpha{};         ///< the last channel is opacity
+  bool                  alphaIsGuess{};     ///< from an array's shape alone, so it may as well be a fourth frame
+  bool                  statesComplex{};    ///< the two channels are a complex number's parts
+  bool                  listsVolumes{};     ///< the channels are a list, as in 3D Slicer's sequences
+  std::shared_ptr<void> samples;
+  Read                  read;
+  std::string           warning;
 
   std::size_t
   PixelBytes() const
@@ -67,13 +46,6 @@ struct Raster
   SliceBytes() const
   {
     return size[0] * size[1] * PixelBytes();
-  }
-
-  /** Whether the spacing is a length that the file states. */
-  bool
-  HasPitch() const
-  {
-    return isCalibrated || (placement.spacing[0] != 1 && placement.spacing[1] != 1);
   }
 
   /** Safe from overflow, whatever a header claims. */
@@ -137,7 +109,11 @@ TypeNamed(const std::string & name);
  * the format allows. `raw` describes a file that has no header. It throws an Error that names the cause but not the
  * file. */
 Raster
-Open(const std::string & name, const Raw & raw = {}, bool stacksExtensions = false);
+Open(const std::string & name, const Raw & raw = {});
+
+/** The command whose result a file says that it is; empty for any other file. */
+std::string
+MakerOf(const std::string & path);
 
 /** Whether Open knows the format. */
 bool

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkOpticsImageFile.h"
 
+#include "Core/detail/ItkErrors.h"
 #include "IO/Image/FrameSource.h"
-#include "IO/Image/RasterImage.h"
-#include "IO/Support/ItkErrors.h"
 
 #include <unistd.h>
 
@@ -20,6 +19,7 @@ struct OpticsImageFile::State
   ModifiedTimeType           settings{};
   pid_t                      process{}; ///< that opened them: after a fork, two would share their place in a file
   Size<3>                    size{};    ///< as it was last told, which is what a caller has made room for
+  optics::PixelType          type{};    ///< likewise
 };
 
 OpticsImageFile::OpticsImageFile()
@@ -37,7 +37,7 @@ OpticsImageFile::WithFrames(const TUse & use) const
   {
     itkExceptionMacro(<< "FileName is not set");
   }
-  if (m_Channel < ChannelsAsFrames)
+  if (m_Channel < ChannelsAsSlices)
   {
     itkExceptionMacro(<< "Channel cannot be " << m_Channel);
   }
@@ -53,18 +53,20 @@ OpticsImageFile::WithFrames(const TUse & use) const
     {
       const optics::io::RawFormat raw{ m_RawSize[0], m_RawSize[1], m_RawFrames,   m_RawType,
                                        m_RawOffset,  m_RawGap,     m_RawBigEndian };
-      const unsigned int          channel = m_Channel < 0 ? optics::io::AllChannels : m_Channel;
-      frames.emplace(m_FileNames,
-                     m_Channel == ChannelInUse ? std::nullopt : std::optional(channel),
-                     isRaw ? std::optional(raw) : std::nullopt);
+      optics::io::ChannelRule     rule{ {}, m_Channel == ChannelThatVariesMost, m_Channel == ChannelsAsSlices };
+      if (m_Channel >= 0 || m_Channel == ChannelsAsFrames)
+      {
+        rule.channel = m_Channel < 0 ? optics::io::AllChannels : m_Channel;
+      }
+      frames.emplace(m_FileNames, rule, isRaw ? std::optional(raw) : std::nullopt);
       m_State->settings = this->GetMTime();
       m_State->process = getpid();
     }
     return use(*frames);
   }
-  catch (const optics::Error & error)
+  catch (const optics::Error &)
   {
-    itkExceptionMacro(<< error.what());
+    optics::RethrowForItk(*this);
   }
 }
 
@@ -103,15 +105,15 @@ SizeValueType
 OpticsImageFile::GetNumberOfVolumes() const
 {
   return WithFrames([](const FrameSource & frames) -> SizeValueType {
-    const std::size_t volumes = frames.Whole().layout.volumes;
-    return volumes < frames.Whole().size[2] ? volumes : 1;
+    const optics::TimeAxis & time = frames.Whole().time;
+    return time.volumes < frames.Whole().size[2] && !time.isOfFiles ? time.volumes : 1;
   });
 }
 
 unsigned int
 OpticsImageFile::GetNumberOfChannels() const
 {
-  return WithFrames([](const FrameSource & frames) { return frames.StoredChannels(); });
+  return WithFrames([](const FrameSource & frames) { return frames.Whole().storedChannels; });
 }
 
 std::string
@@ -140,7 +142,8 @@ OpticsImageFile::Describe(ImageBase<3> * image) const
     itkExceptionMacro(<< "there is no image to describe");
   }
   WithFrames([&](const FrameSource & frames) {
-    optics::io::PlaceOnGridOf(frames.Whole(), *image);
+    frames.Whole().GiveGrid(*image, frames.Whole().size[2]);
+    frames.Whole().GiveMetaData(image->GetMetaDataDictionary());
     m_State->size = image->GetLargestPossibleRegion().GetSize();
   });
 }
@@ -152,7 +155,7 @@ OpticsImageFile::RequireMemory(SizeValueType frames, SizeValueType bytesPerPixel
     optics::io::Raster wanted;
     wanted.size = { source.Whole().size[0], source.Whole().size[1], frames };
     wanted.channels = bytesPerPixel;
-    optics::io::NamingTheFile(this->GetFileName(), [&] { wanted.RequireMemory(0); });
+    optics::NamingTheFile(this->GetFileName(), [&] { wanted.RequireMemory(0); });
   });
 }
 
@@ -165,6 +168,42 @@ OpticsImageFile::Read(SizeValueType first, SizeValueType count, const std::strin
     itkExceptionMacro(<< "frames cannot be read as " << type);
   }
   this->ReadAs(first, count, *named, pixels);
+}
+
+optics::SeriesHeader
+OpticsImageFile::GetHeader() const
+{
+  return WithFrames([&](const FrameSource & frames) {
+    const optics::SeriesHeader & header = frames.Whole();
+    m_State->size = { header.size[0], header.size[1], header.size[2] };
+    m_State->type = header.type;
+    return header;
+  });
+}
+
+void
+OpticsImageFile::ReadStored(SizeValueType first, SizeValueType count, void * pixels) const
+{
+  this->ReadAs(first, count, WithFrames([&](const FrameSource &) { return m_State->type; }), pixels);
+}
+
+OpticsSeries::ConstPointer
+OpticsImageFile::WithChannelsAsSlices() const
+{
+  if (m_Channel != ChannelInUse && m_Channel != ChannelThatVariesMost)
+  {
+    return this;
+  }
+  const Pointer slices = New();
+  slices->m_FileNames = m_FileNames;
+  slices->m_Channel = ChannelsAsSlices;
+  std::tie(slices->m_RawSize,
+           slices->m_RawType,
+           slices->m_RawFrames,
+           slices->m_RawOffset,
+           slices->m_RawGap,
+           slices->m_RawBigEndian) = std::tie(m_RawSize, m_RawType, m_RawFrames, m_RawOffset, m_RawGap, m_RawBigEndian);
+  return slices.GetPointer();
 }
 
 void

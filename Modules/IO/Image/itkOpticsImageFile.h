@@ -3,8 +3,8 @@
 #define itkOpticsImageFile_h
 
 #include "itkImageBase.h"
-#include "itkOpticsCompatibility.h"
 #include "itkOpticsImageFilterCommon.h"
+#include "itkOpticsSeries.h"
 
 #include <memory>
 
@@ -22,16 +22,18 @@ namespace itk
  * files until they are read, so memory does not grow with the length of a stack. Several threads may ask and read, and
  * then take turns. A forked process opens the files for itself.
  *
+ * It is an input of the workflows and of OpticsSeriesWriter as it is.
+ *
  * \sa OpticsImageFileReader
  * \ingroup Optics
  */
-class OpticsImageFile : public Object
+class OpticsImageFile : public OpticsSeries
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(OpticsImageFile);
 
   using Self = OpticsImageFile;
-  using Superclass = Object;
+  using Superclass = OpticsSeries;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
 
@@ -40,8 +42,11 @@ public:
 
   static constexpr int ChannelInUse = -1;
   static constexpr int ChannelsAsFrames = -2;
+  static constexpr int ChannelThatVariesMost = -3;
+  static constexpr int ChannelsAsSlices = -4;
 
-  /** A file; or a folder of frames, in which frame2 comes before frame10; or a .txt file that lists them. */
+  /** A file; or a folder of frames, in which frame2 comes before frame10; or a .txt file that lists them; or a pattern
+   * such as frame*.tif. */
   void
   SetFileName(const std::string & name);
 
@@ -55,7 +60,9 @@ public:
   itkGetConstReferenceMacro(FileNames, std::vector<std::string>);
 
   /** From 0, or ChannelsAsFrames (-2). With the default, ChannelInUse (-1), reading throws unless the other channels
-   * are blank or equal to one; and two floats to a pixel are a complex number. */
+   * are blank or equal to one; and two floats to a pixel are a complex number. ChannelThatVariesMost (-3) is the
+   * commands' rule: it takes that one of colours that differ, with a warning. ChannelsAsSlices (-4) is for the colours
+   * or bands of a scene. */
   itkSetMacro(Channel, int);
   itkGetConstMacro(Channel, int);
 
@@ -104,17 +111,15 @@ public:
   bool
   GetHasPitch() const;
 
-  /** What is doubtful about the files, though they can be read. */
   std::vector<std::string>
-  GetWarnings() const;
+  GetWarnings() const override;
 
   /** Gives `image` the region, the geometry and the metadata of all frames. */
   void
   Describe(ImageBase<3> * image) const;
 
-  /** Throws if memory cannot hold so many frames. */
   void
-  RequireMemory(SizeValueType frames, SizeValueType bytesPerPixel) const;
+  RequireMemory(SizeValueType frames, SizeValueType bytesPerPixel) const override;
 
 #ifndef ITK_WRAPPING_PARSER
   /** Writes `count` frames, row by row. It throws if a value does not fit TPixel; floating point may round. */
@@ -125,9 +130,18 @@ public:
     this->ReadAs(first, count, optics::PixelTypeOf<TPixel>(), pixels);
   }
 
-  /** The same for a type that is named as by GetSampleType. */
+  /** For a type that is named as by GetSampleType. */
   void
   Read(SizeValueType first, SizeValueType count, const std::string & type, void * pixels) const;
+
+  optics::SeriesHeader
+  GetHeader() const override;
+
+  void
+  ReadStored(SizeValueType first, SizeValueType count, void * pixels) const override;
+
+  OpticsSeries::ConstPointer
+  WithChannelsAsSlices() const override;
 #endif
 
 protected:

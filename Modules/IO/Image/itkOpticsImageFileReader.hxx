@@ -70,6 +70,10 @@ OpticsImageFileReader<TOutputImage>::GenerateOutputInformation()
   output->SetSpacing(spacing);
   output->SetOrigin(origin);
   output->SetDirection(direction);
+  if constexpr (ImageDimension == 2)
+  {
+    all->GetMetaDataDictionary().Erase("slices_per_frame");
+  }
   output->SetMetaDataDictionary(all->GetMetaDataDictionary());
 }
 

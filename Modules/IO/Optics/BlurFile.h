@@ -2,7 +2,8 @@
 #ifndef itkOpticsBlurFile_h
 #define itkOpticsBlurFile_h
 
-#include "IO/Image/ImageReader.h"
+#include "Camera/detail/SampledBlur.h"
+#include "Core/detail/SeriesInput.h"
 
 namespace itk::optics::io
 {
@@ -27,6 +28,22 @@ struct LoadedBlur
  * one an OTF. Throws an Error that names the file and the cause. */
 LoadedBlur
 ReadBlur(const std::string & path);
+
+LoadedBlur
+ReadIsetBlur(const std::string & path);
+
+template <typename TImage>
+typename TImage::Pointer
+MakeSlices(const SampledPsf & grid, std::size_t slices)
+{
+  RequireGrid(grid.sides, grid.spacing, grid.centre, "its table");
+  auto image = TImage::New();
+  image->SetRegions(MakeSize(grid.sides[0], grid.sides[1], slices));
+  image->SetSpacing(MakeVector(grid.spacing[0], grid.spacing[1], 1.0));
+  image->SetOrigin(MakePoint(-grid.centre[0] * grid.spacing[0], -grid.centre[1] * grid.spacing[1], 0.0));
+  image->Allocate();
+  return image;
+}
 } // namespace itk::optics::io
 
 #endif

@@ -96,7 +96,7 @@ ReadPsfs(const MatValue & table, const LensOptions & options, LoadedLens & loade
     loaded.warnings.push_back(Text("its PSFs are symmetric about an upright line, as ISET's importer of 2021 leaves "
                                    "them, so the field points are taken to lie ",
                                    upright,
-                                   "; --psf-orientation settles it"));
+                                   "; `PSFOrientation` settles it"));
   }
   loaded.lens->SetPSFGrid(grid.heights, grid.wavelengths);
   for (std::size_t i = 0; i < psfs.size(); ++i)

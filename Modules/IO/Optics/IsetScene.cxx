@@ -2,7 +2,7 @@
 // ISET's scenes and optical images, in its three layouts.
 #include "Core/detail/Error.h"
 #include "IO/Formats/Decoders.h"
-#include "IO/Formats/LayoutWriters.h"
+#include "IO/Formats/Encoders.h"
 #include "IO/Formats/MatFile.h"
 #include "IO/Support/NumberText.h"
 #include "itkOpticsSpectrum.h"
@@ -172,18 +172,18 @@ DecodeIsetScene(const std::string & path)
 }
 
 void
-WriteIsetCube(const std::string & path, const ImageBase<3> & grid, const float * pixels)
+WriteIsetCube(const std::string & path, const SeriesHeader & header, const float * pixels)
 {
-  const auto &              size = grid.GetBufferedRegion().GetSize();
-  const auto &              dictionary = grid.GetMetaDataDictionary();
-  const std::vector<double> wavelengths = OpticsSpectrum::GetWavelengths(dictionary);
-  MatWriter                 file(path, sizeof(float) * ImageRegion<3>(size).GetNumberOfPixels());
+  const auto &              size = header.size;
+  const std::vector<double> wavelengths = header.Wavelengths();
+  Notes                     notes = NotesToStore(header, true);
+  for (const char * key : { WavelengthsKey, FieldOfViewKey, DistanceKey, ValueUnitKey, FrameIntervalKey })
+  {
+    notes.erase(key);
+  }
+  MatWriter file(path, sizeof(float) * header.Pixels(), NotesAsText(notes));
   if (!wavelengths.empty())
   {
-    if (wavelengths.size() != size[2])
-    {
-      throw Error(Text("it has ", size[2], " bands, but lists ", wavelengths.size(), " wavelengths"));
-    }
     // ISET opens no scene without an illuminant.
     std::vector<double> daylight(wavelengths.size());
     std::transform(wavelengths.begin(), wavelengths.end(), daylight.begin(), OpticsSpectrum::GetDaylight);
@@ -194,12 +194,12 @@ WriteIsetCube(const std::string & path, const ImageBase<3> & grid, const float *
   for (const auto & [key, name, unit] :
        { std::tuple{ FieldOfViewKey, "fov", 1.0 }, { DistanceKey, "dist", OpticsUnits::m } })
   {
-    if (const auto value = NotedNumber(dictionary, key))
+    if (const auto value = NotedNumber(header.notes, key))
     {
       file.Write(name, { *value / unit });
     }
   }
-  if (const auto & spacing = grid.GetSpacing(); spacing[0] != 1 || spacing[1] != 1)
+  if (const auto & spacing = header.placement.spacing; spacing[0] != 1 || spacing[1] != 1)
   {
     file.Write("umPerSamp", { spacing[1] / OpticsUnits::um, spacing[0] / OpticsUnits::um });
   }

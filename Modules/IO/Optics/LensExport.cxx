@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 // The files that ISET's macros write from Zemax and from Code V.
 #include "Core/detail/Checks.h"
+#include "Core/detail/ItkErrors.h"
 #include "IO/Optics/ExportParameters.h"
 #include "IO/Optics/LensFile.h"
 #include "IO/Optics/PsfText.h"
-#include "IO/Support/ItkErrors.h"
 #include "IO/Support/NumberText.h"
 #include "IO/Support/TextFile.h"
 #include "itkOpticsUnits.h"
@@ -162,7 +162,7 @@ ReadPsfs(const ExportParameters & parameters,
   if (fromBottom && !options.outward)
   {
     loaded.warnings.emplace_back("its listings number their rows from the bottom, so the field points are taken to lie "
-                                 "that way; --psf-orientation settles it");
+                                 "that way; `PSFOrientation` settles it");
   }
 }
 } // namespace

@@ -2,9 +2,8 @@
 #include "IO/Optics/LensFile.h"
 
 #include "Camera/detail/SampledBlur.h"
+#include "Core/detail/ItkErrors.h"
 #include "IO/Formats/Decoders.h"
-#include "IO/Formats/MatFile.h"
-#include "IO/Support/ItkErrors.h"
 #include "IO/Support/NumberText.h"
 #include "IO/Support/TextFile.h"
 #include "itksys/SystemTools.hxx"

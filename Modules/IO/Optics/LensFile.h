@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef itkOpticsLensFile_h
-#define itkOpticsLensFile_h
+#ifndef itkOpticsLoadedLens_h
+#define itkOpticsLoadedLens_h
 
 #include "itkRayTraceLens.h"
 

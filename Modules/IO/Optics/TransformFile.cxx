@@ -4,8 +4,8 @@
 #include "IO/Optics/TransformFile.h"
 
 #include "Core/detail/Error.h"
+#include "Core/detail/ItkErrors.h"
 #include "IO/Image/Raster.h"
-#include "IO/Support/ItkErrors.h"
 #include "IO/Support/LibraryLock.h"
 #include "IO/Support/ReadLog.h"
 #include "IO/Support/TextFile.h"

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/Support/PendingFile.h"
 
+#include "Core/detail/ItkErrors.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -131,28 +133,55 @@ PendingFile::Flush() const
 void
 PendingFile::Write(const std::function<void(const std::string &)> & write)
 {
+  const std::string temporary = Create();
+  Attempt([&] { write(temporary); });
+  Finish();
+}
+
+std::string
+PendingFile::Create()
+{
   {
     const std::scoped_lock lock(Temporaries::All().mutex);
     Temporaries::All().paths.insert(&m_Temporary);
   }
   CreateTemporary();
-  std::string cause;
-  try
-  {
-    write(m_Temporary.string());
-  }
-  catch (const std::exception & error)
-  {
-    cause = error.what();
-  }
-  if (const int status = Flush(); status != 0 && (cause.empty() || status != ENOENT))
+  return m_Temporary;
+}
+
+void
+PendingFile::Attempt(const std::function<void()> & write) const
+try
+{
+  WithContext("", write);
+}
+catch (const std::exception & error)
+{
+  if (const int status = Flush(); status != 0 && status != ENOENT)
   {
     Fail(std::generic_category().message(status), status);
   }
-  if (!cause.empty())
+  // Another thread's failed file may have made room again.
+  Fail(error.what(), error.what() == std::generic_category().message(ENOSPC) ? ENOSPC : 0);
+}
+
+void
+PendingFile::Finish() const
+{
+  if (const int status = Flush(); status != 0)
   {
-    // Another thread's failed file may have made room again.
-    Fail(cause, cause == std::generic_category().message(ENOSPC) ? ENOSPC : 0);
+    Fail(std::generic_category().message(status), status);
+  }
+}
+
+void
+PendingFile::RequireRoom(double bytes) const
+{
+  std::error_code error;
+  const auto      disk = fs::space(m_Temporary.parent_path(), error);
+  if (!error && disk.capacity > 0 && bytes > static_cast<double>(disk.free))
+  {
+    Fail(Text(std::generic_category().message(ENOSPC), ": it takes ", bytes / 1e6, " MB"), ENOSPC);
   }
 }
 

@@ -44,6 +44,20 @@ public:
   void
   Write(const std::function<void(const std::string &)> & write);
 
+  /** The three parts of that, for a file that is written piece by piece. Create returns the temporary path. */
+  std::string
+  Create();
+
+  void
+  Attempt(const std::function<void()> & write) const;
+
+  void
+  Finish() const;
+
+  /** Throws DiskFull unless the disk has room for so many bytes. */
+  void
+  RequireRoom(double bytes) const;
+
   void
   Commit();
 

@@ -13,6 +13,20 @@ class Error : public std::runtime_error
 {
 public:
   using std::runtime_error::runtime_error;
+
+  /** For a handler that throws it on, with its type. */
+  void
+  Reword(const std::string & message)
+  {
+    std::runtime_error::operator=(std::runtime_error(message));
+  }
+};
+
+/** The settings are wrong, rather than the data. */
+class UsageError : public Error
+{
+public:
+  using Error::Error;
 };
 
 /** A device has too little memory. It stays usable, so the caller may try again with less. */

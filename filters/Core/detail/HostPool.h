@@ -35,6 +35,13 @@ public:
   void
   KeepAllBlocks();
 
+  bool
+  KeepsAllBlocks()
+  {
+    const std::scoped_lock lock(m_Mutex);
+    return m_KeepsAll;
+  }
+
 private:
   struct Block;
 

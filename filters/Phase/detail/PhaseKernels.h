@@ -43,7 +43,7 @@ public:
                             SumQuadratures,
                             TakeSamples,
                             WeighByQuality>;
-  using Reduction = std::variant<Assess, FindCycleRange, LoadPhase, MapResidues, WriteRadians>;
+  using Reduction = std::variant<Assess, FindCycleRange, LoadPhase, MapResidues, TakeQuantity, WriteRadians>;
   using IslandTerm = std::variant<MedianVote, RemainderPhasor>;
 
   virtual void

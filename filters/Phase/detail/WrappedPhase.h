@@ -185,6 +185,52 @@ struct Scale
   }
 };
 
+/** Writes the values of a real image, or a quantity of a field, with `fill` in place of NaN. */
+struct TakeQuantity : Summing
+{
+  enum Term : std::uint8_t
+  {
+    Masked,
+    Sum
+  };
+
+  enum class Kind : std::uint8_t
+  {
+    Value,
+    Amplitude,
+    Intensity,
+    Phase
+  };
+
+  Plane source; ///< float or complex
+  Kind  kind;
+  float fill;
+  Plane target; ///< optional; complex for the values of a field
+
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Pixel & pixel) const
+  {
+    const Complex value =
+      IsComplex(source.type) ? source.Row<Complex>(0)[pixel.at] : Complex{ source.Row<float>(0)[pixel.at], 0 };
+    const bool isMasked = std::isnan(value.re);
+    // In double, the squares neither overflow nor need the care that makes hypot slow.
+    const double square = double{ value.re } * value.re + double{ value.im } * value.im;
+    float        result = kind == Kind::Phase ? atan2f(value.im, value.re) : value.re;
+    result = kind == Kind::Intensity ? static_cast<float>(square) : result;
+    result = kind == Kind::Amplitude ? static_cast<float>(sqrt(square)) : result;
+    result = isMasked ? fill : result;
+    if (target.data && IsComplex(target.type))
+    {
+      target.Row<Complex>(0)[pixel.at] = { result, isMasked ? 0 : value.im };
+    }
+    else if (target.data)
+    {
+      target.Row<float>(0)[pixel.at] = result;
+    }
+    return { isMasked ? 1.f : 0.f, result };
+  }
+};
+
 struct Fill
 {
   float * target;

@@ -50,6 +50,13 @@ public:
   itkGetConstMacro(StackExtensions, bool);
   itkBooleanMacro(StackExtensions);
 
+  /** How many units those slices are, once the header is read. */
+  SizeValueType
+  GetNumberOfUnits() const
+  {
+    return m_Units.size();
+  }
+
   bool
   SupportsDimension(unsigned long dimension) override
   {

@@ -186,8 +186,10 @@ ImageJStack(TiffPages & pages)
   {
     TakeScifioScale(fields, stack);
   }
+  stack.valueUnit = fields.Word("vunit");
   if (fields.Word("cf", "20") != "20") // ImageJ's number for none
   {
+    stack.valueUnit.clear();
     AddWarning(stack.warning, "ImageJ's calibration of its values is not applied");
   }
   return stack;

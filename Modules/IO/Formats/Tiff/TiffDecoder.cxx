@@ -39,7 +39,15 @@ TakeScale(const TiffStack & stack, bool isTransposed, Raster & raster)
     raster.placement.spacing[isTransposed ? 0 : 1] = rounded(stack.spacing[isStated(stack.spacing[1]) ? 1 : 0]);
     raster.placement.spacing[2] = isStated(stack.spacing[2]) && stack.slices > 1 ? rounded(stack.spacing[2]) : 1;
   }
-  raster.layout.step = isStated(stack.interval) ? stack.interval : 1;
+  raster.time.step = isStated(stack.interval) ? stack.interval : 1;
+  if (isStated(stack.interval) && stack.times > 1)
+  {
+    raster.notes[FrameIntervalKey] = NoteOf(stack.interval);
+  }
+  if (!stack.valueUnit.empty())
+  {
+    raster.notes[ValueUnitKey] = stack.valueUnit;
+  }
 }
 } // namespace
 
@@ -64,14 +72,13 @@ OpenTiff(const std::string & path)
   AddWarning(raster.warning, pages->Warning());
   AddWarning(raster.warning, stack.warning);
   raster.size[2] = stack.slices * stack.times;
-  raster.layout.volumes = stack.times;
+  raster.time.volumes = stack.times;
   raster.placement.dimension = raster.size[2] > 1 ? 3 : 2;
   raster.parts = stack.channels;
   raster.channels *= raster.parts;
   raster.hasNamedChannels = raster.parts > 1 || (stack.samplesAreChannels && raster.channels > 1 && !raster.hasAlpha);
   raster.hasAlpha = raster.hasAlpha && raster.parts == 1;
   raster.alphaIsGuess = raster.hasAlpha && stack.isArray && raster.channels == 4;
-  raster.formatHasComplex = true;
   TakeScale(stack, first.IsTransposed(), raster);
   raster.RequireSlice();
   raster.ReadSliceBySlice(

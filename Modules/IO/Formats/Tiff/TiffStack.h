@@ -20,6 +20,7 @@ struct TiffStack
   double                interval{};           ///< in seconds, likewise
   bool                  samplesAreChannels{}; ///< measurements of their own, and no colours
   bool                  isArray{};            ///< saved by its shape, from which its colours were guessed
+  std::string           valueUnit;
   std::string           warning;
 
   /** A letter, and the length of its axis. */

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "IO/Formats/StoredNotes.h"
+
+#include "Core/detail/Error.h"
+#include "IO/Support/NumberText.h"
+#include "IO/Support/TextFile.h"
+#include "itkOpticsSpectrum.h"
+#include "itkOpticsUnits.h"
+#include "itksys/SystemTools.hxx"
+
+#include <iomanip>
+
+namespace itk::optics::io
+{
+namespace
+{
+struct Keyword
+{
+  const char * key;
+  const char * name;
+  const char * comment;
+};
+
+constexpr std::array<Keyword, 4> Keywords{ { { FrameIntervalKey, "FRAMEINT", "[s] from frame to frame" },
+                                             { SlicesPerFrameKey, "FRAMESLC", "slices in a frame of the time series" },
+                                             { FieldOfViewKey, "SCENEFOV", "[deg] horizontal field of view" },
+                                             { DistanceKey, "SCENEDST", "[mm] distance of the scene" } } };
+constexpr const char *           BandComment = "[nm] wavelength of the band";
+
+/** Other programs' WAVEn are in other units. */
+bool
+IsNote(const std::string & card)
+{
+  const auto isNamed = [&](const Keyword & keyword) { return card.rfind(keyword.name, 0) == 0; };
+  return std::any_of(Keywords.begin(), Keywords.end(), isNamed) || card.rfind("MADEBY ", 0) == 0 ||
+         (card.rfind("WAVE", 0) == 0 && card.find(BandComment) != std::string::npos);
+}
+} // namespace
+
+void
+NoteWavelengths(const std::vector<double> & nanometres, Notes & notes)
+{
+  MetaDataDictionary dictionary;
+  OpticsSpectrum::SetWavelengths(dictionary, Scaled(nanometres, OpticsUnits::nm));
+  notes.merge(NotesOf(dictionary));
+}
+
+Notes
+NotesToStore(const SeriesHeader & header, bool time)
+{
+  Notes notes;
+  for (const char * key : StoredKeys)
+  {
+    if (header.notes.count(key) > 0)
+    {
+      std::string & text = notes[key] = header.notes.at(key);
+      itksys::SystemTools::ReplaceString(text, "\u00b5", "u");
+      std::replace_if(
+        text.begin(),
+        text.end(),
+        [](unsigned char letter) { return letter < ' ' || letter > '~' || letter == '\\'; },
+        ' ');
+    }
+  }
+  if (time && header.time.volumes > 1)
+  {
+    notes[SlicesPerFrameKey] = Text(header.SlicesPerVolume());
+  }
+  return notes;
+}
+
+std::string
+NotesAsText(const Notes & notes)
+{
+  std::string text;
+  for (const auto & [key, value] : notes)
+  {
+    text += Text(key, '=', value, '\n');
+  }
+  return text;
+}
+
+Notes
+NotesInText(const std::string & text)
+{
+  Notes notes;
+  for (const std::string & line : LinesOf(text))
+  {
+    const std::string key = line.substr(0, line.find('='));
+    if (key.size() < line.size() && std::count(StoredKeys.begin(), StoredKeys.end(), key) > 0)
+    {
+      notes[key] = Trimmed(line.substr(key.size() + 1));
+    }
+  }
+  return notes;
+}
+
+std::string
+TextOfCard(const std::vector<std::string> & cards, const std::string & keyword)
+{
+  const std::string start = Text(std::left, std::setw(8), keyword, '=');
+  std::string       text;
+  for (const std::string & card : cards)
+  {
+    if (const std::size_t quote = card.find('\''); card.rfind(start, 0) == 0 && quote != std::string::npos)
+    {
+      text = card.substr(quote + 1);
+      itksys::SystemTools::ReplaceString(text, "''", "\n");
+      text.resize(std::min(text.find('\''), text.size()));
+      std::replace(text.begin(), text.end(), '\n', '\'');
+    }
+  }
+  return Trimmed(text);
+}
+
+std::string
+TextCard(const std::string & keyword, const std::string & text)
+{
+  std::string quoted = text.substr(0, 34); // which fits even if it is all quotes
+  itksys::SystemTools::ReplaceString(quoted, "'", "''");
+  return Text(std::left, std::setw(8), keyword, "= '", std::setw(8), quoted, '\'');
+}
+
+std::string
+NumberCard(const std::string & keyword, double value, const std::string & comment)
+{
+  constexpr double farthest = 1e30; // a card cannot say infinity
+  return Text(std::left,
+              std::setw(8),
+              keyword,
+              "= ",
+              std::right,
+              std::uppercase,
+              std::showpoint,
+              std::setprecision(12),
+              std::setw(20),
+              std::min(value, farthest),
+              " / ",
+              comment);
+}
+
+void
+NoteInCards(const Notes & notes, std::vector<std::string> & cards)
+{
+  const bool changesUnit = notes.count(ValueUnitKey) > 0 && notes.at(ValueUnitKey) != TextOfCard(cards, "BUNIT");
+  const auto isReplaced = [&](const std::string & card) {
+    return IsNote(card) || (changesUnit && card.rfind("BUNIT ", 0) == 0);
+  };
+  cards.erase(std::remove_if(cards.begin(), cards.end(), isReplaced), cards.end());
+  if (notes.count(MakerKey) > 0)
+  {
+    cards.insert(cards.begin(), TextCard("MADEBY", notes.at(MakerKey)));
+  }
+  if (changesUnit)
+  {
+    cards.push_back(TextCard("BUNIT", notes.at(ValueUnitKey)));
+  }
+  MetaDataDictionary dictionary;
+  AddNotes(notes, dictionary);
+  const std::vector<double> wavelengths = OpticsSpectrum::GetWavelengths(dictionary);
+  if (wavelengths.size() > 9999)
+  {
+    throw Error("a FITS header holds the wavelengths of up to 9999 bands");
+  }
+  for (std::size_t band = 0; band < wavelengths.size(); ++band)
+  {
+    cards.push_back(NumberCard(Text("WAVE", band + 1), wavelengths[band] / OpticsUnits::nm, BandComment));
+  }
+  for (const Keyword & keyword : Keywords)
+  {
+    if (const auto value = NotedNumber(notes, keyword.key))
+    {
+      cards.push_back(NumberCard(keyword.name, *value, keyword.comment));
+    }
+  }
+}
+
+Notes
+NotesInCards(const std::vector<std::string> & cards)
+{
+  std::map<std::string, double> numbers;
+  for (const std::string & card : cards)
+  {
+    if (const auto value =
+          IsNote(card) && card.size() > 10 ? ToNumber(card.substr(10, card.find('/', 10) - 10)) : std::nullopt)
+    {
+      numbers[Trimmed(card.substr(0, 8))] = *value;
+    }
+  }
+  Notes               notes;
+  std::vector<double> wavelengths;
+  while (numbers.count(Text("WAVE", wavelengths.size() + 1)) > 0)
+  {
+    wavelengths.push_back(numbers[Text("WAVE", wavelengths.size() + 1)]);
+  }
+  if (!wavelengths.empty())
+  {
+    NoteWavelengths(wavelengths, notes);
+  }
+  for (const Keyword & keyword : Keywords)
+  {
+    if (numbers.count(keyword.name) > 0)
+    {
+      notes[keyword.key] = NoteOf(numbers[keyword.name]);
+    }
+  }
+  for (const auto & [key, keyword] : { std::pair{ MakerKey, "MADEBY" }, { ValueUnitKey, "BUNIT" } })
+  {
+    if (const std::string text = TextOfCard(cards, keyword); !text.empty())
+    {
+      notes[key] = text;
+    }
+  }
+  return notes;
+}
+} // namespace itk::optics::io

@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Options/Arguments.h"
+
+#include "IO/Support/NumberText.h"
+#include "IO/Support/TextFile.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <functional>
+#include <iomanip>
+
+namespace itk::optics::cli
+{
+namespace
+{
+using Kind = Parameter::Kind;
+using Units = std::map<std::string, double>;
+
+const Units &
+UnitsOf(Kind kind)
+{
+  static const Units lengths{ { "pm", 1e-9 },      { "nm", 1e-6 }, { "um", 1e-3 }, { "\u00b5m", 1e-3 },
+                              { "\u03bcm", 1e-3 }, { "mm", 1 },    { "cm", 10 },   { "m", 1e3 } };
+  static const Units sizes{ { "B", 1 },    { "kB", 1e3 }, { "KB", 1e3 },     { "MB", 1e6 },     { "M", 1e6 },
+                            { "GB", 1e9 }, { "G", 1e9 },  { "KiB", 0x1p10 }, { "MiB", 0x1p20 }, { "GiB", 0x1p30 } };
+  static const Units angles{
+    { "mas", 1e-3 }, { "arcsec", 1 }, { "\"", 1 }, { "arcmin", 60 }, { "rad", 206264.80624709636 }
+  };
+  static const Units degrees{ { "deg", 1 }, { "\u00b0", 1 }, { "rad", 57.29577951308232 } };
+  static const Units none{ { "", 1 } };
+  switch (kind)
+  {
+    case Kind::Length:
+      return lengths;
+    case Kind::Angle:
+      return angles;
+    case Kind::Degrees:
+      return degrees;
+    case Kind::Bytes:
+      return sizes;
+    default:
+      return none;
+  }
+}
+
+bool
+IsFlag(const std::string & word)
+{
+  return word.size() > 2 && word.rfind("--", 0) == 0;
+}
+
+/** One number with its optional unit. Sets `hasUnit`. */
+double
+ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
+{
+  const auto wrong = [&, shown = text](const std::string & why) {
+    return UsageError(Text(parameter.Label(), ": '", shown, "' ", why));
+  };
+  text.erase(text.find_last_not_of(' ') + 1);
+  text.erase(0, text.find_first_not_of(" +"));
+  double value = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (((parameter.takesNan && std::isnan(value)) || (parameter.takesInfinity && value == HUGE_VAL)) && *end == 0)
+  {
+    return value;
+  }
+  if (status != std::errc() || !std::isfinite(value))
+  {
+    throw wrong("is not a number");
+  }
+  std::string unit = end;
+  unit.erase(0, unit.find_first_not_of(' '));
+  hasUnit = !unit.empty();
+  const Units & units = UnitsOf(parameter.kind);
+  const auto    found = units.find(hasUnit ? unit : parameter.unit);
+  if (found == units.end())
+  {
+    const std::map<Kind, std::string> usual{ { Kind::Length, "nm, um, mm, cm or m" },
+                                             { Kind::Angle, "arcsec or mas" },
+                                             { Kind::Degrees, "deg or rad" },
+                                             { Kind::Bytes, "MB or GB" } };
+    throw wrong(parameter.unit.empty() ? "is not a number" : "has an unknown unit; use " + usual.at(parameter.kind));
+  }
+  if (parameter.kind == Kind::Integer && value != std::floor(value))
+  {
+    throw wrong("is not a whole number");
+  }
+  // Rounded to 15 digits, so that 632.8nm and 0.6328um are the same double.
+  value = std::strtod(Text(std::setprecision(15), value * found->second).c_str(), nullptr);
+  const double scale = units.at(parameter.unit);
+  if (static_cast<float>(value / scale) < static_cast<float>(parameter.least) ||
+      static_cast<float>(value / scale) > static_cast<float>(parameter.most))
+  {
+    throw wrong(Text("is not plausible: it must lie between ",
+                     parameter.least,
+                     " and ",
+                     parameter.most,
+                     parameter.unit.empty() ? "" : ' ' + parameter.unit));
+  }
+  return value;
+}
+
+/** first:step:last, where a unit after the last holds for all. */
+std::vector<double>
+ParseRange(const Parameter & parameter, const std::string & text)
+{
+  const std::size_t first = text.find(':');
+  const std::size_t second = text.rfind(':');
+  if (std::count(text.begin(), text.end(), ':') != 2)
+  {
+    throw UsageError(Text(parameter.Label(), ": '", text, "' is not first:step:last"));
+  }
+  const std::string unit = text.substr(text.find_last_of("0123456789.:") + 1);
+  const auto        parse = [&](const Parameter & rules, const std::string & part) {
+    bool hasUnit = false;
+    return ParseNumber(rules, io::ToNumber(part) ? part + unit : part, hasUnit);
+  };
+  const std::array parts{ parse(parameter, text.substr(0, first)),
+                          parse(Parameter(parameter).Within(-parameter.most, parameter.most),
+                                text.substr(first + 1, second - first - 1)),
+                          parse(parameter, text.substr(second + 1)) };
+  try
+  {
+    return io::Stepping(parts[0], parts[1], parts[2]);
+  }
+  catch (const Error &)
+  {
+    throw UsageError(Text(parameter.Label(), ": '", text, "' is not a range of 1 to 100000 values"));
+  }
+}
+
+std::vector<double>
+ParseNumbers(const Parameter & parameter, const std::string & text)
+{
+  if (parameter.takesRange && text.find(':') != std::string::npos)
+  {
+    return ParseRange(parameter, text);
+  }
+  const auto count = static_cast<std::size_t>(std::count(text.begin(), text.end(), ',') + 1);
+  if (count < parameter.leastCount || count > parameter.mostCount)
+  {
+    throw UsageError(Text(parameter.Label(),
+                          " takes ",
+                          parameter.mostCount == 1 ? "one number, with a point for decimals" : FormOf(parameter),
+                          ", not '",
+                          text,
+                          "'"));
+  }
+  std::vector<double> numbers;
+  std::size_t         withUnit = 0;
+  for (const std::string & part : io::SplitAtCommas(text + ','))
+  {
+    bool hasUnit = false;
+    numbers.push_back(ParseNumber(parameter, part, hasUnit));
+    withUnit += hasUnit ? 1 : 0;
+  }
+  if (withUnit > 0 && withUnit < count)
+  {
+    throw UsageError(Text(parameter.Label(),
+                          ": '",
+                          text,
+                          "' is ambiguous; write decimals with a point, and give each of two lengths its unit"));
+  }
+  return numbers;
+}
+} // namespace
+
+Arguments::Arguments(const Parameters & parameters, const std::vector<std::string> & words)
+{
+  std::vector<std::string> positionals;
+  std::string              swallowed;
+  for (auto word = words.begin(); word != words.end(); ++word)
+  {
+    if (!IsFlag(*word))
+    {
+      positionals.push_back(*word);
+      continue;
+    }
+
+    const std::size_t equals = word->find('=');
+    std::string       flag = word->substr(0, equals);
+    std::replace(flag.begin(), flag.end(), '_', '-');
+    const auto parameter = std::find_if(
+      parameters.begin(), parameters.end(), [&](const Parameter & candidate) { return candidate.Label() == flag; });
+    if (parameter == parameters.end())
+    {
+      throw UsageError("unknown option " + word->substr(0, equals) + " (see --help)");
+    }
+    std::vector<std::string> texts;
+    if (equals != std::string::npos)
+    {
+      texts.push_back(word->substr(equals + 1));
+    }
+    const std::size_t wanted = parameter->kind == Kind::InputFile ? parameter->mostCount : 1;
+    while (parameter->kind != Kind::Switch && texts.size() < wanted && word + 1 != words.end() && !IsFlag(word[1]))
+    {
+      texts.push_back(*++word);
+    }
+    if (texts.size() > parameter->leastCount)
+    {
+      swallowed = " (" + flag + " took all the files after it)";
+    }
+    Set(*parameter, std::move(texts));
+  }
+
+  SetPositionals(parameters, positionals);
+  for (const Parameter & parameter : parameters)
+  {
+    if (!Has(parameter.name) && parameter.required)
+    {
+      throw UsageError(parameter.Label() + " is missing" + (parameter.IsPositional() ? swallowed : "") + ". " +
+                       parameter.help);
+    }
+    if (!Has(parameter.name) && !parameter.defaultValue.empty())
+    {
+      Set(parameter, { parameter.defaultValue });
+    }
+  }
+}
+
+void
+Arguments::SetPositionals(const Parameters & parameters, const std::vector<std::string> & words)
+{
+  // One that takes several words leaves a word for each after it.
+  auto later = std::count_if(parameters.begin(), parameters.end(), std::mem_fn(&Parameter::IsPositional));
+  auto word = words.begin();
+  for (const Parameter & parameter : parameters)
+  {
+    if (parameter.IsPositional() && word != words.end())
+    {
+      const auto count = std::clamp<std::ptrdiff_t>(
+        words.end() - word - --later, 1, static_cast<std::ptrdiff_t>(std::min(parameter.mostCount, words.size())));
+      Set(parameter, { word, word + count });
+      word += count;
+    }
+  }
+  if (word != words.end())
+  {
+    throw UsageError("unexpected argument '" + *word + "'");
+  }
+}
+
+void
+Arguments::Set(const Parameter & parameter, std::vector<std::string> texts)
+{
+  const Kind kind = parameter.kind;
+  if (Has(parameter.name))
+  {
+    throw UsageError(parameter.Label() + " is given twice");
+  }
+  if (kind == Kind::Switch ? !texts.empty() : texts.empty() || texts.front().empty())
+  {
+    throw UsageError(parameter.Label() +
+                     (kind == Kind::Switch ? " takes no value" : " needs a value: " + FormOf(parameter)));
+  }
+  if (kind == Kind::InputFile && texts.size() < parameter.leastCount)
+  {
+    throw UsageError(Text(parameter.Label(), " takes ", parameter.leastCount, " files, not ", texts.size()));
+  }
+  Value       value;
+  std::string word = texts.empty() ? "" : texts.front();
+  std::transform(word.begin(), word.end(), word.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  if (std::count(parameter.choices.begin(), parameter.choices.end(), word) > 0)
+  {
+    texts.front() = word;
+  }
+  else if (kind == Kind::Choice)
+  {
+    throw UsageError(Text(parameter.Label(), " takes ", FormOf(parameter), ", not '", word, "'"));
+  }
+  else if (kind != Kind::Switch && kind != Kind::InputFile && kind != Kind::OutputFile && kind != Kind::OutputFolder)
+  {
+    value.numbers = ParseNumbers(parameter, texts.front());
+  }
+  value.isDefault = !parameter.defaultValue.empty() &&
+                    (word == parameter.defaultValue ||
+                     (!value.numbers.empty() && value.numbers == ParseNumbers(parameter, parameter.defaultValue)));
+  value.texts = std::move(texts);
+  m_Values.emplace(parameter.name, std::move(value));
+}
+} // namespace itk::optics::cli

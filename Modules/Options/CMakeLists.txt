@@ -1,0 +1,15 @@
+add_library(
+  ITKOpticsOptions STATIC
+  Arguments.cxx
+  CameraTables.cxx
+  HologramTable.cxx
+  InputFiles.cxx
+  Parameter.cxx
+  PhaseTables.cxx
+  SharedRows.cxx
+  SimulationTables.cxx
+  SpeckleTable.cxx
+  Table.cxx)
+target_link_libraries(ITKOpticsOptions PUBLIC ITKOpticsIO)
+# The hosts spend their time in the libraries, and compile in two thirds of the time this way.
+target_compile_options(ITKOpticsOptions PUBLIC $<$<CONFIG:Release>:-O1>)

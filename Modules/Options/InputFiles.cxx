@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Options/InputFiles.h"
+
+#include "Core/detail/SeriesHeader.h"
+#include "Options/Table.h"
+
+namespace itk::optics::cli
+{
+Parameters
+ReadingParameters(bool readsImages)
+{
+  const Parameters channel{
+    Parameter("channel",
+              Kind::Integer,
+              "The channel of a file that has several, from 0; or all, as frames. Default: the one in use.")
+      .Within(0, 65535)
+      .OneOf({ "all" })
+      .Sets("Channel")
+      .UsedIf(
+        { "is not used: no input has several channels", [](const Mode & mode) { return mode.files.hasChannels; } })
+  };
+  const Condition  withRaw{ "needs --raw WIDTH,HEIGHT", With("raw").holds };
+  const Parameters raw{
+    Parameter(
+      "raw", Kind::Integer, "The size of frames that have no header. Default for FRAMES: all that a file holds.")
+      .Values(2, 3, "WIDTH,HEIGHT[,FRAMES]")
+      .Within(1, std::numeric_limits<int>::max())
+      .Needs({ "needs --raw-type, such as uint16", With("raw-type").holds })
+      .UsedIf({ "is not used: every input has a header", [](const Mode & mode) { return mode.files.hasRawFrames; } }),
+    Parameter("raw-type", Kind::Choice, "Their samples.").OneOf(io::RawFormat::Types()).Needs(withRaw),
+    Parameter("raw-order", Kind::Choice, "Their byte order. Default: little.")
+      .OneOf({ "little", "big" })
+      .Needs(withRaw),
+    Parameter("raw-offset", Kind::Integer, "Bytes before the first of them.").Within(0, 1e15).Needs(withRaw),
+    Parameter("raw-gap", Kind::Integer, "Bytes between them.").Within(0, 1e15).Needs(withRaw),
+  };
+  return readsImages ? channel + raw : channel;
+}
+
+io::Raw
+RawOf(const Arguments & arguments)
+{
+  if (!arguments.Has("raw"))
+  {
+    return {};
+  }
+  std::vector<std::size_t> size(arguments.Numbers("raw").begin(), arguments.Numbers("raw").end());
+  size.resize(3);
+  return io::RawFormat{ size[0],
+                        size[1],
+                        size[2],
+                        arguments.Word("raw-type"),
+                        arguments.NumberOr("raw-offset", std::uint64_t{}),
+                        arguments.NumberOr("raw-gap", std::uint64_t{}),
+                        arguments.Is("raw-order", { "big" }) };
+}
+
+void
+InputFiles::Begin(const Arguments & arguments, std::optional<int> usualChannel)
+{
+  m_Arguments = &arguments;
+  findings = {};
+  hasChannels = hasRawFrames = false;
+  m_Channel = usualChannel;
+  if (arguments.Has("channel"))
+  {
+    m_Channel =
+      arguments.Is("channel", { "all" }) ? OpticsImageFile::ChannelsAsFrames : arguments.NumberOr("channel", 0);
+  }
+}
+
+const DataObject *
+InputFiles::Provided(const std::string & name) const
+{
+  return m_Provided.count(name) > 0 ? m_Provided.at(name).GetPointer() : nullptr;
+}
+
+const DataObject *
+InputFiles::Open(const std::string & key, const std::vector<std::string> & paths, bool asSlices)
+{
+  if (const DataObject * image = Provided(paths.front()))
+  {
+    return image;
+  }
+  OpticsImageFile::Pointer & file = m_Files[key];
+  file = file ? file : OpticsImageFile::New();
+  file->SetFileNames(paths);
+  file->SetChannel(
+    m_Channel.value_or(asSlices ? OpticsImageFile::ChannelsAsSlices : OpticsImageFile::ChannelThatVariesMost));
+  if (const io::Raw raw = RawOf(*m_Arguments))
+  {
+    file->SetRawSize(MakeSize(raw->width, raw->height));
+    file->SetRawFrames(raw->frames);
+    file->SetRawType(raw->type);
+    file->SetRawOffset(raw->offset);
+    file->SetRawGap(raw->gap);
+    file->SetRawBigEndian(raw->isBigEndian);
+  }
+  const SeriesHeader header = file->GetHeader();
+  if (!m_Channel && header.chosenChannel)
+  {
+    m_Channel = *header.chosenChannel;
+  }
+  hasChannels = hasChannels || header.storedChannels > 1;
+  hasRawFrames = hasRawFrames || header.isHeaderless;
+  return file;
+}
+} // namespace itk::optics::cli

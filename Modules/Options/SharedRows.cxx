@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Options/SharedRows.h"
+
+#include "Core/detail/SeriesEngine.h"
+#include "IO/Image/SeriesFile.h"
+
+namespace itk::optics::cli
+{
+Parameter
+SeriesParameter(const std::string & name, const std::string & help)
+{
+  return Parameter(name, Kind::InputFile, help).Values(1, SIZE_MAX, "FILE...");
+}
+
+Parameter
+InputParameter(const std::string & help)
+{
+  return SeriesParameter("IN", help).Sets("Input", [](OpticsSeriesFilter & workflow, const Given & given) {
+    workflow.SetInput(given.Series());
+  });
+}
+
+Parameter
+OutputParameter(const std::string & help)
+{
+  return Parameter("OUT", Kind::OutputFile, help).Writes(SeriesEngine::Result);
+}
+
+Parameter
+PitchParameter(const std::string & help)
+{
+  const auto apply = [](OpticsSeriesFilter & workflow, const Given & given) {
+    const std::string & text = given.Texts()[0];
+    workflow.SetPixelPitch(given.As<OpticsSeriesFilter::PairType>());
+    if (given.Numbers().front() != given.Numbers().back() && text.find_first_not_of("0123456789,") == std::string::npos)
+    {
+      given.files.findings.Warn("--pitch " + text + " is taken as two pitches, x and y; a decimal needs a point");
+    }
+  };
+  return Parameter("pitch", Kind::Length, help)
+    .In("um")
+    .Within(1e-6, 1000)
+    .Values(1, 2, "um[,um]")
+    .Sets("PixelPitch", apply);
+}
+
+Condition
+StoresPitch()
+{
+  return { "is not used: a .npy or a .png does not keep the pitch", [](const Mode & mode) {
+            return !mode.arguments.Has("OUT") || io::SeriesFile::HoldsPitch(mode.arguments.Word("OUT"));
+          } };
+}
+
+bool
+WritesPicture(const Arguments & arguments)
+{
+  return arguments.Has("OUT") && io::SeriesFile::IsPicture(arguments.Word("OUT"));
+}
+
+Parameter
+WavelengthParameter(const std::string & help)
+{
+  return Parameter("wavelength", Kind::Length, "The wavelength in vacuum." + help).In("nm").Within(1e-3, 1e7);
+}
+
+Parameter
+DistanceParameter(const std::string & help)
+{
+  return Parameter("distance", Kind::Length, help).In("mm").Within(-1e6, 1e6);
+}
+
+Parameter
+IndexParameter(const std::string & help)
+{
+  return Parameter("index", Kind::Number, "The refractive index of the medium." + help).Within(0.5, 5);
+}
+} // namespace itk::optics::cli

@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Core/detail/SeriesEngine.h"
+
+namespace itk::optics
+{
+bool
+SeriesEngine::PrepareIfModified()
+{
+  const auto stamp = [&] {
+    std::string text = Text(m_Filter.GetMTime());
+    for (const auto & input : m_Filter.GetInputs())
+    {
+      text += input ? ' ' + SeriesInput::StampOf(*input) : "";
+    }
+    return text;
+  };
+  if (stamp() == m_Prepared)
+  {
+    return false;
+  }
+  const std::shared_ptr<void> rest(nullptr, [this](void *) { Rest(); });
+  m_Prepared.clear();
+  m_Outputs.clear();
+  m_Emitted.clear();
+  m_Records.clear();
+  m_Seconds.clear();
+  findings = {};
+  SetFrameCount(1);
+  data.device = UsesDevice() ? DeviceFor(m_Filter.GetBackend()) : HostDevice();
+  m_HostPool = HostPool::For(data.device);
+  ConnectToFilter(data, m_Filter);
+  Prepare();
+  m_Prepared = stamp();
+  return true;
+}
+
+std::optional<SeriesInput>
+SeriesEngine::Input(const std::string & name) const
+{
+  const DataObject * input = m_Filter.ProcessObject::GetInput(name);
+  return input ? std::optional(SeriesInput(*input, '`' + name + '`', m_Filter.m_Epoch)) : std::nullopt;
+}
+
+SeriesInput
+SeriesEngine::MainInput() const
+{
+  if (!m_Filter.GetPrimaryInput())
+  {
+    throw UsageError("the input is not set");
+  }
+  SeriesInput input(*m_Filter.GetPrimaryInput(), "the input", m_Filter.m_Epoch);
+  input.stamp += IsPushed() ? Text(' ', m_Filter.m_PushTime) : "";
+  return input;
+}
+
+void
+SeriesEngine::SetFrameCount(std::size_t frames, std::size_t resultsPerFrame)
+{
+  m_Frames = frames;
+  m_ResultsPerFrame = resultsPerFrame;
+}
+
+void
+SeriesEngine::Declare(const std::string & output, SeriesHeader header)
+{
+  header.notes.try_emplace(MakerKey, MakerPrefix + m_Filter.m_Command);
+  m_Outputs[output] = std::move(header);
+}
+
+void
+SeriesEngine::Observe(ProcessObject & stage)
+{
+  stage.AddObserver(ProgressEvent(), [this, &stage](const EventObject &) {
+    // How many stages a result takes is not known, so each gets half of what is left.
+    ShowProgress(1 - m_Left * (1 - stage.GetProgress() / 2));
+  });
+}
+
+void
+SeriesEngine::ShowProgress(double ofResult)
+{
+  if (m_End > 0)
+  {
+    const double done = (static_cast<double>(m_Current - m_First) + ofResult) / static_cast<double>(m_End - m_First);
+    data.progress(std::max<double>(done, m_Filter.GetProgress()));
+  }
+}
+
+void
+SeriesEngine::Check(ProcessObject & stage)
+{
+  try
+  {
+    stage.UpdateOutputInformation();
+  }
+  catch (const ExceptionObject & error)
+  {
+    throw UsageError(CauseOf(error));
+  }
+}
+
+void
+SeriesEngine::Update(ProcessObject & stage, DataObject & output)
+{
+  if (computeLimit && !m_Computing)
+  {
+    m_Computing = std::unique_lock(*computeLimit);
+  }
+  stage.SetNumberOfWorkUnits(m_Filter.GetNumberOfWorkUnits());
+  Timed("compute", [&] { Timed(Text("stages/", stage.GetNameOfClass()), [&] { output.Update(); }); });
+  m_Left /= 2;
+}
+
+void
+SeriesEngine::Timed(const std::string & stage, const std::function<void()> & work)
+{
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  const std::scoped_lock lock(m_SecondsMutex);
+  m_Seconds[stage] += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void
+SeriesEngine::Record(const std::string & key, std::size_t index, double value)
+{
+  std::vector<double> & values = m_Records[key];
+  values.resize(std::max(values.size(), index + 1), NAN);
+  values[index] = value;
+}
+
+std::vector<double>
+SeriesEngine::Recorded(const std::string & key) const
+{
+  return m_Records.count(key) > 0 ? m_Records.at(key) : std::vector<double>{};
+}
+
+void
+SeriesEngine::Stream(std::size_t first, std::size_t end, const SeriesSink & sink)
+{
+  const std::shared_ptr<void> rest(nullptr, [this](void *) { Rest(); });
+  m_First = first;
+  m_End = end;
+  for (m_Current = first; m_Current < end; ++m_Current)
+  {
+    m_Left = 1;
+    InFrame(m_Current / m_ResultsPerFrame, [&] { Compute(m_Current); });
+    Deliver(m_Current, sink);
+    ShowProgress(1);
+  }
+}
+
+void
+SeriesEngine::Deliver(std::size_t result, const SeriesSink & sink)
+{
+  if (m_Computing)
+  {
+    data.device->ThreadQueue()->Finish();
+    m_Computing.unlock();
+  }
+  if (m_Delivery.valid())
+  {
+    m_Delivery.get();
+  }
+  std::vector<std::function<void()>> tasks;
+  for (const auto & [name, header] : m_Outputs)
+  {
+    if (sink.place.count(name) + sink.take.count(name) == 0)
+    {
+      continue;
+    }
+    StoredPixels pixels = PixelsOf(*m_Emitted.at(name));
+    Outbox &     outbox = m_Outboxes[name];
+    const auto   bytes = pixels.plane.DenseBytes();
+    const bool   isOnHost = pixels.device == HostDevice();
+    const auto * take = sink.take.count(name) > 0 ? &sink.take.at(name) : nullptr;
+    void *       place = take ? nullptr : sink.place.at(name)(result * (header.size[2] / ResultCount()));
+    const bool   waits = result + 1 < m_End && (take || !isOnHost);
+    if (waits)
+    {
+      outbox.copy.Resize(pixels.device, bytes);
+      const Plane copy = pixels.plane.At(outbox.copy.Write());
+      pixels.device->ThreadQueue()->Copy(pixels.plane, copy);
+      pixels.device->ThreadQueue()->Finish();
+      pixels.plane = copy;
+    }
+    if (take && !isOnHost)
+    {
+      // Pinning pays only if the memory is used again.
+      if (std::exchange(outbox.hostBytes, 0) != bytes)
+      {
+        outbox.host = (waits || m_HostPool->KeepsAllBlocks() ? m_HostPool : HostPool::For(HostDevice()))->Lease(bytes);
+      }
+      outbox.hostBytes = bytes;
+      place = outbox.host.get();
+    }
+    const auto task = [this, pixels, take, place] {
+      if (place)
+      {
+        Timed("download", [&] { pixels.device->ThreadQueue()->Download(pixels.plane, pixels.plane.At(place)); });
+      }
+      if (take)
+      {
+        Timed("write", [&] { (*take)(place ? pixels.plane.At(place) : pixels.plane); });
+      }
+    };
+    tasks.emplace_back([this, task, frame = result / m_ResultsPerFrame] { InFrame(frame, task); });
+    if (!waits)
+    {
+      tasks.back()();
+      tasks.pop_back();
+    }
+  }
+  if (!tasks.empty())
+  {
+    m_Delivery = m_Writer.Submit([tasks] { std::for_each(tasks.begin(), tasks.end(), [](auto & task) { task(); }); });
+  }
+}
+
+void
+SeriesEngine::Rest()
+{
+  m_Computing = {};
+  m_Reader.Join();
+  m_Writer.Join();
+  m_Delivery = {};
+  m_End = 0;
+}
+
+OpticsFindings
+SeriesEngine::Findings() const
+{
+  OpticsFindings all = findings;
+  if (m_Prepared.empty())
+  {
+    return all;
+  }
+  all.Set("backend", data.device->SharesHostMemory() ? "cpu" : "cuda");
+  for (const auto & input : m_Filter.GetInputs())
+  {
+    const auto * series = dynamic_cast<const OpticsSeries *>(input.GetPointer());
+    for (const std::string & warning : series ? series->GetWarnings() : std::vector<std::string>{})
+    {
+      all.Warn(warning);
+    }
+  }
+  Conclude(all);
+  const std::scoped_lock lock(m_SecondsMutex);
+  for (const auto & [stage, seconds] : m_Seconds)
+  {
+    all.Set("seconds/" + stage, seconds);
+  }
+  return all;
+}
+} // namespace itk::optics

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Core/detail/SeriesHeader.h"
+
+#include "Camera/detail/Spectra.h"
+#include "itkMetaDataObject.h"
+#include "itkOpticsImageFilterCommon.h"
+#include "itkOpticsSpectrum.h"
+
+#include <charconv>
+#include <iomanip>
+
+namespace itk::optics
+{
+namespace
+{
+constexpr const char * FitsCardsKey = "FITS_Cards"; // FITSImageIO's
+} // namespace
+
+Notes
+NotesOf(const MetaDataDictionary & dictionary)
+{
+  Notes notes;
+  for (const char * key : StoredKeys)
+  {
+    if (std::string value; ExposeMetaData(dictionary, key, value))
+    {
+      notes[key] = value;
+    }
+  }
+  return notes;
+}
+
+void
+AddNotes(const Notes & notes, MetaDataDictionary & dictionary)
+{
+  for (const auto & [key, value] : notes)
+  {
+    EncapsulateMetaData(dictionary, key, value);
+  }
+}
+
+std::string
+NoteOf(double value)
+{
+  return Text(std::setprecision(12), value);
+}
+
+std::optional<double>
+NotedNumber(const Notes & notes, const std::string & key)
+{
+  if (notes.count(key) == 0)
+  {
+    return {};
+  }
+  std::string text = notes.at(key);
+  double      number = NAN;
+  text.erase(text.find_last_not_of(" \t\r\n") + 1).erase(0, text.find_first_not_of(" \t+"));
+  if (*std::from_chars(text.data(), text.data() + text.size(), number).ptr != 0 || std::isnan(number))
+  {
+    throw Error(Text("its ", key, " is '", text.substr(0, 40), "', which is not a number"));
+  }
+  return number;
+}
+
+double
+SeriesHeader::FullScale() const
+{
+  const auto ofType = [](auto pixel) {
+    if constexpr (std::is_integral_v<decltype(pixel)>)
+    {
+      return static_cast<double>(std::numeric_limits<decltype(pixel)>::max());
+    }
+    return 1.0;
+  };
+  return fullScale > 0 ? fullScale : VisitPixelType(type, ofType);
+}
+
+std::vector<SizeValueType>
+SeriesHeader::Sides() const
+{
+  if (time.volumes > 1 && SlicesPerVolume() > 1)
+  {
+    return { size[0], size[1], SlicesPerVolume(), time.volumes };
+  }
+  return { size.begin(), size.begin() + (size[2] > 1 ? 3 : placement.dimension) };
+}
+
+std::vector<double>
+SeriesHeader::ListedWavelengths() const
+{
+  MetaDataDictionary dictionary;
+  AddNotes(notes, dictionary);
+  return NamingTheFile(name, [&] { return OpticsSpectrum::GetWavelengths(dictionary); });
+}
+
+std::vector<double>
+SeriesHeader::Wavelengths() const
+{
+  const std::vector<double> wavelengths = ListedWavelengths();
+  return NamingTheFile(name, [&] {
+    if (!wavelengths.empty())
+    {
+      RequireWavelengths(wavelengths);
+      if (wavelengths.size() != size[2])
+      {
+        throw Error(Text("it has ", size[2], " bands, but lists ", wavelengths.size(), " wavelengths"));
+      }
+    }
+    return wavelengths;
+  });
+}
+
+void
+SeriesHeader::SetWavelengths(const std::vector<double> & wavelengths)
+{
+  MetaDataDictionary dictionary;
+  OpticsSpectrum::SetWavelengths(dictionary, wavelengths);
+  ExposeMetaData(dictionary, WavelengthsKey, notes[WavelengthsKey]);
+}
+
+void
+SeriesHeader::SetPitch(const Vector<double, 2> & pitch)
+{
+  if (pitch[0] == 0 && pitch[1] == 0)
+  {
+    return;
+  }
+  if (!std::isfinite(pitch[0] + pitch[1]) || pitch[0] <= 0 || pitch[1] <= 0)
+  {
+    throw UsageError(Text("`PixelPitch` must be positive, not ", pitch));
+  }
+  std::copy_n(pitch.begin(), 2, placement.spacing.begin());
+  isCalibrated = true;
+  time.niftiHeader.clear();
+}
+
+SeriesHeader
+SeriesHeader::OfResult(PixelType resultType, const std::string & valueUnit) const
+{
+  SeriesHeader result;
+  result.name = name;
+  result.size = size;
+  result.type = resultType;
+  result.placement = placement;
+  result.time = time;
+  result.isCalibrated = isCalibrated;
+  if (notes.count(FrameIntervalKey) > 0)
+  {
+    result.notes[FrameIntervalKey] = notes.at(FrameIntervalKey);
+  }
+  if (!valueUnit.empty())
+  {
+    result.notes[ValueUnitKey] = valueUnit;
+  }
+  return result;
+}
+
+void
+SeriesHeader::TakeGrid(const ImageBase<3> & image)
+{
+  const auto & region = image.GetLargestPossibleRegion();
+  const auto   first = image.TransformIndexToPhysicalPoint<double>(region.GetIndex());
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    size[axis] = region.GetSize(axis);
+    placement.spacing[axis] = image.GetSpacing()[axis];
+    placement.origin[axis] = first[axis];
+    for (unsigned int i = 0; i < 3; ++i)
+    {
+      placement.axes[axis][i] = image.GetDirection()(i, axis);
+    }
+  }
+}
+
+void
+SeriesHeader::GiveGrid(ImageBase<3> & image, std::size_t slices) const
+{
+  ImageBase<3>::DirectionType direction;
+  for (unsigned int i = 0; i < 9; ++i)
+  {
+    direction(i % 3, i / 3) = placement.axes[i / 3][i % 3];
+  }
+  image.SetRegions(MakeSize(size[0], size[1], slices));
+  image.SetSpacing(placement.spacing.data());
+  image.SetOrigin(placement.origin.data());
+  image.SetDirection(direction);
+}
+
+void
+SeriesHeader::TakeMetaData(const MetaDataDictionary & dictionary)
+{
+  notes = NotesOf(dictionary);
+  if (dictionary.HasKey(IrradianceKey))
+  {
+    notes[IrradianceKey] = "";
+  }
+  ExposeMetaData(dictionary, FitsCardsKey, fitsCards);
+  TakeNotedTimeAxis();
+}
+
+void
+SeriesHeader::GiveMetaData(MetaDataDictionary & dictionary) const
+{
+  std::for_each(StoredKeys.begin(), StoredKeys.end(), [&](const char * key) { dictionary.Erase(key); });
+  AddNotes(notes, dictionary);
+  if (time.volumes > 1 && (!time.isOfFiles || SlicesPerVolume() == 1))
+  {
+    EncapsulateMetaData(dictionary, SlicesPerFrameKey, Text(SlicesPerVolume()));
+  }
+  if (!fitsCards.empty())
+  {
+    EncapsulateMetaData(dictionary, FitsCardsKey, fitsCards);
+  }
+}
+
+void
+SeriesHeader::TakeNotedTimeAxis()
+{
+  const double slices = NotedNumber(notes, SlicesPerFrameKey).value_or(0);
+  const double volumes = static_cast<double>(size[2]) / slices;
+  if (slices >= 1 && slices == std::floor(slices) && volumes >= 1 && volumes == std::floor(volumes))
+  {
+    time.volumes = static_cast<std::size_t>(volumes);
+    time.isStated = time.isStated && slices > 1;
+  }
+  notes.erase(SlicesPerFrameKey);
+}
+
+void
+RequireSameFrameSize(const SeriesHeader & other, const SeriesHeader & main, bool alsoFits)
+{
+  if (other.size[0] != main.size[0] || other.size[1] != main.size[1] || !alsoFits)
+  {
+    throw Error(Text(other.name,
+                     " has a size of ",
+                     DescribeSize(other.Sides()),
+                     ", but ",
+                     main.name,
+                     " has ",
+                     DescribeSize(main.Sides())));
+  }
+}
+} // namespace itk::optics

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsSeriesHeader_h
+#define itkOpticsSeriesHeader_h
+
+#include "Core/detail/ItkErrors.h"
+#include "Core/detail/Plane.h"
+#include "itkImageBase.h"
+#include "itkOpticsCompatibility.h"
+
+#include <array>
+#include <map>
+#include <optional>
+
+namespace itk::optics
+{
+/** What a header says beyond the grid, as text. In an ITK image, notes are strings in the metadata. */
+using Notes = std::map<std::string, std::string>;
+
+constexpr const char * WavelengthsKey = "wavelengths_nm";
+constexpr const char * FieldOfViewKey = "field_of_view_deg";
+constexpr const char * DistanceKey = "distance_mm";
+constexpr const char * ValueUnitKey = "value_unit";
+constexpr const char * FrameIntervalKey = "frame_interval_s";
+constexpr const char * SlicesPerFrameKey = "slices_per_frame"; ///< 1 for a time series of images
+constexpr const char * MakerKey = "software";                  ///< MakerPrefix, and the workflow's command
+constexpr const char * MakerPrefix = "made by itk-optics ";
+constexpr const char * IrradianceKey = "is_irradiance"; ///< there if a scene's file says that it is an optical image
+
+/** What a PSF's file may say of its optics, in millimetres. */
+constexpr const char * PsfFNumberKey = "psf_f_number";
+constexpr const char * PsfFocalLengthKey = "psf_focal_length";
+constexpr const char * PsfShortestKey = "psf_shortest_wavelength";
+constexpr const char * PsfLongestKey = "psf_longest_wavelength";
+constexpr const char * PsfHasSpacingKey = "psf_has_spacing";
+
+/** The notes that files keep. */
+constexpr std::array<const char *, 7> StoredKeys{ MakerKey,       ValueUnitKey, FrameIntervalKey, SlicesPerFrameKey,
+                                                  FieldOfViewKey, DistanceKey,  WavelengthsKey };
+
+Notes
+NotesOf(const MetaDataDictionary & dictionary);
+
+void
+AddNotes(const Notes & notes, MetaDataDictionary & dictionary);
+
+std::string
+NoteOf(double value);
+
+/** Throws if the note is not a number. */
+std::optional<double>
+NotedNumber(const Notes & notes, const std::string & key);
+
+/** Where an image lies in space, in millimetres. A 2D image is one slice. */
+struct Placement
+{
+  unsigned int                         dimension{ 2 };
+  std::array<double, 3>                spacing{ 1, 1, 1 };
+  std::array<double, 3>                origin{};
+  std::array<std::array<double, 3>, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+};
+
+/** The axis of time, or of echoes. Its volumes lie one after the other along an image's third axis; in a series of
+ * images each has one slice. */
+struct TimeAxis
+{
+  bool        isStated{}; ///< it is a further axis of the file's own, which the pages of a TIFF are not
+  std::size_t volumes{ 1 };
+  double      step{ 1 };
+  double      start{};
+  bool        isList{};      ///< it is NRRD's list axis, which has no place in space
+  bool        isOfFiles{};   ///< each volume is a file, and may as well be a run of frames
+  std::string niftiHeader{}; ///< in this machine's byte order; it can say more of geometry than an image can
+};
+
+/** All that is known of a recording or a result, but for its pixels. */
+struct SeriesHeader
+{
+  std::string                 name;            ///< for messages
+  std::array<std::size_t, 3>  size{ 0, 0, 1 }; ///< with the slices of all volumes
+  PixelType                   type{ PixelType::UInt8 };
+  Placement                   placement;
+  TimeAxis                    time;
+  bool                        isCalibrated{}; ///< by ImageJ, OME or the user, so even a spacing of 1 is a length
+  bool                        wasIntegers{};  ///< even if `type` is not, as for 64 bits
+  bool                        isColour{};     ///< the slices are red, green and blue
+  double                      fullScale{};    ///< the greatest value that could be stored; zero for that of the type
+  std::array<float, 2>        displayRange{ NAN, NAN }; ///< black and white in a picture; NaN is the image's extreme
+  unsigned int                storedChannels{ 1 };      ///< without alpha
+  std::optional<unsigned int> chosenChannel;            ///< if the reader picked one of several that differ
+  bool                        isHeaderless{};           ///< it was read as raw frames
+  Notes                       notes;
+  std::vector<std::string>    fitsCards;
+
+  std::size_t
+  Area() const
+  {
+    return size[0] * size[1];
+  }
+
+  std::size_t
+  Pixels() const
+  {
+    return Area() * size[2];
+  }
+
+  std::size_t
+  SlicesPerVolume() const
+  {
+    return size[2] / time.volumes;
+  }
+
+  /** Whether the spacing is a length that was stated. */
+  bool
+  HasPitch() const
+  {
+    return isCalibrated || (placement.spacing[0] != 1 && placement.spacing[1] != 1);
+  }
+
+  bool
+  HasIntegers() const
+  {
+    return IsInteger(type) || wasIntegers;
+  }
+
+  /** The greatest value that could be stored, or 1 for floats. */
+  double
+  FullScale() const;
+
+  bool
+  IsEightBit() const
+  {
+    return type == PixelType::UInt8 && FullScale() == 255;
+  }
+
+  /** The size as a file has it, with up to four axes. */
+  std::vector<SizeValueType>
+  Sides() const;
+
+  /** In millimetres; empty if there are none. */
+  std::vector<double>
+  ListedWavelengths() const;
+
+  /** Those, or an Error that names the series unless each slice has one. */
+  std::vector<double>
+  Wavelengths() const;
+
+  void
+  SetWavelengths(const std::vector<double> & wavelengths);
+
+  /** A pitch of zero changes nothing. */
+  void
+  SetPitch(const Vector<double, 2> & pitch);
+
+  /** The header of a result on the same grid and at the same times. */
+  SeriesHeader
+  OfResult(PixelType resultType, const std::string & valueUnit = {}) const;
+
+  /** Takes the size and the placement of an image. */
+  void
+  TakeGrid(const ImageBase<3> & image);
+
+  /** Gives an image the geometry, with so many slices. */
+  void
+  GiveGrid(ImageBase<3> & image, std::size_t slices) const;
+
+  /** Takes the notes, the FITS cards and the time axis. The size must be known. */
+  void
+  TakeMetaData(const MetaDataDictionary & dictionary);
+
+  /** Puts them in the place of those that the dictionary has. */
+  void
+  GiveMetaData(MetaDataDictionary & dictionary) const;
+
+  /** Turns the note SlicesPerFrameKey into the time axis. */
+  void
+  TakeNotedTimeAxis();
+};
+
+/** Throws an Error that names both unless their frames have one size, and `alsoFits` holds. */
+void
+RequireSameFrameSize(const SeriesHeader & other, const SeriesHeader & main, bool alsoFits = true);
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsFrameLoader_h
+#define itkOpticsFrameLoader_h
+
+#include "Core/detail/SeriesEngine.h"
+#include "Phase/detail/PhaseKernels.h"
+
+namespace itk::optics
+{
+/** Brings the frames of an input to the device, as floats or as a complex field. Each goes up once, in its own type,
+ * while the one before it is computed. */
+class FrameLoader
+{
+public:
+  explicit FrameLoader(SeriesEngine & engine)
+    : m_Engine(engine)
+  {}
+
+  /** Frames have so many slices, and the geometry of `grid`. With `staysOnHost`, or if a frame would take too much of
+   * the device's memory, they are left to the stages to upload. Returns whether the frames are other than before. */
+  bool
+  Open(const SeriesInput & input, const SeriesHeader & grid, std::size_t slices, bool staysOnHost = false);
+
+  /** Returns false if that frame is there already. */
+  bool
+  Load(std::size_t frame);
+
+  /** The frame on the host, in the input's type. */
+  const Plane &
+  Stored() const
+  {
+    return m_Stored;
+  }
+
+  /** CPU if the frames stay on the host. */
+  OpticsEnums::Backend
+  Location() const
+  {
+    return m_Device->SharesHostMemory() ? OpticsEnums::Backend::CPU : OpticsEnums::Backend::CUDA;
+  }
+
+  /** The one of the input's kind has the frame. */
+  DeviceReal::Pointer  real{ DeviceReal::New() };
+  DeviceField::Pointer field{ DeviceField::New() };
+
+private:
+  /** Returns the work of reading and uploading a frame, for any thread. */
+  std::function<void()>
+  Fetch(std::size_t frame);
+
+  void
+  Convert(std::size_t frame);
+
+  SeriesEngine &                       m_Engine;
+  std::optional<SeriesInput>           m_Input;
+  std::string                          m_Key;
+  std::shared_ptr<Device>              m_Device;
+  Plane                                m_Stored;
+  std::array<std::shared_ptr<void>, 2> m_Buffers; ///< on the host, for even and odd frames
+  std::array<std::shared_ptr<void>, 2> m_Frames;  ///< in those, or in the user's own image
+  ResidentPixels                       m_Uploaded;
+  std::optional<std::size_t>           m_Loaded;
+  std::future<void>                    m_Next; ///< the reading of the frame after that
+  KernelCache<PhaseKernels>            m_Kernels;
+};
+
+/** A mask, weights or a background that go with an input. It has the size of the whole, of one volume or of one slice,
+ * and repeats if it is short. */
+template <typename TImage>
+class Companion
+{
+public:
+  /** Turns the slices that are read into the image that is wanted. */
+  using Reading = std::function<typename TImage::Pointer(const SeriesInput &, std::size_t first, std::size_t count)>;
+
+  static typename TImage::Pointer
+  ReadPlain(const SeriesInput & input, std::size_t first, std::size_t count)
+  {
+    auto image = ImageOnGrid<TImage>(input.header, count);
+    input.ReadAs(first, count, image->GetBufferPointer(), std::is_same_v<TImage, MaskImage>);
+    return image;
+  }
+
+  /** For frames of so many slices. Throws an Error that names both if the sizes do not fit. */
+  void
+  Open(std::optional<SeriesInput> input, const SeriesHeader & main, std::size_t slices, Reading reading = ReadPlain)
+  {
+    m_Input = std::move(input);
+    m_Slices = slices;
+    m_Reading = std::move(reading);
+    if (m_Input)
+    {
+      const std::size_t own = m_Input->header.size[2];
+      RequireSameFrameSize(m_Input->header, main, own == 1 || own == main.size[2] || own == main.SlicesPerVolume());
+      if constexpr (!std::is_same_v<TImage, ComplexImage>)
+      {
+        m_Input->RequireReal();
+      }
+    }
+  }
+
+  /** Null if there is no such input. It is the same image for as long as its pixels are. */
+  const TImage *
+  Get(std::size_t frame)
+  {
+    if (!m_Input)
+    {
+      return nullptr;
+    }
+    const std::size_t own = m_Input->header.size[2];
+    const std::size_t first = frame * m_Slices % own;
+    return m_Part.Get(Text(m_Input->stamp, ' ', first, ' ', m_Slices), [&] {
+      const auto part = m_Reading(*m_Input, first, std::min(own, m_Slices));
+      return own < m_Slices ? Repeated(*part, m_Slices) : part;
+    });
+  }
+
+  /** One slice, so many times. */
+  static typename TImage::Pointer
+  Repeated(const TImage & slice, std::size_t times)
+  {
+    SeriesHeader grid;
+    grid.TakeGrid(slice);
+    auto image = ImageOnGrid<TImage>(grid, times);
+    for (std::size_t i = 0; i < times; ++i)
+    {
+      std::copy_n(slice.GetBufferPointer(), grid.Area(), image->GetBufferPointer() + i * grid.Area());
+    }
+    return image;
+  }
+
+private:
+  std::optional<SeriesInput>       m_Input;
+  std::size_t                      m_Slices{ 1 };
+  Reading                          m_Reading;
+  Cached<typename TImage::Pointer> m_Part;
+};
+
+/** A Companion's reading of a complex field as it is, or of the field of a phase in radians, wrapped or not. */
+ComplexImage::Pointer
+ReadAsField(const SeriesInput & input, std::size_t first, std::size_t count);
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Workflow/detail/HologramOptics.h"
+
+#include "Holography/detail/FocusScale.h"
+#include "itkHologramAutofocusImageFilter.h"
+
+namespace itk::optics
+{
+namespace
+{
+/** A scene is macroscopic from this distance on, in millimetres. */
+constexpr double MacroscopicDistance = 100;
+} // namespace
+
+bool
+HologramOptics::IsMicroscopy() const
+{
+  const bool isSpeckled = m_Settings.HasObjectType() && m_Settings.GetObjectType() == Object::Speckle;
+  return m_Settings.GetMagnification() > 1 || m_Settings.GetSourceDistance() > 0 || m_Settings.HasTwinRemoval() ||
+         (!isSpeckled && (m_Holograms.IsOffAxis() || m_Settings.HasObjectType()));
+}
+
+PropagationSettings
+HologramOptics::SettingsAt(Method method, double distance) const
+{
+  const SeriesHeader & grid = m_Holograms.Header();
+  PropagationSettings  settings;
+  settings.method = method;
+  settings.light = { m_Settings.GetWavelength(), m_Settings.GetRefractiveIndex(), distance };
+  for (int axis = 0; axis < 2; ++axis)
+  {
+    settings.axes[axis] = { static_cast<int>(grid.size[axis]), grid.placement.spacing[axis] };
+  }
+  return settings;
+}
+
+double
+HologramOptics::DepthOfField(double distance) const
+{
+  PropagationSettings settings = SettingsAt(m_Method, Signed(distance));
+  settings.bandwidth = m_Holograms.Bandwidth();
+  settings.sourceDistance = m_Settings.GetSourceDistance();
+  const FocusScale scale(settings, 1);
+  return std::abs(scale.Distance(scale.Depths(Signed(distance)) + 0.01) - Signed(distance)) * 100;
+}
+
+void
+HologramOptics::Prepare(double least, double most)
+{
+  if (const double wavelength = m_Settings.GetWavelength();
+      wavelength < 100 * OpticsUnits::nm || wavelength > 20 * OpticsUnits::um)
+  {
+    m_Engine.findings.Warn(
+      Text("the wavelength, ", wavelength / OpticsUnits::nm, " nm, is far from that of light; check its unit"));
+  }
+  if (m_Engine.Continues())
+  {
+    return;
+  }
+  m_Object = m_Settings.HasObjectType() ? std::optional(m_Settings.GetObjectType()) : std::nullopt;
+
+  // The direct method is for a macroscopic scene within its valid range. A range is judged by its geometric middle.
+  const double farthest = std::max(std::abs(least), std::abs(most));
+  const double nearest = least * most > 0 ? std::min(std::abs(least), std::abs(most)) : 0;
+  const bool   isSpeckled = m_Object == Object::Speckle;
+  const double typical =
+    isSpeckled || nearest == farthest ? farthest : std::sqrt(farthest * std::max(nearest, farthest / 100));
+  const bool isDirect = !IsMicroscopy() && (isSpeckled || typical >= MacroscopicDistance) &&
+                        SettingsAt(Method::Direct, typical).SamplingWarning().empty();
+  m_Method = isDirect ? Method::Direct : Method::AngularSpectrum;
+  m_Method = m_Settings.HasMethod() ? m_Settings.GetMethod() : m_Method;
+  m_MayChangeMethod = m_Holograms.IsInLine() && !m_Settings.HasMethod() && !m_Object && !IsMicroscopy() &&
+                      m_Settings.GetRegionOfInterest().GetNumberOfPixels() == 0 && least < MacroscopicDistance &&
+                      most > MacroscopicDistance;
+}
+
+auto
+HologramOptics::Search(const Hologram & hologram, Object object) -> Focus
+{
+  return hologram.Visit([&](const auto & image) -> Focus {
+    auto & filter =
+      m_Engine.Stage<HologramAutofocusImageFilter<Image<typename std::decay_t<decltype(image)>::PixelType, 3>>>();
+    const auto range = m_Settings.GetAutofocusRange();
+    Connect(filter, image);
+    filter.SetMinimumDistance(std::min(Signed(range[0]), Signed(range[1])));
+    filter.SetMaximumDistance(std::max(Signed(range[0]), Signed(range[1])));
+    filter.SetObjectType(object);
+    filter.SetRegionOfInterest(m_Settings.GetRegionOfInterest());
+    m_Engine.Run(filter);
+
+    std::vector<double> distances = filter.GetScannedDistances();
+    std::vector<double> scores = filter.GetScannedScores();
+    std::transform(
+      distances.begin(), distances.end(), distances.begin(), [&](double distance) { return Signed(distance); });
+    m_Engine.findings.Set("object", Text(object));
+    m_Engine.findings.Set("focus_scan/distances_mm", distances);
+    m_Engine.findings.Set("focus_scan/scores", scores);
+    std::sort(scores.begin(), scores.end());
+    const double reach = std::abs(filter.GetDistance());
+    const bool   isSampled = reach >= filter.GetMinimumValidDistance() && reach <= filter.GetMaximumValidDistance();
+    return {
+      Signed(filter.GetDistance()), filter.GetFocusWarning(), isSampled, scores.back() / scores[scores.size() / 4]
+    };
+  });
+}
+
+auto
+HologramOptics::FindFocusAndMethod(const Hologram & hologram) -> Focus
+{
+  const auto suits = [&](const Focus & focus) {
+    return focus.warning.empty() && (std::abs(focus.distance) >= MacroscopicDistance) == (m_Method == Method::Direct);
+  };
+  Focus focus = Search(hologram, GetObjectType());
+  if (suits(focus) && focus.isSampled)
+  {
+    return focus;
+  }
+  const Method first = std::exchange(m_Method, m_Method == Method::Direct ? Method::AngularSpectrum : Method::Direct);
+  if (focus = Search(hologram, GetObjectType()); suits(focus))
+  {
+    return focus;
+  }
+  m_Method = first;
+  return Search(hologram, GetObjectType()); // for the findings
+}
+
+auto
+HologramOptics::FindFocus(const Hologram & hologram) -> Focus
+{
+  if (std::exchange(m_MayChangeMethod, false))
+  {
+    return FindFocusAndMethod(hologram);
+  }
+  if (hologram.field && !m_Object && m_Method != Method::Direct)
+  {
+    // A field tells what it is of: only a transparent object nearly vanishes from the amplitude in one plane.
+    constexpr double vanishing = 0.55;
+    Focus            focus = Search(hologram, Object::Phase);
+    m_Object = focus.warning.empty() && focus.contrast < vanishing ? Object::Phase : Object::Amplitude;
+    if (m_Object == Object::Phase)
+    {
+      return focus;
+    }
+  }
+  Focus focus = Search(hologram, GetObjectType());
+  if (!focus.warning.empty() && GetObjectType() == Object::Amplitude && !m_Settings.HasObjectType())
+  {
+    focus.warning += " (a transparent object may need `ObjectType` phase)";
+  }
+  return focus;
+}
+} // namespace itk::optics

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsHologramStages_h
+#define itkOpticsHologramStages_h
+
+#include "Workflow/detail/FrameLoader.h"
+#include "Workflow/detail/QuantityStage.h"
+#include "itkHologramWorkflow.h"
+
+namespace itk::optics
+{
+/** What is propagated: a normalised in-line frame, or a field. One of the two is set. */
+struct Hologram
+{
+  const DeviceReal *  real{};
+  const DeviceField * field{};
+
+  template <typename TVisit>
+  auto
+  Visit(const TVisit & visit) const
+  {
+    return real ? visit(*real) : visit(*field);
+  }
+};
+
+/** From camera frames to holograms: dark frame, background, phase shifting and demodulation. */
+class HologramStages
+{
+public:
+  HologramStages(SeriesEngine & engine, const HologramWorkflow & settings)
+    : m_Engine(engine)
+    , m_Settings(settings)
+  {}
+
+  bool
+  IsOffAxis() const;
+
+  bool
+  IsPhaseShifted() const;
+
+  /** Without `needsPitch` the pitch may be unknown. */
+  void
+  Prepare(bool needsPitch);
+
+  /** Of the holograms: a slice for each, with the pitch in the object's space. */
+  const SeriesHeader &
+  Header() const
+  {
+    return m_Header;
+  }
+
+  /** Whether holograms are real, and so are carried back to the object. */
+  bool
+  IsInLine() const
+  {
+    return !IsComplex(m_Header.type) && !IsOffAxis() && !IsPhaseShifted();
+  }
+
+  bool
+  HasOffAxisFrames() const
+  {
+    return !IsComplex(m_Header.type) && IsOffAxis() && !IsPhaseShifted();
+  }
+
+  /** The highest frequency in a hologram, in cycles a pixel. */
+  double
+  Bandwidth() const
+  {
+    return m_Sideband && m_Sideband->radius > 0 ? m_Sideband->radius : 0.5;
+  }
+
+  /** It is valid until the next call, and made only if it is not there. */
+  Hologram
+  Get(std::size_t frame);
+
+  /** The frame that was made last, unless the first has yet to make its choices. */
+  std::size_t
+  FrameAtHand() const
+  {
+    return m_Frame.value_or(0);
+  }
+
+private:
+  struct Sideband
+  {
+    Vector<double, 2> bin;
+    double            radius;
+  };
+
+  void
+  ResolvePitch(bool needsPitch);
+
+  std::size_t
+  ResolveSetSize() const;
+
+  /** The mean of a calibration input over sets of so many slices, or null. */
+  RealImage::Pointer
+  MeanOf(const std::string & name, std::size_t slices, Cached<RealImage::Pointer> & kept);
+
+  /** `role` tells the stages of the background from those of the frames. */
+  template <typename TImage>
+  const DeviceReal *
+  Normalized(const TImage & frames, const std::string & role);
+
+  const DeviceField *
+  Shifted(const DeviceReal & set, const std::vector<double> & steps, const std::string & role);
+
+  const DeviceField *
+  ShiftedBackground(const DeviceReal & background, const DeviceReal & set);
+
+  template <typename TPixel>
+  const DeviceField *
+  Demodulated(const OpticsDeviceImage<TPixel, 3> & hologram, const OpticsDeviceImage<TPixel, 3> * reference);
+
+  Hologram
+  Make();
+
+  SeriesEngine &             m_Engine;
+  const HologramWorkflow &   m_Settings;
+  SeriesHeader               m_Header;
+  std::size_t                m_SetSize{ 1 };
+  FrameLoader                m_Loader{ m_Engine };
+  QuantityStage              m_Pixels{ m_Engine };
+  Cached<RealImage::Pointer> m_KeptDark;
+  Cached<RealImage::Pointer> m_KeptBackground;
+  RealImage::Pointer         m_Dark; ///< with a slice for each frame of a set
+  RealImage::Pointer         m_Background;
+  std::string                m_Key;      ///< all that a hologram depends on, but for the frames
+  std::optional<Sideband>    m_Sideband; ///< the first frame's
+  const DeviceField *        m_ReferenceField{};
+  std::optional<std::size_t> m_Frame;
+  Hologram                   m_Hologram;
+  OpticsFindings             m_Findings; ///< of that hologram
+};
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Workflow/detail/UnwrappingStages.h"
+
+#include "itkLeastSquaresPhaseUnwrappingImageFilter.h"
+#include "itkMinimumLpNormPhaseUnwrappingImageFilter.h"
+#include "itkPhaseResidueMapImageFilter.h"
+#include "itkPhaseToThicknessImageFilter.h"
+#include "itkPolynomialBackgroundRemovalImageFilter.h"
+
+#include <numeric>
+
+namespace itk::optics
+{
+namespace
+{
+std::string
+UnitOf(const PhaseWorkflowBase & settings)
+{
+  const std::map<double, std::string> names{
+    { OpticsUnits::nm, "nm" }, { OpticsUnits::um, "um" }, { OpticsUnits::mm, "mm" }, { OpticsUnits::m, "m" }
+  };
+  if (names.count(settings.GetLengthUnit()) == 0)
+  {
+    throw UsageError("`LengthUnit` must be nm, um, mm or m of OpticsUnits");
+  }
+  return settings.GetQuantity() == Quantity::UnwrappedPhase ? "rad" : names.at(settings.GetLengthUnit());
+}
+
+RealImage::Pointer
+ReadWeights(const SeriesInput & input, std::size_t first, std::size_t count, bool hasMask)
+{
+  auto          weights = Companion<RealImage>::ReadPlain(input, first, count);
+  const float * begin = weights->GetBufferPointer();
+  const float * end = begin + input.header.Area() * count;
+  if (count == input.header.size[2] && std::none_of(begin, end, [](float weight) { return std::abs(weight) > 0; }))
+  {
+    throw Error("the weights in " + input.header.name + " are all zero or NaN");
+  }
+  if (!hasMask && std::any_of(begin, end, [](float weight) { return weight < 0 || std::isinf(weight); }))
+  {
+    throw Error("some weights in " + input.header.name + " are negative or infinite");
+  }
+  return weights;
+}
+
+/** Notes the sum of a finding and, if there are several results, each one's. Returns the sum and the count. */
+std::pair<double, double>
+Summarise(const SeriesEngine & engine, const std::string & key, OpticsFindings & all)
+{
+  std::vector<double> values = engine.Recorded(key);
+  if (engine.ResultCount() > 1 && !values.empty())
+  {
+    all.Set("frames/" + key, values);
+  }
+  values.erase(std::remove_if(values.begin(), values.end(), [](double value) { return std::isnan(value); }),
+               values.end());
+  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+  if (!values.empty())
+  {
+    all.Set(key, sum);
+  }
+  return { sum, values.size() };
+}
+} // namespace
+
+void
+ConcludeMasked(const SeriesEngine & engine, OpticsFindings & all)
+{
+  if (Summarise(engine, "masked_pixels", all).first ==
+      static_cast<double>(engine.Outputs().at(SeriesEngine::Result).Pixels()))
+  {
+    all.Warn("every pixel is masked, so the output holds only the fill value");
+  }
+}
+
+void
+UnwrappingStages::CheckSettings() const
+{
+  const Quantity quantity = m_Settings.GetQuantity();
+  const auto     require = [&](bool isMissing, const char * name) {
+    if (isMissing)
+    {
+      throw UsageError(Text('`', name, "` is missing; `Quantity` ", quantity, " needs it"));
+    }
+  };
+  require((quantity == Quantity::OpticalPath || quantity == Quantity::Thickness) && !m_Settings.HasWavelength(),
+          "Wavelength");
+  require(quantity == Quantity::Thickness && !m_Settings.HasRefractiveIndex(), "RefractiveIndex");
+  require(quantity == Quantity::Thickness && !m_Settings.HasSampleIndex(), "SampleIndex");
+}
+
+void
+UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, std::optional<unsigned int> usualOrder)
+{
+  m_Mask.Open(m_Engine.Input("Mask"), grid, slices);
+  m_BackgroundMask.Open(m_Engine.Input("BackgroundMask"), grid, slices);
+  m_Weights.Open(
+    m_Engine.Input("Weights"),
+    grid,
+    slices,
+    [hasMask = m_Engine.Input("Mask").has_value()](const SeriesInput & input, std::size_t first, std::size_t count) {
+      return ReadWeights(input, first, count, hasMask);
+    });
+  m_BackgroundOrder = m_Settings.HasBackgroundOrder() ? m_Settings.GetBackgroundOrder() : usualOrder;
+  m_Engine.Declare(SeriesEngine::Result, grid.OfResult(PixelType::Float32, UnitOf(m_Settings)));
+  if (m_Settings.GetMapResidues())
+  {
+    SeriesHeader residues = grid.OfResult(PixelType::Float32);
+    residues.displayRange = { -1, 1 };
+    m_Engine.Declare("Residues", residues);
+  }
+}
+
+template <typename TFilter, typename TWrapped>
+const DeviceReal *
+UnwrappingStages::Unwrap(const TWrapped & wrapped, std::size_t frame, const std::array<double, 2> & range)
+{
+  const PhaseWorkflowBase & given = m_Settings;
+  const auto &              usual = m_Engine.Stage<TFilter>("defaults");
+  auto &                    filter = m_Engine.Stage<TFilter>();
+  constexpr bool            isLp =
+    std::is_same_v<TFilter, MinimumLpNormPhaseUnwrappingImageFilter<typename TFilter::InputImageType>>;
+  if constexpr (isLp)
+  {
+    filter.SetP(given.HasP() ? given.GetP() : usual.GetP());
+    filter.SetEpsilon(given.HasEpsilon() ? given.GetEpsilon() : usual.GetEpsilon());
+    filter.SetMaximumNumberOfOuterIterations(given.HasMaximumNumberOfOuterIterations()
+                                               ? given.GetMaximumNumberOfOuterIterations()
+                                               : usual.GetMaximumNumberOfOuterIterations());
+  }
+  filter.SetTolerance(given.HasTolerance() ? given.GetTolerance() : usual.GetTolerance());
+  filter.SetMaximumNumberOfSolverIterations(given.HasMaximumNumberOfSolverIterations()
+                                              ? given.GetMaximumNumberOfSolverIterations()
+                                              : usual.GetMaximumNumberOfSolverIterations());
+  filter.SetUseQualityWeights(given.GetUseQualityWeights());
+  filter.SetInput(&wrapped);
+  filter.SetInputRange(range[0], range[1]);
+  filter.SetMaskImage(m_Mask.Get(frame));
+  filter.SetWeightImage(m_Weights.Get(frame));
+  const DeviceReal * phase = m_Engine.Run(filter);
+
+  const auto record = [&](const char * key, SizeValueType count) {
+    m_Engine.Record(key, frame, static_cast<double>(count));
+  };
+  record("residues", filter.GetNumberOfResidues());
+  if constexpr (isLp)
+  {
+    record("jumps", filter.GetNumberOfJumps());
+    record("iterations", filter.GetNumberOfOuterIterations());
+  }
+  record("solver_iterations", filter.GetNumberOfSolverIterations());
+  record("islands", filter.GetNumberOfIslands());
+  record("masked_pixels", wrapped.GetBufferedRegion().GetNumberOfPixels() - filter.GetNumberOfValidPixels());
+  record("converged", filter.GetConverged() ? 1 : 0);
+  return phase;
+}
+
+const DeviceReal *
+UnwrappingStages::ToLength(const DeviceReal & phase)
+{
+  auto * filter = &m_Engine.Stage<PhaseToOpticalPathImageFilter<RealImage>>();
+  if (m_Settings.GetQuantity() == Quantity::Thickness)
+  {
+    auto & thickness = m_Engine.Stage<PhaseToThicknessImageFilter<RealImage>>();
+    thickness.SetSampleIndex(m_Settings.GetSampleIndex());
+    thickness.SetMediumIndex(m_Settings.GetRefractiveIndex());
+    filter = &thickness;
+  }
+  filter->SetWavelength(m_Settings.GetWavelength() / m_Settings.GetLengthUnit());
+  filter->SetInput(&phase);
+  return m_Engine.Run(*filter);
+}
+
+template <typename TPixel>
+void
+UnwrappingStages::Compute(const OpticsDeviceImage<TPixel, 3> & wrapped,
+                          std::size_t                          frame,
+                          const std::array<double, 2> &        range)
+{
+  using Wrapped = Image<TPixel, 3>;
+  if (m_Settings.GetMapResidues())
+  {
+    auto & residues = m_Engine.Stage<PhaseResidueMapImageFilter<Wrapped>>();
+    residues.SetInput(&wrapped);
+    residues.SetInputRange(range[0], range[1]);
+    residues.SetMaskImage(m_Mask.Get(frame));
+    m_Engine.Emit("Residues", m_Engine.Run(residues));
+  }
+  const DeviceReal * result = m_Settings.GetUnwrapping() == WorkflowEnums::Unwrapping::LeastSquares
+                                ? Unwrap<LeastSquaresPhaseUnwrappingImageFilter<Wrapped>>(wrapped, frame, range)
+                                : Unwrap<MinimumLpNormPhaseUnwrappingImageFilter<Wrapped>>(wrapped, frame, range);
+  if (m_BackgroundOrder)
+  {
+    auto & levelling = m_Engine.Stage<PolynomialBackgroundRemovalImageFilter<RealImage>>();
+    levelling.SetInput(result);
+    levelling.SetOrder(*m_BackgroundOrder);
+    levelling.SetMaskImage(m_BackgroundMask.Get(frame));
+    result = m_Engine.Run(levelling);
+  }
+  result = m_Settings.GetQuantity() == Quantity::UnwrappedPhase ? result : ToLength(*result);
+  const float fill = m_Settings.GetFillValue();
+  m_Engine.Emit(SeriesEngine::Result, std::isnan(fill) ? result : m_Filling.Take(*result, Quantity::Unchanged, fill));
+}
+
+template void
+UnwrappingStages::Compute(const DeviceReal &, std::size_t, const std::array<double, 2> &);
+template void
+UnwrappingStages::Compute(const DeviceField &, std::size_t, const std::array<double, 2> &);
+
+void
+UnwrappingStages::Conclude(OpticsFindings & all) const
+{
+  for (const char * key : { "residues", "jumps", "iterations", "solver_iterations", "islands" })
+  {
+    Summarise(m_Engine, key, all);
+  }
+  ConcludeMasked(m_Engine, all);
+  const auto [converged, count] = Summarise(m_Engine, "converged", all);
+  all.Set("converged", converged == count);
+  if (converged < count)
+  {
+    all.Warn(Text("unwrapping did not converge",
+                  count > 1 ? Text(" in ", count - converged, " of ", count, " frames") : "",
+                  all.Has("jumps")
+                    ? "; the result is congruent, and more `MaximumNumberOfOuterIterations` may lower its jumps"
+                    : "; raise `MaximumNumberOfSolverIterations`"));
+  }
+}
+} // namespace itk::optics

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsUnwrappingStages_h
+#define itkOpticsUnwrappingStages_h
+
+#include "Workflow/detail/FrameLoader.h"
+#include "Workflow/detail/QuantityStage.h"
+#include "itkPhaseWorkflowBase.h"
+
+namespace itk::optics
+{
+inline bool
+IsUnwrapped(Quantity quantity)
+{
+  return quantity == Quantity::UnwrappedPhase || quantity == Quantity::OpticalPath || quantity == Quantity::Thickness;
+}
+
+/** Notes the masked pixels of all frames, and warns if they are all there is. */
+void
+ConcludeMasked(const SeriesEngine & engine, OpticsFindings & all);
+
+/** What is done to each frame of wrapped phase: unwrap it, level it, turn it into a length. */
+class UnwrappingStages
+{
+public:
+  UnwrappingStages(SeriesEngine & engine, const PhaseWorkflowBase & settings)
+    : m_Engine(engine)
+    , m_Settings(settings)
+    , m_Filling(engine)
+  {}
+
+  /** Throws a UsageError if the quantity lacks a setting. */
+  void
+  CheckSettings() const;
+
+  /** Declares the outputs, on `grid`, for frames of so many slices. `usualOrder` stands in for BackgroundOrder. */
+  void
+  Prepare(const SeriesHeader & grid, std::size_t slices, std::optional<unsigned int> usualOrder = {});
+
+  /** Null if there is none. */
+  const MaskImage *
+  Mask(std::size_t frame)
+  {
+    return m_Mask.Get(frame);
+  }
+
+  /** Emits the outputs. For real input, `range` has the values of -pi and pi. */
+  template <typename TPixel>
+  void
+  Compute(const OpticsDeviceImage<TPixel, 3> & wrapped, std::size_t frame, const std::array<double, 2> & range = {});
+
+  void
+  Conclude(OpticsFindings & all) const;
+
+private:
+  template <typename TFilter, typename TWrapped>
+  const DeviceReal *
+  Unwrap(const TWrapped & wrapped, std::size_t frame, const std::array<double, 2> & range);
+
+  const DeviceReal *
+  ToLength(const DeviceReal & phase);
+
+  SeriesEngine &              m_Engine;
+  const PhaseWorkflowBase &   m_Settings;
+  Companion<MaskImage>        m_Mask;
+  Companion<RealImage>        m_Weights;
+  Companion<MaskImage>        m_BackgroundMask;
+  std::optional<unsigned int> m_BackgroundOrder;
+  QuantityStage               m_Filling;
+};
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkSpeckleWorkflow_h
+#define itkSpeckleWorkflow_h
+
+#include "itkTelescopeWorkflowBase.h"
+#include "itkWorkflowEnums.h"
+
+namespace itk
+{
+/** \class SpeckleWorkflow
+ * \brief Takes a burst of short exposures to the image of a perfect telescope: `itk-optics speckle`.
+ *
+ * The whole burst is one frame of the result, so it is held in memory: 8 and 16-bit frames as they are, and others as
+ * float32. Without a reference star or a given seeing, r0 is fitted for each tile.
+ *
+ * \sa BispectrumSpeckleMaskingFilter, ShiftAndAddImageFilter
+ * \ingroup Optics
+ */
+class SpeckleWorkflow : public TelescopeWorkflowBase
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(SpeckleWorkflow);
+
+  using Self = SpeckleWorkflow;
+  using Superclass = TelescopeWorkflowBase;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(SpeckleWorkflow);
+
+  /** The bispectrum by default. Shift-and-add needs no telescope. */
+  itkOpticsSettingMacro(Restoration, WorkflowEnums::Restoration, WorkflowEnums::Restoration::Bispectrum);
+
+  /** A burst of a single star in the same seeing. */
+  itkOpticsSeriesInputMacro(ReferenceStar);
+
+  /** Dark frames; and flat frames as recorded, or a gain table. Each pixel is averaged over the middle half of its
+   * values. */
+  itkOpticsSeriesInputMacro(Dark);
+  itkOpticsSeriesInputMacro(Flat);
+
+  /** On by default. Turn it off for a flat that has had its dark taken off already. */
+  itkOpticsSwitchMacro(FlatIncludesDark, true);
+
+  /** Even, and 256 by default. */
+  itkOpticsSettingMacro(TileSize, unsigned int, 256);
+
+  /** The least overlap of tiles. The default is 0.65. */
+  itkOpticsSettingMacro(TileOverlap, double, 0.65);
+
+  /** The share of the frames to use, the sharpest first. The default is 1. */
+  itkOpticsSettingMacro(SelectedFraction, double, 1);
+
+  /** The default aligns each tile after the whole frames. */
+  itkOpticsSettingMacro(Alignment, WorkflowEnums::Alignment, WorkflowEnums::Alignment::Tiles);
+
+  /** On by default. Spikes must be kept if they are single photons. */
+  itkOpticsSwitchMacro(RemoveSpikes, true);
+
+  /** The bispectrum's greatest shift. The default is 5. */
+  itkOpticsSettingMacro(ShiftLimit, unsigned int, 5);
+
+  /** Least-squares sweeps over the phases. The default is 12. */
+  itkOpticsSettingMacro(NumberOfRefinements, unsigned int, 12);
+
+  /** The default is 1, and 0 is no filter. */
+  itkOpticsSettingMacro(NoiseFilterStrength, double, 1);
+
+  /** Also divides by the telescope's own transfer function. */
+  itkOpticsSwitchMacro(Deconvolve, false);
+
+  /** Caps the work area, in bytes. Zero, the default, stands for 256 MB on the CPU and 2 GB on a GPU. */
+  itkOpticsSettingMacro(MemoryLimit, SizeValueType, 0);
+
+protected:
+  SpeckleWorkflow();
+  ~SpeckleWorkflow() override = default;
+};
+} // namespace itk
+
+#endif

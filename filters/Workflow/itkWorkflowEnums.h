@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkWorkflowEnums_h
+#define itkWorkflowEnums_h
+
+#include <cstdint>
+#include <iosfwd>
+
+namespace itk
+{
+/** \class WorkflowEnums
+ * \brief The choices of the workflows.
+ * \ingroup Optics
+ */
+class WorkflowEnums
+{
+public:
+  /** What a result holds. Each workflow offers some of them. */
+  enum class Quantity : std::uint8_t
+  {
+    Unchanged,
+    Amplitude,
+    Intensity,
+    WrappedPhase,
+    Field,
+    UnwrappedPhase,
+    OpticalPath,
+    Thickness,
+    Spectral,
+    XYZ,
+    SRGB
+  };
+
+  /** What is taken off the phase of a field. */
+  enum class Flattening : std::uint8_t
+  {
+    Off,
+    Offset,
+    Tilt,
+    Curvature
+  };
+
+  enum class Unwrapping : std::uint8_t
+  {
+    MinimumLpNorm,
+    LeastSquares
+  };
+
+  enum class LensModel : std::uint8_t
+  {
+    Diffraction,
+    PSF,
+    RayTrace,
+    NoBlur
+  };
+
+  enum class Restoration : std::uint8_t
+  {
+    Bispectrum,
+    ShiftAndAdd
+  };
+
+  /** Each tile after the whole frames, just those, or nothing. */
+  enum class Alignment : std::uint8_t
+  {
+    Tiles,
+    Frames,
+    Off
+  };
+};
+
+std::ostream &
+operator<<(std::ostream & out, WorkflowEnums::Quantity value);
+std::ostream &
+operator<<(std::ostream & out, WorkflowEnums::Flattening value);
+std::ostream &
+operator<<(std::ostream & out, WorkflowEnums::Unwrapping value);
+std::ostream &
+operator<<(std::ostream & out, WorkflowEnums::LensModel value);
+std::ostream &
+operator<<(std::ostream & out, WorkflowEnums::Restoration value);
+std::ostream &
+operator<<(std::ostream & out, WorkflowEnums::Alignment value);
+} // namespace itk
+
+#endif
