@@ -12,7 +12,8 @@ include(Macros.cmake)
 # Each submodule takes SWIG and the compiler twenty seconds before its first class. So there is one for each domain,
 # which includes the .wrap files of its classes. Core comes last: its base class is wrapped for the types of the others.
 set(WRAPPER_LIBRARY_SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/Submodules)
-set(WRAPPER_SUBMODULE_ORDER itkOpticsHolography itkOpticsPhase itkOpticsCamera itkOpticsSpeckle itkOpticsFITS itkOpticsCore)
+set(WRAPPER_SUBMODULE_ORDER itkOpticsHolography itkOpticsPhase itkOpticsCamera itkOpticsSpeckle itkOpticsWorkflow
+                            itkOpticsFITS itkOpticsCore)
 itk_auto_load_submodules()
 
 # ITK watches only the headers of a folder named include.

@@ -11,7 +11,7 @@ import textwrap
 from pathlib import Path
 
 COMMENT = re.compile(r"/\*\*(.*?)\*/", re.DOTALL)
-PROPERTY = re.compile(r"(?:itkOptics\w*(?:Parameter|SetInput)Macro|declare)\((\w+),")
+PROPERTY = re.compile(r"(?:itkOptics\w*(?:Parameter|Input|Setting|Switch|Optional)Macro|declare)\((\w+)[,)]")
 ACCESSOR = re.compile(r"itk(Set|Get)\w*Macro\((\w+),")
 METHOD = re.compile(r"^  ([A-Z]\w*)\(", re.MULTILINE)
 

@@ -5,6 +5,7 @@
 
 #include "itkOpticsDeviceImage.h"
 #include "itkOpticsPixelContainer.h"
+#include "itkOpticsSeriesFilter.h"
 
 namespace itk
 {
@@ -25,7 +26,7 @@ bool
 VisitWithPixels(DataObject * image, const TVisit & visit)
 {
   return VisitAs<OpticsDeviceImage<TPixels, 2>..., OpticsDeviceImage<TPixels, 3>...>(image, visit) ||
-         VisitAs<Image<TPixels, 2>..., Image<TPixels, 3>...>(image, visit);
+         VisitAs<Image<TPixels, 2>..., Image<TPixels, 3>..., Image<TPixels, 4>...>(image, visit);
 }
 
 /** Calls visit with the image as its own type. */
@@ -35,8 +36,7 @@ Visit(DataObject * image, const TVisit & visit)
 {
   using Single = std::complex<float>;
   using Double = std::complex<double>;
-  if (!VisitWithPixels<float, Single, unsigned char, unsigned short, short, double, Double>(image, visit) &&
-      !VisitAs<Image<Single, 4>, Image<Double, 4>>(image, visit))
+  if (!VisitWithPixels<float, Single, unsigned char, unsigned short, short, double, Double>(image, visit))
   {
     throw std::invalid_argument("the pixels of this type of image cannot be exchanged");
   }
@@ -97,6 +97,36 @@ ExportFrom(OpticsDeviceImage<TPixel, VDimension> & image, std::uintptr_t cudaStr
 {
   return image.ExportPixels(cudaStream);
 }
+
+PyObject *
+ToPython(bool truth)
+{
+  return PyBool_FromLong(truth ? 1 : 0);
+}
+
+PyObject *
+ToPython(double number)
+{
+  return std::abs(number) < 1e15 && number == std::floor(number) ? PyLong_FromDouble(number)
+                                                                 : PyFloat_FromDouble(number);
+}
+
+PyObject *
+ToPython(const std::string & text)
+{
+  return PyUnicode_DecodeFSDefault(text.c_str());
+}
+
+PyObject *
+ToPython(const std::vector<double> & numbers)
+{
+  PyObject * list = PyList_New(static_cast<Py_ssize_t>(numbers.size()));
+  for (std::size_t i = 0; i < numbers.size(); ++i)
+  {
+    PyList_SetItem(list, static_cast<Py_ssize_t>(i), ToPython(numbers[i]));
+  }
+  return list;
+}
 } // namespace
 
 void
@@ -117,6 +147,20 @@ PyOpticsBridge::Export(DataObject * image, unsigned long cudaStream)
     delete static_cast<Owner *>(PyCapsule_GetPointer(capsule, nullptr));
   });
   return Py_BuildValue("NN", address, keeper);
+}
+
+PyObject *
+PyOpticsBridge::GetFindings(const ProcessObject * workflow)
+{
+  const OpticsFindings findings = dynamic_cast<const OpticsSeriesFilter &>(*workflow).GetFindings();
+  PyObject *           all = PyDict_New();
+  for (const auto & [key, value] : findings.GetEntries())
+  {
+    PyObject * item = std::visit([](const auto & held) { return ToPython(held); }, value);
+    PyDict_SetItemString(all, key.c_str(), item);
+    Py_DecRef(item);
+  }
+  return all;
 }
 
 void

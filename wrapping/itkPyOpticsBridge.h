@@ -2,7 +2,7 @@
 #ifndef itkPyOpticsBridge_h
 #define itkPyOpticsBridge_h
 
-#include "itkDataObject.h"
+#include "itkProcessObject.h"
 
 // The wrapping's parser knows a Python object only by this name.
 struct _object; // NOLINT(bugprone-reserved-identifier)
@@ -24,6 +24,10 @@ public:
   /** The address of the pixels, and an object that keeps them alive. See OpticsDeviceImage::ExportPixels. */
   static PyObject *
   Export(DataObject * image, unsigned long cudaStream);
+
+  /** Those of an OpticsSeriesFilter, as a dict. */
+  static PyObject *
+  GetFindings(const ProcessObject * workflow);
 
   /** Keeps the pool of pinned memory when its last filter goes. Pinning a result takes longer than computing it, and a
    * function makes a new filter for each call. */

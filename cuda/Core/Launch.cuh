@@ -116,7 +116,7 @@ ForEachPixel(Context & context, int width, int height, const TOperation & operat
          operation);
 }
 
-/** The same, for an operation that reads memory along x and writes it along y. */
+/** Launches an operation that reads memory along x and writes it along y. */
 template <typename TOperation>
 void
 ForEachPixelTransposing(Context & context, int width, int height, const TOperation & operation)

@@ -95,6 +95,15 @@ protected:
     os << indent << "IrradianceFormula: " << this->GetIrradianceFormula() << '\n';
   }
 
+  /** For the models that blur. */
+  void
+  PrintPadding(std::ostream & os, Indent indent) const
+  {
+    os << indent << "Padding: " << m_Settings.padding << '\n';
+    os << indent << "PadWith: " << m_Settings.padWith << '\n';
+    os << indent << "CropToScene: " << m_Settings.crops << '\n';
+  }
+
   optics::CameraSettings m_Settings;
   optics::Shot           m_Shot;
 

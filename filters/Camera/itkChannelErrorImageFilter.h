@@ -4,7 +4,7 @@
 
 #include "Camera/detail/Colours.h"
 #include "itkOpticsSpectrum.h"
-#include "itkPlanarImageFilterBase.h"
+#include "itkSpectralImageFilterBase.h"
 
 #include <numeric>
 
@@ -23,13 +23,13 @@ namespace itk
  * \ingroup Optics
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 2>>
-class ITK_TEMPLATE_EXPORT ChannelErrorImageFilter : public PlanarImageFilterBase<TInputImage, TOutputImage>
+class ITK_TEMPLATE_EXPORT ChannelErrorImageFilter : public SpectralImageFilterBase<TInputImage, TOutputImage>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(ChannelErrorImageFilter);
 
   using Self = ChannelErrorImageFilter;
-  using Superclass = PlanarImageFilterBase<TInputImage, TOutputImage>;
+  using Superclass = SpectralImageFilterBase<TInputImage, TOutputImage>;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
 

@@ -2,7 +2,8 @@
 #ifndef itkDiffractionLimitedOpticsImageFilter_h
 #define itkDiffractionLimitedOpticsImageFilter_h
 
-#include "itkFourierOpticsImageFilterBase.h"
+#include "Camera/detail/Convolver.h"
+#include "itkThinLensImageFilterBase.h"
 
 namespace itk
 {
@@ -20,18 +21,32 @@ namespace itk
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 3>>
 class ITK_TEMPLATE_EXPORT DiffractionLimitedOpticsImageFilter
-  : public FourierOpticsImageFilterBase<TInputImage, TOutputImage>
+  : public ThinLensImageFilterBase<TInputImage, TOutputImage>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(DiffractionLimitedOpticsImageFilter);
 
   using Self = DiffractionLimitedOpticsImageFilter;
-  using Superclass = FourierOpticsImageFilterBase<TInputImage, TOutputImage>;
+  using Superclass = ThinLensImageFilterBase<TInputImage, TOutputImage>;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
 
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(DiffractionLimitedOpticsImageFilter);
+
+  itkOpticsPaddingMacro();
+
+  /** Pixels too coarse for the OTF ring beside bright points, to below zero. Clipping that adds light, and is
+   * off by default. */
+  itkOpticsParameterMacro(ClipNegatives, bool, m_ClipNegatives);
+  itkBooleanMacro(ClipNegatives);
+
+  /** With the padding, once the output's information is updated. */
+  Size<2>
+  GetPaddedSize() const
+  {
+    return MakeSize(this->m_Shot.padded[0], this->m_Shot.padded[1]);
+  }
 
 protected:
   DiffractionLimitedOpticsImageFilter() = default;
@@ -48,8 +63,20 @@ protected:
   void
   ComputeBands(const optics::CameraRun & run) override
   {
-    this->m_Convolver.Diffract(run, this->m_Shot, this->GetFNumber(), this->GetClipNegatives());
+    m_Convolver.Diffract(run, this->m_Shot, this->GetFNumber(), this->GetClipNegatives());
   }
+
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
+  {
+    Superclass::PrintSelf(os, indent);
+    this->PrintPadding(os, indent);
+    os << indent << "ClipNegatives: " << m_ClipNegatives << '\n';
+  }
+
+private:
+  optics::Convolver m_Convolver;
+  bool              m_ClipNegatives{};
 };
 } // namespace itk
 

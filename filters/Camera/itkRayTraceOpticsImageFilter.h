@@ -113,9 +113,7 @@ protected:
     os << indent << "Lens: " << this->GetLens() << '\n';
     os << indent << "Rotation: " << this->GetRotation() << '\n';
     os << indent << "UseNearestWavelength: " << this->GetUseNearestWavelength() << '\n';
-    os << indent << "Padding: " << this->GetPadding() << '\n';
-    os << indent << "PadWith: " << this->GetPadWith() << '\n';
-    os << indent << "CropToScene: " << this->GetCropToScene() << '\n';
+    this->PrintPadding(os, indent);
   }
 
 private:

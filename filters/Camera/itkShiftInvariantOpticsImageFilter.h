@@ -2,9 +2,10 @@
 #ifndef itkShiftInvariantOpticsImageFilter_h
 #define itkShiftInvariantOpticsImageFilter_h
 
+#include "Camera/detail/Convolver.h"
 #include "Camera/detail/SampledBlur.h"
 #include "Core/detail/HostDevice.h"
-#include "itkFourierOpticsImageFilterBase.h"
+#include "itkThinLensImageFilterBase.h"
 
 namespace itk
 {
@@ -25,14 +26,13 @@ namespace itk
  * \ingroup Optics
  */
 template <typename TInputImage, typename TOutputImage = Image<float, 3>>
-class ITK_TEMPLATE_EXPORT ShiftInvariantOpticsImageFilter
-  : public FourierOpticsImageFilterBase<TInputImage, TOutputImage>
+class ITK_TEMPLATE_EXPORT ShiftInvariantOpticsImageFilter : public ThinLensImageFilterBase<TInputImage, TOutputImage>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(ShiftInvariantOpticsImageFilter);
 
   using Self = ShiftInvariantOpticsImageFilter;
-  using Superclass = FourierOpticsImageFilterBase<TInputImage, TOutputImage>;
+  using Superclass = ThinLensImageFilterBase<TInputImage, TOutputImage>;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
 
@@ -73,6 +73,20 @@ public:
   /** Gives a band outside the table its nearest slice. Off by default, when it is an error. */
   itkOpticsParameterMacro(UseNearestWavelength, bool, this->m_Settings.holdsEnds);
   itkBooleanMacro(UseNearestWavelength);
+
+  itkOpticsPaddingMacro();
+
+  /** Pixels too coarse for the OTF ring beside bright points, to below zero. Clipping that adds light, and is
+   * off by default. */
+  itkOpticsParameterMacro(ClipNegatives, bool, m_ClipNegatives);
+  itkBooleanMacro(ClipNegatives);
+
+  /** With the padding, once the output's information is updated. */
+  Size<2>
+  GetPaddedSize() const
+  {
+    return MakeSize(this->m_Shot.padded[0], this->m_Shot.padded[1]);
+  }
 
 protected:
   ShiftInvariantOpticsImageFilter() = default;
@@ -118,13 +132,15 @@ protected:
         m_CheckedStamp = m_Model.stamp;
       }
     }
-    this->m_Convolver.Blur(run, this->m_Shot, m_Model, this->GetClipNegatives());
+    m_Convolver.Blur(run, this->m_Shot, m_Model, this->GetClipNegatives());
   }
 
   void
   PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
+    this->PrintPadding(os, indent);
+    os << indent << "ClipNegatives: " << m_ClipNegatives << '\n';
     os << indent
        << "Blur: " << std::array{ "none", "Gaussian", "pillbox", "PSF", "OTF" }.at(static_cast<std::size_t>(m_Kind))
        << '\n';
@@ -133,6 +149,8 @@ protected:
   }
 
 private:
+  optics::Convolver m_Convolver;
+  bool              m_ClipNegatives{};
   using Kind = optics::BlurModel::Kind;
 
   static constexpr const char * TableName = "PSF or OTF";

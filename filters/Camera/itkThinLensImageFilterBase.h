@@ -11,6 +11,9 @@ namespace itk
  *
  * A scene at the distance d is imaged at v = f d / (d - f), with a pitch of 2 v tan(FieldOfView / 2) / columns.
  *
+ * A model that blurs multiplies each band's spectrum by an OTF, \f$ E' = \mathcal{F}^{-1} \{ H \mathcal{F} E \} \f$,
+ * where E is the padded output of RadianceToIrradianceImageFilter. Light that spreads beyond the padding wraps round.
+ *
  * For blur alone, of an image that is irradiance already: set IrradianceFormula to None and FallOff off, and leave
  * FieldOfView. Focal length and distance are then not needed.
  *

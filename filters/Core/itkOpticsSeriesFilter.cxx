@@ -12,7 +12,8 @@ using optics::SeriesEngine;
 
 namespace
 {
-/** Gives an output of any type memory for its buffered region. As in stock filters, the last run's is written over. */
+/** Gives an output of any type memory for its buffered region. The last run's is written over unless another holds it.
+ */
 template <typename... TPixels>
 void
 LeasePixels(ImageBase<3> & output, optics::HostPool & pool)
@@ -20,7 +21,7 @@ LeasePixels(ImageBase<3> & output, optics::HostPool & pool)
   const SizeValueType count = output.GetBufferedRegion().GetNumberOfPixels();
   const auto          lease = [&](auto * image) {
     using Pixel = typename std::remove_pointer_t<decltype(image)>::PixelType;
-    if (image && image->GetPixelContainer()->Size() != count)
+    if (image && (image->GetPixelContainer()->Size() != count || image->GetPixelContainer()->GetReferenceCount() > 1))
     {
       if (!optics::HostMemoryHolds(static_cast<double>(count) * sizeof(Pixel)))
       {

@@ -2,94 +2,74 @@
 #ifndef itkFreeSpaceImageFilterBase_h
 #define itkFreeSpaceImageFilterBase_h
 
-#include "itkHologramImageFilterBase.h"
+#include "Holography/detail/HologramAxes.h"
 #include "itkHolographyEnums.h"
 
 namespace itk
 {
 /** \class FreeSpaceImageFilterBase
- * \brief The method, the padding and the illumination of every filter that propagates.
+ * \brief The light, the sampling, the method and the padding of every filter that propagates.
+ *
+ * Lengths are in millimetres (see OpticsUnits). The input is one plane, 2D or W x H x 1, real or complex. The optical
+ * axis goes through the pixel at size / 2, counted from the start of its region.
+ *
  * \ingroup Optics
  */
 template <typename TInputImage, typename TOutputImage>
-class ITK_TEMPLATE_EXPORT FreeSpaceImageFilterBase : public HologramImageFilterBase<TInputImage, TOutputImage>
+class ITK_TEMPLATE_EXPORT FreeSpaceImageFilterBase : public OpticsImageFilter<TInputImage, TOutputImage>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(FreeSpaceImageFilterBase);
 
   using Self = FreeSpaceImageFilterBase;
-  using Superclass = HologramImageFilterBase<TInputImage, TOutputImage>;
+  using Superclass = OpticsImageFilter<TInputImage, TOutputImage>;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
 
   itkOverrideGetNameOfClassMacro(FreeSpaceImageFilterBase);
 
+  static_assert(TInputImage::ImageDimension >= 2, "A hologram has two axes.");
+
+  using PitchType = Vector<double, 2>;
+  using ApertureType = ImageRegion<2>;
   using MethodEnum = HolographyEnums::Method;
 
-  /** The default is the angular spectrum. */
+  /** The wavelength in vacuum. Required. */
+  itkOpticsParameterMacro(Wavelength, double, m_Settings.light.wavelength);
+
+  /** The refractive index of the medium. The default is 1. */
+  itkOpticsParameterMacro(RefractiveIndex, double, m_Settings.light.refractiveIndex);
+
+  /** The pixel pitch along x and y. Zero, the default, takes the input's spacing. */
+  itkOpticsParameterMacro(PixelPitch, const PitchType &, m_PixelPitch);
   void
-  SetMethod(MethodEnum method)
+  SetPixelPitch(double pitch)
   {
-    this->SetParameter(m_Settings.method, method);
+    this->SetPixelPitch(MakeVector(pitch, pitch));
   }
-  MethodEnum
-  GetMethod() const
-  {
-    return m_Settings.method;
-  }
+
+  /** The part of the hologram to look through, in the input's indices. Empty, the default, is all of it. */
+  itkOpticsParameterMacro(Aperture, const ApertureType &, m_Aperture);
+
+  /** The default is the angular spectrum. */
+  itkOpticsParameterMacro(Method, MethodEnum, m_Settings.method);
 
   /** The margin on each side, as a fraction of the size, rounded up to a fast FFT length: 0.5 doubles the window.
    * The direct method returns the whole window at a finer pitch; the others crop it. The default is none. */
-  void
-  SetPadding(double fraction)
-  {
-    this->SetParameter(m_Settings.padding, fraction);
-  }
-  double
-  GetPadding() const
-  {
-    return m_Settings.padding;
-  }
+  itkOpticsParameterMacro(Padding, double, m_Settings.padding);
 
   /** Fills the margin, and what lies outside the aperture, with the mean instead of zero, so that the edge of an
    * in-line hologram does not diffract. The direct method ignores it. */
-  void
-  SetPadWithMean(bool on)
-  {
-    this->SetParameter(m_Settings.padWithMean, on);
-  }
-  bool
-  GetPadWithMean() const
-  {
-    return m_Settings.padWithMean;
-  }
+  itkOpticsParameterMacro(PadWithMean, bool, m_Settings.padWithMean);
   itkBooleanMacro(PadWithMean);
 
   /** Subtracts the mean over the aperture first, which suppresses the zero order of a raw frame. */
-  void
-  SetRemoveMean(bool on)
-  {
-    this->SetParameter(m_Settings.removeMean, on);
-  }
-  bool
-  GetRemoveMean() const
-  {
-    return m_Settings.removeMean;
-  }
+  itkOpticsParameterMacro(RemoveMean, bool, m_Settings.removeMean);
   itkBooleanMacro(RemoveMean);
 
   /** Drops the waves that would move sideways by more than half the window and wrap round. The direct method
    * ignores it. */
-  void
-  SetBandLimit(bool on)
-  {
-    this->SetParameter(m_Settings.bandLimit, on);
-  }
-  bool
-  GetBandLimit() const
-  {
-    return m_Settings.bandLimit;
-  }
+  itkOpticsParameterMacro(BandLimit, bool, m_Settings.bandLimit);
   itkBooleanMacro(BandLimit);
 
   /** How far in front of the input plane a point source lies, on the optical axis; zero, the default, is a plane wave.
@@ -151,7 +131,9 @@ protected:
   optics::PropagationSettings m_Settings;
 
 private:
-  std::string m_SamplingWarning;
+  PitchType    m_PixelPitch{};
+  ApertureType m_Aperture;
+  std::string  m_SamplingWarning;
 };
 } // namespace itk
 

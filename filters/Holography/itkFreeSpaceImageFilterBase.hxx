@@ -9,8 +9,7 @@ void
 FreeSpaceImageFilterBase<TInputImage, TOutputImage>::ResolveSettings(Geometry &                    geometry,
                                                                      std::initializer_list<double> distances)
 {
-  m_Settings.light = this->GetLightPath();
-  m_Settings.axes = this->ResolveAxes(geometry);
+  m_Settings.axes = optics::ResolveAxes(geometry, m_PixelPitch, m_Aperture);
   std::string warning;
   for (auto distance = std::rbegin(distances); distance != std::rend(distances); ++distance)
   {
@@ -58,6 +57,10 @@ void
 FreeSpaceImageFilterBase<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
 {
   Superclass::PrintSelf(os, indent);
+  os << indent << "Wavelength: " << this->GetWavelength() << '\n';
+  os << indent << "RefractiveIndex: " << this->GetRefractiveIndex() << '\n';
+  os << indent << "PixelPitch: " << m_PixelPitch << '\n';
+  os << indent << "Aperture: " << m_Aperture.GetIndex() << ' ' << m_Aperture.GetSize() << '\n';
   os << indent << "Method: " << m_Settings.method << '\n';
   os << indent << "Padding: " << m_Settings.padding << '\n';
   os << indent << "PadWithMean: " << (m_Settings.padWithMean ? "On" : "Off") << '\n';

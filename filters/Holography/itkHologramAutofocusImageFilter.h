@@ -95,8 +95,8 @@ protected:
   ComputeOutputGeometry(Geometry & geometry) override
   {
     Geometry copy = geometry;
-    this->m_Settings.light = this->GetLightPath();
-    this->m_Settings.axes = this->ResolveAxes(copy);
+    this->m_Settings.light.distance = optics::Unset;
+    this->m_Settings.axes = optics::ResolveAxes(copy, this->GetPixelPitch(), this->GetAperture());
     const auto & corner = m_RegionOfInterest.GetIndex();
     m_Search.Configure(this->m_Settings,
                        std::is_arithmetic_v<typename TInputImage::PixelType>,
@@ -128,8 +128,6 @@ protected:
   }
 
 private:
-  using Superclass::SetDistance;
-
   std::array<double, 2>       m_Range{ optics::Unset, optics::Unset };
   ObjectTypeEnum              m_ObjectType{ ObjectTypeEnum::Amplitude };
   ImageRegion<2>              m_RegionOfInterest;

@@ -65,7 +65,7 @@ public:
   /** Of the disc, in cycles a pixel. Zero, the default, is a third of the carrier, or more for a spread sideband. */
   itkOpticsParameterMacro(Radius, double, m_Demodulator.given.radius);
 
-  /** The same recording without the sample. The field is divided by its field, from the same sideband. */
+  /** A recording without the sample. The field is divided by its field, from the same sideband. */
   itkOpticsSetInputMacro(ReferenceImage, "reference hologram", TInputImage);
 
   /** Those of the last run. Setting them saves the search in later frames. */

@@ -30,6 +30,9 @@ public:
 
   using typename Superclass::PitchType;
 
+  /** How far the field is carried forward; a negative distance carries it back. Required. */
+  itkOpticsParameterMacro(Distance, double, m_Distance);
+
   /** Zero, the default, is the pitch that the method itself yields. */
   void
   SetOutputPitch(const PitchType & pitch)
@@ -80,6 +83,7 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
+    os << indent << "Distance: " << m_Distance << '\n';
     os << indent << "OutputPitch: " << this->GetOutputPitch() << '\n';
     os << indent << "OutputSize: " << this->GetOutputSize() << '\n';
     os << indent << "OutputCentre: " << this->GetOutputCentre() << '\n';
@@ -88,6 +92,7 @@ protected:
   optics::FocusSweep m_Sweep;
 
 private:
+  double    m_Distance{ optics::Unset };
   PitchType m_OutputPitch{};
   Size<2>   m_OutputSize{};
   PitchType m_OutputCentre{};

@@ -8,7 +8,7 @@
 namespace itk
 {
 /** \class PropagationImageFilterBase
- * \brief The memory limit and the geometry that FresnelPropagationImageFilter and HologramViewImageFilter share.
+ * \brief The distance and the memory limit that FresnelPropagationImageFilter and HologramViewImageFilter share.
  * \ingroup Optics
  */
 template <typename TInputImage, typename TOutputImage>
@@ -23,6 +23,9 @@ public:
   using ConstPointer = SmartPointer<const Self>;
 
   itkOverrideGetNameOfClassMacro(PropagationImageFilterBase);
+
+  /** How far the field is carried forward; a negative distance carries it back. Required. */
+  itkOpticsParameterMacro(Distance, double, m_Distance);
 
   /** The most GPU memory to take, in bytes; zero, the default, sets no limit. If the work does not fit under it, or
    * in what the GPU has free, the field stays on the host and goes through the GPU by rows and columns. The CPU
@@ -62,10 +65,14 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
+    os << indent << "Distance: " << m_Distance << '\n';
     os << indent << "MemoryLimit: " << this->GetMemoryLimit() << '\n';
   }
 
   optics::Propagator m_Propagator;
+
+private:
+  double m_Distance{ optics::Unset };
 };
 } // namespace itk
 

@@ -2,8 +2,8 @@
 #ifndef itkSubApertureImageFilter_h
 #define itkSubApertureImageFilter_h
 
+#include "Holography/detail/HologramAxes.h"
 #include "Holography/detail/SubAperture.h"
-#include "itkHologramImageFilterBase.h"
 
 namespace itk
 {
@@ -22,13 +22,13 @@ namespace itk
  * \ingroup Optics
  */
 template <typename TInputImage, typename TOutputImage = Image<std::complex<float>, TInputImage::ImageDimension>>
-class ITK_TEMPLATE_EXPORT SubApertureImageFilter : public HologramImageFilterBase<TInputImage, TOutputImage>
+class ITK_TEMPLATE_EXPORT SubApertureImageFilter : public OpticsImageFilter<TInputImage, TOutputImage>
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(SubApertureImageFilter);
 
   using Self = SubApertureImageFilter;
-  using Superclass = HologramImageFilterBase<TInputImage, TOutputImage>;
+  using Superclass = OpticsImageFilter<TInputImage, TOutputImage>;
   using Pointer = SmartPointer<Self>;
   using ConstPointer = SmartPointer<const Self>;
 
@@ -37,6 +37,25 @@ public:
 
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(SubApertureImageFilter);
+
+  using PitchType = Vector<double, 2>;
+  using ApertureType = ImageRegion<2>;
+
+  /** Those of the propagation that follows, in millimetres. Wavelength and distance are required. */
+  itkOpticsParameterMacro(Wavelength, double, m_SubAperture.light.wavelength);
+  itkOpticsParameterMacro(Distance, double, m_SubAperture.light.distance);
+  itkOpticsParameterMacro(RefractiveIndex, double, m_SubAperture.light.refractiveIndex);
+
+  /** The pixel pitch along x and y. Zero, the default, takes the input's spacing. */
+  itkOpticsParameterMacro(PixelPitch, const PitchType &, m_PixelPitch);
+  void
+  SetPixelPitch(double pitch)
+  {
+    this->SetPixelPitch(MakeVector(pitch, pitch));
+  }
+
+  /** The part of the hologram to look through, in the input's indices. Empty, the default, is all of it. */
+  itkOpticsParameterMacro(Aperture, const ApertureType &, m_Aperture);
 
 protected:
   using typename Superclass::Geometry;
@@ -47,8 +66,7 @@ protected:
   void
   ComputeOutputGeometry(Geometry & geometry) override
   {
-    m_SubAperture.light = this->GetLightPath();
-    m_SubAperture.axes = this->ResolveAxes(geometry);
+    m_SubAperture.axes = optics::ResolveAxes(geometry, m_PixelPitch, m_Aperture);
     m_SubAperture.Validate();
   }
 
@@ -58,7 +76,20 @@ protected:
     m_SubAperture.Run(data);
   }
 
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
+  {
+    Superclass::PrintSelf(os, indent);
+    os << indent << "Distance: " << this->GetDistance() << '\n';
+    os << indent << "Wavelength: " << this->GetWavelength() << '\n';
+    os << indent << "RefractiveIndex: " << this->GetRefractiveIndex() << '\n';
+    os << indent << "PixelPitch: " << m_PixelPitch << '\n';
+    os << indent << "Aperture: " << m_Aperture.GetIndex() << ' ' << m_Aperture.GetSize() << '\n';
+  }
+
 private:
+  PitchType           m_PixelPitch{};
+  ApertureType        m_Aperture;
   optics::SubAperture m_SubAperture;
 };
 } // namespace itk

@@ -46,6 +46,9 @@ public:
   using ConstraintEnum = HolographyEnums::Constraint;
   using SupportImageType = Image<unsigned char, TInputImage::ImageDimension>;
 
+  /** How far the field is carried forward; a negative distance carries it back. Required. */
+  itkOpticsParameterMacro(Distance, double, m_Distance);
+
   /** The default is an absorbing object. */
   itkOpticsParameterMacro(Constraint, ConstraintEnum, m_Remover.constraint);
 
@@ -87,11 +90,13 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override
   {
     Superclass::PrintSelf(os, indent);
+    os << indent << "Distance: " << m_Distance << '\n';
     os << indent << "Constraint: " << this->GetConstraint() << '\n';
     os << indent << "NumberOfIterations: " << this->GetNumberOfIterations() << '\n';
   }
 
 private:
+  double              m_Distance{ optics::Unset };
   optics::TwinRemover m_Remover;
 };
 } // namespace itk

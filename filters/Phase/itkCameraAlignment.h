@@ -43,7 +43,7 @@ public:
       m_InSpace ? optics::Chain(optics::InverseOf(Placement(camera)), optics::Chain(m_Map, Placement(output))) : m_Map);
   }
 
-  /** The same in space: the matrix and the offset of an AffineTransform, row by row. */
+  /** The alignment in space: the matrix and the offset of an AffineTransform, row by row. */
   template <unsigned int VDimension>
   MatrixType
   GetMatrixInSpace(const ImageBase<VDimension> & output, const ImageBase<VDimension> & camera) const

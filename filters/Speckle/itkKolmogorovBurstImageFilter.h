@@ -62,7 +62,7 @@ public:
   /** The distance in pixels over which the wavefront changes by 1 rad rms. Zero, the default, is no change at all. */
   itkOpticsPlainParameterMacro(IsoplanaticRadius, double, m_Settings.isoplanaticPixels);
 
-  /** The same seed gives the same burst, with the same standard library. */
+  /** A seed fixes the burst, for one standard library. */
   itkOpticsPlainParameterMacro(Seed, unsigned int, m_Settings.seed);
 
 protected:

@@ -289,9 +289,15 @@ private:
   }
 
   void
-  Prepare() override
+  CheckSettings() const override
   {
     RequireQuantity(m_Settings.GetQuantity(), { Quantity::Spectral, Quantity::XYZ, Quantity::SRGB });
+    ChooseModel();
+  }
+
+  void
+  Prepare() override
+  {
     const Model model = ChooseModel();
     findings.Set("model", Text(model));
     m_Scene = m_Stages.Prepare(MainInput(), m_Settings.GetWavelengths());

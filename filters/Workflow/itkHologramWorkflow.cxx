@@ -31,7 +31,7 @@ private:
   }
 
   void
-  CheckSettings() const
+  CheckSettings() const override
   {
     const Quantity quantity = m_Settings.GetQuantity();
     m_Settings.GetMakePicture()
@@ -146,7 +146,6 @@ private:
   void
   Prepare() override
   {
-    CheckSettings();
     m_Holograms.Prepare(Propagates());
     SeriesHeader      header = m_Holograms.Header();
     const std::size_t count = header.size[2];

@@ -146,10 +146,9 @@ private:
   }
 
   void
-  Prepare() override
+  CheckSettings() const override
   {
-    const Quantity quantity = m_Settings.GetQuantity();
-    RequireQuantity(quantity,
+    RequireQuantity(m_Settings.GetQuantity(),
                     { Quantity::UnwrappedPhase,
                       Quantity::OpticalPath,
                       Quantity::Thickness,
@@ -158,8 +157,14 @@ private:
                       Quantity::Intensity,
                       Quantity::Field });
     m_Unwrapping.CheckSettings();
-    SeriesHeader header = MainInput().header;
-    const auto   mixed = CameraInputs(*this, "MixedImage", header);
+  }
+
+  void
+  Prepare() override
+  {
+    const Quantity quantity = m_Settings.GetQuantity();
+    SeriesHeader   header = MainInput().header;
+    const auto     mixed = CameraInputs(*this, "MixedImage", header);
     SetFrameCount(header.size[2]);
     std::set<std::string> names;
     for (int camera = 0; camera < CameraCount; ++camera)

@@ -66,6 +66,7 @@ public:
   SetTransform(unsigned int camera, const CameraAlignment::TransformType * transform);
 
 #ifndef ITK_WRAPPING_PARSER
+#  ifndef ITK_WRAPPING_PARSER
   void
   SetAlignment(unsigned int camera, const std::optional<CameraAlignment> & alignment);
 
@@ -74,6 +75,7 @@ public:
   {
     return m_Alignments.at(camera);
   }
+#  endif
 #endif
 
   /** Masks calibration pixels from this value on. Unset, it is the brightest value of the calibration and of the first

@@ -93,7 +93,7 @@ private:
   }
 
   void
-  Prepare() override
+  CheckSettings() const override
   {
     if (UsesBispectrum())
     {
@@ -103,6 +103,11 @@ private:
     {
       throw UsageError("`Deconvolve` and `ReferenceStar` are for `Restoration` bispectrum");
     }
+  }
+
+  void
+  Prepare() override
+  {
     const SeriesHeader burst = MainInput().header;
     RequireBurst(burst);
     if (burst.size[2] < 2)

@@ -40,6 +40,7 @@ public:
   itkOpticsSettingMacro(SeeingRatio, double, 0);
 
 #ifndef ITK_WRAPPING_PARSER
+#  ifndef ITK_WRAPPING_PARSER
   /** Checks that the settings say the cut-off once and the seeing at most once, and gives them to a filter. */
   template <typename TFilter>
   void
@@ -57,6 +58,7 @@ public:
 
   void
   CheckTelescope() const;
+#  endif
 #endif
 
 protected:

@@ -59,10 +59,15 @@ public:
 
 private:
   void
-  Prepare() override
+  CheckSettings() const override
   {
     RequireQuantity(m_Settings.GetQuantity(), { Quantity::UnwrappedPhase, Quantity::OpticalPath, Quantity::Thickness });
     m_Stages.CheckSettings();
+  }
+
+  void
+  Prepare() override
+  {
     const SeriesInput input = MainInput();
     const std::size_t slices = m_Settings.GetSlicesAreFrames() ? 1 : input.header.SlicesPerVolume();
     m_Header = input.header;

@@ -41,7 +41,7 @@ public:
   /** Unwraps the slices of a stack one by one. */
   itkOpticsSwitchMacro(SlicesAreFrames, false);
 
-  /** The same recording without the sample, which comes off before unwrapping. It is sized as a mask is. */
+  /** A recording without the sample, which comes off before unwrapping. It is sized as a mask is. */
   itkOpticsSeriesInputMacro(Background);
 
 protected:

@@ -49,7 +49,7 @@ TEST_F(Batch, TakesListsPatternsFoldersAndFiles)
   }
   EXPECT_THAT(OutputsOf("pipe", "mkfifo pipe && { ls in/*.nrrd >pipe & }"), all);
   EXPECT_THAT(m_Folder.Run("convert --outdir out --batch in/*").err,
-              HasSubstr("cannot read in/notes.txt: it is not a TIFF"));
+              HasSubstr("cannot read in/notes.txt: line 1 names no file"));
 }
 
 TEST_F(Batch, GoesInTheOrderOfTheNumbers)

@@ -124,7 +124,7 @@ TEST_F(Fault, FilesThatOutgrowALimitFailOneByOne)
 {
   const auto outcome = m_Folder.Run(Into("out"), "ulimit -f 100");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("cannot write out/f200.nrrd: File too large"));
+  EXPECT_THAT(outcome.err, HasSubstr("cannot write out/f200_depth.mha: File too large"));
   EXPECT_THAT(OutputsIn("out"), IsEmpty());
   EXPECT_THAT(m_Folder.Names("out/.itk-optics/pending"), IsEmpty());
 }

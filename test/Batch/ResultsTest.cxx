@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "IO/Support/ReadLog.h"
 #include "Support/BatchFixture.h"
 
 #include <nlohmann/json.hpp>
@@ -11,7 +12,7 @@ namespace fs = std::filesystem;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-/** Results that lie among the inputs, and folders that have been moved or copied. */
+/** Results that lie among the inputs, and records of them. */
 class BatchResults : public BatchFixture
 {
 protected:
@@ -140,48 +141,26 @@ TEST_F(BatchResults, ResumesOnTheCommandsOwnResults)
   EXPECT_THAT(Hologram("--batch out --outdir out --format tif --resume"), HasSubstr("0 done, 2 skipped"));
 }
 
-TEST_F(BatchResults, KnowsCopiesOfResultsFromOtherImagesOfTheirSize)
-{
-  WriteFrames(2, 200);
-  Hologram("--batch in --outdir in --format mha");
-  Copy("in", "copy");
-  MakeFolder("copy/.itk-optics/done/@eaDir");
-  EXPECT_THAT(Hologram("--batch copy --outdir copy --format mha --resume"), HasSubstr("2 done, 0 skipped, 0 failed"));
-  EXPECT_EQ(OutputsIn("copy"), OutputsIn("in"));
-
-  ASSERT_EQ(fs::file_size(m_Folder / "in/f1.mha"), fs::file_size(m_Folder / "in/f2.mha"));
-  fs::remove(m_Folder / "copy/f1.nrrd");
-  m_Folder.Write("copy/f1.mha", m_Folder.Read("in/f2.mha"));
-  EXPECT_THAT(Hologram("--batch copy --outdir copy --format tif"), HasSubstr("copy/f1.mha -> "));
-}
-
-TEST_F(BatchResults, TakesNoCopyOfAFolderOfResultsForABurst)
+TEST_F(BatchResults, KnowsCopiesOfResultsByTheirHeaders)
 {
   WriteNight();
   Restore("--batch night --outdir night/out");
+  Restore("--batch night --outdir night/arrays --format npy");
   Succeed("convert --batch night/out --outdir night/pictures --format png");
   Copy("night", "copy");
   fs::remove_all(m_Folder / "night");
+  fs::remove_all(m_Folder / "copy/out/.itk-optics");
   EXPECT_EQ(Restore("--batch copy --outdir other").status, 0);
   EXPECT_THAT(OutputsIn("other"), ElementsAre("a.nrrd", "b.nrrd"));
-  EXPECT_THAT(Restore("--batch copy --outdir copy/out").out, HasSubstr("2 done, 0 skipped, 0 failed"));
 }
 
-TEST_F(BatchResults, ResumesAfterAMove)
+TEST_F(BatchResults, DoesTheWorkAgainForInputsThatHaveMoved)
 {
   WriteNight();
-  WriteEven("dark.nrrd");
-  const auto resume = [&](const std::string & inputs, const std::string & folder) {
-    return Restore(Text("--dark dark.nrrd --batch ", inputs, " --outdir ", folder)).out;
-  };
-  EXPECT_THAT(resume("night", "night/out"), HasSubstr("2 done"));
-  MakeFolder("archive");
-  fs::rename(m_Folder / "night", m_Folder / "archive/night");
-  EXPECT_THAT(resume("archive/night", "archive/night/out"), HasSubstr("0 done, 2 skipped"));
-  fs::rename(m_Folder / "archive/night/out", m_Folder / "results");
-  EXPECT_THAT(resume("archive/night", "results"), HasSubstr("0 done, 2 skipped"));
-  WriteEven("archive/night/a/f1.nrrd");
-  EXPECT_THAT(resume("archive/night", "results"), HasSubstr("1 done, 1 skipped"));
+  EXPECT_THAT(Restore("--batch night --outdir out").out, HasSubstr("2 done"));
+  fs::rename(m_Folder / "night", m_Folder / "archive");
+  EXPECT_THAT(Restore("--batch archive --outdir out").out, HasSubstr("2 done, 0 skipped, 0 failed"));
+  EXPECT_THAT(Restore("--batch archive --outdir out").out, HasSubstr("0 done, 2 skipped"));
 }
 
 TEST_F(BatchResults, KeepsThoseOfAnotherNightWhereverTheyArePut)
@@ -215,17 +194,16 @@ TEST_F(BatchResults, KeepsThoseOfAnotherNightWhereverTheyArePut)
   expectKept("tonight/a.fits --outdir out");
 }
 
-TEST_F(BatchResults, SeesAChangeInTheOriginalThatACopiedListNames)
+TEST_F(BatchResults, SeesAChangeInAFileThatAListNames)
 {
   WriteNight();
-  WriteEven("night/dark.nrrd");
-  m_Folder.Write("night/darks.txt", m_Folder / "night/dark.nrrd");
-  Restore("--batch night/a --outdir night/out --dark night/darks.txt");
-  const std::string copy =
-    "speckle --method shift-and-add --resume --batch copy/a --outdir copy/out --dark copy/darks.txt";
-  EXPECT_THAT(m_Folder.Run(copy, "cp -pR night copy").out, HasSubstr("0 done, 1 skipped"));
-  WriteEven("night/dark.nrrd", 2);
-  EXPECT_THAT(m_Folder.Run(copy).out, HasSubstr("1 done, 0 skipped"));
+  WriteEven("dark.nrrd");
+  m_Folder.Write("darks.txt", "dark.nrrd");
+  const std::string arguments = "--batch night/a --outdir out --dark darks.txt";
+  Restore(arguments);
+  EXPECT_THAT(Restore(arguments).out, HasSubstr("0 done, 1 skipped"));
+  WriteEven("dark.nrrd", 2);
+  EXPECT_THAT(Restore(arguments).out, HasSubstr("1 done, 0 skipped"));
 }
 
 TEST_F(BatchResults, KnowsWhatWasMadeOfResultsWhateverBecomesOfThose)
@@ -266,19 +244,27 @@ TEST_F(BatchResults, RemembersEarlierOutputsWhenARunStopsBetweenItsRecords)
   EXPECT_THAT(Succeed(stack), HasSubstr("0 done, 1 skipped"));
 }
 
-TEST_F(BatchResults, ResumesFromRecordsWithoutAFolderOrChecksums)
+TEST_F(BatchResults, ResumesFromARecordOfTheFirstRelease)
 {
   WriteFrames(1);
-  Hologram("--batch in --outdir in --format mha");
-  const std::string path = "in/.itk-optics/done/f1.mha.json";
-  auto              record = nlohmann::ordered_json::parse(m_Folder.Read(path));
-  record["outputs"]["f1.mha"].erase(2);
-  record["inputs"].front().erase(2);
-  for (const char * key : { "folder", "source", "earlier_outputs", "earlier_commands" })
-  {
-    record.erase(key);
-  }
-  m_Folder.Write(path, record.dump());
+  m_Folder.Write("in/f1.mha", m_Folder.Read("in/f1.nrrd")); // a result did not say what had made it
+  const auto stampOf = [&](const std::string & name) {
+    const auto stamp = io::FileStamp::Of(m_Folder / name);
+    return nlohmann::json{ stamp.bytes, stamp.modifiedNanoseconds, 737314350 };
+  };
+  auto        record = nlohmann::json::parse(R"({"format":1,"earlier_outputs":{},"earlier_commands":[],
+    "recipe":{"command":"hologram","version":"0.1.0","parameters":{"pitch_mm":[0.00345],"magnification":1.0,
+      "wavelength_mm":0.0006328,"distance_mm":0.5,"index":1.0,"method":"auto","object":"auto","padding":0.0,
+      "pad_with":"auto","output":"amplitude","fill":null}},
+    "report":{"command":"hologram","version":"0.1.0","method":"angular","warnings":[]}})");
+  std::string folder = m_Folder / "in";
+  folder.replace(folder.find("\u00e9"), 2, "%c3%a9");
+  record["folder"] = folder;
+  record["source"] = record["recipe"]["files"]["IN"][0] = folder + "/f1.nrrd";
+  record["inputs"][folder + "/f1.nrrd"] = stampOf("in/f1.nrrd");
+  record["outputs"]["f1.mha"] = stampOf("in/f1.mha");
+  MakeFolder("in/.itk-optics/done");
+  m_Folder.Write("in/.itk-optics/done/f1.mha.json", record.dump());
   EXPECT_THAT(Hologram("--batch in --outdir in --format mha --resume"), HasSubstr("0 done, 1 skipped"));
   EXPECT_THAT(Hologram("--batch in --outdir in --format mha --resume --band-limit"), HasSubstr("1 done, 0 skipped"));
 }

@@ -72,7 +72,9 @@ TEST_F(FilesProgram, FilesThatOtherProgramsWrote)
   }
   for (const char * name : { "imagej_one_directory.tif", "stack.ome.tif", "imagej_two_channels.tif" })
   {
-    EXPECT_TRUE(Holds(Convert("--channel all " + named(name)), PatternA, 6, 51, 37)) << name;
+    EXPECT_TRUE(
+      Holds(Convert((std::strstr(name, "channels") ? "--channel all " : "") + named(name)), PatternA, 6, 51, 37))
+      << name;
   }
   for (const char * name : { "truncated.bmp", "truncated.jpg", "truncated_stack.tif" })
   {

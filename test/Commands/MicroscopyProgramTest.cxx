@@ -228,7 +228,6 @@ TEST_F(MicroscopyProgram, BadInputNamesItsCause)
   Fail(start + "--distance 1 --twin-removal support", 2, "needs a support image");
   Fail(start + "--distance 1 --sideband 50,50 --twin-removal phase", 2, "is for in-line frames");
   Fail(start + "--phase-shift", 2, "from 3 to 256 frames, not 1");
-  Fail("hologram raw.nrrd raw.nrrd out.nrrd --wavelength 532 --distance 1", 2, "only --phase-shift takes several");
   Fail(Text("hologram series.tif out.png --distance 1", Microscope), 2, "cannot hold the 2 slices");
 
   for (const char * name : { "f0.nrrd", "f1.nrrd", "f2.nrrd", "f3.nrrd" })

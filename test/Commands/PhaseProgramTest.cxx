@@ -96,7 +96,8 @@ TEST_F(PhaseProgram, ASeriesIsUnwrappedVolumeByVolume)
     EXPECT_EQ(Json()["masked_pixels"], 3);
   }
   EXPECT_THAT(Succeed("info out.nrrd"), HasSubstr("12 x 10 x 5 x 3"));
-  Fail("convert in.nrrd copy.nrrd", 1, "4 axes");
+  Succeed("convert in.nrrd copy.nrrd");
+  EXPECT_EQ(ReadImage(m_Folder / "copy.nrrd").Sides(), ReadImage(m_Folder / "in.nrrd").Sides());
 }
 
 TEST_F(PhaseProgram, AnNrrdListStaysAList)
@@ -223,7 +224,7 @@ TEST_F(PhaseProgram, ReportsResiduesMasksAndConvergence)
 TEST_F(PhaseProgram, CleanFramesGiveTheEmbryoBack)
 {
   Succeed("simulate quadrature s --size 200,160 --pitch 0.5um --no-noise --misalignment 0");
-  Succeed(Text("quadrature out.nrrd", Frames, "--wavelength 632.8nm"));
+  Succeed(Text("quadrature out.nrrd", Frames));
   const auto truth = ValuesOf(*Load("s/phase.nrrd"));
   EXPECT_GT(*std::max_element(truth.begin(), truth.end()), 3 * Pi);
   EXPECT_LT(GreatestDifference(*Load("s/phase.nrrd"), *Load()), 1e-3);

@@ -91,7 +91,7 @@ TEST_F(Program, SpellingsOfTheSameOpticsAgree)
   Simulate("raw.png");
   Succeed(std::string("hologram raw.png a.png") + Optics);
   EXPECT_EQ(Succeed("hologram --wavelength=0.532\u00b5m raw.png b.PNG --pitch 40,40 --magnification 20 --distance "
-                    "'0.15 cm' --pad_with Mean"),
+                    "'0.15 cm' --pad_with Auto"),
             "method: angular\n");
   Succeed("hologram raw.png c.png --wavelength 798 --index 1.5 --pitch 2 --distance 1500um --method angular");
   EXPECT_EQ(m_Folder.Read("a.png"), m_Folder.Read("b.PNG"));

@@ -211,13 +211,12 @@ TEST_P(SpeckleRecordings, TheSolarBurstHasNoStripes)
 TEST(FitsRecordings, HaveTheirSums)
 {
   RequireRecordings("cpu");
-  const std::map<std::string, double> sums{ { "a8280271.fits", 82501207 },
-                                            { "o4sp040b0_raw.fits", 4115095 },
-                                            { "o4sp040b0_raw.fits[4]", 4115729 },
-                                            { "m13_rice.fits", 13293397 },
-                                            { "solar_burst_11x384.fits", 5739260826 },
-                                            { "hu940_40x128.fits", 13928200 },
-                                            { "sst_granulation_512.fits", 6259745799 } };
+  const std::map<std::string, double> sums{
+    { "a8280271.fits", 82501207 },        { "o4sp040b0_raw.fits", 4115095 + 4115729 },
+    { "o4sp040b0_raw.fits[1]", 4115095 }, { "o4sp040b0_raw.fits[4]", 4115729 },
+    { "m13_rice.fits", 13293397 },        { "solar_burst_11x384.fits", 5739260826 },
+    { "hu940_40x128.fits", 13928200 },    { "sst_granulation_512.fits", 6259745799 }
+  };
   for (const auto & [name, sum] : ::testing::Test::IsSkipped() ? decltype(sums){} : sums)
   {
     const auto values = ValuesOf(*ReadImage(Recording("speckle/" + name)).real);

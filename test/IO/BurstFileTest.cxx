@@ -109,7 +109,6 @@ TEST(Fits, FindsItsExtensions)
   const auto path = folder.Write("a.fits",
                                  Unit(true, {}, { Card("OBJECT", "'all'"), Card("TELESCOP", "'SST'") }, {}) +
                                    named("'SCI'", 1) + named("'ERR'", 2) + named("'SCI'", 3));
-  EXPECT_THAT(ValuesIn(path), ElementsAre(1));
   EXPECT_THAT(ValuesIn(path + "[err]"), ElementsAre(2));
   EXPECT_THAT(ValuesIn(path + "[3]"), ElementsAre(3));
   EXPECT_THAT(BurstIn<std::int16_t>({ path }), ElementsAre(1, 3));

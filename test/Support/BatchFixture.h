@@ -68,7 +68,7 @@ protected:
     return m_Folder.Run("speckle --method shift-and-add --resume " + arguments);
   }
 
-  /** Without the ledger. */
+  /** Without the records. */
   std::set<std::string>
   OutputsIn(const std::string & folder) const
   {
@@ -88,7 +88,7 @@ protected:
     }
   }
 
-  /** The same, and none is missing or left over. */
+  /** As ExpectWhole, and none is missing or left over. */
   void
   ExpectComplete(const std::string & folder, const std::string & right) const
   {

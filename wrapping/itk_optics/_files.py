@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Files as cameras and microscopes save them. docs/files.md has the formats."""
+"""Files as cameras and microscopes save them, results and lenses. docs/files.md has the formats."""
 
 import functools
 import operator
@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from ._arrays import image_view
 
 Name = str | os.PathLike[str]
-_NO_IMAGE_OF = {"int8": "int16", "int32": "float64", "uint32": "float64"}
+NO_IMAGE_OF = {"int8": "int16", "float16": "float32"} | dict.fromkeys(("int32", "uint32", "int64", "uint64"), "float64")
 _CHANNELS = {None: -1, "all": -2}
 
 
@@ -72,17 +72,18 @@ class Frames:
     def __init__(self, names: Name | Iterable[Name], dtype: DTypeLike | None = None, **options: Unpack[Options]):
         import itk
 
-        self._file = _open(names, options)
+        #: The ``itk.OpticsImageFile``.
+        self.file = _open(names, options)
         self._options = options
         self._read_into = itk.PyOpticsFrames.Read
         self._grid = itk.Image[itk.F, 3].New()
-        self._file.Describe(self._grid)
+        self.file.Describe(self._grid)
         self.shape: tuple[int, ...] = tuple(self._grid.GetLargestPossibleRegion().GetSize())[::-1]
-        self.dtype = np.dtype(np.dtype(self._file.GetSampleType() if dtype is None else dtype).name)
-        self.channels: int = self._file.GetNumberOfChannels()
-        self.volumes: int = self._file.GetNumberOfVolumes()
+        self.dtype = np.dtype(np.dtype(self.file.GetSampleType() if dtype is None else dtype).name)
+        self.channels: int = self.file.GetNumberOfChannels()
+        self.volumes: int = self.file.GetNumberOfVolumes()
         #: Along x and y, in millimetres; None if the file does not state it.
-        self.pitch = tuple(self._grid.GetSpacing())[:2] if self._file.GetHasPitch() else None
+        self.pitch = tuple(self._grid.GetSpacing())[:2] if self.file.GetHasPitch() else None
         self._type = self.dtype.name
 
     def __len__(self) -> int:
@@ -95,11 +96,11 @@ class Frames:
         if not isinstance(index, slice):
             return self.read(index, np.empty(self.shape[1:], self.dtype))
         chosen = range(len(self))[index]
-        self._file.RequireMemory(len(chosen), self.dtype.itemsize)
+        self.file.RequireMemory(len(chosen), self.dtype.itemsize)
         pixels = np.empty((len(chosen), *self.shape[1:]), self.dtype)
         run = max(len(chosen), 1) if chosen.step == 1 else 1
         for at in range(0, len(chosen), run):
-            self._read_into(self._file, chosen[at], run, self._type, pixels[at].ctypes.data)
+            self._read_into(self.file, chosen[at], run, self._type, pixels[at].ctypes.data)
         return pixels
 
     def read(self, index: int, out: NDArray[Any]) -> NDArray[Any]:
@@ -110,7 +111,7 @@ class Frames:
             frame = range(len(self))[operator.index(index)]
         except IndexError:
             raise IndexError(f"there is no frame {index} among {len(self)}") from None
-        self._read_into(self._file, frame, 1, self._type, out.ctypes.data)
+        self._read_into(self.file, frame, 1, self._type, out.ctypes.data)
         return out
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -119,15 +120,15 @@ class Frames:
         return np.asarray(self[:], dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return functools.partial(Frames, **self._options), (list(self._file.GetFileNames()), self.dtype)
+        return functools.partial(Frames, **self._options), (list(self.file.GetFileNames()), self.dtype)
 
     def __repr__(self) -> str:
-        return f"<{len(self)} frames of {self.shape[2]} x {self.shape[1]} {self.dtype} in {self._file.GetFileName()}>"
+        return f"<{len(self)} frames of {self.shape[2]} x {self.shape[1]} {self.dtype} in {self.file.GetFileName()}>"
 
     def image(self, index: int | slice) -> Any:
         """A frame or some frames as an ITK image, with the file's geometry and header."""
         pixels = self[index]
-        image = image_view(pixels.astype(_NO_IMAGE_OF.get(self._type, self._type), copy=False))
+        image = image_view(pixels.astype(NO_IMAGE_OF.get(self._type, self._type), copy=False))
         axes = pixels.ndim
         spacing, origin, direction = (np.flip(self._grid[key]) for key in ("spacing", "origin", "direction"))
         if isinstance(index, slice):
@@ -163,3 +164,45 @@ def imread(
     slices = len(frames) // frames.volumes
     first = range(frames.volumes)[frame] * slices
     return frames.image(slice(first, first + slices))
+
+
+def imwrite(source: Any, name: Name, **further: Name) -> None:
+    """Streams a workflow's result, an image, an array or Frames to a file, which appears whole or not at all.
+
+    The name chooses the format. A keyword names a file for another output of the workflow, such as ``residue`` for its
+    GetResidueOutput().
+    """
+    import itk
+
+    from ._workflows import as_input
+
+    writer = itk.OpticsSeriesWriter.New()
+    writer.SetInput(as_input(source))
+    writer.SetFileName(os.fsdecode(name))
+    for output, other in further.items():
+        writer.AddFile(getattr(source, f"Get{output.title()}Output")(), os.fsdecode(other))
+    writer.Update()
+
+
+def _from_lens_file(path: Name, method: str) -> Any:
+    import itk
+
+    file = itk.OpticsLensFile.New()
+    file.SetFileName(os.fsdecode(path))
+    os.stat(path)  # raises the usual OSError
+    try:
+        result = getattr(file, method)()
+    except RuntimeError as error:
+        raise ValueError(str(error).partition("): ")[2]) from None
+    for warning in file.GetWarnings():
+        warnings.warn(warning, stacklevel=3)
+    return result
+
+
+def read_lens(path: Name) -> Any:
+    """An ``itk.RayTraceLens`` from a lens file, or from the parameter file or folder of a Zemax or Code V export."""
+    return _from_lens_file(path, "ReadLens")
+
+
+def read_psf(path: Name) -> Any:
+    return _from_lens_file(path, "ReadPSF")

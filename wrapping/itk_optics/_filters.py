@@ -10,23 +10,33 @@ import itk
 import numpy as np
 from itk.support import helpers, template_class
 
-from . import _arrays, _dlpack
+from . import _arrays, _dlpack, _workflows
 from ._arrays import is_array
 from ._keywords import FRAMES_OF_CAMERAS, as_planes, bare, with_common_type, with_sampled_tables
 
 # Keywords without their underscores.
 ENUMERATIONS = {
+    "alignment": ("WorkflowEnums", "Alignment"),
     "backend": ("OpticsEnums", "Backend"),
     "constraint": ("HolographyEnums", "Constraint"),
+    "flattening": ("WorkflowEnums", "Flattening"),
+    "illuminant": ("SimulationEnums", "Illuminant"),
     "irradianceformula": ("CameraEnums", "Irradiance"),
     "method": ("HolographyEnums", "Method"),
+    "model": ("WorkflowEnums", "LensModel"),
     "objecttype": ("HolographyEnums", "ObjectType"),
     "padwith": ("CameraEnums", "PadWith"),
+    "pattern": ("SimulationEnums", "Pattern"),
+    "quantity": ("WorkflowEnums", "Quantity"),
+    "restoration": ("WorkflowEnums", "Restoration"),
     "rotation": ("CameraEnums", "Rotation"),
+    "sky": ("SimulationEnums", "Sky"),
+    "twinremoval": ("HolographyEnums", "Constraint"),
+    "unwrapping": ("WorkflowEnums", "Unwrapping"),
 }
 RECTANGLES = {"aperture", "regionofinterest"}
 MASKS = {"maskimage", "supportimage"}
-OF_CAMERAS = FRAMES_OF_CAMERAS | {"matrix", "transform"}
+OF_CAMERAS = FRAMES_OF_CAMERAS | {"matrix", "transform", "backgroundimage", "targetimage"}
 
 
 def _is_device_image(value: Any) -> bool:
@@ -115,6 +125,16 @@ def _set_object(setter: Callable[..., None], key: str, value: Any, like: Any) ->
         _set_image(set_in_its_place, key, itk.array_view_from_image(value), like)
 
 
+def _set_of_workflow(setter: Callable[..., None], key: str, value: Any, image: Any) -> None:
+    is_image = (is_array(value) and len(value.shape) >= 2 and key != "matrix") or isinstance(value, itk.LightObject)
+    if key not in ENUMERATIONS and (is_image or _workflows.names_files(value)):
+        setter(_workflows.as_input(value, key))
+    elif key == "gaussian":
+        setter(np.broadcast_to(value, 2).tolist())
+    else:
+        _set(setter, key, value, image)
+
+
 def _set(setter: Callable[..., None], key: str, value: Any, image: Any) -> None:
     if is_array(value):
         if key != "matrix" and len(value.shape) >= 2:
@@ -151,14 +171,15 @@ def _set_keyword(instance: Any, keyword: str, value: Any, image: Any) -> None:
     if method is None:
         raise TypeError(f"{instance.GetNameOfClass()} has no parameter {keyword!r}")
     setter = getattr(instance, method)
+    assign = _set_of_workflow if hasattr(instance, "Push") else _set
     try:
         if key not in OF_CAMERAS or not hasattr(instance, "SetMixedImage"):
-            _set(setter, key, value, image)
+            assign(setter, key, value, image)
             return
         if len(value) != 4:
             raise TypeError("it takes one value for each of the four cameras")
         for camera, each in enumerate(value):
-            _set(functools.partial(setter, camera), key, each, image)
+            assign(functools.partial(setter, camera), key, each, image)
     except (TypeError, OverflowError) as error:
         raise TypeError(f"{keyword} of {instance.GetNameOfClass()} is wrong: {error}") from None
 
@@ -166,12 +187,13 @@ def _set_keyword(instance: Any, keyword: str, value: Any, image: Any) -> None:
 def create(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any], kind: Any = None) -> tuple[Any, Any]:
     """A filter with its inputs and parameters, and its first input as it was given."""
     keywords = dict(keywords)
+    is_workflow = not name.endswith("Filter")
     inputs += tuple(keywords.pop(key) for key in ("input", "Input") if key in keywords)
-    if name == "OpticalQuadratureImageFilter":
+    if name in ("OpticalQuadratureImageFilter", "QuadratureWorkflow"):
         if inputs:
             is_stack = len(inputs) == 1 and (isinstance(inputs[0], list | tuple) or is_array(inputs[0]))
             keywords["mixed_image"], inputs = inputs[0] if is_stack else inputs, ()
-        keywords = with_common_type(keywords)
+        keywords = keywords if is_workflow else with_common_type(keywords)
         first = next((value[0] for key, value in keywords.items() if bare(key) == "mixedimage"), None)
     elif len(inputs) > 1:
         raise TypeError(f"{name} takes one input; further images are keywords")
@@ -183,7 +205,9 @@ def create(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any], kind: A
     elif name == "RGBToSpectralImageFilter" and first is not None:
         first = as_planes(first)
 
-    if name == "KolmogorovBurstImageFilter" and (is_array(first) or _is_device_image(first)):
+    if is_workflow:
+        image = _workflows.as_input(first) if inputs else None
+    elif name == "KolmogorovBurstImageFilter" and (is_array(first) or _is_device_image(first)):
         image = _arrays.image_view(_arrays.on_host(first).astype(np.float32, casting="same_kind", copy=False))
     else:
         image = None if first is None else _as_image(first)
@@ -218,6 +242,8 @@ def _as_xarray(image: Any) -> Any:
 def call(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     """Runs a filter, and returns the kind of thing that it was given."""
     instance, first = create(name, inputs, keywords)
+    if hasattr(instance, "Push"):
+        return _workflows.run(instance, first, is_pushed=False)
     from_gpu = is_array(first) and _dlpack.gpu_of(first) is not None
     if (from_gpu or _is_device_image(first)) and hasattr(instance, "GetDeviceOutput"):
         output = instance.GetDeviceOutput()

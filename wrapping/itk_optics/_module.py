@@ -20,6 +20,11 @@ The input is an ITK image or filter, a device image, or an array of NumPy, CuPy 
 kind. Lengths are in millimetres and angles in radians. An enumeration may be given by name, a rectangle as (x, y,
 width, height), and a further image as an array; a PSF or an OTF then needs its spacing, as psf_pitch or otf_pitch.
 """
+_CALLING_WORKFLOW = """
+The input, and any further one, is the name of a file or a folder, Frames, an array or an ITK image. The result is a
+NumPy array for an array, and else an ITK image of three axes. It is held whole; itk_optics.imwrite streams the class's.
+Lengths are in millimetres and angles in radians. An enumeration may be given by name.
+"""
 
 
 @functools.cache
@@ -50,7 +55,8 @@ def _function(name: str, kind: Any) -> Callable[..., Any]:
         if "_class_name" in vars(base) and member.startswith("Set") and member != "SetInput"
     }
     listing = "".join(f"{keyword}\n{textwrap.indent(text, '    ')}\n" for keyword, text in parameters.items())
-    function.__doc__ = f"{kind.__doc__}\n{_CALLING}\nParameters\n----------\n{listing}"
+    calling = _CALLING if name.endswith("Filter") else _CALLING_WORKFLOW
+    function.__doc__ = f"{kind.__doc__}\n{calling}\nParameters\n----------\n{listing}"
     function.__name__ = function.__qualname__ = helpers.camel_to_snake_case(name)
     function.__module__ = "itk"
     return function
@@ -66,12 +72,40 @@ def _new(name: str, kind: Any = None) -> Callable[..., Any]:
     return New
 
 
+def _complete_workflows(base: Any) -> None:
+    """``base`` is OpticsSeriesFilter, whose wrapper knows only ITK's own objects."""
+
+    def Push(self: Any, frame: Any) -> Any:
+        """Takes the next frame of a recording, and returns its result: an array for an array."""
+        from ._workflows import run
+
+        return run(self, frame, is_pushed=True)
+
+    def GetResult(self: Any) -> Any:
+        """Whichever of GetOutput(), GetFieldOutput() and GetPictureOutput() has the result."""
+        result = self._result()
+        return next(
+            each for each in (self.GetOutput(), self.GetFieldOutput(), self.GetPictureOutput()) if each == result
+        )
+
+    def GetFindings(self: Any) -> dict[str, Any]:
+        """What the command's report has, of the frames so far."""
+        from ._workflows import findings_of
+
+        return findings_of(self)
+
+    base._push, base._result = base.Push, base.GetResult
+    base.Push, base.GetResult, base.GetFindings = Push, GetResult, GetFindings
+
+
 def _complete_class(kind: Any, name: str, is_filter: bool) -> None:
     kind._class_name = name
     _document(kind, name)
     if name == "OpticsDeviceImage":
         for member in ("__dlpack__", "__dlpack_device__", "dtype"):
             setattr(kind, member, vars(_arrays.DeviceImageMethods)[member])
+    if name == "OpticsSeriesFilter":
+        _complete_workflows(kind)
     if is_filter:
         kind.New = staticmethod(_new(name, kind))
     if kind.__base__.__name__.endswith("_Superclass"):
@@ -86,7 +120,7 @@ def complete(namespace: dict[str, Any]) -> None:
     filters = {}
     for name, cpp_name, wrapper, _, *parameters in OpticsConfig.templates:
         kind = namespace[wrapper]
-        is_filter = name.endswith("Filter") and "New" in vars(kind)
+        is_filter = name.endswith(("Filter", "Workflow", "Simulation")) and "New" in vars(kind)
         if "_class_name" not in vars(kind):
             _complete_class(kind, name, is_filter)
         if is_filter and name not in filters:

@@ -206,7 +206,7 @@ def work_folder() -> Path:
     """It is named after all that its contents depend on."""
     caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     compiler = subprocess.check_output([program(os.environ.get("CXX", "c++")), "--version"])
-    origins = [(source, sources.named_folder(source)) for source in sources.ALL]
+    origins = [(source, sources.named_folder(source)) for source in sources.COMPILED]
     recipe = (ITK_OPTIONS, ITK_LIBRARIES, ITK_INTERFACES, origins, compiler, file_of("itk-core", "libtbb*").name)
     name = "wheel-" + hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]
     return Path(os.environ.get("ITKOPTICS_CACHE") or caches / "itkoptics").absolute() / name
@@ -227,6 +227,8 @@ def prepared() -> Iterator[dict[str, str]]:
             if not mark.exists():
                 step(work)
                 mark.touch()
+        json = sources.obtain(sources.JSON, work.parent)
+        shutil.copy(json / "LICENSE.MIT", work / "licenses" / "nlohmann-json.txt")
         yield tools() | {
             "ITK_DIR": str(work / "itk"),
             "ITKOptics_BUNDLED_LICENSES": str(work / "licenses"),
@@ -235,6 +237,7 @@ def prepared() -> Iterator[dict[str, str]]:
             "FFTWF_THREADS_LIBRARY": str(work / "lib" / "libfftw3f_threads.a"),
             "CFITSIO_INCLUDE_DIR": str(work / "include"),
             "CFITSIO_LIBRARY": str(work / "lib" / "libcfitsio.a"),
+            "JSON_INCLUDE_DIR": str(json / "single_include"),
             "JPEG_INCLUDE_DIR": str(work / "include"),
             "JPEG_LIBRARY": str(work / "lib" / "libjpeg.a"),
             "TIFF_INCLUDE_DIR": str(work / "include"),

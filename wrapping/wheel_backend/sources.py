@@ -120,7 +120,14 @@ ZSTD = Source(
         )
     ],
 )
-ALL = (ITK, FFTW, CFITSIO, TIFF, JPEG, ZSTD)
+_JSON_SHA256 = "0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406"
+JSON = Source(
+    "JSON",
+    "3.11.3",
+    Archive("https://github.com/nlohmann/json/archive/v3.11.3.tar.gz", _JSON_SHA256),
+    [Archive("pool/main/n/nlohmann-json3/nlohmann-json3_3.11.3.orig.tar.gz", _JSON_SHA256)],
+)
+COMPILED = (ITK, FFTW, CFITSIO, TIFF, JPEG, ZSTD)
 
 
 def debian_mirrors() -> list[str]:

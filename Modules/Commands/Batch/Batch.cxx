@@ -7,6 +7,7 @@
 #include "Commands/Terminal.h"
 #include "Core/detail/HostDevice.h"
 #include "Core/detail/HostPool.h"
+#include "Core/detail/SeriesEngine.h"
 #include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
 
@@ -144,7 +145,9 @@ public:
       const auto * unread = dynamic_cast<const ReadError *>(&error);
       const bool isCalibration = unread && (m_Naming.IsSharedInput(unread->path) ||
                                             m_Naming.IsSharedInput(std::filesystem::path(unread->path).parent_path()));
-      const bool hitsAll = isCalibration || dynamic_cast<const io::DiskFull *>(&error) || IsDeviceLost();
+      const bool isMisuse = outcome.failure.status == 2 && !unread &&
+                            !(workspace.workflow && workspace.workflow->GetEngine().acceptedSettings);
+      const bool hitsAll = isMisuse || isCalibration || dynamic_cast<const io::DiskFull *>(&error) || IsDeviceLost();
       outcome.state = hitsAll ? Outcome::State::Fatal : Outcome::State::Failed;
       workspace = { workspace.computeLimit }; // a failure leaves the workflow in no known state
     }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // NumPy's .npy, versions 1 to 3: a Python literal that gives type, order and shape, and then the samples.
+// It has no place for notes. They follow as a second array, of text, which a reader of the first does not see.
 #include "Core/detail/Error.h"
 #include "IO/Formats/Decoders.h"
 #include "IO/Formats/Descriptions.h"
@@ -15,6 +16,7 @@ namespace itk::optics::io
 namespace
 {
 constexpr std::string_view NpyMagic = "\x93NUMPY";
+constexpr std::string_view NotesTitle = "itk-optics notes\n";
 
 /** Of a type like '<u2'. */
 SampleCoding
@@ -95,6 +97,39 @@ ReverseAxes(const std::vector<std::size_t> & shape, Raster & raster)
     }
   }
 }
+
+std::string
+NpyHeader(const std::string & type, const std::vector<std::size_t> & sides)
+{
+  std::string text = Text("{'descr': '", type, "', 'fortran_order': False, 'shape': (");
+  std::for_each(sides.rbegin(), sides.rend(), [&](std::size_t side) { text += Text(side, ", "); });
+  text += ")}";
+  text.append(63 - (NpyMagic.size() + 4 + text.size()) % 64, ' ') += '\n';
+  return Text(NpyMagic, '\1', '\0', static_cast<char>(text.size()), static_cast<char>(text.size() >> 8), text);
+}
+
+class NpyEncoder final : public PlainEncoder
+{
+public:
+  NpyEncoder(const std::string & path, const SeriesHeader & header)
+    : PlainEncoder(
+        path,
+        NpyHeader(Text(HostIsBigEndian ? '>' : '<', IsComplex(header.type) ? "c8" : "f4"), FileAxes(header).sides))
+    , m_Notes(NotesAsText(NotesToStore(header, true)))
+  {}
+
+  void
+  Close() override
+  {
+    const std::string text = Text(NotesTitle, m_Notes);
+    const std::string array = m_Notes.empty() ? "" : NpyHeader(Text("|S", text.size()), {}) + text;
+    Write(array.data(), array.size());
+    PlainEncoder::Close();
+  }
+
+private:
+  std::string m_Notes;
+};
 } // namespace
 
 Raster
@@ -113,10 +148,6 @@ OpenNpy(const std::string & path)
   std::string       header(std::min<std::size_t>(length, 1 << 20), ' ');
   file->Read(8 + lengthBytes, header.size(), header.data());
 
-  std::string comment = header.substr(std::min(header.find("} #"), header.size()));
-  header.resize(header.size() - comment.size() + (comment.empty() ? 0 : 1));
-  std::replace(comment.begin(), comment.end(), '#', '\n');
-
   const auto             shape = CountsIn(ValueOfKey(header, "shape"));
   const std::string_view order = ValueOfKey(header, "fortran_order");
   const std::string_view type = ValueOfKey(header, "descr");
@@ -125,13 +156,19 @@ OpenNpy(const std::string & path)
   {
     throw Error("its header is damaged: it does not give type, order and shape");
   }
-  const PlainSamples plain{ file, NpyCodingOf(type), 8 + lengthBytes + length };
-  Raster             raster = RasterOfShape(*shape);
-  if (plain.Serve(raster) < file->Bytes())
+  const PlainSamples  plain{ file, NpyCodingOf(type), 8 + lengthBytes + length };
+  Raster              raster = RasterOfShape(*shape);
+  const std::uint64_t end = plain.Serve(raster);
+  std::string         rest(std::min<std::uint64_t>(file->Bytes() - end, 1 << 22), ' ');
+  file->Read(end, rest.size(), rest.data());
+  if (const std::size_t at = rest.find(NotesTitle); at != std::string::npos)
+  {
+    raster.notes = NotesInText(rest.substr(at));
+  }
+  else if (!rest.empty())
   {
     raster.warning = "there is more after its array, which is left out";
   }
-  raster.notes = NotesInText(comment);
   raster.hasAlpha = raster.alphaIsGuess = raster.channels == 4 && raster.type == PixelType::UInt8;
   if (isFortran)
   {
@@ -143,21 +180,6 @@ OpenNpy(const std::string & path)
 std::unique_ptr<Encoder>
 StartNpy(const std::string & path, const SeriesHeader & header)
 {
-  std::string    text = Text("{'descr': '",
-                             HostIsBigEndian ? '>' : '<',
-                             IsComplex(header.type) ? "c8" : "f4",
-                             "', 'fortran_order': False, 'shape': (");
-  const FileAxes axes(header);
-  std::for_each(axes.sides.rbegin(), axes.sides.rend(), [&](std::size_t side) { text += Text(side, ", "); });
-  // The format has no place for notes, but its header is Python, and may end in a comment.
-  Notes notes = NotesToStore(header, true);
-  notes.erase(WavelengthsKey); // NumPy refuses a long header
-  std::string comment = NotesAsText(notes);
-  std::replace_if(comment.begin(), comment.end(), [](char letter) { return letter == '#'; }, '?');
-  std::replace(comment.begin(), comment.end(), '\n', '#');
-  text += ")} #" + comment;
-  text.append(63 - (NpyMagic.size() + 4 + text.size()) % 64, ' ') += '\n';
-  return std::make_unique<PlainEncoder>(
-    path, Text(NpyMagic, '\1', '\0', static_cast<char>(text.size()), static_cast<char>(text.size() >> 8), text));
+  return std::make_unique<NpyEncoder>(path, header);
 }
 } // namespace itk::optics::io

@@ -11,7 +11,7 @@ namespace itk::optics::io
 bool
 IsPattern(const std::string & text);
 
-/** The same pattern from `folder`, whose name is taken literally. */
+/** The pattern as seen from `folder`, whose name is taken literally. */
 std::string
 PatternIn(const std::string & folder, const std::string & pattern);
 

@@ -141,15 +141,21 @@ SplitExtension(const std::string & name)
 
 std::string
 MakerOf(const std::string & path)
+try
 {
-  // Every format that is written has it as plain text near its start.
+  // Every other format that is written has it as plain text near its start.
   std::string     start(8192, '\0');
   std::error_code ignored;
   gzFile          file = std::filesystem::is_regular_file(path, ignored) ? gzopen(path.c_str(), "rb") : nullptr;
   start.resize(file ? gzfread(start.data(), 1, start.size(), file) : 0);
   gzclose(file);
+  start = start.rfind("\x93NUMPY", 0) == 0 ? OpenNpy(path).notes[MakerKey] : start;
   start.erase(0, start.find(MakerPrefix)).erase(0, std::string_view(MakerPrefix).size());
   return start.substr(0, start.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+}
+catch (const Error &)
+{
+  return {};
 }
 
 bool

@@ -81,7 +81,7 @@ AddWarning(std::string & warnings, const std::string & more)
   warnings += warnings.empty() || more.empty() ? more : "; " + more;
 }
 
-/** The same with its samples in memory. */
+/** The raster with its samples in memory. */
 Raster
 Loaded(const Raster & raster);
 

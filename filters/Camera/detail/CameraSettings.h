@@ -48,7 +48,7 @@ struct Shot
   void
   Pad(const CameraSettings & settings, const std::array<double, 2> & needed);
 
-  /** The same, with automatic padding widened to lengths that transform fast. */
+  /** Pads the shot, with automatic padding widened to lengths that transform fast. */
   void
   PadForFft(const CameraSettings & settings, const std::array<double, 2> & needed);
 };

@@ -115,7 +115,7 @@ struct Convolution
     return { kx == 0 ? scene.Fill(band) * static_cast<float>(length[0]) : 0.f, 0.f };
   }
 
-  /** The same without the bands before `band`. */
+  /** This convolution without the bands before `band`. */
   Convolution
   From(int band) const
   {

@@ -33,7 +33,7 @@ private:
   std::vector<char> m_Sent;
 };
 
-/** The same for a table that is costly to make: that too is done only when its key, or the device, changes. */
+/** A DeviceTable that is costly to make, and so is made only when its key, or the device, changes. */
 template <typename TKey, typename TValue>
 class KeyedDeviceTable
 {

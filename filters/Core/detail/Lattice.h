@@ -38,7 +38,7 @@ struct Lattice
     return size[2] > 1 ? 3 : 2;
   }
 
-  /** The same pixels in the same order, with the axes of length 1 moved to the end. */
+  /** These pixels in their order, with the axes of length 1 moved to the end. */
   Lattice
   Squeezed() const
   {

@@ -111,7 +111,7 @@ struct Plane
     return { data, type, width, height, width };
   }
 
-  /** The same shape, dense, in other memory. */
+  /** This shape, dense, in other memory. */
   Plane
   At(void * other) const
   {

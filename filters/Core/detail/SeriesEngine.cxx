@@ -29,6 +29,8 @@ SeriesEngine::PrepareIfModified()
   data.device = UsesDevice() ? DeviceFor(m_Filter.GetBackend()) : HostDevice();
   m_HostPool = HostPool::For(data.device);
   ConnectToFilter(data, m_Filter);
+  CheckSettings();
+  acceptedSettings = true;
   Prepare();
   m_Prepared = stamp();
   return true;

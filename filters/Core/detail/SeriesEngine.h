@@ -90,6 +90,9 @@ public:
   OpticsFindings
   Findings() const;
 
+  /** Whether CheckSettings has ever passed. */
+  bool acceptedSettings{};
+
   /** The processes that share each result. Only the first has all of it. */
   Peers * peers{ &Peers::Alone() };
 
@@ -130,7 +133,7 @@ public:
     m_Emitted[output] = image;
   }
 
-  /** The same filter for the same type and role, with its plans and memory. */
+  /** One filter for each type and role, kept with its plans and memory. */
   template <typename TFilter>
   TFilter &
   Stage(const std::string & role = {})
@@ -227,6 +230,11 @@ protected:
   /** Has a stage's progress count towards the filter's. */
   void
   Observe(ProcessObject & stage);
+
+  /** Throws a UsageError for settings that no input could make right. */
+  virtual void
+  CheckSettings() const
+  {}
 
   /** Checks the settings against the inputs, and declares the outputs. It may compute what it needs of frame 0. */
   virtual void

@@ -171,7 +171,7 @@ TransformColumns(const LinePass & pass, const FftwLine & fft, Complex * work)
 ITK_OPTICS_VECTORIZED void
 MapRowToGrey(const Complex * __restrict field, int count, DisplayMap map, std::uint8_t * __restrict picture)
 {
-  // The same loop twice: the compiler drops powf from the first, and vectorises it.
+  // One loop, written twice: the compiler drops powf from the first, and vectorises it.
   if (map.gamma == 0.5f)
   {
     for (int i = 0; i < count; ++i)

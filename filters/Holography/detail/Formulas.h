@@ -138,7 +138,7 @@ struct DisplayMap
 #ifdef __CUDA_ARCH__
     return static_cast<std::uint8_t>(fminf(fmaxf(grey, 0.f), 255.f));
 #else
-    // The same, in the form that x86 has vector instructions for.
+    // Saturating, in the form that x86 has vector instructions for.
     const float positive = grey > 0.f ? grey : 0.f;
     return static_cast<std::uint8_t>(static_cast<int>(positive < 255.f ? positive : 255.f));
 #endif

@@ -32,7 +32,8 @@ struct NormalizeFrame : Summing
   }
 };
 
-/** The same pixels of each frame, spread by the golden ratio, which no fringes share. It runs over (frame, sample). */
+/** One set of pixels from every frame, spread by the golden ratio, which no fringes share. It runs over (frame,
+ * sample). */
 struct SampleFrames
 {
   Plane   frames; ///< a frame to each row

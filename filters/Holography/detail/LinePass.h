@@ -63,7 +63,7 @@ struct LinePass
     return source.type == PixelType::Complex64 && SourceSamples() == length && !subtract && !before;
   }
 
-  /** The same pass on some of its lines. */
+  /** This pass on some of its lines. */
   LinePass
   Strip(int first, int count) const
   {

@@ -222,7 +222,7 @@ struct RecoverPhase : Neighbourhood<2>
   }
 };
 
-/** The same for bins that are listed row by row, and not ring by ring. */
+/** RecoverPhase for bins that are listed row by row, and not ring by ring. */
 struct RefinePhase : RecoverPhase
 {
   static constexpr int TeamSize = 4;

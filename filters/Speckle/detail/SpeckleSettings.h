@@ -63,7 +63,7 @@ struct SpeckleSettings
   void
   Validate(std::size_t width, std::size_t height, std::size_t frames) const;
 
-  /** The same for a reference star. */
+  /** Throws unless a reference star's burst is usable. */
   void
   ValidateStar(std::size_t width, std::size_t height, std::size_t frames) const;
 };

@@ -41,7 +41,7 @@ public:
   const float *
   Means();
 
-  /** The same, restored. For each tile it takes a table of gains. */
+  /** The restored tiles. For each tile it takes a table of gains. */
   const float *
   Images(const std::vector<float> & gains, const std::vector<TileSeeing> & seeing);
 
