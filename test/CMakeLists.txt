@@ -38,7 +38,8 @@ add_executable(
   Support/Phases.cxx
   Support/Scenes.cxx
   Support/SlowOptics.cxx
-  Support/Trials.cxx)
+  Support/Trials.cxx
+  Workflows/StreamingTest.cxx)
 target_include_directories(optics-tests PRIVATE .)
 target_link_libraries(optics-tests PRIVATE ITKOptics GTest::gmock GTest::gtest)
 # The tests spend their time in the library, and compile much faster this way.
@@ -74,7 +75,11 @@ if(ITKOptics_BUILD_PROGRAM)
             IO/TransformFileTest.cxx
             Rendering/ViewerTest.cxx
             Support/CameraFiles.cxx
-            Support/Files.cxx)
+            Support/Files.cxx
+            Workflows/ExamplesTest.cxx
+            Workflows/OptionsTest.cxx
+            Workflows/SeriesFileTest.cxx)
+  set_property(SOURCE Workflows/ExamplesTest.cxx PROPERTY COMPILE_DEFINITIONS ITK_OPTICS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_include_directories(optics-tests SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
   target_link_libraries(
     optics-tests PRIVATE ITKOpticsCommands ITKOptics::FITS nlohmann_json::nlohmann_json TIFF::TIFF JPEG::JPEG

@@ -121,12 +121,10 @@ OpticsParameters()
 {
   using Method = HolographyEnums::Method;
   using Object = HolographyEnums::ObjectType;
-  const Condition knowsObject{ "applies only with --autofocus or --all-in-focus, or to the choice of --method",
+  const Condition knowsObject{ "applies only with --autofocus or --all-in-focus, or where it decides the method",
                                [](const Mode & mode) {
-                                 const Arguments & given = mode.arguments;
-                                 return given.Has("autofocus") || given.Has("all-in-focus") ||
-                                        (Propagating().holds(mode) && !given.IsSet("method")) ||
-                                        (given.Is("object", { "speckle" }) && mode.findings.Has("sideband"));
+                                 return mode.findings.Has("object") ||
+                                        (mode.arguments.Is("object", { "speckle" }) && mode.findings.Has("sideband"));
                                } };
   return {
     WavelengthParameter(" Required to propagate.")

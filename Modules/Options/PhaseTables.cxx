@@ -209,7 +209,9 @@ UnwrapTable()
       .Values(2, 2, "MIN,MAX")
       .Sets(ITK_OPTICS_SETTING(UnwrapWorkflow, InputRange)),
     Parameter("frames", Kind::Switch, "Unwraps the slices of a stack one by one, not as a volume.")
-      .Sets(ITK_OPTICS_SETTING(UnwrapWorkflow, SlicesAreFrames)),
+      .Sets(ITK_OPTICS_SETTING(UnwrapWorkflow, SlicesAreFrames))
+      .UsedIf({ "is not used: the input is a single image",
+                [](const Mode & mode) { return mode.findings.Has("frames/residues"); } }),
     Parameter("background", Kind::InputFile, "The same recording without the sample; it is taken off first.")
       .Sets(ITK_OPTICS_INPUT(UnwrapWorkflow, Background)),
     Parameter("output", Kind::Choice, "Phase, optical path difference, or the sample's thickness.")

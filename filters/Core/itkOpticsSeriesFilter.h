@@ -242,7 +242,9 @@ protected:
   T
   Printed(const char * name, const T * setting, T initial)
   {
+#ifndef ITK_WRAPPING_PARSER
     m_Printers.emplace_back(name, [setting](std::ostream & os) { PrintValue(os, *setting); });
+#endif
     return initial;
   }
 
@@ -256,6 +258,7 @@ private:
   friend class optics::SeriesEngine;
   using Superclass::SetInput;
 
+#ifndef ITK_WRAPPING_PARSER
   template <typename T>
   static void
   PrintValue(std::ostream & os, const T & value)
@@ -272,6 +275,7 @@ private:
 
   static void
   PrintValue(std::ostream & os, const ValuesType & values);
+#endif
 
   /** By the engine's names, those of the outputs that the settings make. */
   std::map<std::string, ImageBase<3> *>

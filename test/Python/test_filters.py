@@ -18,9 +18,11 @@ CLASSES = sorted(
     name
     for header in [*ROOT.glob("filters/*/itk*.h"), *ROOT.glob("Modules/IO/Formats/FITS/itk*.h")]
     for name in re.findall(r"\\class (\w+)", header.read_text())
-    if name not in ("OpticsPixelContainer", "DisplayImageFilterBase")
+    if name not in ("OpticsPixelContainer", "DisplayImageFilterBase", "OpticsFindings")
 )
-FILTERS = [name for name in CLASSES if name.endswith("Filter") and name != "OpticsImageFilter"]
+FILTERS = [
+    name for name in CLASSES if name.endswith("Filter") and name not in ("OpticsImageFilter", "OpticsSeriesFilter")
+]
 LIGHT = {"wavelength": 500e-6, "pixel_pitch": 2e-3}
 BANDS = [450e-6, 550e-6, 650e-6]
 THIN_LENS = {"wavelengths": BANDS, "f_number": 4, "focal_length": 50, "scene_distance": np.inf, "field_of_view": 1e-3}

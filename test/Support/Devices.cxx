@@ -54,6 +54,11 @@ private:
   {
     EXPECT_EQ(m_Device.Holds(from.data), fromDevice);
     EXPECT_EQ(m_Device.Holds(to.data), toDevice);
+    if (fromDevice != toDevice && from.DenseBytes() > TestDevice::MostStatusBytes)
+    {
+      ++(toDevice ? m_Device.imageUploads : m_Device.imageDownloads);
+      m_Device.imageBytes += static_cast<long>(from.DenseBytes());
+    }
     HostDevice()->ThreadQueue()->Copy(from, to);
   }
 

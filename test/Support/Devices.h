@@ -20,8 +20,14 @@ using Backend = OpticsEnums::Backend;
 class TestDevice final : public Device
 {
 public:
+  /** Of the sums and samples that steer the host, which do not grow with the image. */
+  static constexpr std::size_t MostStatusBytes = 1 << 16;
+
   std::atomic<int>         uploads{};
   std::atomic<int>         downloads{};
+  std::atomic<int>         imageUploads{}; ///< those of more than MostStatusBytes
+  std::atomic<int>         imageDownloads{};
+  std::atomic<long>        imageBytes{}; ///< both ways
   std::atomic<int>         allocations{};
   std::atomic<int>         pinnedAllocations{};
   std::atomic<int>         waits{};

@@ -42,23 +42,28 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
   PhaseKernels & kernels = m_Kernels.For(data.device, data.host);
   const Plane    input = data.input.On(data.device);
   const Lattice  columns{ { lattice.size[0], (lattice.size[1] - 1) / ColumnMoments::Rows + 1, lattice.size[2] } };
-  m_Moments.Resize(data.device, columns.Count() * sizeof(ColumnMoments));
+  const int      powers = 2 * order + 1;
+  const Lattice  groups{
+    { GatherMoments::Numbers, powers, GatherMoments::Groups * (lattice.size[2] > 1 ? powers : 1) }
+  };
+  m_Moments.Resize(data.device, columns.Count() * sizeof(ColumnMoments) + groups.Count() * sizeof(double));
   auto * moments = static_cast<ColumnMoments *>(m_Moments.Write());
+  auto * gathered = reinterpret_cast<double *>(moments + columns.Count());
 
   const std::vector<Sample> valid = SampleValidPixels(data, kernels, lattice);
   const Consensus           consensus =
     findsBackground && !mask ? FindConsensus(lattice, order, valid) : Consensus{ { lattice, 0, {} }, INFINITY };
 
-  std::vector<ColumnMoments> sums(columns.Count());
   kernels.Run(
     columns,
     SumColumnMoments{ input, OptionalPlane(mask, data.device), consensus.polynomial, consensus.reach, moments });
-  data.Fetch(moments, sums.data(), columns.Count());
+  kernels.Run(groups, GatherMoments{ moments, columns, { lattice, order, {} }, gathered });
+  std::vector<ColumnMoments> sums(groups.Count() / GatherMoments::Numbers);
+  data.Fetch(reinterpret_cast<const ColumnMoments *>(gathered), sums.data(), sums.size());
   PolynomialFit fit(lattice, order);
-  for (int column = 0; column < columns.Count(); ++column)
+  for (int i = 0; i < static_cast<int>(sums.size()); ++i)
   {
-    const auto position = PixelAt(columns, column).position;
-    fit.Add(position[0], position[2], sums[column]);
+    fit.AddPowers(i % powers, i / powers / GatherMoments::Groups, sums[i]);
   }
   if (fit.Count() == 0 && !valid.empty())
   {

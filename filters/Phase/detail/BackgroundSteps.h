@@ -163,6 +163,53 @@ struct SumColumnMoments
   }
 };
 
+/** Gathers the columns' moments into a few groups, so that little comes to the host. It runs over (the number in a
+ * ColumnMoments, the power of x, the group within the power of z). */
+struct GatherMoments
+{
+  static constexpr int Groups = 32;
+  static constexpr int OfOne = 2 * Polynomial::MostOrder + 1;
+  static constexpr int Numbers = sizeof(ColumnMoments) / sizeof(double);
+
+  const ColumnMoments * moments;
+  Lattice               columns;
+  Polynomial            shape;
+  double *              sums;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    const int  number = pixel.position[0];
+    const int  a = pixel.position[1];
+    const int  c = pixel.position[2] / Groups;
+    const bool isOfOne = number < OfOne;
+    const bool counts = isOfOne ? a + number + c <= 2 * shape.order : a + number - OfOne + c <= shape.order;
+    double     sum = 0;
+    for (int row = 0; counts && row < columns.size[1] * columns.size[2]; ++row)
+    {
+      double inRow = 0;
+      for (int x = pixel.position[2] % Groups; x < columns.size[0]; x += Groups)
+      {
+        const ColumnMoments & column = moments[row * columns.size[0] + x];
+        inRow += Power(shape.Coordinate(0, x), a) * (isOfOne ? column.ofOne[number] : column.ofValue[number - OfOne]);
+      }
+      sum += Power(shape.Coordinate(2, row / columns.size[1]), c) * inRow;
+    }
+    sums[pixel.at] = sum;
+  }
+
+  static ITK_OPTICS_POINTWISE double
+  Power(double base, int exponent)
+  {
+    double power = 1;
+    for (int i = 0; i < exponent; ++i)
+    {
+      power *= base;
+    }
+    return power;
+  }
+};
+
 struct SubtractPolynomial
 {
   Plane      input;

@@ -40,6 +40,7 @@ public:
                             SubtractPolynomial,
                             SubtractReference,
                             SumColumnMoments,
+                            GatherMoments,
                             SumQuadratures,
                             TakeSamples,
                             WeighByQuality>;

@@ -209,6 +209,16 @@ PolynomialFit::Add(int x, int z, const ColumnMoments & column)
   spread(column.ofValue.data(), m_Shape.order, m_OfValue);
 }
 
+void
+PolynomialFit::AddPowers(int a, int c, const ColumnMoments & sums)
+{
+  for (int b = 0; a + b + c <= 2 * m_Shape.order; ++b)
+  {
+    m_OfOne[Index({ a, b, c })] += sums.ofOne[b];
+    m_OfValue[Index({ a, b, c })] += a + b + c <= m_Shape.order ? sums.ofValue[b] : 0;
+  }
+}
+
 Polynomial
 PolynomialFit::Solve() const
 {

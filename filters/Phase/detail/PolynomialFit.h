@@ -18,6 +18,10 @@ public:
   void
   Add(int x, int z, const ColumnMoments & column);
 
+  /** Of sums that are weighted by x^a z^c already. */
+  void
+  AddPowers(int a, int c, const ColumnMoments & sums);
+
   std::size_t
   Count() const
   {

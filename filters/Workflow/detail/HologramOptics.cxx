@@ -13,11 +13,10 @@ constexpr double MacroscopicDistance = 100;
 } // namespace
 
 bool
-HologramOptics::IsMicroscopy() const
+HologramOptics::IsMicroscopy(std::optional<Object> object) const
 {
-  const bool isSpeckled = m_Settings.HasObjectType() && m_Settings.GetObjectType() == Object::Speckle;
   return m_Settings.GetMagnification() > 1 || m_Settings.GetSourceDistance() > 0 || m_Settings.HasTwinRemoval() ||
-         (!isSpeckled && (m_Holograms.IsOffAxis() || m_Settings.HasObjectType()));
+         (object != Object::Speckle && (m_Holograms.IsOffAxis() || object));
 }
 
 PropagationSettings
@@ -62,14 +61,20 @@ HologramOptics::Prepare(double least, double most)
   // The direct method is for a macroscopic scene within its valid range. A range is judged by its geometric middle.
   const double farthest = std::max(std::abs(least), std::abs(most));
   const double nearest = least * most > 0 ? std::min(std::abs(least), std::abs(most)) : 0;
-  const bool   isSpeckled = m_Object == Object::Speckle;
-  const double typical =
-    isSpeckled || nearest == farthest ? farthest : std::sqrt(farthest * std::max(nearest, farthest / 100));
-  const bool isDirect = !IsMicroscopy() && (isSpeckled || typical >= MacroscopicDistance) &&
-                        SettingsAt(Method::Direct, typical).SamplingWarning().empty();
-  m_Method = isDirect ? Method::Direct : Method::AngularSpectrum;
+  const auto   isDirect = [&](std::optional<Object> object) {
+    const bool   isSpeckled = object == Object::Speckle;
+    const double typical =
+      isSpeckled || nearest == farthest ? farthest : std::sqrt(farthest * std::max(nearest, farthest / 100));
+    return !IsMicroscopy(object) && (isSpeckled || typical >= MacroscopicDistance) &&
+           SettingsAt(Method::Direct, typical).SamplingWarning().empty();
+  };
+  m_Method = isDirect(m_Object) ? Method::Direct : Method::AngularSpectrum;
   m_Method = m_Settings.HasMethod() ? m_Settings.GetMethod() : m_Method;
-  m_MayChangeMethod = m_Holograms.IsInLine() && !m_Settings.HasMethod() && !m_Object && !IsMicroscopy() &&
+  if (m_Settings.GetAllInFocus() || (!m_Settings.HasMethod() && isDirect(m_Object) != isDirect({})))
+  {
+    m_Engine.findings.Set("object", Text(GetObjectType()));
+  }
+  m_MayChangeMethod = m_Holograms.IsInLine() && !m_Settings.HasMethod() && !m_Object && !IsMicroscopy({}) &&
                       m_Settings.GetRegionOfInterest().GetNumberOfPixels() == 0 && least < MacroscopicDistance &&
                       most > MacroscopicDistance;
 }

@@ -83,7 +83,7 @@ public:
 
 private:
   bool
-  IsMicroscopy() const;
+  IsMicroscopy(std::optional<Object> object) const;
 
   PropagationSettings
   SettingsAt(Method method, double distance) const;

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Support/Devices.h"
+#include "Support/ImageFiles.h"
+#include "Support/ProgramFixture.h"
+#include "Workflows/Recordings.h"
+#include "itkOpticsSeriesWriter.h"
+
+namespace itk::optics::test::drifting
+{
+namespace
+{
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+class SeriesFiles : public ProgramFixture
+{
+protected:
+  void
+  Save(const DataObject * series, const std::string & name) const
+  {
+    const auto writer = OpticsSeriesWriter::New();
+    writer->SetInput(series);
+    writer->SetFileName(m_Folder / name);
+    writer->Update();
+  }
+
+  LoadedImage
+  Load(const std::string & name) const
+  {
+    return ReadImage(m_Folder / name);
+  }
+};
+
+TEST_F(SeriesFiles, EachFormatKeepsTheTimeAxisAndTheUnits)
+{
+  const auto frames = OffAxisFrames(3);
+  EncapsulateMetaData<std::string>(frames->GetMetaDataDictionary(), FrameIntervalKey, "0.04");
+  const auto workflow = ToOpticalPath(frames, Backend::CPU);
+  workflow->SetPixelPitch(MakeVector(0.25e-3, 0.5e-3));
+  workflow->Update();
+  for (const std::string ending : { "nrrd", "seq.nrrd", "mha", "nii", "nii.gz", "fits", "tif", "npy" })
+  {
+    SCOPED_TRACE(ending);
+    Save(workflow->GetOutput(), "a." + ending);
+    Succeed(Text("convert a.", ending, " b.", ending));
+    for (const char * stem : { "a.", "b." })
+    {
+      LoadedImage back = Load(stem + ending);
+      EXPECT_EQ(SlicesOf(*back.real), SlicesOf(*workflow->GetOutput()));
+      EXPECT_EQ(back.time.volumes, 3U);
+      EXPECT_EQ(back.notes[ValueUnitKey], "nm");
+      EXPECT_NEAR(NotedNumber(back.notes, FrameIntervalKey).value_or(0), 0.04, 1e-8);
+      EXPECT_NEAR(back.placement.spacing[0], ending == "npy" ? 1 : 0.25e-3, 1e-10);
+      EXPECT_NEAR(back.placement.spacing[1], ending == "npy" ? 1 : 0.5e-3, 1e-10);
+      EXPECT_THAT(back.warnings, ::testing::IsEmpty());
+    }
+  }
+}
+
+TEST_F(SeriesFiles, OurOwnSeriesIsUnwrappedFrameByFrame)
+{
+  // From one frame to the next, the middle steps by more than half a turn.
+  const auto phase = [](int x, int y, int frame) { return PhaseAt(x, y, 4 * frame); };
+  const auto fringes = [&](int x, int y, int frame) {
+    return 2000.5 + 1500 * std::cos(phase(x, y, frame) + Pi * (x - y) / 2);
+  };
+  Save(Frames<Counts>(4, fringes), "frames.tif");
+  for (const std::string ending : { "nrrd", "mha", "nii", "fits", "tif", "npy" })
+  {
+    Succeed("hologram frames.tif wrapped." + ending + " --sideband 80,-64 --flatten none --output phase");
+    Succeed("unwrap wrapped." + ending + " out.nrrd");
+    EXPECT_THAT(SlicesOf(*Load("out.nrrd").real),
+                ::testing::Pointwise(::testing::FloatNear(0.05), SlicesOf(*Frames<optics::RealImage>(4, phase))))
+      << ending;
+  }
+}
+
+TEST_F(SeriesFiles, EveryFormOfASeriesGivesOneResult)
+{
+  std::filesystem::create_directory(m_Folder / "run");
+  std::string list;
+  for (int frame = 0; frame < 11; ++frame)
+  {
+    Save(OffAxisFrames(1, frame), Text("run/f", frame, ".fits"));
+    list += Text("run/f", frame, ".fits\n");
+  }
+  m_Folder.Write("list.txt", list);
+  Save(OffAxisFrames(11), "cube.fits");
+  Save(OffAxisFrames(11), "pages.tif");
+  Succeed("hologram cube.fits cube.npy --offaxis --output unwrapped");
+  for (const char * input : { "pages.tif", "run", "list.txt", "'run/f*.fits'", "run/f?.fits run/f10.fits" })
+  {
+    Succeed(Text("hologram ", input, " other.npy --offaxis --output unwrapped"));
+    EXPECT_TRUE(m_Folder.Read("other.npy") == m_Folder.Read("cube.npy")) << input;
+  }
+}
+
+TEST_F(SeriesFiles, AFailureNamesItsFrameAndSpoilsNothing)
+{
+  const auto frames = Frames<optics::RealImage>(
+    9, [](int x, int y, int frame) { return 2 + std::cos(PhaseAt(x, y, frame) + CarrierAt(x, y)); });
+  frames->SetPixel(MakeIndex(3, 4, 6), NAN);
+  Save(frames, "frames.nrrd");
+  for (const std::string name : { "a.nrrd", "a.nii.gz", "a.fits", "a.tif", "a.npy" })
+  {
+    m_Folder.Write(name, "earlier");
+    Fail("hologram frames.nrrd " + name + " --offaxis --output unwrapped --residues r.tif", 1, "frame 6: ");
+    EXPECT_EQ(m_Folder.Read(name), "earlier");
+  }
+  const auto names = m_Folder.Names();
+  EXPECT_THAT(ErrorOf([&] { Save(ToOpticalPath(frames, Backend::CPU)->GetOutput(), "a.tif"); }),
+              AllOf(HasSubstr("frame 6: "), HasSubstr("x = 3, y = 4")));
+  EXPECT_EQ(m_Folder.Names(), names);
+  EXPECT_EQ(m_Folder.Read("a.tif"), "earlier");
+}
+
+TEST_F(SeriesFiles, ASeriesOfFocusStacksHasFourAxes)
+{
+  Save(CameraFrames(2, 0), "frames.tif");
+  Succeed("hologram frames.tif plane.nrrd --wavelength 532nm --pitch 2um --distance 0.6mm");
+  for (const std::string ending : { "nrrd", "mha", "nii", "fits", "tif", "npy" })
+  {
+    Succeed("hologram frames.tif stacks." + ending + " --wavelength 532nm --pitch 2um --stack 0.4:0.1:0.6");
+    const LoadedImage stacks = Load("stacks." + ending);
+    EXPECT_THAT(stacks.Sides(), ElementsAre(Width, Height, 3, 2)) << ending;
+    EXPECT_NEAR(stacks.placement.spacing[2], ending == "npy" ? 1 : 0.1, 1e-7) << ending;
+    EXPECT_THAT(SlicesOf(*stacks.real, 5, 1),
+                ::testing::Pointwise(::testing::FloatNear(0.05), SlicesOf(*Load("plane.nrrd").real, 1, 1)));
+  }
+}
+} // namespace
+} // namespace itk::optics::test::drifting

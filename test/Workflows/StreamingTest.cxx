@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Core/detail/FftwLine.h"
+#include "Support/Devices.h"
+#include "Workflows/Recordings.h"
+#include "itkHologramSimulation.h"
+#include "itkQuadratureWorkflow.h"
+#include "itkStreamingImageFilter.h"
+#include "itkUnwrapWorkflow.h"
+
+#include <gmock/gmock.h>
+
+#include <valarray>
+
+namespace itk::optics::test::drifting
+{
+namespace
+{
+using Quantity = WorkflowEnums::Quantity;
+using ::testing::HasSubstr;
+
+ITK_OPTICS_ON_EACH_DEVICE(Streaming);
+
+TEST_P(Streaming, OffAxisFramesBecomeOpticalPath)
+{
+  const auto workflow = ToOpticalPath(OffAxisFrames(5), GetBackend());
+  workflow->Update();
+  const auto truth =
+    Frames<optics::RealImage>(5, [](int x, int y, int frame) { return PhaseAt(x, y, frame) * 532 / (2 * Pi); });
+  EXPECT_THAT(SlicesOf(*workflow->GetOutput()), ::testing::Pointwise(::testing::FloatNear(2), SlicesOf(*truth)));
+  EXPECT_THAT(workflow->GetWarnings(), ::testing::IsEmpty());
+  EXPECT_EQ(workflow->GetFindings().GetNumbers("frames/residues"), std::vector<double>(5, 0));
+  EXPECT_THAT(workflow->GetFindings().GetNumbers("sideband"),
+              ::testing::Pointwise(::testing::DoubleNear(0.5), { 90, -76 }));
+  EXPECT_EQ(NotesOf(workflow->GetOutput()->GetMetaDataDictionary())[ValueUnitKey], "nm");
+}
+
+TEST_P(Streaming, RegionsPiecesAndPushesGiveTheFramesOfTheWhole)
+{
+  const auto whole = ToOpticalPath(OffAxisFrames(5), GetBackend());
+  whole->Update();
+
+  const auto part = ToOpticalPath(OffAxisFrames(5), GetBackend());
+  part->UpdateOutputInformation();
+  part->GetOutput()->SetRequestedRegion({ MakeIndex(7, 9, 2), MakeSize(3, 3, 2) });
+  part->Update();
+  EXPECT_EQ(part->GetOutput()->GetBufferedRegion(), ImageRegion<3>(MakeIndex(0, 0, 2), MakeSize(Width, Height, 2)));
+  EXPECT_EQ(SlicesOf(*part->GetOutput()), SlicesOf(*whole->GetOutput(), 2, 2));
+
+  const auto pieces = StreamingImageFilter<optics::RealImage, optics::RealImage>::New();
+  pieces->SetInput(part->GetOutput());
+  pieces->SetNumberOfStreamDivisions(3);
+  pieces->Update();
+  EXPECT_EQ(SlicesOf(*pieces->GetOutput()), SlicesOf(*whole->GetOutput()));
+
+  // A camera's driver fills one buffer again and again.
+  const auto pushed = ToOpticalPath(nullptr, GetBackend());
+  const auto buffer = OffAxisFrames(1);
+  for (int frame = 0; frame < 5; ++frame)
+  {
+    std::copy_n(OffAxisFrames(1, frame)->GetBufferPointer(), Width * Height, buffer->GetBufferPointer());
+    pushed->Push(buffer);
+    EXPECT_EQ(SlicesOf(*pushed->GetOutput()), SlicesOf(*whole->GetOutput(), frame, 1)) << frame;
+  }
+}
+
+TEST_P(Streaming, AChangeOfSettingOrInputIsSeen)
+{
+  const auto frames = OffAxisFrames(2);
+  const auto workflow = ToOpticalPath(frames, GetBackend());
+  workflow->Update();
+  workflow->SetQuantity(Quantity::Field);
+  std::copy_n(OffAxisFrames(2, 3)->GetBufferPointer(), 2 * Width * Height, frames->GetBufferPointer());
+  frames->Modified();
+  workflow->Update();
+  const auto fresh = ToOpticalPath(OffAxisFrames(2, 3), GetBackend());
+  fresh->SetQuantity(Quantity::Field);
+  fresh->Update();
+  EXPECT_EQ(workflow->GetResult(), workflow->GetFieldOutput());
+  EXPECT_EQ(SlicesOf(*workflow->GetResult()), SlicesOf(*fresh->GetResult()));
+}
+
+TEST_P(Streaming, ABadFrameIsNamedAndTheWorkflowGoesOn)
+{
+  const auto frames = WrappedFrames(4);
+  frames->SetPixel(MakeIndex(5, 6, 2), 100);
+  const auto workflow = UnwrapWorkflow::New();
+  workflow->SetInput(frames);
+  workflow->SetBackend(GetBackend());
+  workflow->SlicesAreFramesOn();
+  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("frame 2: "));
+  workflow->SetInput(WrappedFrames(4));
+  workflow->Update();
+  EXPECT_THAT(SlicesOf(*workflow->GetOutput()),
+              ::testing::Pointwise(::testing::FloatNear(1e-5), SlicesOf(*Frames<optics::RealImage>(4, PhaseAt))));
+}
+
+TEST_P(Streaming, ItStopsWhenItIsAborted)
+{
+  const auto workflow = ToOpticalPath(OffAxisFrames(8), GetBackend());
+  const auto tag = workflow->AddObserver(
+    ProgressEvent(), [&](const EventObject &) { workflow->SetAbortGenerateData(workflow->GetProgress() > 0.3); });
+  EXPECT_THROW(workflow->Update(), ProcessAborted);
+  EXPECT_LT(workflow->GetFindings().GetNumbers("frames/residues").size(), 5U);
+  workflow->RemoveObserver(tag);
+  workflow->Update();
+  EXPECT_EQ(workflow->GetFindings().GetNumbers("frames/residues").size(), 8U);
+}
+
+TEST_P(Streaming, ASimulationFeedsAWorkflowThatFindsItsFocus)
+{
+  const auto simulation = HologramSimulation::New();
+  simulation->SetBackend(GetBackend());
+  simulation->SetSize(MakeSize(256, 192));
+  simulation->SetPixelPitch(2e-3);
+  simulation->SetWavelength(Wavelength);
+  simulation->SetObjectDistance(1.25);
+  const auto workflow = HologramWorkflow::New();
+  workflow->SetBackend(GetBackend());
+  workflow->SetInput(simulation->GetOutput());
+  workflow->SetWavelength(Wavelength);
+  workflow->SetAutofocusRange(MakeVector(0.5, 1.8));
+  workflow->Update();
+  EXPECT_NEAR(workflow->GetFindings().GetNumber("distance_mm"), 1.25, 0.02);
+  EXPECT_EQ(workflow->GetOutput()->GetSpacing()[0], 2e-3);
+}
+
+class Transfers : public WithTestDevice
+{
+protected:
+  /** From the third frame on, each must cost so many transfers of pixels, and no memory and no plan. */
+  void
+  ExpectEachFrame(const std::function<OpticsSeriesFilter::Pointer(int)> & make, int uploads, int downloads, int bytes)
+  {
+    const auto costOf = [&](int frames) {
+      const auto counts = [&] {
+        return std::valarray<long>{ m_Device->imageUploads,      m_Device->imageDownloads,
+                                    m_Device->imageBytes,        m_Device->allocations,
+                                    m_Device->pinnedAllocations, static_cast<long>(FftwLine::PlansMade()) };
+      };
+      const std::valarray<long> before = counts();
+      const auto                workflow = make(frames);
+      workflow->SetBackend(Backend::CUDA);
+      workflow->Update();
+      return std::valarray<long>(counts() - before);
+    };
+    costOf(1);
+    const std::valarray<long> more = costOf(8) - costOf(3);
+    EXPECT_THAT(std::vector(std::begin(more), std::end(more)),
+                ::testing::ElementsAre(5 * uploads, 5 * downloads, 5 * bytes * Width * Height, 0, 0, 0));
+  }
+};
+
+TEST_F(Transfers, AnOffAxisFrameGoesUpOnceAsItIsStoredAndComesDownOnce)
+{
+  ExpectEachFrame([](int frames) { return ToOpticalPath(OffAxisFrames(frames), Backend::CUDA); }, 1, 1, 2 + 4);
+  const auto refocused = [](int frames) {
+    auto workflow = ToOpticalPath(OffAxisFrames(frames), Backend::CUDA);
+    workflow->SetBackground(nullptr);
+    workflow->SetPixelPitch(1e-3);
+    workflow->SetObjectDistance(0.01);
+    return workflow;
+  };
+  ExpectEachFrame(refocused, 1, 1, 2 + 4);
+}
+
+TEST_F(Transfers, SoDoAnInLineFrameAndEachSliceOfItsStack)
+{
+  for (const int slices : { 1, 3 })
+  {
+    const auto make = [=](int frames) {
+      auto workflow = HologramWorkflow::New();
+      workflow->SetInput(CameraFrames(frames, 0));
+      workflow->SetBackground(CameraFrames(1, 1));
+      workflow->SetDark(Frames<Counts>(1, [](int, int, int) { return 100; }));
+      workflow->SetWavelength(Wavelength);
+      workflow->SetPixelPitch(2e-3);
+      slices == 1 ? workflow->SetObjectDistance(0.5) : workflow->SetStackDistances({ 0.4, 0.5, 0.6 });
+      return workflow;
+    };
+    ExpectEachFrame(make, 1, slices, 2 + 4 * slices);
+  }
+}
+
+TEST_F(Transfers, SoDoesAWrappedFrame)
+{
+  const auto make = [](int frames) {
+    auto workflow = UnwrapWorkflow::New();
+    workflow->SetInput(WrappedFrames(frames));
+    workflow->SlicesAreFramesOn();
+    workflow->SetMask(Frames<Counts>(1, [](int x, int, int) { return x > 3; }));
+    workflow->SetBackgroundOrder(1);
+    return workflow;
+  };
+  ExpectEachFrame(make, 1, 1, 4 + 4);
+}
+
+TEST_F(Transfers, SoDoesTheFrameOfEachCamera)
+{
+  const auto make = [](int frames) {
+    auto workflow = QuadratureWorkflow::New();
+    for (unsigned int camera = 0; camera < 4; ++camera)
+    {
+      workflow->SetMixedImage(camera, CameraFrames(frames, camera));
+      workflow->SetSignalImage(camera, Frames<Counts>(2, [](int, int, int) { return 1000; }));
+      workflow->SetReferenceImage(camera, Frames<Counts>(2, [](int, int, int) { return 1000; }));
+    }
+    return workflow;
+  };
+  ExpectEachFrame(make, 4, 1, 4 * 2 + 4);
+}
+} // namespace
+} // namespace itk::optics::test::drifting
