@@ -64,6 +64,7 @@ class ArraySeries final : public OpticsSeries
 {
 public:
   using Self = ArraySeries;
+  using Pointer = SmartPointer<Self>;
   itkFactorylessNewMacro(Self);
 
   std::vector<std::string>
@@ -113,7 +114,7 @@ ToSeries(const mxArray * array, const std::string & name, std::optional<std::siz
   sides.resize(4, 1);
   const auto     series = ArraySeries::New();
   SeriesHeader & header = series->header;
-  header.name = name;
+  header.name = page ? Text("page ", *page + 1, " of ", name) : name;
   header.size = { sides[1], sides[0], (page ? 1 : sides[2]) * sides[3] };
   header.placement.dimension = header.size[2] > 1 ? 3 : 2;
   header.time = { sides[3] > 1, sides[3] };

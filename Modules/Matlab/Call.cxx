@@ -11,6 +11,7 @@ namespace itk::optics::matlab
 {
 namespace
 {
+using cli::Given;
 using cli::Kind;
 using cli::Parameter;
 using Words = std::vector<std::string>;

@@ -5,6 +5,8 @@ function test_gateway()
   unwrapping(bump, x > -40);
   quadrature(bump);
   cameras();
+  holograms(3 * exp(-(x .^ 2 + y .^ 2) / 200), x, y);
+  speckle();
   errors();
   clear itkoptics
   unwrapping(bump, y < 20);
@@ -54,7 +56,7 @@ function cameras()
 
   point = zeros(32, 48, 3);
   point(10, 30, :) = 1;
-  blur = {'Irradiance', 'none', 'FallOff', false, 'FNumber', 4, 'Pitch', 0.002};
+  blur = {'Irradiance', 'none', 'FallOff', false, 'Pitch', 0.002};
   psf = [0 1 0 0 0; 0 2 5 3 1; 0 0 0 4 0] / 16;
   near(itkoptics('camera', point, bands, blur{:}, 'PSF', psf, 'PSFPitch', 0.002), convn(point, psf, 'same'), 1e-3);
   spot = itkoptics('camera', point, bands, blur{:}, 'Gaussian', [0.006 0.004]);
@@ -69,23 +71,56 @@ function cameras()
   near(image(3:end - 2, 3:end - 2, :), scene(3:end - 2, 3:end - 2, :) * pi / 16, 1e-4);
 end
 
+function holograms(phase, x, y)
+  truth = cat(3, phase, 0.5 * phase);
+  fringes = @(phase) uint16(2000 + 1500 * cos(phase + 2 * pi * (x / 4 - y * 5 / 16)));
+  [wrapped, info] = itkoptics('hologram', fringes(truth), 'Background', fringes(0 * phase), 'Sideband', [24 -20], ...
+                              'Output', 'phase');
+  inner = {9:56, 9:88, ':'};
+  near(exp(1i * wrapped(inner{:})), exp(1i * truth(inner{:})), 0.02);
+  near(info.sideband, [24 -20], 0);
+
+  % A plane wave that is tilted along x gains a known phase with the distance.
+  wave = exp(2i * pi * x / 8);
+  light = {'Wavelength', 500e-6, 'Pitch', 2e-3, 'Output', 'field'};
+  gain = @(distance) exp(2i * pi * distance * (sqrt(500e-6 ^ -2 - 16e-3 ^ -2) - 1 / 500e-6));
+  near(itkoptics('hologram', wave, light{:}, 'Distance', 0.2), wave * gain(0.2), 1e-4);
+  stacks = itkoptics('hologram', cat(3, wave, 2 * wave), light{:}, 'Stack', 0.1:0.1:0.3);
+  near(stacks, wave .* reshape(gain(0.1:0.1:0.3), 1, 1, 3) .* reshape(1:2, 1, 1, 1, 2), 1e-3);
+  [~, info] = itkoptics('hologram', wave, light{:}, 'Stack', [0.1 0.2], 'AllInFocus', true);
+  assert(isequal(size(info.depth_map), size(wave)));
+
+  lastwarn('');
+  evalc('itkoptics(''hologram'', wave, light{:}, ''Distance'', 0.2, ''KeepMean'', true)');
+  assert(~isempty(strfind(lastwarn(), '''KeepMean'' applies only')));
+end
+
+function speckle()
+  [x, y] = meshgrid(1:96, 1:64);
+  star = @(dx, dy) 100 + 1000 * exp(-((x - 40 - dx) .^ 2 + (y - 30 - dy) .^ 2) / 18);
+  burst = cat(3, star(0, 0), star(3, -2), star(-3, 2), star(1, 4), star(-1, -4));
+  [image, info] = itkoptics('speckle', uint16(burst), 'Method', 'shift-and-add', 'Dark', 100 * ones(64, 96));
+  near(image, star(0, 0) - 100, 15);
+  assert(info.frames == 5);
+end
+
 function errors()
   cases = {
     {}, 'usage', 'first argument'
     {'unwrap'}, 'usage', 'wrapped is missing'
     {'unwrap', {1}}, 'usage', 'numeric'
     {'unwrap', sparse(eye(3))}, 'usage', 'full'
-    {'unwrap', ones(2, 2, 2, 2)}, 'usage', 'three axes'
-    {'unwrap', uint8(eye(3))}, 'usage', 'Range'
+    {'unwrap', ones(2, 2, 2, 2, 2)}, 'usage', 'four axes'
+    {'unwrap', uint8(eye(3))}, 'failed', 'Range'
     {'unwrap', eye(3), 'Maks', eye(3)}, 'usage', 'Maks'
     {'unwrap', eye(3), 'P'}, 'usage', 'no value'
-    {'unwrap', eye(3), 'Iterations', -1}, 'usage', 'whole'
-    {'unwrap', eye(3), 'Mask', eye(4)}, 'usage', 'size of wrapped'
-    {'unwrap', int16(-eye(3)), 'Range', [0 4095]}, 'usage', 'outside its Range'
+    {'unwrap', eye(3), 'Iterations', -1}, 'usage', 'Iterations'
+    {'unwrap', eye(3), 'Mask', eye(4)}, 'failed', 'Mask has a size of 4 x 4'
+    {'unwrap', int16(-eye(3)), 'Range', [0 4095]}, 'failed', 'outside'
     {'unwrap', 180 * eye(3)}, 'failed', '''Range'''
     {'unwrap', eye(3), 'Method', '%s%n'}, 'usage', '%s%n'
     {'quadrature', ones(4, 4, 3)}, 'usage', 'four pages'
-    {'camera', ones(4, 4, 3), 550e-6 * (1:3), 'FieldOfView', 0.1}, 'failed', 'FNumber|FocalLength'
+    {'hologram', eye(8), 'Distance', 1}, 'failed', '''Wavelength'' is missing'
     {'camera', ones(4, 4), 550e-6, 'Lens', 'absent.json'}, 'failed', 'absent.json'
   };
   for row = 1:size(cases, 1)

@@ -134,7 +134,7 @@ class Words(dict):
             Arcseconds=lambda angle: angle * itk.OpticsUnits.arcsec,
             File=lambda *names: itk.OpticsImageFile.New(FileNames=[str(folder / name) for name in names]),
             Output=output,
-            Lens=lambda name: itk_optics.read_lens(folder / name),
+            LensIn=lambda name: itk_optics.read_lens(folder / name),
             Psf=read_psf,
         )
 
@@ -142,8 +142,17 @@ class Words(dict):
         return word
 
 
+def assert_alike(ours, theirs, rounding):
+    """The wheel has an FFTW and a zlib of its own, so bytes may differ by rounding and by compression."""
+    if ours.read_bytes() == theirs.read_bytes():
+        return
+    images = [itk_optics.imread(path, np.float32, channel="all") for path in (ours, theirs)]
+    np.testing.assert_equal(dict(images[0]), dict(images[1]))
+    assert_allclose(*images, atol=1 if ours.suffix == ".png" else rounding * np.nanmax(np.abs(images[1])))
+
+
 @pytest.mark.skipif(not shutil.which("itk-optics"), reason="itk-optics is not on the path")
-def test_the_examples_of_the_command_line_give_the_same_bytes(tmp_path):
+def test_the_examples_of_the_command_line_give_the_same_files(tmp_path):
     subprocess.run([ROOT / "test/Workflows/example-inputs"], cwd=tmp_path, check=True, capture_output=True)
     manual = (ROOT / "docs/command-line.md").read_text().replace("\\\n", "")
     variables = re.search("^frames=.*", manual, re.MULTILINE)[0]
@@ -162,4 +171,5 @@ def test_the_examples_of_the_command_line_give_the_same_bytes(tmp_path):
         command = re.search(f"^itk-optics {re.escape(start)}.*", manual, re.MULTILINE)[0]
         subprocess.run(f"{variables}\n{command}", shell=True, cwd=tmp_path, check=True, capture_output=True)
         for name in words.outputs:
-            assert (tmp_path / name).read_bytes() == (tmp_path / "ours" / name).read_bytes(), f"{start}: {name}"
+            # The hundred projections of twin removal magnify rounding.
+            assert_alike(tmp_path / "ours" / name, tmp_path / name, 1e-2 if "TwinRemoval" in case else 1e-4)

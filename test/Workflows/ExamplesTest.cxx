@@ -147,7 +147,7 @@ protected:
 #define Rectangle(x, y, width, height) ImageRegion<2>(MakeIndex(x, y), MakeSize(width, height))
 #define Degrees(angle) angle * Pi / 180
 #define Arcseconds(angle) angle * OpticsUnits::arcsec
-#define Lens(name) LensFile(name)->ReadLens()
+#define LensIn(name) LensFile(name)->ReadLens()
 #define Psf(name) LensFile(name)->ReadPSF()
 // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
 // clang-format on

@@ -55,9 +55,9 @@ Example("camera office.mat", CameraWorkflow,
   Set(Quantity, Choice(WorkflowEnums, Quantity, SRGB)),
   Write("office.png"))
 Example("lens export/ISETPARMS.TXT", OpticsLensFile,
-  Set(FileName, Output("asphere.json")), Call(WriteLens, Lens("export/ISETPARMS.TXT")))
+  Set(FileName, Output("asphere.json")), Call(WriteLens, LensIn("export/ISETPARMS.TXT")))
 Example("camera photo.jpg", CameraWorkflow,
-  Set(Input, File("photo.jpg")), Set(Lens, Lens("asphere.json")), Set(FieldOfView, Degrees(40)),
+  Set(Input, File("photo.jpg")), Set(Lens, LensIn("asphere.json")), Set(FieldOfView, Degrees(40)),
   Write("image.nrrd"))
 Example("speckle burst.fits", SpeckleWorkflow,
   Set(Input, File("burst.fits")), Set(Diameter, 980), Set(Wavelength, 705.8e-6), Set(PixelScale, Arcseconds(0.052)),
