@@ -1,35 +1,42 @@
-% ITKOPTICS  Phase unwrapping, quadrature microscopy and camera optics, on the CPU or on a GPU.
+% ITKOPTICS  Holograms, phase unwrapping, quadrature microscopy, camera optics and speckle, on the CPU or on a GPU.
 %
-%   [phase, info] = itkoptics('unwrap', wrapped, Name, Value, ...)
-%     wrapped is an image or a volume of radians, or a complex field. NaN is masked.
+%   [result, info] = itkoptics(command, input, Name, Value, ...)
+%
+%   A name is any option of 'itk-optics COMMAND --help' without its dashes, in any case, so --sample-index is
+%   'SampleIndex'. A switch takes true or false. An array or a file's name stands for a file. info has what the
+%   command's report has. The usual names follow.
+%
+%   itkoptics('hologram', frames, ...)      pages are a time series
+%     Wavelength, Pitch, Distance or Autofocus [min max] or Stack, Magnification, Index, Dark, Background
+%     OffAxis, Sideband, PhaseShift, Steps, TwinRemoval, AllInFocus (with info.depth_map)
+%     Output            'amplitude', 'intensity', 'phase', 'field', 'unwrapped', 'opd' or 'thickness'
+%
+%   itkoptics('unwrap', wrapped, ...)       an image or a volume of radians, or a complex field; NaN is masked
 %     Range             [min max] of one period, for other numbers than radians; integers need it
-%     Mask, Weights     arrays of the same size; QualityWeights also trusts rough phase less
+%     Mask, Weights, QualityWeights, Frames, FitBackground, Residues (with info.residues_map)
 %     Method            'lp' (congruent with the input) or 'least-squares'
 %     P, Epsilon, Iterations, SolverIterations, Tolerance, Fill
 %     info has residues, jumps and converged.
 %
-%   field = itkoptics('quadrature', mixed, Name, Value, ...)
-%     mixed is rows x columns x 4, a page for each camera.
-%     Signal, Reference, Dark   the calibration frames, of the same size
+%   itkoptics('quadrature', mixed, ...)     rows x columns x 4, a page for each camera; a fourth axis is time
+%     Signal, Reference, Dark   the calibration frames, with four pages too
 %     Matrices          2 x 3 x 4: the output's pixel [x; y; 1], counted from zero, to each camera's
-%     Saturation        the level from which calibration pixels are masked
-%     Interpolation     'cubic' or 'linear'
+%     Saturation, Interpolation
+%     Output            'field' by default; or 'phase', with the names of 'unwrap'
 %
-%   [irradiance, info] = itkoptics('camera', scene, wavelengths, Name, Value, ...)
-%     scene is rows x columns x bands of radiance, in photons/(s sr nm m^2).
+%   itkoptics('camera', scene, wavelengths, ...)    rows x columns x bands of radiance, in photons/(s sr nm m^2)
 %     FieldOfView       the full horizontal angle; or else Pitch, that of the pixels on the sensor
-%     FNumber, FocalLength, SceneDistance   of a thin lens, and without defaults; the distance may be Inf
-%     FallOff, ClipNegatives                of that lens, which only diffracts unless there is
-%     PSF and PSFPitch  one page, or one for each band, with its centre at floor(size / 2) + 1; or
-%     Gaussian          the standard deviation, or those along x and y; or
-%     Pillbox           the diameter
+%     FNumber, FocalLength, SceneDistance, FallOff, ClipNegatives   of a thin lens, which only diffracts unless there is
+%     PSF and PSFPitch  one page, or one for each band, with its centre at floor(size / 2) + 1; or Gaussian; or Pillbox
 %     Lens              in place of a thin lens, the name of a file of ours, ISET's, Zemax's or Code V's
-%     Rotation, NearestWavelength   for such a lens
-%     Irradiance        'exact', 'classic' or 'none'
-%     PadWith           'zero', 'mean', 'corner' or 'edge'
-%     Transmittance, Padding, Crop
+%     Rotation, NearestWavelength, Irradiance, PadWith, Transmittance, Padding, Crop
 %     info.pitch is that of the result.
 %
-%   Lengths are in millimetres, so 550 nm is 550e-6, and angles in radians. x counts columns, and y rows. Results are
-%   single. Every command takes Backend, 'auto', 'cpu' or 'cuda', and info.backend tells which ran. A malformed call
-%   raises itkoptics:usage; values that a filter refuses, and other failures, raise itkoptics:failed.
+%   itkoptics('speckle', burst, ...)        a page for each frame
+%     Diameter, Wavelength and Scale, or else Cutoff; R0, Reference, Dark, Flat, Tile, Select
+%     Method            'bispectrum' or 'shift-and-add'
+%
+%   Lengths are in millimetres, so 550 nm is 550e-6, angles in radians, and sizes in bytes. x counts columns and y rows,
+%   both from zero. Results are single. Every command takes Backend, 'auto', 'cpu' or 'cuda', and info.backend tells
+%   which ran. A malformed call raises itkoptics:usage; values that a workflow refuses, and other failures, raise
+%   itkoptics:failed. Warnings are itkoptics:input.

@@ -116,7 +116,7 @@ function errors()
     {'unwrap', eye(3), 'P'}, 'usage', 'no value'
     {'unwrap', eye(3), 'Iterations', -1}, 'usage', 'Iterations'
     {'unwrap', eye(3), 'Mask', eye(4)}, 'failed', 'Mask has a size of 4 x 4'
-    {'unwrap', int16(-eye(3)), 'Range', [0 4095]}, 'failed', 'outside'
+    {'unwrap', int16(-eye(3)), 'Range', [0 4095]}, 'failed', 'does not cover'
     {'unwrap', 180 * eye(3)}, 'failed', '''Range'''
     {'unwrap', eye(3), 'Method', '%s%n'}, 'usage', '%s%n'
     {'quadrature', ones(4, 4, 3)}, 'usage', 'four pages'
