@@ -57,7 +57,8 @@ RequireNotAnInput(const Table & table, const Arguments & arguments)
 {
   const std::string & out = arguments.Word("OUT");
   const auto &        inputs = arguments.Texts(table.input);
-  if (std::error_code ignored; !std::filesystem::is_regular_file(out, ignored) || io::MakerOf(out) == table.name)
+  const bool          isEarlierResult = io::MakerOf(out) == table.name && io::MakerOf(inputs.back()) != table.name;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(out, ignored) || isEarlierResult)
   {
     return;
   }

@@ -84,7 +84,7 @@ public:
   }
 
   void
-  ReadStored(SizeValueType first, SizeValueType count, void * pixels) const override
+  ReadStored(const SeriesHeader &, SizeValueType first, SizeValueType count, void * pixels) const override
   {
     for (std::size_t slice = 0; slice < count; ++slice)
     {

@@ -15,7 +15,6 @@ namespace itk::optics::cli
 {
 namespace
 {
-using Kind = Parameter::Kind;
 using Units = std::map<std::string, double>;
 
 const Units &

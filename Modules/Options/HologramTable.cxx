@@ -108,9 +108,10 @@ FrameParameters()
       .Values(3, 256, "deg,deg,deg...|rising|falling")
       .OneOf({ "rising", "falling" })
       .Sets("PhaseSteps", SetSteps),
-    Parameter("set-size",
-              Kind::Integer,
-              "The phase-shifted frames to each hologram of a series. Default: as many as --steps, or all.")
+    Parameter(
+      "set-size",
+      Kind::Integer,
+      "The phase-shifted frames to each hologram of a series. Default: as many as --steps, or a volume, or all.")
       .Within(3, 256)
       .Sets(ITK_OPTICS_SETTING(Hologram, FramesPerSet)),
   };

@@ -221,6 +221,7 @@ struct Parameter
   }
 };
 
+using Kind = Parameter::Kind;
 using Parameters = std::vector<Parameter>;
 
 inline Parameters

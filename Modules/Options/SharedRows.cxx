@@ -16,7 +16,7 @@ Parameter
 InputParameter(const std::string & help)
 {
   return SeriesParameter("IN", help).Sets("Input", [](OpticsSeriesFilter & workflow, const Given & given) {
-    workflow.SetInput(given.Series());
+    workflow.SetInput(given.SeriesBesides({ "background", "dark", "mask", "weights", "background-mask", "support" }));
   });
 }
 

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "IO/Image/FileList.h"
 #include "Options/SharedRows.h"
 #include "itkSpeckleWorkflow.h"
 
@@ -8,34 +7,6 @@ namespace itk::optics::cli
 namespace
 {
 using Speckle = SpeckleWorkflow;
-
-/** The option's series. Files that the options `besides` name too are left out with a warning, unless they are all. */
-const DataObject *
-BurstBesides(const Given & given, const std::vector<std::string> & besides)
-{
-  const bool               takesRaw = given.arguments.Has("raw");
-  std::vector<std::string> paths = given.Texts();
-  for (const std::string & other : besides)
-  {
-    if (!given.arguments.Has(other) || given.files.Provided(paths.front()))
-    {
-      continue;
-    }
-    const auto               theirs = io::ResolvedWithFiles(given.arguments.Texts(other), takesRaw);
-    std::vector<std::string> warnings;
-    std::vector<std::string> files = io::ExpandFileLists(paths, takesRaw, &warnings);
-    const auto               taken = std::stable_partition(
-      files.begin(), files.end(), [&](const std::string & file) { return theirs.count(io::Resolved(file)) == 0; });
-    if (taken != files.begin() && taken != files.end())
-    {
-      warnings.push_back(Text(io::SayLeftOut({ taken, files.end() }), " of the frames, for being in --", other));
-      std::for_each(
-        warnings.begin(), warnings.end(), [&](const std::string & warning) { given.files.findings.Warn(warning); });
-      paths.assign(files.begin(), taken);
-    }
-  }
-  return given.files.Open(given.parameter.name, paths);
-}
 } // namespace
 
 Parameters
@@ -83,7 +54,7 @@ SpeckleTable()
       "BURST", "A cube, a multi-page TIFF or a SER file; or several frames, their folder, or a .txt that lists them.")
       .Sets("Input",
             [](OpticsSeriesFilter & workflow, const Given & given) {
-              workflow.SetInput(BurstBesides(given, { "dark", "flat", "reference" }));
+              workflow.SetInput(given.SeriesBesides({ "dark", "flat", "reference" }));
             }),
     OutputParameter("A .png gets a picture; .fits, .nrrd, .mha, .nii and .tif get the numbers."),
   };
@@ -92,7 +63,7 @@ SpeckleTable()
                     "A burst of a single star in the same seeing. Without this or r0, r0 is fitted for each tile.")
       .Sets("ReferenceStar",
             [](OpticsSeriesFilter & workflow, const Given & given) {
-              static_cast<Speckle &>(workflow).SetReferenceStar(BurstBesides(given, { "dark", "flat" }));
+              static_cast<Speckle &>(workflow).SetReferenceStar(given.SeriesBesides({ "dark", "flat" }));
             }),
     SeriesParameter("dark", "Dark frames, which are averaged.").Sets(ITK_OPTICS_INPUT(Speckle, Dark)),
     SeriesParameter("flat", "Flat frames as recorded, which are averaged; or a gain table.")

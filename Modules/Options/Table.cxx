@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Options/Table.h"
 
+#include "IO/Image/FileList.h"
 #include "itksys/SystemTools.hxx"
 
 namespace itk::optics::cli
@@ -15,6 +16,36 @@ Given::Numbers() const
     number *= parameter.kind == Kind::Angle ? OpticsUnits::arcsec : 1;
   }
   return numbers;
+}
+
+const DataObject *
+Given::SeriesBesides(const std::vector<std::string> & options) const
+{
+  const bool               takesRaw = arguments.Has("raw");
+  std::vector<std::string> paths = Texts();
+  for (const std::string & other : options)
+  {
+    if (!arguments.Has(other) || files.Provided(paths.front()))
+    {
+      continue;
+    }
+    const auto               theirs = io::ResolvedWithFiles(arguments.Texts(other), takesRaw);
+    std::vector<std::string> warnings;
+    std::vector<std::string> own;
+    std::vector<std::string> shared;
+    for (const std::string & file : io::ExpandFileLists(paths, takesRaw, &warnings))
+    {
+      (theirs.count(io::Resolved(file)) > 0 ? shared : own).push_back(file);
+    }
+    if (!own.empty() && !shared.empty())
+    {
+      warnings.push_back(Text(io::SayLeftOut(shared), " of the frames, for being in --", other));
+      std::for_each(
+        warnings.begin(), warnings.end(), [&](const std::string & warning) { files.findings.Warn(warning); });
+      paths = own;
+    }
+  }
+  return files.Open(parameter.name, paths);
 }
 
 ImageRegion<2>

@@ -21,8 +21,6 @@
 /** The options of the workflows, bound to their setters. The command line, the viewer, Slicer and MATLAB go by them. */
 namespace itk::optics::cli
 {
-using Kind = Parameter::Kind;
-
 /** What a Condition looks at. Before a run there are no findings. */
 struct Mode
 {
@@ -53,6 +51,10 @@ struct Given
   {
     return files.Open(parameter.name, Texts(), asSlices);
   }
+
+  /** Files that those options name too are left out with a warning, unless they are all. */
+  const DataObject *
+  SeriesBesides(const std::vector<std::string> & options) const;
 
   ImageRegion<2>
   Rectangle() const;

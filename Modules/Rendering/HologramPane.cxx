@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 #include "Rendering/HologramPane.h"
 
 #include "Core/detail/SeriesEngine.h"

@@ -9,8 +9,8 @@ namespace itk::optics::slicer
 {
 namespace
 {
+using cli::Kind;
 using cli::Parameter;
-using Kind = Parameter::Kind;
 
 bool
 IsAmong(const Module::Names & names, const std::string & name)

@@ -5,6 +5,7 @@
 #include "itkDataObject.h"
 #include "itkOpticsCompatibility.h"
 
+#include <set>
 #include <vector>
 
 namespace itk
@@ -44,9 +45,22 @@ public:
   virtual optics::SeriesHeader
   GetHeader() const = 0;
 
-  /** Writes some frames, row by row, in the header's type. Any thread may call it. */
+  /** Calls Modified() if the recording has changed. A workflow asks before each run. */
   virtual void
-  ReadStored(SizeValueType first, SizeValueType count, void * pixels) const = 0;
+  Refresh() const
+  {}
+
+  /** Those that hold the frames, as absolute paths without links. */
+  virtual std::set<std::string>
+  GetFiles() const
+  {
+    return {};
+  }
+
+  /** Writes some frames, row by row, in that header's type; or throws if they do not have its size. Any thread may call
+   * it. */
+  virtual void
+  ReadStored(const optics::SeriesHeader & header, SizeValueType first, SizeValueType count, void * pixels) const = 0;
 
   /** The recording with the colours or bands of its one frame as slices, unless a channel was chosen. */
   virtual ConstPointer

@@ -110,12 +110,18 @@ OpticsSeriesFilter::SetInput(const DataObject * series)
 
 void
 OpticsSeriesFilter::Push(const DataObject * frame)
+try
 {
   m_Pushes = this->GetMTime() == m_PushTime ? m_Pushes + 1 : 1;
   this->SetNamedInput(this->GetPrimaryInputName(), frame);
   Superclass::Modified();
   m_PushTime = this->GetMTime();
   this->UpdateLargestPossibleRegion();
+}
+catch (...)
+{
+  m_PushTime = m_Pushes == 1 ? 0 : m_PushTime; // a first frame that fails has chosen nothing
+  throw;
 }
 
 void
@@ -151,7 +157,9 @@ OpticsSeriesFilter::NameOf(const DataObject * output)
       return name;
     }
   }
-  itkExceptionMacro(<< "these settings do not make that output; GetResult() is the one that has the result");
+  itkExceptionMacro(
+    << "these settings do not make that output: GetResult() has the result, residues need `MapResidues`, "
+       "and a depth map `AllInFocus`");
 }
 
 DataObject *
@@ -178,6 +186,13 @@ void
 OpticsSeriesFilter::UpdateOutputInformation()
 try
 {
+  for (const auto & input : this->GetInputs())
+  {
+    if (const auto * series = dynamic_cast<const OpticsSeries *>(input.GetPointer()))
+    {
+      series->Refresh();
+    }
+  }
   Superclass::UpdateOutputInformation();
 }
 catch (...)
@@ -284,6 +299,7 @@ try
   {
     throw optics::UsageError(optics::Text("there is no frame ", first, "; the last is ", count - 1));
   }
+  this->SetAbortGenerateData(false);
   this->InvokeEvent(StartEvent());
   this->UpdateProgress(0);
   m_Engine->Stream(first, end.value_or(count), sink);
@@ -300,7 +316,6 @@ try
 catch (const ProcessAborted &)
 {
   this->InvokeEvent(AbortEvent());
-  this->SetAbortGenerateData(false);
   throw;
 }
 catch (...)

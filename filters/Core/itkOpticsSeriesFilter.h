@@ -16,7 +16,7 @@
 #define itkOpticsSettingMacro(name, type, initial)                                                                     \
   void Set##name(type value)                                                                                           \
   {                                                                                                                    \
-    this->SetParameter(m_##name, std::move(value));                                                                    \
+    this->SetParameter(m_##name, value);                                                                               \
   }                                                                                                                    \
   type Get##name() const                                                                                               \
   {                                                                                                                    \
@@ -117,7 +117,7 @@ public:
   SetInput(const DataObject * series);
 
   /** Takes the next frame of a recording, and updates. What is chosen from the first frame holds for those after it,
-   * until a setting or an input is changed. */
+   * until a setting, another input or the frames' size is changed. */
   void
   Push(const DataObject * frame);
 
@@ -228,11 +228,11 @@ protected:
   /** Keeps it too. */
   template <typename T>
   void
-  SetParameter(T & parameter, std::common_type_t<T> value)
+  SetParameter(T & parameter, const std::common_type_t<T> & value)
   {
     if (parameter != value)
     {
-      parameter = std::move(value);
+      parameter = value;
       Superclass::Modified();
     }
   }
@@ -240,7 +240,7 @@ protected:
   /** Lists a setting for PrintSelf, and returns its default. */
   template <typename T>
   T
-  Printed(const char * name, const T * setting, T initial)
+  Printed(const char * name, const T * setting, const T & initial)
   {
 #ifndef ITK_WRAPPING_PARSER
     m_Printers.emplace_back(name, [setting](std::ostream & os) { PrintValue(os, *setting); });

@@ -53,6 +53,11 @@ private:
     {
       throw UsageError("`Wavelength` is missing. The wavelength in vacuum.");
     }
+    if (const double wavelength = m_Settings.GetWavelength();
+        m_Settings.HasWavelength() && (wavelength < 1e-9 || wavelength > 10))
+    {
+      throw UsageError(Text("`Wavelength` is ", wavelength, " mm, but must lie between 1 pm and 10 mm"));
+    }
     if (!Propagates() && !m_Holograms.IsOffAxis() && !m_Holograms.IsPhaseShifted())
     {
       throw UsageError("`ObjectDistance` is missing; give it, or a range for `AutofocusRange`");
@@ -146,6 +151,13 @@ private:
   void
   Prepare() override
   {
+    const double wavelength = m_Settings.GetWavelength();
+    if ((Propagates() || m_Settings.GetQuantity() >= Quantity::OpticalPath) &&
+        (wavelength < 100 * OpticsUnits::nm || wavelength > 20 * OpticsUnits::um))
+    {
+      findings.Warn(
+        Text("the wavelength, ", wavelength / OpticsUnits::nm, " nm, is far from that of light; check its unit"));
+    }
     m_Holograms.Prepare(Propagates());
     SeriesHeader      header = m_Holograms.Header();
     const std::size_t count = header.size[2];

@@ -69,7 +69,8 @@ public:
   /** Estimated steps rise from zero, or with this fall, which negates the phase. */
   itkOpticsSwitchMacro(StepsFall, false);
 
-  /** The phase-shifted frames to each hologram. Zero, the default, is as many as the steps, or else all. */
+  /** The phase-shifted frames to each hologram. Zero, the default, is as many as the steps, or else a volume of a
+   * series, or all. */
   itkOpticsSettingMacro(FramesPerSet, unsigned int, 0);
 
   /** How far in front of the sensor the object of a raw frame stood. A complex or demodulated field is carried forward

@@ -166,6 +166,7 @@ private:
     SeriesHeader   header = MainInput().header;
     const auto     mixed = CameraInputs(*this, "MixedImage", header);
     SetFrameCount(header.size[2]);
+    m_IsCounted.assign(header.size[2], false);
     std::set<std::string> names;
     for (int camera = 0; camera < CameraCount; ++camera)
     {
@@ -218,9 +219,13 @@ private:
   {
     const DeviceField * field = FieldOf("frames", [&](int camera) {
       m_Loaders[camera].Load(frame);
-      m_Exposure.Add(m_Loaders[camera].Stored(), GivenSaturation());
       return m_Loaders[camera].real.GetPointer();
     });
+    for (int camera = 0; camera < CameraCount && !m_IsCounted[frame]; ++camera)
+    {
+      m_Exposure.Add(m_Loaders[camera].Stored(), GivenSaturation());
+    }
+    m_IsCounted[frame] = true;
     if (const ComplexImage * given = m_Background.Get(frame); given || !m_Empty.inputs.empty())
     {
       auto & removal = Stage<ReferenceBackgroundRemovalImageFilter<ComplexImage>>();
@@ -263,6 +268,7 @@ private:
   Companion<ComplexImage>  m_Background;
   float                    m_Saturation{};
   Exposure                 m_Exposure;
+  std::vector<bool>        m_IsCounted; ///< each frame, in that
   CameraMatrices           m_Alignment;
   CameraMatrices::Matrices m_Matrices;
   UnwrappingStages         m_Unwrapping{ *this, m_Settings };

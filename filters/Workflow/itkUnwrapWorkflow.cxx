@@ -186,12 +186,12 @@ private:
 
   template <typename TPixel>
   const OpticsDeviceImage<TPixel, 3> &
-  Without(const Image<TPixel, 3> * background, const OpticsDeviceImage<TPixel, 3> & wrapped)
+  Without(const Image<TPixel, 3> * background, const SmartPointer<OpticsDeviceImage<TPixel, 3>> & wrapped)
   {
     auto & removal = Stage<ReferenceBackgroundRemovalImageFilter<Image<TPixel, 3>>>();
-    removal.SetInput(&wrapped);
+    removal.SetInput(wrapped);
     removal.SetBackgroundImage(background);
-    return background ? *Run(removal) : wrapped;
+    return background ? *Run(removal) : *wrapped;
   }
 
   void
@@ -200,19 +200,21 @@ private:
     m_Loader.Load(frame);
     if (IsComplex(m_Header.type))
     {
-      m_Stages.Compute(Without(m_BackgroundField.Get(frame), *m_Loader.field), frame);
+      m_Stages.Compute(Without(m_BackgroundField.Get(frame), m_Loader.field), frame);
       return;
     }
-    m_Values.Add(m_Loader.Stored(), m_Stages.Mask(frame));
-    RequireRadians(m_Values, m_Header);
-    if (m_CountsSteps && (m_Values.least < m_Range[0] || m_Values.most > m_Range[1] - 1))
+    ValueSummary values = m_Values;
+    values.Add(m_Loader.Stored(), m_Stages.Mask(frame));
+    RequireRadians(values, m_Header);
+    if (m_CountsSteps && (values.least < m_Range[0] || values.most > m_Range[1] - 1))
     {
       throw UsageError(
-        Text(m_Values.Describe(m_Header), ", which `InputRange` ", m_Range[0], ',', m_Range[1] - 1, " does not cover"));
+        Text(values.Describe(m_Header), ", which `InputRange` ", m_Range[0], ',', m_Range[1] - 1, " does not cover"));
     }
+    m_Values = values;
     const RealImage * background = BackgroundPhase(frame);
     const std::array  ofDifference{ -Period() / 2, Period() / 2 };
-    m_Stages.Compute(Without(background, *m_Loader.real), frame, background ? ofDifference : m_Range);
+    m_Stages.Compute(Without(background, m_Loader.real), frame, background ? ofDifference : m_Range);
   }
 
   void

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // Real MPI, on this machine alone: its ranks talk through shared memory, and to the launcher through the loopback.
 #include "IO/Optics/LensFile.h"
 #include "Support/BatchFixture.h"

@@ -46,7 +46,7 @@ TEST(Workers, WorkOnSeveralItemsAtOnce)
 TEST(Workers, ThoseWithoutMemoryRestAndNoItemIsLost)
 {
   // There is memory for two workspaces, and for item 100 in none.
-  const auto memory = std::make_shared<int>();
+  auto       memory = std::make_shared<int>();
   std::mutex mutex;
   const auto process = [&](const cli::Item & item, cli::Workspace & workspace) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));

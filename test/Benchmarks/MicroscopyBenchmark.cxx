@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // Times autofocus, demodulation and twin removal through the public filters. docs/performance.md explains the figures.
 #include "Benchmarks/Timing.h"
 #include "Support/ImageFiles.h"

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 #include "IO/Optics/LensFile.h"
 #include "Support/CameraFiles.h"
 #include "Support/ImageFiles.h"

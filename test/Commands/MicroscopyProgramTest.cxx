@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // From camera frames to results, through `itk-optics hologram`.
 #include "Core/detail/Error.h"
 #include "Support/ImageFiles.h"

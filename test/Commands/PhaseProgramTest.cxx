@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // unwrap, quadrature and simulate quadrature, as a user runs them.
 #include "Core/detail/Error.h"
 #include "Support/Geometry.h"

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // Recorded and synthetic phase through the program. The counts come from an independent implementation in NumPy.
 #include "Core/detail/Error.h"
 #include "Support/Devices.h"

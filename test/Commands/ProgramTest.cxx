@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // The program, as a user runs it.
 #include "Support/Devices.h"
 #include "Support/Geometry.h"

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // Real holograms through the program. The expected values come from an independent reconstruction in NumPy.
 #include "Core/detail/Error.h"
 #include "Support/Devices.h"

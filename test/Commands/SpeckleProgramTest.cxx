@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // speckle and simulate burst, as a user runs them, on simulations and on recordings.
 #include "Core/detail/Error.h"
 #include "Support/Bursts.h"

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // FITS and SER files that are put together byte by byte, and lists of frames.
 #include "Core/detail/Error.h"
 #include "IO/Image/FileList.h"

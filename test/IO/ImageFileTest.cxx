@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // The reader and the writer.
 #include "Core/detail/Error.h"
 #include "SampleImageFiles.h"

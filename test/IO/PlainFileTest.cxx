@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // PGM, NumPy, raw frames, the rarer kinds of BMP, and folders.
 #include "FrameFiles.h"
 #include "IO/Image/FileList.h"

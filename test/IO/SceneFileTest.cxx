@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 #include "IO/Formats/MatFile.h"
 #include "IO/Formats/StoredNotes.h"
 #include "Support/CameraFiles.h"

@@ -4,6 +4,7 @@
 import math
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -46,7 +47,7 @@ def test_a_result_is_streamed_with_its_units(tmp_path):
     frames = itk.image_from_array(fringes(PHASES))
     frames["frame_interval_s"] = "0.5"
     workflow = itk.HologramWorkflow.New(frames, pixel_pitch=2e-3, map_residues=True, **TO_PATH)
-    itk_optics.imwrite(workflow, tmp_path / "a.tif", residue=tmp_path / "r.npy")
+    itk_optics.imwrite(workflow, tmp_path / "a.tif", residues=tmp_path / "r.npy")
     with tifffile.TiffFile(tmp_path / "a.tif") as file:
         assert (file.series[0].axes, file.series[0].shape) == ("TYX", PHASES.shape)
         assert (file.imagej_metadata["finterval"], file.imagej_metadata["vunit"]) == (0.5, "nm")
@@ -68,9 +69,9 @@ def test_unwrapping_keeps_the_axes_of_an_array():
 def test_quadrature_masks_a_saturated_calibration_pixel():
     mixed = [(2000 + 1500 * np.cos(PHASES + camera * np.pi / 2)).astype(np.uint16) for camera in range(4)]
     beam = np.full((4, *X.shape), 1000, np.uint16)
-    signal = beam.copy()
-    signal[1, 5, 7] = 4095
-    phase = itk.quadrature_workflow(mixed, signal_image=signal, reference_image=beam)
+    clipped = beam.copy()
+    clipped[1, 5, 7] = 4095
+    phase = itk.quadrature_workflow(mixed, signal_image=clipped, reference_image=beam)
     assert np.isnan(phase[:, 5, 7]).all()
     assert_allclose(phase[:, 8:], PHASES[:, 8:], atol=2e-3)
 
@@ -82,6 +83,48 @@ def test_simulations_feed_the_camera_and_speckle():
     burst = itk.BurstSimulation.New(size=(96, 96), number_of_frames=60, cutoff_frequency=0.36, seeing_ratio=6)
     restored = np.asarray(itk.speckle_workflow(burst, cutoff_frequency=0.36))
     assert np.corrcoef(restored.ravel(), np.ravel(burst.GetTruthOutput()))[0, 1] > 0.9
+
+
+def test_a_kept_workflow_takes_each_kind_of_recording_and_keeps_its_results(tmp_path):
+    frames = fringes(PHASES)
+    workflow = itk.HologramWorkflow.New(off_axis=True, background=[fringes(0), fringes(0)], wavelength=None)
+    workflow.SetQuantity("unwrapped_phase")
+    assert_allclose([workflow.Push(itk.image_from_array(frame)) for frame in frames], PHASES[:, None], atol=0.03)
+    for count in 2, 3:
+        np.save(tmp_path / "a.npy", frames[:count])
+        workflow.SetInput(tmp_path / "a.npy") if count == 2 else None
+        workflow.Update()
+        assert_allclose(workflow.GetResult(), PHASES[:count], atol=0.03)
+    with pytest.raises(RuntimeError, match="one of the inputs"):
+        itk_optics.imwrite(workflow, tmp_path / "a.npy")
+    cameras = [2 + np.cos(PHASES[0] + camera * np.pi / 2) for camera in range(4)]
+    assert_allclose(itk.QuadratureWorkflow.New().Push(cameras), PHASES[0], atol=1e-4)
+
+
+def test_an_image_says_that_it_is_a_time_series(tmp_path):
+    wrapped = itk.image_from_array(np.angle(np.exp(1j * PHASES)))
+    wrapped["slices_per_frame"], wrapped["frame_interval_s"] = 1, 0.5
+    itk_optics.imwrite(wrapped, tmp_path / "a.nrrd")
+    assert_allclose(itk.unwrap_workflow(itk.imread(tmp_path / "a.nrrd")), PHASES, atol=1e-5)
+    assert itk_optics.Frames(tmp_path / "a.nrrd").image(slice(0, None, 2))["frame_interval_s"] == "1.0"
+
+
+def test_a_picture_is_a_scene_and_no_stack(tmp_path):
+    picture = np.random.default_rng(0).integers(0, 256, (24, 32, 3), np.uint8)
+    itk_optics.imwrite(picture, tmp_path / "a.png")
+    assert_array_equal(itk.imread(tmp_path / "a.png"), picture)
+    for scene in picture, itk.image_from_array(picture, is_vector=True):
+        assert_array_equal(itk.camera_workflow(scene), itk.camera_workflow(tmp_path / "a.png"))
+    with pytest.raises(ValueError, match="channels"):
+        itk.unwrap_workflow(picture)
+
+
+def test_ctrl_c_stops_a_run_and_leaves_no_file(tmp_path):
+    workflow = itk.HologramWorkflow.New(fringes(PHASES).repeat(20, axis=0), **TO_PATH)
+    workflow.AddObserver(itk.StartEvent(), lambda: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        itk_optics.imwrite(workflow, tmp_path / "a.tif")
+    assert not list(tmp_path.iterdir())
 
 
 def test_the_example(tmp_path):

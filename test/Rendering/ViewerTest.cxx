@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-// SPDX-License-Identifier: Apache-2.0
 // The viewer, as a user runs it: without a display, and in a real window that is sent keys and clicks.
 #include "Core/detail/Error.h"
 #include "Support/Devices.h"

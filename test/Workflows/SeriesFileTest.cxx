@@ -115,6 +115,65 @@ TEST_F(SeriesFiles, AFailureNamesItsFrameAndSpoilsNothing)
   EXPECT_EQ(m_Folder.Read("a.tif"), "earlier");
 }
 
+TEST_F(SeriesFiles, AKeptWorkflowFollowsItsFiles)
+{
+  const auto open = [&](const std::string & name) {
+    auto file = OpticsImageFile::New();
+    file->SetFileName(m_Folder / name);
+    return file;
+  };
+  Save(OffAxisFrames(1), "f0.npy");
+  Save(OffAxisFrames(1, 2), "empty.npy");
+  const auto workflow = ToOpticalPath(open("f*.npy"), Backend::CPU);
+  workflow->SetBackground(open("empty.npy"));
+  workflow->Update();
+  Save(OffAxisFrames(2, 1), "f1.npy");
+  Save(OffAxisFrames(1, 0, 0), "empty.npy");
+  workflow->Update();
+  const auto fresh = ToOpticalPath(OffAxisFrames(3), Backend::CPU);
+  fresh->Update();
+  EXPECT_TRUE(SlicesOf(*workflow->GetOutput()) == SlicesOf(*fresh->GetOutput()));
+
+  for (const char * name : { "f1.npy", "./empty.npy" })
+  {
+    EXPECT_THAT(ErrorOf([&] { Save(workflow->GetOutput(), name); }), HasSubstr("it is one of the inputs"));
+  }
+  workflow->SetInput(open("*.npy"));
+  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }),
+              HasSubstr("empty.npy is among the frames, and also in `Background`"));
+}
+
+TEST_F(SeriesFiles, NeitherACalibrationIsTakenForAFrameNorAFrameForTheOutput)
+{
+  std::filesystem::create_directory(m_Folder / "run");
+  Save(OffAxisFrames(1, 0, 0), "run/empty.tif");
+  for (const char * name : { "run/a.tif", "run/b.tif", "run/c.tif" })
+  {
+    Save(OffAxisFrames(1), name);
+  }
+  for (int time = 0; time < 2; ++time)
+  {
+    EXPECT_THAT(m_Folder.Run("hologram run/*.tif out.nrrd --offaxis --background run/empty.tif").err,
+                HasSubstr("empty.tif is left out of the frames"));
+    EXPECT_EQ(Load("out.nrrd").size[2], 3U);
+  }
+  Succeed("hologram --batch run --outdir fields --offaxis --output field");
+  Fail("hologram fields/*.nrrd --distance 0.1 --wavelength 500nm --pitch 2um", 2, "looks like one of the frames");
+  Fail("convert run/*.tif", 2, "looks like one of the frames");
+}
+
+TEST_F(SeriesFiles, EachVolumeOfPhaseShiftedFramesIsASet)
+{
+  const auto frames = Frames<Counts>(
+    8, [](int x, int y, int i) { return 2000.5 + 1500 * std::cos(PhaseAt(x, y, i / 4) + x * 0.1 + i * Pi / 2); });
+  EncapsulateMetaData(frames->GetMetaDataDictionary(), SlicesPerFrameKey, 4);
+  EncapsulateMetaData(frames->GetMetaDataDictionary(), FrameIntervalKey, 0.4);
+  Save(frames, "sets.tif");
+  Succeed("hologram sets.tif out.tif --phase-shift");
+  EXPECT_THAT(Load("out.tif").Sides(), ElementsAre(Width, Height, 2));
+  EXPECT_EQ(Load("out.tif").notes[FrameIntervalKey], "0.4");
+}
+
 TEST_F(SeriesFiles, ASeriesOfFocusStacksHasFourAxes)
 {
   Save(CameraFrames(2, 0), "frames.tif");

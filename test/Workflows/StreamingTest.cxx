@@ -4,6 +4,7 @@
 #include "Workflows/Recordings.h"
 #include "itkHologramSimulation.h"
 #include "itkQuadratureWorkflow.h"
+#include "itkRegionOfInterestImageFilter.h"
 #include "itkStreamingImageFilter.h"
 #include "itkUnwrapWorkflow.h"
 
@@ -79,6 +80,70 @@ TEST_P(Streaming, AChangeOfSettingOrInputIsSeen)
   EXPECT_EQ(SlicesOf(*workflow->GetResult()), SlicesOf(*fresh->GetResult()));
 }
 
+TEST_P(Streaming, WhatPushesHaveChosenEndsWithASettingAFailureOrASize)
+{
+  const auto sidebandOf = [](const HologramWorkflow & workflow) {
+    return workflow.GetFindings().GetNumber("sideband");
+  };
+  const auto workflow = HologramWorkflow::New();
+  workflow->SetBackend(GetBackend());
+  workflow->OffAxisOn();
+  const auto frame = OffAxisFrames(1);
+  workflow->Push(frame);
+  workflow->Push(frame);
+  workflow->UseOppositeSidebandOn();
+  workflow->Update();
+  EXPECT_NEAR(sidebandOf(*workflow), -90, 0.5);
+
+  workflow->SetObjectDistance(0);
+  workflow->SetWavelength(Wavelength);
+  workflow->SetPixelPitch(1e-3);
+  workflow->Push(frame);
+  workflow->SetOutputPitch(MakeVector(3e-3, 3e-3));
+  EXPECT_THROW(workflow->Push(Frames<optics::RealImage>(1, [](int, int, int) { return NAN; })), ExceptionObject);
+  workflow->Push(frame);
+  EXPECT_EQ(workflow->GetOutput()->GetSpacing()[0], 3e-3);
+
+  const auto half = RegionOfInterestImageFilter<Counts, Counts>::New();
+  half->SetInput(frame);
+  half->SetRegionOfInterest(ImageRegion<3>(MakeSize(Width / 2, Height, 1)));
+  workflow->Push(half->GetOutput());
+  EXPECT_NEAR(sidebandOf(*workflow), -45, 0.5);
+}
+
+TEST_P(Streaming, FourCamerasArePushedFromTheirOwnBuffers)
+{
+  const auto workflow = QuadratureWorkflow::New();
+  workflow->SetBackend(GetBackend());
+  const std::array buffers{ CameraFrames(1, 0), CameraFrames(1, 1), CameraFrames(1, 2), CameraFrames(1, 3) };
+  for (int frame = 0; frame < 3; ++frame)
+  {
+    for (unsigned int camera = 0; camera < 4; ++camera)
+    {
+      const auto all = CameraFrames(3, camera);
+      std::copy_n(&all->GetPixel(MakeIndex(0, 0, frame)), Width * Height, buffers[camera]->GetBufferPointer());
+      camera > 0 ? workflow->SetMixedImage(camera, buffers[camera]) : void();
+    }
+    workflow->Push(buffers[0]);
+    EXPECT_NEAR(workflow->GetOutput()->GetPixel(MakeIndex(70, 60, 0)), PhaseAt(70, 60, frame), 1e-3) << frame;
+  }
+}
+
+TEST_P(Streaming, AnEditOfAFiltersOutputIsSeen)
+{
+  const auto source = RegionOfInterestImageFilter<optics::RealImage, optics::RealImage>::New();
+  source->SetInput(WrappedFrames(1));
+  source->SetRegionOfInterest(source->GetInput()->GetBufferedRegion());
+  const auto workflow = UnwrapWorkflow::New();
+  workflow->SetBackend(GetBackend());
+  workflow->SetInput(source->GetOutput());
+  workflow->Update();
+  source->GetOutput()->FillBuffer(1);
+  source->GetOutput()->Modified();
+  workflow->Update();
+  EXPECT_THAT(SlicesOf(*workflow->GetOutput()), ::testing::Each(::testing::FloatNear(1, 1e-6)));
+}
+
 TEST_P(Streaming, ABadFrameIsNamedAndTheWorkflowGoesOn)
 {
   const auto frames = WrappedFrames(4);
@@ -88,6 +153,7 @@ TEST_P(Streaming, ABadFrameIsNamedAndTheWorkflowGoesOn)
   workflow->SetBackend(GetBackend());
   workflow->SlicesAreFramesOn();
   EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("frame 2: "));
+  EXPECT_EQ(ErrorOf([&] { workflow->UpdateOnDevice(3); }), "");
   workflow->SetInput(WrappedFrames(4));
   workflow->Update();
   EXPECT_THAT(SlicesOf(*workflow->GetOutput()),

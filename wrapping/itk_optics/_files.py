@@ -6,6 +6,7 @@ import operator
 import os
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
@@ -140,7 +141,10 @@ class Frames:
             image["direction"] = np.ascontiguousarray(np.flip(direction[:axes, :axes]))
         image.SetSpacing(spacing[:axes].tolist())
         image.SetOrigin(origin[:axes].tolist())
-        image.SetMetaDataDictionary(self._grid.GetMetaDataDictionary())
+        notes = self._grid.GetMetaDataDictionary()
+        image.SetMetaDataDictionary(notes)
+        if isinstance(index, slice) and notes.HasKey("frame_interval_s") and self.volumes == 1:
+            image["frame_interval_s"] = str(float(notes["frame_interval_s"]) * abs(chosen.step))
         return image
 
 
@@ -169,19 +173,20 @@ def imread(
 def imwrite(source: Any, name: Name, **further: Name) -> None:
     """Streams a workflow's result, an image, an array or Frames to a file, which appears whole or not at all.
 
-    The name chooses the format. A keyword names a file for another output of the workflow, such as ``residue`` for its
-    GetResidueOutput().
+    The name chooses the format. A keyword names a file for another output of the workflow: ``residues``, ``depth`` or
+    ``truth``.
     """
     import itk
 
-    from ._workflows import as_input
+    from ._workflows import as_input, interruptible
 
     writer = itk.OpticsSeriesWriter.New()
-    writer.SetInput(as_input(source))
+    writer.SetInput(as_input(source, takes_pictures=True))
     writer.SetFileName(os.fsdecode(name))
     for output, other in further.items():
-        writer.AddFile(getattr(source, f"Get{output.title()}Output")(), os.fsdecode(other))
-    writer.Update()
+        writer.AddFile(getattr(source, f"Get{output.title().removesuffix('s')}Output")(), os.fsdecode(other))
+    with interruptible(source) if hasattr(source, "Push") else nullcontext():
+        writer.Update()
 
 
 def _from_lens_file(path: Name, method: str) -> Any:

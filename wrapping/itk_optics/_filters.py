@@ -125,14 +125,16 @@ def _set_object(setter: Callable[..., None], key: str, value: Any, like: Any) ->
         _set_image(set_in_its_place, key, itk.array_view_from_image(value), like)
 
 
-def _set_of_workflow(setter: Callable[..., None], key: str, value: Any, image: Any) -> None:
-    is_image = (is_array(value) and len(value.shape) >= 2 and key != "matrix") or isinstance(value, itk.LightObject)
-    if key not in ENUMERATIONS and (is_image or _workflows.names_files(value)):
-        setter(_workflows.as_input(value, key))
+def set_of_workflow(workflow: Any, setter: Callable[..., None], key: str, value: Any) -> None:
+    """Each setter of a workflow takes what its keyword takes."""
+    if key == "lengthunit" and isinstance(value, str):
+        setter(getattr(itk.OpticsUnits, value))
     elif key == "gaussian":
         setter(np.broadcast_to(value, 2).tolist())
+    elif key == "input" or (key not in (*ENUMERATIONS, *RECTANGLES, "matrix") and _workflows.is_series(value)):
+        setter(_workflows.as_input(value, key, key == "input" and _workflows.takes_pictures(workflow)))
     else:
-        _set(setter, key, value, image)
+        _set(setter, key, value, None)
 
 
 def _set(setter: Callable[..., None], key: str, value: Any, image: Any) -> None:
@@ -171,7 +173,10 @@ def _set_keyword(instance: Any, keyword: str, value: Any, image: Any) -> None:
     if method is None:
         raise TypeError(f"{instance.GetNameOfClass()} has no parameter {keyword!r}")
     setter = getattr(instance, method)
-    assign = _set_of_workflow if hasattr(instance, "Push") else _set
+    is_workflow = hasattr(instance, "Push")
+    if is_workflow and value is None:
+        return
+    assign: Callable[..., None] = (lambda set_to, _, each, __: set_to(each)) if is_workflow else _set
     try:
         if key not in OF_CAMERAS or not hasattr(instance, "SetMixedImage"):
             assign(setter, key, value, image)
@@ -206,7 +211,7 @@ def create(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any], kind: A
         first = as_planes(first)
 
     if is_workflow:
-        image = _workflows.as_input(first) if inputs else None
+        image = first
     elif name == "KolmogorovBurstImageFilter" and (is_array(first) or _is_device_image(first)):
         image = _arrays.image_view(_arrays.on_host(first).astype(np.float32, casting="same_kind", copy=False))
     else:
@@ -243,7 +248,8 @@ def call(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     """Runs a filter, and returns the kind of thing that it was given."""
     instance, first = create(name, inputs, keywords)
     if hasattr(instance, "Push"):
-        return _workflows.run(instance, first, is_pushed=False)
+        instance.Update()
+        return _workflows.result_like(first, instance)
     from_gpu = is_array(first) and _dlpack.gpu_of(first) is not None
     if (from_gpu or _is_device_image(first)) and hasattr(instance, "GetDeviceOutput"):
         output = instance.GetDeviceOutput()

@@ -77,9 +77,16 @@ def _complete_workflows(base: Any) -> None:
 
     def Push(self: Any, frame: Any) -> Any:
         """Takes the next frame of a recording, and returns its result: an array for an array."""
-        from ._workflows import run
+        from ._workflows import push
 
-        return run(self, frame, is_pushed=True)
+        return push(self, frame)
+
+    def Update(self: Any) -> None:
+        """Computes the result, in whichever output it goes to."""
+        from ._workflows import interruptible
+
+        with interruptible(self):
+            self._update()
 
     def GetResult(self: Any) -> Any:
         """Whichever of GetOutput(), GetFieldOutput() and GetPictureOutput() has the result."""
@@ -94,8 +101,19 @@ def _complete_workflows(base: Any) -> None:
 
         return findings_of(self)
 
-    base._push, base._result = base.Push, base.GetResult
-    base.Push, base.GetResult, base.GetFindings = Push, GetResult, GetFindings
+    base._push, base._result, base._update = base.Push, base.GetResult, base.Update
+    base.Push, base.GetResult, base.GetFindings, base.Update = Push, GetResult, GetFindings, Update
+
+
+def _taking_more(setter: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(setter)
+    def Set(self: Any, *values: Any) -> None:
+        from ._filters import set_of_workflow
+
+        key = setter.__name__[3:].lower()
+        set_of_workflow(self, functools.partial(setter, self, *values[:-1]), key, values[-1])
+
+    return Set
 
 
 def _complete_class(kind: Any, name: str, is_filter: bool) -> None:
@@ -106,6 +124,9 @@ def _complete_class(kind: Any, name: str, is_filter: bool) -> None:
             setattr(kind, member, vars(_arrays.DeviceImageMethods)[member])
     if name == "OpticsSeriesFilter":
         _complete_workflows(kind)
+    for member, setter in list(vars(kind).items()) if hasattr(kind, "Push") else []:
+        if member.startswith("Set"):
+            setattr(kind, member, _taking_more(setter))
     if is_filter:
         kind.New = staticmethod(_new(name, kind))
     if kind.__base__.__name__.endswith("_Superclass"):

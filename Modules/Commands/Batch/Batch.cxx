@@ -89,7 +89,7 @@ PlanItems(const Command & command, const Arguments & arguments, const Naming & n
     for (const std::string & path : isShared ? arguments.Texts(parameter.name) : std::vector<std::string>{})
     {
       if (io::FileStamp::Of(io::SplitExtension(path).first).bytes < 0 &&
-          !(io::IsPattern(path) && !io::Match(path).empty()))
+          (!io::IsPattern(path) || io::Match(path).empty()))
       {
         throw Error(Text("cannot read ", path, ": ", std::generic_category().message(errno)));
       }

@@ -80,6 +80,22 @@ NiftiHeaderOf(const std::string & path, const SeriesHeader & header)
   return fields;
 }
 
+/** What 3D Slicer needs to take the last axis for time. */
+std::string
+SequenceFields(const FileAxes & axes)
+{
+  std::vector<std::string> times;
+  for (std::size_t volume = 0; volume < axes.sides.back(); ++volume)
+  {
+    times.push_back(NoteOf(static_cast<double>(volume) * axes.spacing.back()));
+  }
+  return Text("labels: \"\" \"\" \"\" \"time\"\nunits: \"\" \"\" \"\" \"",
+              axes.interval ? "s" : "",
+              "\"\naxis 3 index type:=numeric\naxis 3 index values:=",
+              Listed(times),
+              '\n');
+}
+
 class FitsEncoder final : public PlainEncoder
 {
 public:
@@ -169,7 +185,7 @@ std::unique_ptr<Encoder>
 StartNrrd(const std::string & path, const SeriesHeader & header)
 {
   const bool     isComplex = IsComplex(header.type);
-  const bool     isSequence = itksys::SystemTools::StringEndsWith(path, ".seq.nrrd") && !isComplex;
+  const bool     isSequence = itksys::SystemTools::StringEndsWith(path, ".seq.nrrd");
   const FileAxes axes(header, isSequence);
   const bool endsInList = axes.endsInTime && !isComplex && (isSequence || (header.time.isList && header.time.isStated));
   const std::size_t count = axes.sides.size();
@@ -179,49 +195,48 @@ StartNrrd(const std::string & path, const SeriesHeader & header)
     std::for_each(values.begin(), values.end(), [&](double & value) { value *= factor; });
     return '(' + Listed(values, ",") + ')';
   };
-  std::string kinds = isComplex ? " complex" : "";
-  std::string directions = isComplex ? " none" : "";
-  std::string units;
-  for (std::size_t axis = 0; axis < count; ++axis)
+  std::vector<std::string> kinds(count, "domain");
+  std::vector<std::string> directions(count, "none");
+  std::vector<std::string> units(count, "\"mm\"");
+  if (axes.endsInTime)
   {
-    const bool isTime = axes.endsInTime && axis + 1 == count;
-    kinds += !isTime ? " domain" : Text(' ', endsInList ? "list" : "time");
-    directions += ' ' + (axis < inSpace ? vector(axes.directions[axis], axes.spacing[axis]) : "none");
-    units += axis < inSpace ? Text(" \"", isTime && axes.interval ? "s" : "mm", '"') : "";
+    kinds.back() = endsInList ? "list" : "time";
+    units.back() = axes.interval ? "\"s\"" : units.back();
+  }
+  units.resize(inSpace);
+  for (std::size_t axis = 0; axis < inSpace; ++axis)
+  {
+    directions[axis] = vector(axes.directions[axis], axes.spacing[axis]);
+  }
+  std::vector<std::size_t> sides = axes.sides;
+  if (isComplex)
+  {
+    kinds.insert(kinds.begin(), "complex");
+    directions.insert(directions.begin(), "none");
+    sides.insert(sides.begin(), 2);
   }
   const bool  isAnatomical = inSpace == 3 && (endsInList || !axes.interval);
   std::string text = Text("NRRD0004\ntype: float\ndimension: ",
-                          count + (isComplex ? 1 : 0),
+                          sides.size(),
                           '\n',
                           isAnatomical ? "space: left-posterior-superior" : Text("space dimension: ", inSpace),
                           "\nsizes: ",
-                          isComplex ? "2 " : "",
-                          Listed(axes.sides),
-                          "\nspace directions:",
-                          directions,
-                          "\nkinds:",
-                          kinds,
+                          Listed(sides),
+                          "\nspace directions: ",
+                          Listed(directions),
+                          "\nkinds: ",
+                          Listed(kinds),
                           "\nendian: ",
                           HostIsBigEndian ? "big" : "little",
                           "\nencoding: raw\nspace origin: ",
                           vector(axes.origin, 1),
                           '\n');
-  text += header.HasPitch() || axes.interval ? "space units:" + units + '\n' : "";
-  for (const auto & [key, value] : NotesToStore(header, endsInList && isSequence))
+  text += header.HasPitch() || axes.interval ? "space units: " + Listed(units) + '\n' : "";
+  for (const auto & [key, value] : NotesToStore(header, isSequence || !header.time.isStated))
   {
     text += Text(key, ":=", value, '\n');
   }
-  if (endsInList && isSequence)
-  {
-    text += Text("labels: \"\" \"\" \"\" \"time\"\nunits: \"\" \"\" \"\" \"",
-                 axes.interval ? "s" : "",
-                 "\"\naxis 3 index type:=numeric\naxis 3 index values:=");
-    for (std::size_t volume = 0; volume < header.time.volumes; ++volume)
-    {
-      text += Text(volume > 0 ? " " : "", NoteOf(static_cast<double>(volume) * axes.spacing.back()));
-    }
-    text += '\n';
-  }
+  text += endsInList && isSequence ? SequenceFields(axes) : "";
   return std::make_unique<PlainEncoder>(path, text + '\n');
 }
 

@@ -181,8 +181,9 @@ NotesInCards(const std::vector<std::string> & cards)
   std::map<std::string, double> numbers;
   for (const std::string & card : cards)
   {
+    const bool counts = IsNote(card) || card.rfind("CDELT3 ", 0) == 0;
     if (const auto value =
-          IsNote(card) && card.size() > 10 ? ToNumber(card.substr(10, card.find('/', 10) - 10)) : std::nullopt)
+          counts && card.size() > 10 ? ToNumber(card.substr(10, card.find('/', 10) - 10)) : std::nullopt)
     {
       numbers[Trimmed(card.substr(0, 8))] = *value;
     }
@@ -196,6 +197,10 @@ NotesInCards(const std::vector<std::string> & cards)
   if (!wavelengths.empty())
   {
     NoteWavelengths(wavelengths, notes);
+  }
+  if (TextOfCard(cards, "CUNIT3") == "s" && numbers["CDELT3"] > 0)
+  {
+    notes[FrameIntervalKey] = NoteOf(numbers["CDELT3"]);
   }
   for (const Keyword & keyword : Keywords)
   {

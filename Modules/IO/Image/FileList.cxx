@@ -144,14 +144,17 @@ FramesIn(const std::string & folder, bool takesRaw, std::vector<std::string> & w
 void
 DropResults(std::vector<std::string> & frames, std::vector<std::string> & warnings)
 {
-  const auto results = std::stable_partition(frames.begin(), frames.end(), [](const std::string & path) {
-    const std::string maker = MakerOf(path);
-    return maker.empty() || maker == "convert" || maker == "simulate";
-  });
-  if (results != frames.begin() && results != frames.end())
+  std::vector<std::string> recorded;
+  std::vector<std::string> results;
+  for (const std::string & path : frames)
   {
-    warnings.push_back(SayLeftOut({ results, frames.end() }) + " of the frames, for being a result");
-    frames.erase(results, frames.end());
+    const std::string maker = MakerOf(path);
+    (maker.empty() || maker == "convert" || maker == "simulate" ? recorded : results).push_back(path);
+  }
+  if (!recorded.empty() && !results.empty())
+  {
+    warnings.push_back(SayLeftOut(results) + " of the frames, for being a result");
+    frames = recorded;
   }
 }
 

@@ -6,15 +6,19 @@
 #include "IO/Image/FileList.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace itk::optics::io
 {
 namespace
 {
-FileStamp
-StampOfOne(const std::vector<std::string> & names)
+/** Of a pattern, that of its folder. */
+std::pair<std::string, FileStamp>
+StampOfName(const std::string & name)
 {
-  return names.size() == 1 ? FileStamp::Of(SplitExtension(names[0]).first) : FileStamp();
+  std::string path = Normalized(SplitExtension(name).first);
+  path = FileStamp::Of(path).bytes < 0 ? std::filesystem::path(path).parent_path().string() : path;
+  return { path, FileStamp::Of(path) };
 }
 
 /** The three planes of a FITS file among others are colours. */
@@ -55,11 +59,12 @@ ChannelsAsSlices(const Raster & raster)
 
 FrameSource::FrameSource(const std::vector<std::string> & names, ChannelRule rule, Raw raw)
   : m_Names(names)
-  , m_Stamp(StampOfOne(names))
   , m_Rule(rule)
   , m_Raw(std::move(raw))
 {
+  std::transform(names.begin(), names.end(), std::back_inserter(m_Stamps), StampOfName);
   const std::vector<std::string> paths = ExpandFileLists(names, m_Raw.has_value(), &m_Warnings);
+  std::transform(paths.begin(), paths.end(), std::back_inserter(m_Stamps), StampOfName);
   m_HasSeveral = paths.size() > 1;
   for (const std::string & path : paths)
   {
@@ -74,10 +79,23 @@ FrameSource::FrameSource(const std::vector<std::string> & names, ChannelRule rul
 }
 
 bool
-FrameSource::IsOutdated() const
+FrameSource::IsOutdated(bool ofAll) const
 {
-  const FileStamp now = StampOfOne(m_Names);
-  return now.bytes != m_Stamp.bytes || now.modifiedNanoseconds != m_Stamp.modifiedNanoseconds;
+  const auto hasChanged = [](const auto & stamp) {
+    const FileStamp now = FileStamp::Of(stamp.first);
+    return now.bytes != stamp.second.bytes || now.modifiedNanoseconds != stamp.second.modifiedNanoseconds;
+  };
+  return ofAll ? std::any_of(m_Stamps.begin(), m_Stamps.end(), hasChanged)
+               : m_Names.size() == 1 && hasChanged(m_Stamps.front());
+}
+
+std::set<std::string>
+FrameSource::Files() const
+{
+  std::set<std::string> files;
+  std::for_each(
+    m_Members.begin(), m_Members.end(), [&](const Member & member) { files.insert(Resolved(member.path)); });
+  return files;
 }
 
 Raster
@@ -140,6 +158,11 @@ FrameSource::Append(const std::string & path)
                      m_Whole.size[0],
                      " x ",
                      m_Whole.size[1]));
+  }
+  if (m_Open.HasPitch() && std::abs(m_Open.placement.spacing[0] / m_Whole.placement.spacing[0] - 1) > 1e-3 &&
+      !std::exchange(m_HasOtherPitch, true))
+  {
+    m_Warnings.push_back(path + ": its pixel size differs from the first file's");
   }
   m_Members.push_back({ path, m_Whole.size[2], m_Open.size[2] });
   // Files follow each other in time. Their slices are volumes only if all have as many.

@@ -6,6 +6,7 @@
 #include "IO/Support/ReadLog.h"
 
 #include <map>
+#include <set>
 
 namespace itk::optics::io
 {
@@ -38,9 +39,14 @@ public:
     return m_Warnings;
   }
 
-  /** Whether the one file, folder or list that it was given has been written since. */
+  /** Whether the one file, folder or list that it was given has been written since; or with `ofAll`, any that counts.
+   */
   bool
-  IsOutdated() const;
+  IsOutdated(bool ofAll) const;
+
+  /** Resolved, and with any FITS extension that was named. */
+  std::set<std::string>
+  Files() const;
 
   /** Throws if `type` cannot hold a value. */
   void
@@ -79,19 +85,20 @@ private:
   void
   ReadSlices(std::size_t first, std::size_t count, PixelType type, std::uint8_t * to);
 
-  std::vector<std::string>       m_Names;
-  FileStamp                      m_Stamp;
-  ChannelRule                    m_Rule;
-  bool                           m_HasSeveral{};
-  Raw                            m_Raw;
-  std::vector<Member>            m_Members;
-  Raster                         m_Whole;
-  std::vector<std::string>       m_Warnings;
-  std::size_t                    m_OpenMember{};
-  Raster                         m_Open;
-  std::map<unsigned int, Choice> m_Choices;
-  std::vector<std::uint8_t>      m_AllChannels;
-  std::vector<std::uint8_t>      m_Unconverted;
+  std::vector<std::string>                       m_Names;
+  std::vector<std::pair<std::string, FileStamp>> m_Stamps; ///< of the names, and then of their files
+  ChannelRule                                    m_Rule;
+  bool                                           m_HasSeveral{};
+  bool                                           m_HasOtherPitch{};
+  Raw                                            m_Raw;
+  std::vector<Member>                            m_Members;
+  Raster                                         m_Whole;
+  std::vector<std::string>                       m_Warnings;
+  std::size_t                                    m_OpenMember{};
+  Raster                                         m_Open;
+  std::map<unsigned int, Choice>                 m_Choices;
+  std::vector<std::uint8_t>                      m_AllChannels;
+  std::vector<std::uint8_t>                      m_Unconverted;
 };
 } // namespace itk::optics::io
 

@@ -62,7 +62,7 @@ struct Format
 const Format &
 FormatOf(const std::string & path)
 {
-  static constexpr std::array<Format, 13> formats{ { { ".seq.nrrd", StartNrrd, true },
+  static constexpr std::array<Format, 13> formats{ { { ".seq.nrrd", StartNrrd, false },
                                                      { ".nrrd", StartNrrd, true },
                                                      { ".mha", StartMetaImage, true },
                                                      { ".nii", StartNifti, true },

@@ -19,7 +19,6 @@ struct OpticsImageFile::State
   ModifiedTimeType           settings{};
   pid_t                      process{}; ///< that opened them: after a fork, two would share their place in a file
   Size<3>                    size{};    ///< as it was last told, which is what a caller has made room for
-  optics::PixelType          type{};    ///< likewise
 };
 
 OpticsImageFile::OpticsImageFile()
@@ -30,7 +29,7 @@ OpticsImageFile::~OpticsImageFile() = default;
 
 template <typename TUse>
 auto
-OpticsImageFile::WithFrames(const TUse & use) const
+OpticsImageFile::WithFrames(const TUse & use, bool looks) const
 {
   const bool isRaw = m_RawSize[0] > 0 || m_RawSize[1] > 0 || !m_RawType.empty();
   if (this->GetFileName().empty())
@@ -49,7 +48,11 @@ OpticsImageFile::WithFrames(const TUse & use) const
   try
   {
     auto & frames = m_State->frames;
-    if (!frames || m_State->settings != this->GetMTime() || m_State->process != getpid() || frames->IsOutdated())
+    if (looks && frames && frames->IsOutdated(false))
+    {
+      this->Modified();
+    }
+    if (!frames || m_State->settings != this->GetMTime() || m_State->process != getpid())
     {
       const optics::io::RawFormat raw{ m_RawSize[0], m_RawSize[1], m_RawFrames,   m_RawType,
                                        m_RawOffset,  m_RawGap,     m_RawBigEndian };
@@ -131,7 +134,7 @@ OpticsImageFile::GetHasPitch() const
 std::vector<std::string>
 OpticsImageFile::GetWarnings() const
 {
-  return WithFrames([](const FrameSource & frames) { return frames.Warnings(); });
+  return WithFrames([](const FrameSource & frames) { return frames.Warnings(); }, false);
 }
 
 void
@@ -151,12 +154,13 @@ OpticsImageFile::Describe(ImageBase<3> * image) const
 void
 OpticsImageFile::RequireMemory(SizeValueType frames, SizeValueType bytesPerPixel) const
 {
-  WithFrames([&](const FrameSource & source) {
+  const auto require = [&](const FrameSource & source) {
     optics::io::Raster wanted;
     wanted.size = { source.Whole().size[0], source.Whole().size[1], frames };
     wanted.channels = bytesPerPixel;
     optics::NamingTheFile(this->GetFileName(), [&] { wanted.RequireMemory(0); });
-  });
+  };
+  WithFrames(require, false);
 }
 
 void
@@ -173,18 +177,39 @@ OpticsImageFile::Read(SizeValueType first, SizeValueType count, const std::strin
 optics::SeriesHeader
 OpticsImageFile::GetHeader() const
 {
-  return WithFrames([&](const FrameSource & frames) {
-    const optics::SeriesHeader & header = frames.Whole();
-    m_State->size = { header.size[0], header.size[1], header.size[2] };
-    m_State->type = header.type;
-    return header;
-  });
+  return WithFrames([](const FrameSource & frames) -> optics::SeriesHeader { return frames.Whole(); }, false);
 }
 
 void
-OpticsImageFile::ReadStored(SizeValueType first, SizeValueType count, void * pixels) const
+OpticsImageFile::Refresh() const
 {
-  this->ReadAs(first, count, WithFrames([&](const FrameSource &) { return m_State->type; }), pixels);
+  const std::scoped_lock lock(m_State->mutex);
+  if (m_State->frames && m_State->frames->IsOutdated(true))
+  {
+    this->Modified();
+  }
+}
+
+std::set<std::string>
+OpticsImageFile::GetFiles() const
+{
+  return WithFrames([](const FrameSource & frames) { return frames.Files(); }, false);
+}
+
+void
+OpticsImageFile::ReadStored(const optics::SeriesHeader & header,
+                            SizeValueType                first,
+                            SizeValueType                count,
+                            void *                       pixels) const
+{
+  const auto read = [&](FrameSource & frames) {
+    if (frames.Whole().size != header.size)
+    {
+      throw optics::Error("cannot read " + this->GetFileName() + ": it has changed while it was read");
+    }
+    frames.Read(first, count, header.type, pixels);
+  };
+  WithFrames(read, false);
 }
 
 OpticsSeries::ConstPointer

@@ -138,7 +138,16 @@ public:
   GetHeader() const override;
 
   void
-  ReadStored(SizeValueType first, SizeValueType count, void * pixels) const override;
+  Refresh() const override;
+
+  std::set<std::string>
+  GetFiles() const override;
+
+  void
+  ReadStored(const optics::SeriesHeader & header,
+             SizeValueType                first,
+             SizeValueType                count,
+             void *                       pixels) const override;
 
   OpticsSeries::ConstPointer
   WithChannelsAsSlices() const override;
@@ -157,10 +166,10 @@ private:
   void
   ReadAs(SizeValueType first, SizeValueType count, optics::PixelType type, void * pixels) const;
 
-  /** Returns use(frames), having opened them again if a setting or the file has changed. */
+  /** Returns use(frames), having opened them again if a setting has changed or, with `looks`, the file. */
   template <typename TUse>
   auto
-  WithFrames(const TUse & use) const;
+  WithFrames(const TUse & use, bool looks = true) const;
 
   std::vector<std::string> m_FileNames;
   int                      m_Channel{ ChannelInUse };

@@ -12,6 +12,7 @@ namespace itk
  * The name chooses the format: .nrrd, .seq.nrrd, .mha, .nii, .nii.gz, .fits, .npy, .tif or .mat get float32 or
  * complex64, with the pixel size, the values' unit, the frame interval and the axes as far as the format has a place
  * for them. A .png gets an 8-bit picture. Files appear whole or not at all, so a failure spoils no earlier one.
+ * The file of an OpticsImageFile that is being read is refused.
  *
  * \code
  * auto writer = itk::OpticsSeriesWriter::New();

@@ -31,9 +31,35 @@ SeriesEngine::PrepareIfModified()
   ConnectToFilter(data, m_Filter);
   CheckSettings();
   acceptedSettings = true;
+  RequireInputsApart();
+  if (const auto size = IsPushed() ? MainInput().header.size : m_PushedSize; std::exchange(m_PushedSize, size) != size)
+  {
+    m_Filter.m_Pushes = 1;
+  }
   Prepare();
   m_Prepared = stamp();
   return true;
+}
+
+void
+SeriesEngine::RequireInputsApart() const
+{
+  const auto filesOf = [](const DataObject * input) {
+    const auto * series = dynamic_cast<const OpticsSeries *>(input);
+    return series ? series->GetFiles() : std::set<std::string>();
+  };
+  const std::set<std::string> frames = filesOf(m_Filter.GetPrimaryInput());
+  for (const std::string & name : frames.size() > 1 ? m_Filter.GetInputNames() : std::vector<std::string>())
+  {
+    const std::set<std::string> others = filesOf(m_Filter.ProcessObject::GetInput(name));
+    std::vector<std::string>    both;
+    std::set_intersection(frames.begin(), frames.end(), others.begin(), others.end(), std::back_inserter(both));
+    if (!both.empty() && both.size() < frames.size())
+    {
+      throw UsageError(
+        Text(both.front(), " is among the frames, and also in `", name, "`; name the frames without it"));
+    }
+  }
 }
 
 std::optional<SeriesInput>
@@ -151,6 +177,44 @@ SeriesEngine::Stream(std::size_t first, std::size_t end, const SeriesSink & sink
   }
 }
 
+std::function<void()>
+SeriesEngine::Dispatch(const std::string & output, std::size_t result, const SeriesSink & sink, bool isLater)
+{
+  StoredPixels pixels = PixelsOf(*m_Emitted.at(output));
+  Outbox &     outbox = m_Outboxes[output];
+  const auto   bytes = pixels.plane.DenseBytes();
+  const auto * take = sink.take.count(output) > 0 ? &sink.take.at(output) : nullptr;
+  void *       place = take ? nullptr : sink.place.at(output)(result * (m_Outputs.at(output).size[2] / ResultCount()));
+  if (isLater)
+  {
+    outbox.copy.Resize(pixels.device, bytes);
+    const Plane copy = pixels.plane.At(outbox.copy.Write());
+    pixels.device->ThreadQueue()->Copy(pixels.plane, copy);
+    pixels.device->ThreadQueue()->Finish();
+    pixels.plane = copy;
+  }
+  if (take && pixels.device != HostDevice())
+  {
+    // Pinning pays only if the memory is used again.
+    if (std::exchange(outbox.hostBytes, 0) != bytes)
+    {
+      outbox.host = (isLater || m_HostPool->KeepsAllBlocks() ? m_HostPool : HostPool::For(HostDevice()))->Lease(bytes);
+    }
+    outbox.hostBytes = bytes;
+    place = outbox.host.get();
+  }
+  return [this, pixels, take, place] {
+    if (place)
+    {
+      Timed("download", [&] { pixels.device->ThreadQueue()->Download(pixels.plane, pixels.plane.At(place)); });
+    }
+    if (take)
+    {
+      Timed("write", [&] { (*take)(place ? pixels.plane.At(place) : pixels.plane); });
+    }
+  };
+}
+
 void
 SeriesEngine::Deliver(std::size_t result, const SeriesSink & sink)
 {
@@ -163,58 +227,22 @@ SeriesEngine::Deliver(std::size_t result, const SeriesSink & sink)
   {
     m_Delivery.get();
   }
-  std::vector<std::function<void()>> tasks;
+  const std::size_t                  frame = result / m_ResultsPerFrame;
+  std::vector<std::function<void()>> later;
   for (const auto & [name, header] : m_Outputs)
   {
-    if (sink.place.count(name) + sink.take.count(name) == 0)
+    const bool isTaken = sink.take.count(name) > 0;
+    if (isTaken || sink.place.count(name) > 0)
     {
-      continue;
-    }
-    StoredPixels pixels = PixelsOf(*m_Emitted.at(name));
-    Outbox &     outbox = m_Outboxes[name];
-    const auto   bytes = pixels.plane.DenseBytes();
-    const bool   isOnHost = pixels.device == HostDevice();
-    const auto * take = sink.take.count(name) > 0 ? &sink.take.at(name) : nullptr;
-    void *       place = take ? nullptr : sink.place.at(name)(result * (header.size[2] / ResultCount()));
-    const bool   waits = result + 1 < m_End && (take || !isOnHost);
-    if (waits)
-    {
-      outbox.copy.Resize(pixels.device, bytes);
-      const Plane copy = pixels.plane.At(outbox.copy.Write());
-      pixels.device->ThreadQueue()->Copy(pixels.plane, copy);
-      pixels.device->ThreadQueue()->Finish();
-      pixels.plane = copy;
-    }
-    if (take && !isOnHost)
-    {
-      // Pinning pays only if the memory is used again.
-      if (std::exchange(outbox.hostBytes, 0) != bytes)
-      {
-        outbox.host = (waits || m_HostPool->KeepsAllBlocks() ? m_HostPool : HostPool::For(HostDevice()))->Lease(bytes);
-      }
-      outbox.hostBytes = bytes;
-      place = outbox.host.get();
-    }
-    const auto task = [this, pixels, take, place] {
-      if (place)
-      {
-        Timed("download", [&] { pixels.device->ThreadQueue()->Download(pixels.plane, pixels.plane.At(place)); });
-      }
-      if (take)
-      {
-        Timed("write", [&] { (*take)(place ? pixels.plane.At(place) : pixels.plane); });
-      }
-    };
-    tasks.emplace_back([this, task, frame = result / m_ResultsPerFrame] { InFrame(frame, task); });
-    if (!waits)
-    {
-      tasks.back()();
-      tasks.pop_back();
+      const bool isLater = result + 1 < m_End && (isTaken || PixelsOf(*m_Emitted.at(name)).device != HostDevice());
+      const auto task = Dispatch(name, result, sink, isLater);
+      isLater ? later.push_back(task) : InFrame(frame, task);
     }
   }
-  if (!tasks.empty())
+  if (!later.empty())
   {
-    m_Delivery = m_Writer.Submit([tasks] { std::for_each(tasks.begin(), tasks.end(), [](auto & task) { task(); }); });
+    m_Delivery = m_Writer.Submit(
+      [=] { std::for_each(later.begin(), later.end(), [&](const auto & task) { InFrame(frame, task); }); });
   }
 }
 

@@ -116,7 +116,7 @@ public:
   bool
   Continues() const
   {
-    return m_Filter.m_Pushes > 1;
+    return m_Filter.m_Pushes > 1 && m_Filter.GetMTime() == m_Filter.m_PushTime;
   }
 
   /** For Prepare. */
@@ -261,6 +261,15 @@ private:
   void
   ShowProgress(double ofResult);
 
+  /** Throws if one of the main input's files is also in another input, as a dark frame in their folder is. */
+  void
+  RequireInputsApart() const;
+
+  /** Returns the work that takes an output of a result to its place or its taker. With `isLater` the pixels are put
+   * aside first. */
+  std::function<void()>
+  Dispatch(const std::string & output, std::size_t result, const SeriesSink & sink, bool isLater);
+
   void
   Deliver(std::size_t result, const SeriesSink & sink);
 
@@ -278,6 +287,7 @@ private:
   std::map<std::string, double>                                             m_Seconds;
   mutable std::mutex                                                        m_SecondsMutex;
   std::shared_ptr<HostPool>                                                 m_HostPool;
+  std::array<std::size_t, 3>                                                m_PushedSize{};
   std::size_t                                                               m_Frames{ 1 };
   std::size_t                                                               m_ResultsPerFrame{ 1 };
   std::size_t                                                               m_First{};

@@ -14,6 +14,19 @@ namespace itk::optics
 namespace
 {
 constexpr const char * FitsCardsKey = "FITS_Cards"; // FITSImageIO's
+
+template <typename... TNumbers>
+void
+NoteNumber(const MetaDataDictionary & dictionary, const char * key, Notes & notes)
+{
+  const auto take = [&](auto number) {
+    if (ExposeMetaData(dictionary, key, number))
+    {
+      notes[key] = NoteOf(static_cast<double>(number));
+    }
+  };
+  (take(TNumbers{}), ...);
+}
 } // namespace
 
 Notes
@@ -26,6 +39,7 @@ NotesOf(const MetaDataDictionary & dictionary)
     {
       notes[key] = value;
     }
+    NoteNumber<double, float, int, unsigned int, long, unsigned long>(dictionary, key, notes);
   }
   return notes;
 }
@@ -96,7 +110,7 @@ SeriesHeader::ListedWavelengths() const
 std::vector<double>
 SeriesHeader::Wavelengths() const
 {
-  const std::vector<double> wavelengths = ListedWavelengths();
+  std::vector<double> wavelengths = ListedWavelengths();
   return NamingTheFile(name, [&] {
     if (!wavelengths.empty())
     {
@@ -194,6 +208,7 @@ SeriesHeader::TakeMetaData(const MetaDataDictionary & dictionary)
   {
     notes[IrradianceKey] = "";
   }
+  isColour = dictionary.HasKey(ColourKey) && size[2] == 3;
   ExposeMetaData(dictionary, FitsCardsKey, fitsCards);
   TakeNotedTimeAxis();
 }
@@ -203,6 +218,11 @@ SeriesHeader::GiveMetaData(MetaDataDictionary & dictionary) const
 {
   std::for_each(StoredKeys.begin(), StoredKeys.end(), [&](const char * key) { dictionary.Erase(key); });
   AddNotes(notes, dictionary);
+  dictionary.Erase(ColourKey);
+  if (isColour)
+  {
+    EncapsulateMetaData<std::string>(dictionary, ColourKey, "1");
+  }
   if (time.volumes > 1 && (!time.isOfFiles || SlicesPerVolume() == 1))
   {
     EncapsulateMetaData(dictionary, SlicesPerFrameKey, Text(SlicesPerVolume()));

@@ -24,6 +24,7 @@ constexpr const char * FrameIntervalKey = "frame_interval_s";
 constexpr const char * SlicesPerFrameKey = "slices_per_frame"; ///< 1 for a time series of images
 constexpr const char * MakerKey = "software";                  ///< MakerPrefix, and the workflow's command
 constexpr const char * MakerPrefix = "made by itk-optics ";
+constexpr const char * ColourKey = "is_rgb";            ///< there if an image's slices are red, green and blue
 constexpr const char * IrradianceKey = "is_irradiance"; ///< there if a scene's file says that it is an optical image
 
 /** What a PSF's file may say of its optics, in millimetres. */

@@ -151,8 +151,9 @@ SeriesInput::SeriesInput(const DataObject & data, const std::string & role, std:
 std::string
 SeriesInput::StampOf(const DataObject & data)
 {
-  // An image that is streamed counts as modified with each piece.
-  return Text(&data, ' ', data.GetSource() ? data.GetPipelineMTime() : data.GetMTime());
+  // An image that is streamed counts as modified with each piece, but only an edit comes after its update.
+  const bool isEdited = data.GetUpdateMTime() > 0 && data.GetMTime() > data.GetUpdateMTime();
+  return Text(&data, ' ', data.GetPipelineMTime(), ' ', !data.GetSource() || isEdited ? data.GetMTime() : 0);
 }
 
 SeriesInput
@@ -187,7 +188,7 @@ SeriesInput::Read(std::size_t first, std::size_t count, void * pixels) const
 {
   if (m_Series)
   {
-    m_Series->ReadStored(first, count, pixels);
+    m_Series->ReadStored(header, first, count, pixels);
     return;
   }
   const std::size_t offset = VisitGrid(*m_Data, [&](auto & image) { return RequestSlices(image, first, count); });
@@ -212,7 +213,7 @@ SeriesInput::ReadAs(std::size_t first, std::size_t count, TPixel * pixels, bool 
     Read(slice, 1, stored.get());
     VisitPixelType(header.type, [&](auto type) {
       const auto * from = static_cast<const decltype(type) *>(stored.get());
-      std::transform(from, from + header.Area(), pixels, [isMask](const auto & sample) {
+      std::transform(from, from + header.Area(), pixels, [&](const auto & sample) {
         const Complex value = ToComplex(sample);
         if constexpr (std::is_arithmetic_v<TPixel>)
         {

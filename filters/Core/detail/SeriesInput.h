@@ -47,6 +47,8 @@ ImageOnGrid(const SeriesHeader & header, std::size_t slices, const std::shared_p
 class SeriesInput
 {
 public:
+  SeriesInput() = default;
+
   /** `role` names an image in messages. The stamp changes with the pixels, and with `epoch`. */
   SeriesInput(const DataObject & data, const std::string & role, std::uint64_t epoch = 0);
 
@@ -120,7 +122,7 @@ public:
 
 private:
   DataObject::ConstPointer m_Data;
-  const OpticsSeries *     m_Series;
+  const OpticsSeries *     m_Series{};
 };
 
 /** Throws an Error that names the first pixel on the host that is NaN, or so large that intensities would overflow. */

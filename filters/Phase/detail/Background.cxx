@@ -59,7 +59,7 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
     SumColumnMoments{ input, OptionalPlane(mask, data.device), consensus.polynomial, consensus.reach, moments });
   kernels.Run(groups, GatherMoments{ moments, columns, { lattice, order, {} }, gathered });
   std::vector<ColumnMoments> sums(groups.Count() / GatherMoments::Numbers);
-  data.Fetch(reinterpret_cast<const ColumnMoments *>(gathered), sums.data(), sums.size());
+  data.Fetch(reinterpret_cast<const ColumnMoments *>(gathered), sums.data(), static_cast<int>(sums.size()));
   PolynomialFit fit(lattice, order);
   for (int i = 0; i < static_cast<int>(sums.size()); ++i)
   {

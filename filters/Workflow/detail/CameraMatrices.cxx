@@ -101,6 +101,8 @@ CameraInputs(const SeriesEngine & engine, const std::string & kind, const Series
       input->RequireReal();
       RequireSameFrameSize(input->header, like, kind != "MixedImage" || input->header.size == like.size);
       inputs.push_back(*input);
+      // A push brings new frames of all cameras, even in the same images.
+      inputs.back().stamp += kind == "MixedImage" && engine.IsPushed() ? engine.MainInput().stamp : "";
     }
   }
   if (!inputs.empty() && inputs.size() < CameraCount)

@@ -40,13 +40,13 @@ FrameLoader::Fetch(std::size_t frame)
 {
   const std::size_t       slices = real->GetBufferedRegion().GetSize(2);
   std::shared_ptr<void> & host = m_Frames[frame % 2];
-  host = m_Stored.type == m_Input->header.type ? m_Input->InMemory(frame * slices) : nullptr;
+  host = m_Stored.type == m_Input.header.type ? m_Input.InMemory(frame * slices) : nullptr;
   const bool reads = !host;
   if (reads && !m_Buffers[frame % 2])
   {
     // Pinning pays only if the memory is used again.
     const auto pool = HostPool::For(m_Device);
-    const bool pins = slices < m_Input->header.size[2] || pool->KeepsAllBlocks();
+    const bool pins = slices < m_Input.header.size[2] || pool->KeepsAllBlocks();
     m_Buffers[frame % 2] = (pins ? pool : HostPool::For(HostDevice()))->Lease(m_Stored.DenseBytes());
   }
   host = reads ? m_Buffers[frame % 2] : host;
@@ -57,11 +57,11 @@ FrameLoader::Fetch(std::size_t frame)
     m_Engine.Timed("read", [&] {
       if (reads && IsComplex(pixels.type))
       {
-        m_Input->ReadAs(frame * slices, slices, pixels.Row<std::complex<float>>(0));
+        m_Input.ReadAs(frame * slices, slices, pixels.Row<std::complex<float>>(0));
       }
       else if (reads)
       {
-        m_Input->Read(frame * slices, slices, pixels.data);
+        m_Input.Read(frame * slices, slices, pixels.data);
       }
     });
     if (target)
@@ -112,7 +112,7 @@ FrameLoader::Load(std::size_t frame)
     Convert(frame);
     m_Loaded = frame;
   }
-  if (!m_Next.valid() && m_Input->ReadsOnAnyThread() && m_Engine.WillCompute(frame + 1))
+  if (!m_Next.valid() && m_Input.ReadsOnAnyThread() && m_Engine.WillCompute(frame + 1))
   {
     m_Next = m_Engine.ReadAhead(Fetch(frame + 1));
   }

@@ -52,7 +52,7 @@ private:
   Convert(std::size_t frame);
 
   SeriesEngine &                       m_Engine;
-  std::optional<SeriesInput>           m_Input;
+  SeriesInput                          m_Input;
   std::string                          m_Key;
   std::shared_ptr<Device>              m_Device;
   Plane                                m_Stored;

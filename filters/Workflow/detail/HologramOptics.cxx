@@ -46,12 +46,6 @@ HologramOptics::DepthOfField(double distance) const
 void
 HologramOptics::Prepare(double least, double most)
 {
-  if (const double wavelength = m_Settings.GetWavelength();
-      wavelength < 100 * OpticsUnits::nm || wavelength > 20 * OpticsUnits::um)
-  {
-    m_Engine.findings.Warn(
-      Text("the wavelength, ", wavelength / OpticsUnits::nm, " nm, is far from that of light; check its unit"));
-  }
   if (m_Engine.Continues())
   {
     return;

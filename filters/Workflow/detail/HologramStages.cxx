@@ -49,7 +49,9 @@ HologramStages::ResolveSetSize() const
   {
     throw Error("phase shifting takes several frames, not 1; if the file's channels are the steps, give `Channel` all");
   }
-  const std::size_t steps = m_Settings.GetPhaseSteps().empty() ? frames : m_Settings.GetPhaseSteps().size();
+  const bool        hasSets = !m_Header.time.isOfFiles && m_Header.SlicesPerVolume() >= 3;
+  const std::size_t usual = hasSets ? m_Header.SlicesPerVolume() : frames;
+  const std::size_t steps = m_Settings.GetPhaseSteps().empty() ? usual : m_Settings.GetPhaseSteps().size();
   const std::size_t size = m_Settings.GetFramesPerSet() > 0 ? m_Settings.GetFramesPerSet() : steps;
   if (frames % size != 0)
   {
@@ -73,9 +75,11 @@ HologramStages::ResolvePitch(bool needsPitch)
   }
   else if (!m_Header.HasPitch())
   {
-    return needsPitch
-             ? throw UsageError("`PixelPitch` is missing, and " + m_Header.name + " does not state the pixel pitch")
-             : void();
+    if (needsPitch)
+    {
+      throw UsageError("`PixelPitch` is missing, and " + m_Header.name + " does not state the pixel pitch");
+    }
+    return;
   }
   else if (needsPitch && stated > 1)
   {
@@ -188,9 +192,11 @@ HologramStages::Prepare(bool needsPitch)
     m_Header.time = { false, m_Header.size[2] };
     m_Header.placement.dimension = m_SetSize > 1 && m_Header.size[2] == 1 ? 2 : m_Header.placement.dimension;
   }
-  if (const auto interval = NotedNumber(m_Header.notes, FrameIntervalKey))
+  if (const auto interval = NotedNumber(m_Header.notes, FrameIntervalKey); interval && m_SetSize > 1)
   {
-    m_Header.notes[FrameIntervalKey] = NoteOf(*interval * static_cast<double>(m_SetSize));
+    const bool isOfVolumes = input.header.time.volumes > 1 && !input.header.time.isOfFiles;
+    const auto slices = static_cast<double>(isOfVolumes ? input.header.SlicesPerVolume() : 1);
+    m_Header.notes[FrameIntervalKey] = NoteOf(*interval * static_cast<double>(m_SetSize) / slices);
   }
 }
 

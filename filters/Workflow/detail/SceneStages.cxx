@@ -95,7 +95,8 @@ ScaleToLuminance(RealImage & scene, double luminance, const std::string & name)
 SeriesHeader
 SceneStages::Prepare(const SeriesInput & input, const std::vector<double> & wanted)
 {
-  const SeriesHeader & stored = m_Input.emplace(input.AsPlanes()).header;
+  m_Input = input.AsPlanes();
+  const SeriesHeader & stored = m_Input.header;
   const std::size_t    slices = stored.size[2];
   if (IsComplex(stored.type) || (stored.time.isStated && stored.time.volumes > 1))
   {
@@ -132,9 +133,9 @@ SceneStages::Prepare(const SeriesInput & input, const std::vector<double> & want
 ImageBase<3>::Pointer
 SceneStages::Load(bool mayStayOnDevice)
 {
-  const SeriesHeader & stored = m_Input->header;
+  const SeriesHeader & stored = m_Input.header;
   RealImage::Pointer   image;
-  m_Engine.Timed("read", [&] { image = m_Input->ReadAll<RealImage>(m_Engine.data.device); });
+  m_Engine.Timed("read", [&] { image = m_Input.ReadAll<RealImage>(m_Engine.data.device); });
   RequireFinite(PixelsOf(*image).plane, stored, 1e28f);
   ImageBase<3>::Pointer scene = image.GetPointer();
   if (m_IsPicture)
@@ -152,7 +153,7 @@ SceneStages::Load(bool mayStayOnDevice)
     scene = Resampled(*image, own, m_Header).GetPointer();
   }
   m_Header.GiveMetaData(scene->GetMetaDataDictionary());
-  const std::vector<std::string> warnings = m_Input->Warnings();
+  const std::vector<std::string> warnings = m_Input.Warnings();
   std::for_each(
     warnings.begin(), warnings.end(), [&](const std::string & warning) { m_Engine.findings.Warn(warning); });
   return scene;

@@ -53,10 +53,10 @@ public:
   }
 
 private:
-  SeriesEngine &             m_Engine;
-  std::optional<SeriesInput> m_Input;
-  SeriesHeader               m_Header;
-  bool                       m_IsPicture{};
+  SeriesEngine & m_Engine;
+  SeriesInput    m_Input;
+  SeriesHeader   m_Header;
+  bool           m_IsPicture{};
 };
 } // namespace itk::optics
 

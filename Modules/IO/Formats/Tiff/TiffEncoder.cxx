@@ -93,6 +93,10 @@ private:
                    '\n',
                    slices > 1 ? "spacing=" + NoteOf(m_Header.placement.spacing[2] / m_Unit) + '\n' : "");
     }
+    if (const Placement & grid = m_Header.placement; m_Header.HasPitch() && slices > 1 && grid.origin[2] != 0)
+    {
+      text += "zorigin=" + NoteOf(-grid.origin[2] * grid.axes[2][2] / grid.spacing[2]) + '\n'; // in slices
+    }
     for (const auto & [key, own] : { std::pair{ FrameIntervalKey, "finterval" }, { ValueUnitKey, "vunit" } })
     {
       if (const auto note = notes.extract(key))
