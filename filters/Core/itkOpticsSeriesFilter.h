@@ -14,7 +14,7 @@
 
 /** Declares a setting of an OpticsSeriesFilter with its default, Set##name and Get##name. */
 #define itkOpticsSettingMacro(name, type, initial)                                                                     \
-  void Set##name(type value)                                                                                           \
+  void Set##name(type value) /* NOLINT(performance-unnecessary-value-param) */                                         \
   {                                                                                                                    \
     this->SetParameter(m_##name, value);                                                                               \
   }                                                                                                                    \

@@ -44,6 +44,7 @@ private:
     SeriesHeader header = stored.OfResult(PixelType::Float32);
     header.notes = stored.notes;
     header.fitsCards = stored.fitsCards;
+    header.isColour = stored.isColour;
     header.displayRange = stored.IsEightBit() ? std::array{ 0.f, 255.f } : header.displayRange;
     return header;
   }

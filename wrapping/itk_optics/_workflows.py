@@ -66,7 +66,9 @@ def as_input(value: Any, key: str = "", takes_pictures: bool = False) -> Any:
         value = np.stack([_arrays.on_host(frame) for frame in value])
     if _arrays.is_array(value):
         return _of_array(value, takes_pictures)
-    if value is not None and not isinstance(value, itk.LightObject):
+    if value is None:
+        return None
+    if not isinstance(value, itk.LightObject):
         raise TypeError(f"a recording is an image, an array, a name, or a list of those; not a {type(value).__name__}")
     image = value.GetResult() if hasattr(value, "GetResult") else itk.output(value)
     is_picture = type(image).__name__.startswith("itkImageRGB") and image.GetImageDimension() == 2
@@ -91,7 +93,7 @@ def result_like(original: Any, workflow: Any) -> Any:
     values = _arrays.array_view(result)
     shape = np.shape(original) if isinstance(original, list | tuple) else original.shape
     slices = int(notes["slices_per_frame"]) if notes.HasKey("slices_per_frame") else 1
-    if len(shape) == 4 and len(values) == shape[0] * shape[1]:
+    if len(shape) == 4 and len(values) == np.prod(shape[:2]):
         return values.reshape(*shape[:2], *values.shape[1:])
     if slices > 1:
         return values.reshape(-1, slices, *values.shape[1:])

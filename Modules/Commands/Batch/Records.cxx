@@ -210,12 +210,13 @@ Records::IsFinished(const Arguments & run, const Json & recipe) const
 std::string
 Records::OtherSourceOf(const Arguments & run) const
 {
-  Json                     record = ReadRecord(PathOf(run.Word("OUT")));
-  const std::string &      input = run.Word(m_Command.input);
-  const Json::json_pointer first("/recipe/files/" + m_Command.input + "/0");
-  const Json               named = record.contains(first) ? record.at(first) : Json();
-  const Json &             real = record.value("source", named);
-  const std::string        source = real.is_string() ? Unescaped(real.get<std::string>()) : "";
+  Json                record = ReadRecord(PathOf(run.Word("OUT")));
+  const std::string & input = run.Word(m_Command.input);
+  const Json          files = record["recipe"].is_object() ? record["recipe"]["files"] : Json();
+  const Json          names = files.contains(m_Command.input) ? files[m_Command.input] : Json();
+  const Json          named = names.is_array() && !names.empty() ? names[0] : Json();
+  const Json &        real = record.value("source", named);
+  const std::string   source = real.is_string() ? Unescaped(real.get<std::string>()) : "";
   if (std::error_code ignored; source.empty() || source == io::Resolved(input) || !fs::exists(run.Word("OUT"), ignored))
   {
     return {};

@@ -84,10 +84,10 @@ NiftiHeaderOf(const std::string & path, const SeriesHeader & header)
 std::string
 SequenceFields(const FileAxes & axes)
 {
-  std::vector<std::string> times;
-  for (std::size_t volume = 0; volume < axes.sides.back(); ++volume)
+  std::vector<std::string> times(axes.sides.back());
+  for (std::size_t volume = 0; volume < times.size(); ++volume)
   {
-    times.push_back(NoteOf(static_cast<double>(volume) * axes.spacing.back()));
+    times[volume] = NoteOf(static_cast<double>(volume) * axes.spacing.back());
   }
   return Text("labels: \"\" \"\" \"\" \"time\"\nunits: \"\" \"\" \"\" \"",
               axes.interval ? "s" : "",

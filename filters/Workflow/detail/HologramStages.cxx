@@ -184,7 +184,14 @@ HologramStages::Prepare(bool needsPitch)
     m_Sideband = m_Engine.Continues() ? m_Sideband : std::nullopt;
     m_ReferenceField = m_Engine.Continues() ? m_ReferenceField : nullptr;
   }
+  CountSets();
+}
 
+void
+HologramStages::CountSets()
+{
+  const bool isOfVolumes = m_Header.time.volumes > 1 && !m_Header.time.isOfFiles;
+  const auto slices = static_cast<double>(isOfVolumes ? m_Header.SlicesPerVolume() : 1);
   m_Header.size[2] /= m_SetSize;
   m_Header.time.niftiHeader.clear(); // the grid may change
   if (m_SetSize > 1 || m_Header.time.isOfFiles || (m_Header.time.volumes == 1 && !m_Header.time.isStated))
@@ -194,8 +201,6 @@ HologramStages::Prepare(bool needsPitch)
   }
   if (const auto interval = NotedNumber(m_Header.notes, FrameIntervalKey); interval && m_SetSize > 1)
   {
-    const bool isOfVolumes = input.header.time.volumes > 1 && !input.header.time.isOfFiles;
-    const auto slices = static_cast<double>(isOfVolumes ? input.header.SlicesPerVolume() : 1);
     m_Header.notes[FrameIntervalKey] = NoteOf(*interval * static_cast<double>(m_SetSize) / slices);
   }
 }

@@ -86,6 +86,10 @@ private:
     double            radius;
   };
 
+  /** Turns the header of the frames into that of the holograms, each of which is a set of them. */
+  void
+  CountSets();
+
   void
   ResolvePitch(bool needsPitch);
 
