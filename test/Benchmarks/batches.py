@@ -164,13 +164,13 @@ def timeline(command: str) -> list[float]:
 
 
 def beside_stages(command: str, path: str, count: int, up: int, down: int) -> None:
-    """`up` and `down` are the bytes that the filters copy for one input."""
+    """`up` and `down` are the bytes that are copied for one input."""
     batch = f"itk-optics {command} --backend cuda --batch in --outdir out 2>/dev/null"
     night_of(path, 8)
     seconds(f"{batch} --jobs 1 --report report.json")
     items: list[dict[str, Any]] = json.loads(Path("report.json").read_text())["items"]
     copies = copy_seconds(up, True), copy_seconds(down, False)
-    kernels = min(item["report"]["seconds"]["compute"] for item in items) - sum(copies)
+    kernels = min(item["report"]["seconds"]["compute"] for item in items)
     output = Path(items[0]["output"]).read_bytes()
     files = night_of(path, count)
     stages = {"disk": disk_seconds(files, output), "transfer": max(copies), "kernels": kernels}
@@ -188,7 +188,7 @@ def beside_stages(command: str, path: str, count: int, up: int, down: int) -> No
 def gpu() -> None:
     make_hologram(2048)
     for count in (600, 2000):
-        beside_stages(f"hologram {LIGHT}", "hologram.nrrd", count, 4 * 2048**2, 8 * 2048**2)
+        beside_stages(f"hologram {LIGHT}", "hologram.nrrd", count, 2 * 2048**2, 4 * 2048**2)
     seconds("itk-optics simulate scene scene.nrrd --size 567,378")
     beside_stages("camera", "scene.nrrd", 400, 4 * 567 * 378 * 31, 4 * 567 * 378 * 31)
     seconds("itk-optics simulate quadrature q --size 1024 --photons 5")

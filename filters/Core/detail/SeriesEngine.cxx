@@ -220,7 +220,7 @@ SeriesEngine::Deliver(std::size_t result, const SeriesSink & sink)
 {
   if (m_Computing)
   {
-    data.device->ThreadQueue()->Finish();
+    Timed("compute", [&] { data.device->ThreadQueue()->Finish(); });
     m_Computing.unlock();
   }
   if (m_Delivery.valid())
