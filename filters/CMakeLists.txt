@@ -63,6 +63,7 @@ add_library(
   Phase/detail/AffineMap.cxx
   Phase/detail/AlignmentSearch.cxx
   Phase/detail/Background.cxx
+  Phase/detail/BackgroundSearch.cxx
   Phase/detail/CpuIslands.cxx
   Phase/detail/CpuPhaseKernels.cxx
   Phase/detail/CpuPoissonSolver.cxx
@@ -89,6 +90,7 @@ add_library(
   Speckle/detail/Reconstructor.cxx
   Speckle/detail/SeeingMap.cxx
   Speckle/detail/SeeingModel.cxx
+  Speckle/detail/SensorDefects.cxx
   Speckle/detail/SpeckleSettings.cxx
   Speckle/detail/TileBatch.cxx
   Speckle/detail/TileSharing.cxx
@@ -103,12 +105,16 @@ add_library(
   Workflow/itkTelescopeWorkflowBase.cxx
   Workflow/itkUnwrapWorkflow.cxx
   Workflow/itkWorkflowEnums.cxx
+  Workflow/detail/BlankFrames.cxx
+  Workflow/detail/BurstCalibration.cxx
   Workflow/detail/CameraMatrices.cxx
   Workflow/detail/FrameLoader.cxx
   Workflow/detail/HologramOptics.cxx
   Workflow/detail/HologramStages.cxx
+  Workflow/detail/LevellingStage.cxx
   Workflow/detail/QuantityStage.cxx
   Workflow/detail/Reconstruction.cxx
+  Workflow/detail/Regridding.cxx
   Workflow/detail/SceneStages.cxx
   Workflow/detail/UnwrappingStages.cxx)
 add_library(ITKOptics::ITKOptics ALIAS ITKOptics)

@@ -6,6 +6,7 @@
 #include "Commands/Terminal.h"
 #include "Core/detail/SeriesEngine.h"
 #include "IO/Image/FileList.h"
+#include "IO/Image/Raster.h"
 
 #include <fstream>
 
@@ -17,7 +18,8 @@ Invocation::CommonParameters(bool readsImages)
   return Parameters{
     BackendParameter(),
     Parameter("report", Kind::OutputFile, "Writes the parameters, the back end, times and findings as JSON.")
-      .NotAnImage()
+      .NotAnImage(),
+    Parameter("overwrite", Kind::Switch, "Lets outputs replace files that are not results of itk-optics.")
   } + ReadingParameters(readsImages);
 }
 
@@ -47,8 +49,40 @@ Invocation::Invocation(const Command & command, Arguments given, Workspace & wor
 }
 
 void
+Invocation::LeaveOutOwnResults()
+{
+  if (m_Command.input.empty() || m_Command.input == "mixed")
+  {
+    return;
+  }
+  std::vector<std::string> frames;
+  std::vector<std::string> results;
+  const auto &             named = arguments.Texts(m_Command.input);
+  std::partition_copy(
+    named.begin(), named.end(), std::back_inserter(results), std::back_inserter(frames), [&](const std::string & path) {
+      return named.size() > 1 && m_Command.name != "convert" && io::MakerOf(path) == m_Command.name;
+    });
+  if (!results.empty() && !frames.empty())
+  {
+    findings.Warn(io::SayLeftOut(results) + " of the frames, for being a result");
+    arguments.SetFiles(m_Command.input, frames);
+  }
+}
+
+void
+Invocation::Claim(const std::string & path)
+{
+  if (!IsInBatch()) // which has its records too
+  {
+    RequireReplaceable(path, arguments);
+  }
+  m_Claimed.push_back(path);
+}
+
+void
 Invocation::Begin()
 {
+  LeaveOutOwnResults();
   if (Leads())
   {
     OpenOutputs();
@@ -111,8 +145,11 @@ Invocation::OpenOutputs()
 void
 Invocation::Run()
 {
+  const io::ReadLog log;
   Rewording([&] { m_Command.run(*this); },
             [&](const std::string & cause) { return InWordsOfOptions(cause, m_Command.parameters); });
+  std::for_each(
+    m_Claimed.begin(), m_Claimed.end(), [&](const std::string & path) { RequireUnread(path, log.GetFiles()); });
   findings.Add(GetFiles().findings);
   WarnOfUnused(m_Command.parameters, arguments, GetFiles(), findings);
 }

@@ -94,12 +94,14 @@ public:
   void
   OpenImage(const std::string & name, const std::string & path)
   {
+    Claim(path);
     m_Images.try_emplace(name, path, m_Subfolder);
   }
 
   io::PendingFile &
   OpenFile(const std::string & name, const std::string & path)
   {
+    Claim(path);
     return m_Files.try_emplace(name, path, std::filesystem::path(path).extension(), m_Subfolder).first->second;
   }
 
@@ -129,6 +131,14 @@ private:
     return &m_Workspace != &m_OwnWorkspace;
   }
 
+  /** A shell's pattern matches an earlier result among the frames too. */
+  void
+  LeaveOutOwnResults();
+
+  /** Throws if an output may not replace what is there. */
+  void
+  Claim(const std::string & path);
+
   void
   Begin();
 
@@ -140,6 +150,7 @@ private:
   Workspace                              m_OwnWorkspace;
   Workspace &                            m_Workspace{ m_OwnWorkspace };
   std::string                            m_Subfolder;
+  std::vector<std::string>               m_Claimed;
   std::map<std::string, io::SeriesFile>  m_Images;
   std::map<std::string, io::PendingFile> m_Files;
 };

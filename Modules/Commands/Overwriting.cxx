@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Overwriting.h"
 
-#include "Commands/Terminal.h"
 #include "IO/Image/FileList.h"
 #include "IO/Image/Raster.h"
 
@@ -39,37 +38,17 @@ RequireOwnFile(const Parameter & output, const Parameters & parameters, const Ar
   }
 }
 
-bool
-IsStack(const std::string & path)
-try
-{
-  const MutedStderr muted;
-  return NamingTheFile(path, [&] { return io::Open(path).size[2] > 1; });
-}
-catch (const Error &)
-{
-  return false;
-}
-
-/** `hologram f?.tif` without an output would write over the last frame. */
+/** `unwrap f?.tif` without an output would write over the last frame, though that is another command's result. */
 void
 RequireNotAnInput(const Table & table, const Arguments & arguments)
 {
   const std::string & out = arguments.Word("OUT");
-  const auto &        inputs = arguments.Texts(table.input);
-  const bool          isEarlierResult = io::MakerOf(out) == table.name && io::MakerOf(inputs.back()) != table.name;
-  if (std::error_code ignored; !std::filesystem::is_regular_file(out, ignored) || isEarlierResult)
+  const std::string & last = arguments.Texts(table.input).back();
+  if (const std::string maker = io::MakerOf(out);
+      !maker.empty() && maker == io::MakerOf(last) && io::DifferInDigitsAlone(out, last))
   {
-    return;
-  }
-  // The frames of a burst or a set are numbered. Those of a series may have any names.
-  const bool isNumbered = io::DifferInDigitsAlone(out, inputs.back());
-  if (table.name == "speckle" ? isNumbered || IsStack(out)
-                              : inputs.size() > 1 && (isNumbered || !IsPhaseShifted(arguments)))
-  {
-    throw UsageError("OUT would be " + out + ", which looks like one of the frames" +
-                     (table.name == "speckle" ? " or bursts" : "") +
-                     "; name the output after them and before the options, or delete that file");
+    throw UsageError("OUT would be " + out +
+                     ", which looks like one more input; name the output after them, or give --overwrite");
   }
 }
 } // namespace
@@ -84,9 +63,34 @@ RequireOutputsApart(const Table & table, const Arguments & arguments)
       RequireOwnFile(parameter, table.parameters, arguments);
     }
   }
-  if (table.input == "IN" || table.input == "BURST")
+  if (!arguments.Has("overwrite") && !table.input.empty() && table.input != "mixed")
   {
     RequireNotAnInput(table, arguments);
+  }
+}
+
+void
+RequireReplaceable(const std::string & path, const Arguments & arguments)
+{
+  std::error_code ignored;
+  if (!arguments.Has("overwrite") && std::filesystem::is_regular_file(path, ignored) &&
+      std::filesystem::file_size(path, ignored) > 0 && io::MakerOf(path).empty())
+  {
+    throw Error(path + " exists, and is not a result of itk-optics; name another output, or give --overwrite");
+  }
+}
+
+void
+RequireUnread(const std::string & path, const io::ReadLog::Files & read)
+{
+  const auto isIt = [&](const auto & file) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(path, file.first, ignored);
+  };
+  if (std::error_code ignored; std::filesystem::exists(path, ignored) && io::MakerOf(path).empty() &&
+                               std::any_of(read.begin(), read.end(), isIt))
+  {
+    throw UsageError("cannot write " + path + ": it is part of an input");
   }
 }
 } // namespace itk::optics::cli

@@ -144,6 +144,10 @@ ExitStatusOf(const std::function<void()> & work)
   {
     CleanUpOnInterruption();
     work();
+    if (!std::cout.flush())
+    {
+      throw Error("cannot write to standard output");
+    }
     return 0;
   }
   catch (const std::exception &)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Report.h"
 
+#include "Core/detail/SeriesHeader.h"
 #include "Options/Table.h"
 #include "itkOpticsConfigure.h"
 
@@ -38,7 +39,7 @@ ReportOf(const std::string &    command,
          const Arguments &      arguments,
          const OpticsFindings & findings)
 {
-  Json report{ { "command", command }, { "version", ITK_OPTICS_VERSION } };
+  Json report{ { MakerKey, MakerPrefix + command }, { "command", command }, { "version", ITK_OPTICS_VERSION } };
   for (const Parameter & parameter : parameters)
   {
     const std::map<Kind, std::string> suffixes{ { Kind::Length, "_mm" },

@@ -27,6 +27,10 @@ RunHologram(Invocation & invocation)
   {
     invocation.Say("method: " + found.GetText("method"));
   }
+  if (found.GetNumber("phase_negated") == 1)
+  {
+    invocation.Say("sign: negated, so that the objects have a positive path");
+  }
   for (const double distance : found.GetNumbers(found.Has("frames/distance_mm") ? "frames/distance_mm" : "distance_mm"))
   {
     if (invocation.arguments.Has("autofocus"))

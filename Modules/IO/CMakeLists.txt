@@ -17,6 +17,7 @@ add_library(
   Formats/SerDecoder.cxx
   Formats/StoredNotes.cxx
   Formats/TextHeader.cxx
+  Formats/Tiff/GeoTiff.cxx
   Formats/Tiff/ImageJStack.cxx
   Formats/Tiff/MicroscopeStack.cxx
   Formats/Tiff/OmeStack.cxx

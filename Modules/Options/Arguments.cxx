@@ -98,6 +98,10 @@ ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
                      parameter.most,
                      parameter.unit.empty() ? "" : ' ' + parameter.unit));
   }
+  if (!hasUnit && (value / scale < parameter.leastBare * (1 - 1e-9) || value / scale > parameter.mostBare * (1 + 1e-9)))
+  {
+    throw wrong(Text("would be in ", parameter.unit, ", which is unlikely; give it a unit: nm, um, mm or m"));
+  }
   return value;
 }
 
@@ -146,6 +150,14 @@ ParseNumbers(const Parameter & parameter, const std::string & text)
                           ", not '",
                           text,
                           "'"));
+  }
+  if (count == 2 && parameter.leastCount == 1 && parameter.mostCount == 2 && parameter.kind != Kind::Integer &&
+      text.find_first_not_of("0123456789,") == std::string::npos)
+  {
+    throw UsageError(Text(parameter.Label(),
+                          ": '",
+                          text,
+                          "' is ambiguous; write decimals with a point, and give each of two lengths its unit"));
   }
   std::vector<double> numbers;
   std::size_t         withUnit = 0;

@@ -96,7 +96,7 @@ FieldOfViewParameter(const std::string & help)
 Parameter
 SceneDistanceParameter(const std::string & help)
 {
-  return Parameter("distance", Kind::Length, help).In("mm").Within(1e-6, 1e30).OrInfinity();
+  return Parameter("distance", Kind::Length, help).In("mm").Within(1e-6, 1e30).BareWithin(100, 1e30).OrInfinity();
 }
 
 Parameter
@@ -204,9 +204,10 @@ CameraTable()
     MeanLuminanceParameter("Scales the scene to so many cd/m^2.").Sets(ITK_OPTICS_SETTING(Camera, MeanLuminance)),
     WavelengthsParameter("Those of a stack that has none; or those to resample a scene to, or to give a picture.")
       .Sets(ITK_OPTICS_SETTING(Camera, Wavelengths)),
-    Parameter("units", Kind::Choice, "Whether the scene is in photons/s or in watts, per sr nm m^2.")
+    Parameter("units",
+              Kind::Choice,
+              "Whether the scene is in photons/s or in watts, per sr nm m^2. Default: photons, if plausible.")
       .OneOf({ "photons", "energy" })
-      .Default("photons")
       .Sets(ITK_OPTICS_SETTING(Camera, SceneInWatts)),
     Parameter(
       "irradiance", Kind::Choice, "The formula; classic is ISET's until 2021, and none takes the scene for irradiance.")

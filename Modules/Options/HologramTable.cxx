@@ -58,6 +58,7 @@ SetSteps(OpticsSeriesFilter & filter, const Given & given)
   workflow.PhaseShiftOn();
   workflow.SetPhaseSteps(given.Numbers());
   workflow.SetStepsFall(given.Texts()[0] == "falling");
+  workflow.SetStepsRise(given.Texts()[0] == "rising");
 }
 
 void
@@ -91,8 +92,9 @@ FrameParameters()
       .Sets(ITK_OPTICS_INPUT(Hologram, Dark)),
     Parameter("offaxis", Kind::Switch, "Takes the field from a sideband. A field only loses its carrier.")
       .Sets(ITK_OPTICS_SETTING(Hologram, OffAxis)),
-    Parameter(
-      "sideband", Kind::Number, "Its signed FFT bins, or the other of the two. Default: found, with a negative y.")
+    Parameter("sideband",
+              Kind::Number,
+              "Its signed FFT bins, or the other of the two. Default: found, so that objects have a positive path.")
       .Values(2, 2, "X,Y|opposite")
       .OneOf({ "opposite" })
       .Sets("Sideband", SetSideband),
@@ -102,7 +104,10 @@ FrameParameters()
       .Sets(ITK_OPTICS_SETTING(Hologram, SidebandRadius)),
     Parameter("phase-shift", Kind::Switch, "Takes the field from three or more phase-shifted frames.")
       .Sets(ITK_OPTICS_SETTING(Hologram, PhaseShift)),
-    Parameter("steps", Kind::Degrees, "The frames' phase steps, or which way the estimated ones go. Default: rising.")
+    Parameter(
+      "steps",
+      Kind::Degrees,
+      "The frames' phase steps, or which way the estimated ones go. Default: so that objects have a positive path.")
       .In("deg")
       .Within(-1e5, 1e5)
       .Values(3, 256, "deg,deg,deg...|rising|falling")
@@ -336,7 +341,7 @@ HologramTable()
   };
   for (Parameter & parameter : UnwrappingParameters(unwraps))
   {
-    parameter.help += parameter.name == "fit-background" ? " Default: 0, or 1 with a --background." : "";
+    parameter.help += parameter.name == "fit-background" ? " Default: as the frame needs and allows." : "";
     if (offered.count(parameter.name) > 0)
     {
       parameters.push_back(parameter.UsedIf(unwraps));

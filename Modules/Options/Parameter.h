@@ -60,6 +60,8 @@ struct Parameter
   std::size_t              mostCount{ 1 };
   double                   least{ -std::numeric_limits<float>::max() };
   double                   most{ std::numeric_limits<float>::max() };
+  double                   leastBare{ least }; ///< beyond these a number needs its unit, since another is likely meant
+  double                   mostBare{ most };
 
   using Apply = std::function<void(OpticsSeriesFilter &, const Given &)>;
   std::string                setting;     ///< the workflow's name for it, as its messages have it
@@ -115,6 +117,14 @@ struct Parameter
   {
     least = leastValue;
     most = mostValue;
+    return *this;
+  }
+
+  Parameter &
+  BareWithin(double leastValue, double mostValue)
+  {
+    leastBare = leastValue;
+    mostBare = mostValue;
     return *this;
   }
 

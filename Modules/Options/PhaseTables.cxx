@@ -138,7 +138,8 @@ UnwrappingParameters(const Condition & unwraps)
     Parameter("weights", Kind::InputFile, "How far each pixel is trusted, on any scale: amplitude or coherence, say.")
       .Sets(ITK_OPTICS_INPUT(Base, Weights))
       .Needs(unwraps),
-    Parameter("quality-weights", Kind::Switch, "Also trusts rough phase less, which rescues steep terrain.")
+    Parameter(
+      "quality-weights", Kind::Switch, "Trusts rough phase less from the start, and not just where that shows cliffs.")
       .Sets(ITK_OPTICS_SETTING(Base, UseQualityWeights))
       .Needs(unwraps),
     Parameter("method", Kind::Choice, "lp is congruent with the input; least-squares is smooth, and is not.")
@@ -203,9 +204,10 @@ UnwrapTable()
   const Parameters own{
     InputParameter("Wrapped phase or a complex field: an image, a volume, or a series of either."),
     OutputParameter("Radians by default, with the median of each island between -pi and pi."),
-    Parameter("range",
-              Kind::Number,
-              "One period of an input that is not radians. MIN is -pi; the period of integers is MAX - MIN + 1.")
+    Parameter(
+      "range",
+      Kind::Number,
+      "One period of an input that is not radians. MIN is -pi; the period of integers is MAX - MIN + 1, or 360.")
       .Values(2, 2, "MIN,MAX")
       .Sets(ITK_OPTICS_SETTING(UnwrapWorkflow, InputRange)),
     Parameter("frames", Kind::Switch, "Unwraps the slices of a stack one by one, not as a volume.")

@@ -30,16 +30,12 @@ Parameter
 PitchParameter(const std::string & help)
 {
   const auto apply = [](OpticsSeriesFilter & workflow, const Given & given) {
-    const std::string & text = given.Texts()[0];
     workflow.SetPixelPitch(given.As<OpticsSeriesFilter::PairType>());
-    if (given.Numbers().front() != given.Numbers().back() && text.find_first_not_of("0123456789,") == std::string::npos)
-    {
-      given.files.findings.Warn("--pitch " + text + " is taken as two pitches, x and y; a decimal needs a point");
-    }
   };
   return Parameter("pitch", Kind::Length, help)
     .In("um")
     .Within(1e-6, 1000)
+    .BareWithin(0.02, 1000)
     .Values(1, 2, "um[,um]")
     .Sets("PixelPitch", apply);
 }
@@ -61,7 +57,10 @@ WritesPicture(const Arguments & arguments)
 Parameter
 WavelengthParameter(const std::string & help)
 {
-  return Parameter("wavelength", Kind::Length, "The wavelength in vacuum." + help).In("nm").Within(1e-3, 1e7);
+  return Parameter("wavelength", Kind::Length, "The wavelength in vacuum." + help)
+    .In("nm")
+    .Within(1e-3, 1e7)
+    .BareWithin(100, 20000);
 }
 
 Parameter

@@ -86,6 +86,13 @@ ReadLens(const std::string & path, const Arguments & arguments, InputFiles & fil
 
 Parameters
 TelescopeParameters();
+
+/** Whether a command line says that its input is phase-shifted frames. */
+inline bool
+IsPhaseShifted(const Arguments & arguments)
+{
+  return arguments.Has("phase-shift") || arguments.Has("steps") || arguments.Has("set-size");
+}
 } // namespace itk::optics::cli
 
 #endif

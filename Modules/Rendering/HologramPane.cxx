@@ -274,6 +274,8 @@ HologramPane::Describe(OpticsFindings & report, const std::string & prefix) cons
 std::optional<std::string>
 HologramPane::Save(const std::string & path)
 {
+  AddNotes({ { MakerKey, Text(MakerPrefix, "hologram") } },
+           const_cast<PictureTexture::Picture &>(*m_OnDevice).GetMetaDataDictionary());
   const auto writer = OpticsSeriesWriter::New();
   writer->SetInput(m_OnDevice);
   writer->SetFileName(path);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // `itk-optics view` hands its words to this program, so that the others do not load VTK.
 #include "Commands/Commands.h"
-#include "Commands/Overwriting.h"
 #include "Commands/Program.h"
+#include "Options/SharedRows.h"
 #include "Rendering/HologramPane.h"
 #include "Rendering/ImagePane.h"
 #include "Rendering/Viewer.h"

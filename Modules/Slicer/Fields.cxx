@@ -5,6 +5,8 @@
 
 #include <iomanip>
 
+#include "itksys/SystemTools.hxx"
+
 namespace itk::optics::slicer
 {
 namespace
@@ -188,7 +190,7 @@ FieldsOf(const Module & module)
   std::vector<Field> fields;
   for (const Parameter & parameter : module.command.parameters)
   {
-    if (parameter.name == "gamma" || parameter.name == "thresholds")
+    if (parameter.name == "overwrite" || parameter.name == "gamma" || parameter.name == "thresholds")
     {
       continue; // they are for pictures, and Slicer gets the numbers
     }
@@ -248,7 +250,14 @@ Translation::Translation(const std::vector<Field> & fields, const std::vector<st
     else
     {
       const std::string flag = field.parameter->Label() + (field.element == "boolean" ? "" : "=");
-      options.push_back((continues ? "" : flag) + given->second);
+      std::string       value = given->second;
+      if (field.parameter->kind == Kind::Length && field.element == "double-vector")
+      {
+        // In a list, a comma is never a decimal one.
+        itksys::SystemTools::ReplaceString(value += ',', ",", field.parameter->unit + ',');
+        value.pop_back();
+      }
+      options.push_back((continues ? "" : flag) + value);
     }
     last = &field;
   }

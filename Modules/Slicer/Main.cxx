@@ -73,8 +73,9 @@ ReturnValues(const Module & module, const cli::Json & report)
 void
 RunModule(const Module & module, const std::vector<std::string> & arguments)
 {
-  const Translation translation(FieldsOf(module), arguments);
-  cli::Invocation   invocation(module.command, translation.words);
+  Translation translation(FieldsOf(module), arguments);
+  translation.words.emplace_back("--overwrite"); // Slicer names the files, and may have made them
+  cli::Invocation invocation(module.command, translation.words);
   if (!translation.returnFile.empty())
   {
     invocation.OpenFile("return", translation.returnFile);

@@ -14,7 +14,7 @@ constexpr int BlockRows = 4 * RowsAtOnce;
 /** Clean and scaled pixels of one column. `rows` are counted in the frame. */
 template <typename TPixel, bool VCalibrates>
 __device__ __forceinline__ void
-ReadColumn(const TileCut & cut, int x, const int * rows, int frame, float (&values)[RowsAtOnce])
+ReadColumn(const TileCut & cut, int x, const int * rows, int frame, FrameScale scaled, float (&values)[RowsAtOnce])
 {
   const Burst &        burst = cut.burst;
   const auto           beside = burst.Beside(x);
@@ -41,7 +41,7 @@ ReadColumn(const TileCut & cut, int x, const int * rows, int frame, float (&valu
 #pragma unroll
   for (float & value : values)
   {
-    value = cut.Scaled(value);
+    value = scaled(value);
   }
 }
 
@@ -50,17 +50,18 @@ template <typename TPixel, bool VCalibrates>
 __global__ void
 __launch_bounds__(LatticeBlock) CutKernel(const __grid_constant__ TileCut cut, int bands)
 {
-  __shared__ int  rows[BlockRows];
-  const TileSet & set = cut.set;
-  const int       side = set.plane.side;
-  const int       span = side * set.binning;
-  const int       halvings = __ffs(set.binning) - 1;
-  const int       square = blockIdx.x / bands;
-  const int       top = blockIdx.x % bands * BlockRows;
-  const Place     corner = set.corners[square / cut.chunk.count];
-  const Place     offset = set.offsets[cut.chunk.InWhole(square, set)];
-  const int       frame = set.frameNumbers[cut.chunk.first + square % cut.chunk.count];
-  float * const   to = cut.squares + static_cast<std::ptrdiff_t>(square) * side * side;
+  __shared__ int   rows[BlockRows];
+  const TileSet &  set = cut.set;
+  const int        side = set.plane.side;
+  const int        span = side * set.binning;
+  const int        halvings = __ffs(set.binning) - 1;
+  const int        square = blockIdx.x / bands;
+  const int        top = blockIdx.x % bands * BlockRows;
+  const Place      corner = set.corners[square / cut.chunk.count];
+  const Place      offset = set.offsets[cut.chunk.InWhole(square, set)];
+  const int        frame = set.frameNumbers[cut.chunk.first + square % cut.chunk.count];
+  const FrameScale scaled = cut.scales[cut.chunk.first + square % cut.chunk.count];
+  float * const    to = cut.squares + static_cast<std::ptrdiff_t>(square) * side * side;
   if (threadIdx.x < BlockRows)
   {
     rows[threadIdx.x] = TileCut::Source(corner.y + top + threadIdx.x, offset.y, cut.burst.height);
@@ -76,7 +77,7 @@ __launch_bounds__(LatticeBlock) CutKernel(const __grid_constant__ TileCut cut, i
     for (int y = top; y < min(top + BlockRows, span); y += RowsAtOnce)
     {
       float values[RowsAtOnce];
-      ReadColumn<TPixel, VCalibrates>(cut, column, rows + y - top, frame, values);
+      ReadColumn<TPixel, VCalibrates>(cut, column, rows + y - top, frame, scaled, values);
 #pragma unroll
       for (int distance = 1; distance < RowsAtOnce; distance *= 2)
       {

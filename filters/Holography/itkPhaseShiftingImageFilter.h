@@ -18,7 +18,8 @@ namespace itk
  * quarter waves give \f$((I_0 - I_2) + i (I_3 - I_1)) / 4\f$. Angles are in radians.
  *
  * With given steps the gains \f$g_k\f$ are 1. Otherwise both are estimated, from 16384 pixels, by turns with the phase
- * (after Wang and Han). That needs a fringe or more across the frame, and cannot tell which way the steps go.
+ * (after Wang and Han). That cannot tell which way the steps go, and throws if the phase varies too little across the
+ * frame for its noise.
  *
  * \ingroup Optics
  */
@@ -57,6 +58,20 @@ public:
   GetAppliedGains() const
   {
     return m_Applied.gains;
+  }
+
+  /** What the model leaves of the frames, as a share of the fringes' amplitude B. Three frames always fit. */
+  double
+  GetResidual() const
+  {
+    return m_Applied.residual;
+  }
+
+  /** The part of that which is no noise, but comes of wrong steps or gains. */
+  double
+  GetMisfit() const
+  {
+    return m_Applied.misfit;
   }
 
 protected:

@@ -53,6 +53,11 @@ public:
   /** The default is 30. */
   itkOpticsParameterMacro(MaximumNumberOfOuterIterations, unsigned int, this->m_Settings.outerIterations);
 
+  /** Also unwraps along the most reliable spanning tree, and starts again from that if its jumps cross far less smooth
+   * ground. That rescues terrain with cliffs, and changes nothing in plain noise. Off by default. */
+  itkOpticsParameterMacro(FollowReliability, bool, this->m_Settings.followsReliability);
+  itkBooleanMacro(FollowReliability);
+
   unsigned int
   GetNumberOfOuterIterations() const
   {
@@ -75,6 +80,7 @@ protected:
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "P: " << this->GetP() << '\n';
+    os << indent << "FollowReliability: " << (this->GetFollowReliability() ? "On" : "Off") << '\n';
     os << indent << "Epsilon: " << this->GetEpsilon() << '\n';
     os << indent << "MaximumNumberOfOuterIterations: " << this->GetMaximumNumberOfOuterIterations() << '\n';
     os << indent << "NumberOfOuterIterations: " << this->GetNumberOfOuterIterations() << '\n';

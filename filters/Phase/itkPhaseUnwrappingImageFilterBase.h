@@ -44,6 +44,14 @@ public:
   itkOpticsParameterMacro(UseQualityWeights, bool, m_Settings.qualityWeights);
   itkBooleanMacro(UseQualityWeights);
 
+  /** Edges count for less along an axis whose pixels lie further apart, as between thick slices. Off by default. */
+  itkOpticsParameterMacro(UseImageSpacing, bool, m_UseImageSpacing);
+  itkBooleanMacro(UseImageSpacing);
+
+  /** The input's number in a series, from 0. In a later frame, each island is moved so that its median change from the
+   * frames before lies between -pi and pi. Negative, the default, is an image on its own. */
+  itkOpticsParameterMacro(FrameNumber, int, m_Settings.frame);
+
   /** What masked pixels get. The default is NaN. */
   itkOpticsParameterMacro(FillValue, float, m_Settings.fill);
 
@@ -103,6 +111,10 @@ protected:
   {
     optics::PhaseInput input = this->BindPhaseInput();
     input.weights = this->template BindNamedInput<float>("weight image");
+    std::array<double, 3> spacing{ 1, 1, 1 };
+    std::copy_n(
+      this->GetOutput()->GetSpacing().Begin(), m_UseImageSpacing ? Superclass::ImageDimension : 0, spacing.begin());
+    m_Settings.axes = optics::AxisWeightsFor(this->GetLattice(), spacing);
     m_Findings = {};
     m_Findings = m_Unwrapper.Run(data, input, m_Settings);
   }
@@ -112,6 +124,8 @@ protected:
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "UseQualityWeights: " << (m_Settings.qualityWeights ? "On" : "Off") << '\n';
+    os << indent << "UseImageSpacing: " << (m_UseImageSpacing ? "On" : "Off") << '\n';
+    os << indent << "FrameNumber: " << m_Settings.frame << '\n';
     os << indent << "FillValue: " << m_Settings.fill << '\n';
     os << indent << "MaximumNumberOfSolverIterations: " << m_Settings.innerIterations << '\n';
     os << indent << "Tolerance: " << m_Settings.tolerance << '\n';
@@ -125,6 +139,7 @@ protected:
 
 private:
   optics::Unwrapper m_Unwrapper;
+  bool              m_UseImageSpacing{};
 };
 } // namespace itk
 

@@ -12,9 +12,9 @@ namespace itk
  *
  * Order 0 is an offset, 1 adds tilt and 2 curvature. The polynomial is in all the image's coordinates.
  *
- * The background is where the mask image is not zero. Without a mask it is found: the third of the pixels that a
- * polynomial fits best, by least trimmed squares on a sample of them, and all within 2.5 standard deviations of that.
- * So objects do not bend the fit, as long as a third of the image is empty. NaN pixels take no part, and stay NaN.
+ * The background is where the mask image is not zero. Without a mask it is found, as the flat layer of pixels that the
+ * objects all lie above, or all below. A tenth of the image is enough for that, if it is spread out. NaN pixels take no
+ * part, and stay NaN.
  *
  * \ingroup Optics
  */
@@ -49,7 +49,32 @@ public:
   itkBooleanMacro(FindBackground);
 
   /** The pixels that were fitted. */
-  itkGetConstMacro(NumberOfBackgroundPixels, SizeValueType);
+  SizeValueType
+  GetNumberOfBackgroundPixels() const
+  {
+    return m_Findings.pixels;
+  }
+
+  /** Their share of the image. */
+  double
+  GetBackgroundShare() const
+  {
+    return m_Findings.share;
+  }
+
+  /** Their standard deviation round the polynomial. */
+  double
+  GetResidual() const
+  {
+    return m_Findings.residual;
+  }
+
+  /** False if it was to be found, and nothing is flat enough to be one. The fit is then to the objects. */
+  bool
+  GetBackgroundFound() const
+  {
+    return m_Findings.isSure;
+  }
 
 protected:
   PolynomialBackgroundRemovalImageFilter() = default;
@@ -69,8 +94,7 @@ protected:
   Compute(optics::DataManager & data) override
   {
     optics::InputPort * mask = this->template BindNamedInput<unsigned char>("background mask");
-    m_NumberOfBackgroundPixels =
-      m_Fitter.Run(data, this->GetLattice().Squeezed(), static_cast<int>(m_Order), mask, m_FindBackground);
+    m_Findings = m_Fitter.Run(data, this->GetLattice().Squeezed(), static_cast<int>(m_Order), mask, m_FindBackground);
   }
 
   void
@@ -79,14 +103,14 @@ protected:
     Superclass::PrintSelf(os, indent);
     os << indent << "Order: " << m_Order << '\n';
     os << indent << "FindBackground: " << (m_FindBackground ? "On" : "Off") << '\n';
-    os << indent << "NumberOfBackgroundPixels: " << m_NumberOfBackgroundPixels << '\n';
+    os << indent << "NumberOfBackgroundPixels: " << m_Findings.pixels << '\n';
   }
 
 private:
-  unsigned int             m_Order{ 1 };
-  bool                     m_FindBackground{ true };
-  SizeValueType            m_NumberOfBackgroundPixels{};
-  optics::BackgroundFitter m_Fitter;
+  unsigned int                       m_Order{ 1 };
+  bool                               m_FindBackground{ true };
+  optics::BackgroundFitter::Findings m_Findings;
+  optics::BackgroundFitter           m_Fitter;
 };
 } // namespace itk
 

@@ -15,7 +15,7 @@ namespace itk
  * - any numbers with an input range. Integers need one.
  *
  * A pixel is masked if it is NaN, infinite or a complex zero, or if the mask image is zero there. The mask must have
- * the input's size; its place in space is not looked at. An axis of length 1 is ignored, and spacing plays no part.
+ * the input's size; its place in space is not looked at. An axis of length 1 is ignored.
  *
  * \ingroup Optics
  */

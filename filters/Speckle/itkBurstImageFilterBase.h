@@ -11,7 +11,8 @@ namespace itk
  * \brief Base of the filters that make one image of a burst of short exposures (x, y, frame).
  *
  * A pixel is read as (raw - dark) / flat, with the flat scaled to a mean of 1. NaN pixels and spikes are replaced from
- * their surroundings, and blank or saturated frames are dropped. The frames are aligned to a fraction of a pixel, first
+ * their surroundings, blank or saturated frames are dropped, and those behind a cloud are brought to the level of
+ * the others. The frames are aligned to a fraction of a pixel, first
  * as wholes and then in each of many overlapping tiles. The result has the frames' size, geometry and brightness, and
  * lies where their long exposure does.
  *
@@ -65,6 +66,17 @@ public:
   itkOpticsParameterMacro(RemoveSpikes, bool, m_Settings.removesSpikes);
   itkBooleanMacro(RemoveSpikes);
 
+  /** Keeps the spikes after all if they are many, and about as bright as the object, as the photons of an EMCCD are.
+   * Hot pixels must then be NaN in the flat. Off by default. */
+  itkOpticsParameterMacro(KeepPhotons, bool, m_Settings.keepsPhotons);
+  itkBooleanMacro(KeepPhotons);
+
+  bool
+  GetPhotonsKept() const
+  {
+    return m_Findings.photonsKept;
+  }
+
   /** Caps the work area, in bytes. Zero, the default, stands for 256 MB on the CPU and 2 GB on a GPU. A device
    * with less to spare gets smaller batches. */
   itkOpticsParameterMacro(WorkMemoryLimit, SizeValueType, m_Settings.memoryLimit);
@@ -105,6 +117,13 @@ public:
   GetFrameShifts() const
   {
     return m_Findings.shifts;
+  }
+
+  /** What each used frame's light was multiplied by. All are 1 unless the transparency changed by 5 % or more. */
+  const std::vector<double> &
+  GetFrameGains() const
+  {
+    return m_Findings.gains;
   }
 
   /** Spikes and NaN, in all used frames. */
@@ -185,6 +204,7 @@ protected:
     os << indent << "AlignFrames: " << this->GetAlignFrames() << '\n';
     os << indent << "AlignTiles: " << this->GetAlignTiles() << '\n';
     os << indent << "RemoveSpikes: " << this->GetRemoveSpikes() << '\n';
+    os << indent << "KeepPhotons: " << this->GetKeepPhotons() << '\n';
     os << indent << "WorkMemoryLimit: " << this->GetWorkMemoryLimit() << '\n';
     os << indent << "UsedFrames: " << this->GetUsedFrames().size() << '\n';
   }

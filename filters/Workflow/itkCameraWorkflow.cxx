@@ -322,6 +322,25 @@ private:
     Declare(Result, SceneStages::HeaderOf(image, m_Settings.GetQuantity()));
   }
 
+  /** A scene in watts or in counts looks like one in photons that is darker than any night, and has other colours. */
+  void
+  RequireKnownUnit(const RealImage & scene) const
+  {
+    constexpr float leastPhotons = 1e8f; // some 1e-9 cd/m^2 if all bands have them
+    const float *   pixels = scene.GetBufferPointer();
+    const float *   end = pixels + scene.GetBufferedRegion().GetNumberOfPixels();
+    if (!m_Settings.HasSceneInWatts() && !m_Settings.HasMeanLuminance() &&
+        std::none_of(pixels, end, [](float value) { return value >= leastPhotons; }) &&
+        std::any_of(pixels, end, [](float value) { return value > 0; }))
+    {
+      throw UsageError(Text(m_Scene.name,
+                            " reaches only ",
+                            *std::max_element(pixels, end),
+                            ", far too little for photons/s/sr/nm/m^2; say what it is in with `SceneInWatts`, or scale "
+                            "it with `MeanLuminance`"));
+    }
+  }
+
   void
   Compute(std::size_t) override
   {
@@ -332,6 +351,7 @@ private:
     {
       onHost->DisconnectPipeline();
       onHost->SetSpacing(m_Outline->GetSpacing());
+      RequireKnownUnit(*onHost);
       if (m_Settings.GetSceneInWatts())
       {
         ScaleBands(*onHost, [](double wavelength) { return 1 / OpticsSpectrum::GetPhotonEnergy(wavelength); });

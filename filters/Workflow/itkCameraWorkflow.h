@@ -73,8 +73,10 @@ public:
   /** Those of a stack that has none; or those to resample a scene to, or to give a picture. */
   itkOpticsSettingMacro(Wavelengths, ValuesType, {});
 
-  /** The scene is in watts rather than photons a second. */
-  itkOpticsSwitchMacro(SceneInWatts, false);
+  /** The scene is in watts rather than photons a second. Unset, it is in photons, and is refused if it is far too
+   * dark for that. */
+  itkOpticsOptionalMacro(SceneInWatts, bool);
+  itkBooleanMacro(SceneInWatts);
 
   /** Scales the scene to so many cd/m^2. */
   itkOpticsOptionalMacro(MeanLuminance, double);

@@ -4,12 +4,49 @@
 #include "Workflow/detail/FrameLoader.h"
 #include "Workflow/detail/SceneStages.h"
 
+#include <cfloat>
+#include <iomanip>
+
 namespace itk
 {
 namespace optics
 {
 namespace
 {
+/** Throws an Error for a value that float32 would change by more than a float's rounding. */
+void
+RequireFloatsHold(const Plane & stored, const SeriesHeader & header, bool keepsIntegers)
+{
+  if (stored.type != PixelType::Float64 && stored.type != PixelType::Int32 && stored.type != PixelType::UInt32)
+  {
+    return;
+  }
+  VisitPixelType(stored.type, [&](auto type) {
+    if constexpr (std::is_arithmetic_v<decltype(type)>)
+    {
+      const auto refuse = [&](double value) {
+        throw Error(Text(std::setprecision(17),
+                         header.name,
+                         " holds ",
+                         value,
+                         ", which the float32 of a result cannot; scale or offset its values first"));
+      };
+      double greatest = 0;
+      std::for_each_n(stored.Row<decltype(type)>(0), header.Area(), [&](double value) {
+        greatest = std::isfinite(value) ? std::max(greatest, std::abs(value)) : greatest;
+        if (greatest > FLT_MAX || (keepsIntegers && std::isfinite(value) && static_cast<float>(value) != value))
+        {
+          refuse(value);
+        }
+      });
+      if (greatest > 0 && greatest < FLT_MIN)
+      {
+        refuse(greatest);
+      }
+    }
+  });
+}
+
 class ConvertEngine final : public SeriesEngine
 {
 public:
@@ -33,6 +70,7 @@ private:
   {
     const SeriesHeader & stored = input.header;
     SetFrameCount(stored.size[2]);
+    m_Stored = stored;
     m_Loader.Open(input, stored, 1, true);
     if (IsComplex(stored.type))
     {
@@ -80,6 +118,7 @@ private:
       return;
     }
     m_Loader.Load(slice);
+    RequireFloatsHold(m_Loader.Stored(), m_Stored, m_Stored.HasIntegers() && !m_Settings.GetRenderSpectra());
     if (m_Quantity == Quantity::Field)
     {
       Emit(Result, m_Loader.field);
@@ -96,6 +135,7 @@ private:
   QuantityStage           m_Pixels{ *this };
   SceneStages             m_Scenes{ *this };
   Quantity                m_Quantity{};
+  SeriesHeader            m_Stored;
   bool                    m_IsSpectral{};
 };
 } // namespace

@@ -86,6 +86,53 @@ private:
     return m_Settings.GetOffAxis() && !m_Settings.HasSideband() ? Flattening::Tilt : Flattening::Off;
   }
 
+  /** An unwrapped phase is levelled in place of that. */
+  Levelling
+  ChooseLevelling() const
+  {
+    using Otherwise = Levelling::WithoutBackground;
+    const bool hasReference = Input("Background") && !m_Holograms.IsInLine();
+    const bool isDiffuse = m_Settings.GetObjectType() == HologramOptics::Object::Speckle ||
+                           (Propagates() && m_Optics.GetMethod() == HologramOptics::Method::Direct);
+    const bool mayTilt = hasReference || (m_Holograms.IsPhaseShifted() && !m_Settings.HasFlattening() && !isDiffuse);
+    const int  order = std::max(
+      { static_cast<int>(m_Flattening) - 1, mayTilt ? 1 : 0, static_cast<int>(m_Settings.GetBackgroundOrder()) });
+    Levelling levelling{
+      { order, order, hasReference }, Otherwise::Accept, m_Holograms.IsSignOpen() && !isDiffuse, m_Holograms.IsInLine()
+    };
+    if (m_Settings.HasBackgroundOrder() && m_Flattening == Flattening::Off)
+    {
+      levelling.model.leastOrder = levelling.model.mostOrder = static_cast<int>(m_Settings.GetBackgroundOrder());
+    }
+    if (m_Settings.HasBackgroundOrder() || m_Settings.HasFlattening() || isDiffuse)
+    {
+      return levelling;
+    }
+    if (hasReference || m_Holograms.HasOffAxisFrames())
+    {
+      // Since the reference was recorded, the focus may have crept. Without one there is coma and spherical aberration.
+      levelling.model.mostOrder = hasReference ? 2 : 4;
+      levelling.otherwise = Otherwise::Refuse;
+    }
+    else if (m_Holograms.IsPhaseShifted())
+    {
+      levelling.otherwise = Otherwise::Warn;
+    }
+    return levelling;
+  }
+
+  /** The twin image takes most of an in-line frame's phase away, and the rule for absorbing objects does too. */
+  void
+  RequireQuantitativePhase() const
+  {
+    if (m_Holograms.IsInLine() && IsUnwrapped(m_Settings.GetQuantity()) &&
+        (!m_Settings.HasTwinRemoval() || m_Settings.GetTwinRemoval() == HolographyEnums::Constraint::Absorbing))
+    {
+      throw UsageError("an in-line frame gives only a fraction of the true phase; for objects of up to pi, give "
+                       "`TwinRemoval` phase, and record stronger ones with `OffAxis` or `PhaseShift`");
+    }
+  }
+
   /** Each frame's focus is found once. */
   double
   DistanceOf(std::size_t frame, const Hologram & hologram)
@@ -124,8 +171,8 @@ private:
       m_Optics.Prepare(given, stack ? std::max(distances.front(), distances.back()) : given);
     }
     m_Focus = {};
-    const std::size_t frame = m_Settings.HasAutofocusRange() ? 0 : m_Holograms.FrameAtHand();
-    const Hologram    first = InFrame(frame, [&] { return m_Holograms.Get(frame); });
+    const std::size_t frame = m_Holograms.MakeFirst(!m_Settings.HasAutofocusRange());
+    const Hologram    first = m_Holograms.Get(frame);
     const double      distance = stack ? given : InFrame(frame, [&] { return DistanceOf(frame, first); });
     const auto        grid = m_Reconstruction.Prepare(first, distance, count > 1 || IsPushed());
     findings.Set("method",
@@ -159,6 +206,7 @@ private:
         Text("the wavelength, ", wavelength / OpticsUnits::nm, " nm, is far from that of light; check its unit"));
     }
     m_Holograms.Prepare(Propagates());
+    RequireQuantitativePhase();
     SeriesHeader      header = m_Holograms.Header();
     const std::size_t count = header.size[2];
     m_SlicesPerFrame = 1;
@@ -170,16 +218,17 @@ private:
       PrepareReconstruction(header);
       SetFrameCount(count, m_SlicesPerFrame);
     }
-    else if (const std::size_t frame = m_Holograms.FrameAtHand(); m_Holograms.IsOffAxis() || Input("Background"))
+    else if (m_Holograms.IsOffAxis() || Input("Background"))
     {
-      InFrame(frame, [&] { m_Holograms.Get(frame); }); // the first frame chooses, whichever are requested
+      m_Holograms.MakeFirst(true); // the first frame chooses, whichever are requested
     }
     m_Flattening = ChooseFlattening();
+    m_BadFrames.clear();
     header.name = "the reconstruction";
     if (IsUnwrapped(m_Settings.GetQuantity()))
     {
-      // The tilt is what has crept in since the background was recorded.
-      m_Unwrapping.Prepare(header, 1, Input("Background") ? 1 : 0);
+      m_Unwrapping.Prepare(header, 1, ChooseLevelling());
+      m_Flattening = Flattening::Off;
     }
     else
     {
@@ -226,10 +275,76 @@ private:
     return picture;
   }
 
+  /** Gives each output NaN, or black. */
+  void
+  EmitNothing()
+  {
+    for (const auto & [name, header] : Outputs())
+    {
+      const auto filled = [&, &grid = header](auto value) {
+        auto image = ImageOnGrid<Image<decltype(value), 3>>(grid, 1);
+        image->FillBuffer(value);
+        return DataObject::Pointer(image);
+      };
+      const float fill = name == Result ? m_Settings.GetFillValue() : NAN;
+      const auto  real = header.type == PixelType::UInt8 ? filled(std::uint8_t{}) : filled(fill);
+      Emit(name, IsComplex(header.type) ? filled(std::complex<float>(NAN, NAN)) : real);
+    }
+  }
+
   void
   Compute(std::size_t result) override
   {
-    const std::size_t    frame = result / m_SlicesPerFrame;
+    const std::size_t frame = result / m_SlicesPerFrame;
+    m_Unwrapping.Begin(result);
+    try
+    {
+      Reconstruct(frame, result);
+    }
+    catch (const BadFrame & error)
+    {
+      // A series none of whose first frames has an answer is refused as a whole.
+      constexpr std::size_t patience = 20;
+      m_BadFrames[frame] = error.what();
+      if (m_BadFrames.size() == m_Holograms.Header().size[2] ||
+          (frame + 1 == patience && m_BadFrames.size() == patience && m_BadFrames[frame] != BlankFrames::Cause))
+      {
+        throw;
+      }
+      EmitNothing();
+    }
+  }
+
+  void
+  NameBadFrames(OpticsFindings & all) const
+  {
+    constexpr std::size_t                           mostNamed = 20;
+    std::map<std::string, std::vector<std::size_t>> byCause;
+    std::vector<std::size_t>                        frames;
+    for (const auto & [frame, cause] : m_BadFrames)
+    {
+      byCause[cause].push_back(frame);
+      frames.push_back(frame);
+    }
+    all.Set("bad_frames", frames);
+    for (const auto & [cause, own] : byCause)
+    {
+      std::string numbers;
+      for (std::size_t i = 0; i < std::min(own.size(), mostNamed); ++i)
+      {
+        numbers += Text(i > 0 ? ", " : "", own[i]);
+      }
+      all.Warn(Text(own.size() > 1 ? "frames " : "frame ",
+                    numbers,
+                    own.size() > mostNamed ? Text(" and ", own.size() - mostNamed, " more") : "",
+                    own.size() > 1 ? " are NaN: " : " is NaN: ",
+                    cause));
+    }
+  }
+
+  void
+  Reconstruct(std::size_t frame, std::size_t result)
+  {
     const Hologram       hologram = m_Holograms.Get(frame);
     const ImageBase<3> * plane =
       Propagates() ? m_Reconstruction.Compute(hologram, DistanceOf(frame, hologram), result % m_SlicesPerFrame)
@@ -259,6 +374,7 @@ private:
   void
   Conclude(OpticsFindings & all) const override
   {
+    NameBadFrames(all);
     if (m_Settings.HasAutofocusRange() && m_Holograms.Header().size[2] > 1)
     {
       all.Set("frames/distance_mm", Recorded("distance_mm"));
@@ -278,7 +394,8 @@ private:
   Flattening               m_Flattening{};
   std::size_t              m_SlicesPerFrame{ 1 };
 
-  std::pair<std::optional<std::size_t>, double> m_Focus; ///< a frame, and its distance
+  std::map<std::size_t, std::string>            m_BadFrames; ///< with the cause
+  std::pair<std::optional<std::size_t>, double> m_Focus;     ///< a frame, and its distance
 };
 } // namespace
 } // namespace optics

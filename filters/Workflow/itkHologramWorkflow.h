@@ -13,7 +13,7 @@ namespace itk
  * Each frame goes through these stages, as far as they are asked for: take off the dark frame and the background, make
  * a field, find the focus, propagate, flatten, take the Quantity. The slices of the input are a time series. The
  * method, the sideband, the kind of object and the output's grid are the first frame's; focus and flattening are each
- * frame's own.
+ * frame's own. A frame that cannot give an answer is NaN, and is named in the findings.
  *
  * \code
  * auto workflow = itk::HologramWorkflow::New();
@@ -51,7 +51,8 @@ public:
   /** Takes the field from a sideband; a field only loses its carrier. Each of the next three implies it. */
   itkOpticsSwitchMacro(OffAxis, false);
 
-  /** In signed FFT bins. By default it is found, with a negative y. */
+  /** In signed FFT bins. By default it is found, with a negative y, and an unwrapped phase takes the sign by which
+   * its objects stand above their background. */
   itkOpticsOptionalMacro(Sideband, PairType);
 
   /** Takes the other of the two, which negates phase and distance. */
@@ -60,13 +61,15 @@ public:
   /** Of the disc that is kept, in cycles a pixel. Zero, the default, is a third of the carrier. */
   itkOpticsSettingMacro(SidebandRadius, double, 0);
 
-  /** Takes the field from three or more phase-shifted frames. Each of the next three implies it. */
+  /** Takes the field from three or more phase-shifted frames. Each of the next four implies it. */
   itkOpticsSwitchMacro(PhaseShift, false);
 
   /** One for each frame of a set. Empty, the default, estimates them. */
   itkOpticsSettingMacro(PhaseSteps, ValuesType, {});
 
-  /** Estimated steps rise from zero, or with this fall, which negates the phase. */
+  /** Estimated steps rise from zero, or fall, which negates the phase. With neither they rise, but an unwrapped phase
+   * takes the sign by which its objects stand above their background. */
+  itkOpticsSwitchMacro(StepsRise, false);
   itkOpticsSwitchMacro(StepsFall, false);
 
   /** The phase-shifted frames to each hologram. Zero, the default, is as many as the steps, or else a volume of a

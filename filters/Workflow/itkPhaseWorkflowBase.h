@@ -10,8 +10,8 @@ namespace itk
 /** \class PhaseWorkflowBase
  * \brief The way from wrapped phase to a length, which three workflows share: unwrap, level, scale.
  *
- * A mask or weights have the size of the whole result, of one of its volumes or of one slice. Their geometry is not
- * looked at.
+ * A mask or weights have the size of the whole result, of one of its volumes or of one slice. If they and the input
+ * say where they lie in space, they are matched there.
  *
  * \sa MinimumLpNormPhaseUnwrappingImageFilter, PolynomialBackgroundRemovalImageFilter
  * \ingroup Optics
@@ -50,7 +50,7 @@ public:
   /** How far each pixel is trusted, on any scale: amplitude or coherence, say. */
   itkOpticsSeriesInputMacro(Weights);
 
-  /** Also trusts rough phase less, which rescues steep terrain. */
+  /** Trusts rough phase less from the start, and not just where that shows cliffs. */
   itkOpticsSwitchMacro(UseQualityWeights, false);
 
   /** The default, the minimum Lp norm, is congruent with the input. Least squares is smooth, and is not. */
@@ -63,8 +63,8 @@ public:
   itkOpticsOptionalMacro(MaximumNumberOfSolverIterations, unsigned int);
   itkOpticsOptionalMacro(Tolerance, double);
 
-  /** Subtracts a polynomial of this order, fitted to the background. Unset, a hologram loses its offset, and with a
-   * background its tilt too; other phases lose nothing. */
+  /** Subtracts a polynomial of this order, fitted to the background. Unset, a hologram loses what its instrument
+   * is likely to add, or is refused if it shows too little background for that; other phases lose nothing. */
   itkOpticsOptionalMacro(BackgroundOrder, unsigned int);
 
   /** Not zero where the background is. By default the fit finds it. */

@@ -238,6 +238,7 @@ private:
     const Quantity quantity = m_Settings.GetQuantity();
     if (IsUnwrapped(quantity))
     {
+      m_Unwrapping.Begin(frame);
       m_Unwrapping.Compute(*field, frame);
       return;
     }

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkSpeckleWorkflow.h"
 
-#include "Core/detail/SeriesEngine.h"
+#include "Workflow/detail/BurstCalibration.h"
 #include "itkBispectrumSpeckleMaskingFilter.h"
 #include "itkOpticsConfigure.h"
 #include "itkShiftAndAddImageFilter.h"
 
 #include <iomanip>
-#include <numeric>
 
 namespace itk
 {
@@ -15,68 +14,6 @@ namespace optics
 {
 namespace
 {
-using FrameImage = Image<float, 2>;
-
-/** Calls visit with an Image of the type in which such frames are kept. */
-template <typename TVisit>
-auto
-VisitBurstType(PixelType type, const TVisit & visit)
-{
-  switch (type)
-  {
-    case PixelType::UInt8:
-      return visit(static_cast<Image<std::uint8_t, 3> *>(nullptr));
-    case PixelType::UInt16:
-      return visit(static_cast<Image<std::uint16_t, 3> *>(nullptr));
-    case PixelType::Int16:
-      return visit(static_cast<Image<std::int16_t, 3> *>(nullptr));
-    default:
-      return visit(static_cast<RealImage *>(nullptr));
-  }
-}
-
-void
-RequireBurst(const SeriesHeader & header)
-{
-  if (IsComplex(header.type) || (header.time.volumes > 1 && header.SlicesPerVolume() > 1 && !header.time.isOfFiles))
-  {
-    throw Error("cannot read " + header.name +
-                (IsComplex(header.type) ? ": its pixels are complex" : ": it has 4 axes; a burst has x, y and frame"));
-  }
-}
-
-/** Each pixel's mean over the middle half of its values. So a cosmic ray or a saturated frame has no say. */
-FrameImage::Pointer
-TrimmedMean(const SeriesInput & input)
-{
-  const SeriesHeader & header = input.header;
-  RequireBurst(header);
-  auto mean = FrameImage::New();
-  mean->SetRegions(MakeSize(header.size[0], header.size[1]));
-  mean->Allocate();
-  VisitBurstType(header.type, [&](auto * type) {
-    const auto          frames = input.ReadAll<std::remove_pointer_t<decltype(type)>>();
-    std::vector<double> values;
-    for (std::size_t at = 0; at < header.Area(); ++at)
-    {
-      values.clear();
-      for (std::size_t frame = 0; frame < header.size[2]; ++frame)
-      {
-        if (const double value = frames->GetBufferPointer()[frame * header.Area() + at]; !std::isnan(value))
-        {
-          values.push_back(value);
-        }
-      }
-      std::sort(values.begin(), values.end());
-      const auto cut = static_cast<std::ptrdiff_t>(values.size() + 1) / 4;
-      const auto count = static_cast<double>(values.size() - 2 * cut);
-      mean->GetBufferPointer()[at] =
-        static_cast<float>(std::accumulate(values.begin() + cut, values.end() - cut, 0.0) / count);
-    }
-  });
-  return mean;
-}
-
 class SpeckleEngine final : public SeriesEngine
 {
 public:
@@ -121,27 +58,19 @@ private:
     m_Header.placement.dimension = 2;
     m_Header.time = {};
     m_Header.notes.erase(FrameIntervalKey);
-    m_Header.fitsCards = burst.fitsCards;
+    m_Header.fitsCards = burst.fitsCards.empty() ? std::vector<std::string>{ TopDownCard } : burst.fitsCards;
     m_Header.SetPitch(m_Settings.GetPixelPitch());
     Declare(Result, m_Header);
-  }
-
-  const FrameImage *
-  MeanOf(const std::string & name, Cached<FrameImage::Pointer> & kept)
-  {
-    const auto input = Input(name);
-    return input ? kept.Get(input->stamp, [&] { return TrimmedMean(*input); }).GetPointer() : nullptr;
   }
 
   /** Returns the HISTORY card. */
   template <typename TBurst>
   std::string
-  Restore(BurstImageFilterBase<TBurst, FrameImage> & filter, const SeriesInput & input)
+  Restore(BurstImageFilterBase<TBurst, FrameImage> & filter, const TBurst & frames)
   {
-    Timed("read", [&] { filter.SetInput(input.ReadAll<TBurst>(data.device)); });
-    filter.SetDarkImage(MeanOf("Dark", m_Dark));
-    filter.SetFlatImage(MeanOf("Flat", m_Flat));
-    filter.SetFlatIncludesDark(m_Settings.GetFlatIncludesDark());
+    filter.SetInput(&frames);
+    m_Calibration.GiveTo(filter);
+    filter.KeepPhotonsOn();
     filter.SetTileSize(m_Settings.GetTileSize());
     filter.SetTileOverlap(m_Settings.GetTileOverlap());
     filter.SetSelectedFraction(m_Settings.GetSelectedFraction());
@@ -156,7 +85,9 @@ private:
     std::for_each(filter.GetWarnings().begin(), filter.GetWarnings().end(), [&](const std::string & warning) {
       findings.Warn(warning);
     });
-    findings.Set("frames", input.header.size[2]);
+    findings.Set("frames", frames.GetBufferedRegion().GetSize(2));
+    findings.Set("frame_gains", filter.GetFrameGains());
+    findings.Set("photons_kept", filter.GetPhotonsKept());
     findings.Set("used_frames", filter.GetUsedFrames());
     findings.Set("dropped_frames", filter.GetDroppedFrames());
     findings.Set("frame_shifts", filter.GetFrameShifts());
@@ -203,9 +134,18 @@ private:
   std::vector<std::string>
   RestoreAs(const SeriesInput & burst, const std::optional<SeriesInput> & star)
   {
+    typename TBurst::Pointer recorded;
+    Timed("read", [&] { recorded = burst.ReadAll<TBurst>(data.device); });
+    Timed("compute", [&] { m_Calibration.Calibrate(*recorded, burst.header); });
+    if (!UsesBispectrum() && m_Calibration.IsMosaic())
+    {
+      const auto grey = m_Calibration.ToGrey(*recorded, burst.header);
+      recorded = nullptr;
+      return { Restore(Stage<ShiftAndAddImageFilter<RealImage>>(), *grey) };
+    }
     if (!UsesBispectrum())
     {
-      return { Restore(Stage<ShiftAndAddImageFilter<TBurst>>(), burst) };
+      return { Restore(Stage<ShiftAndAddImageFilter<TBurst>>(), *recorded) };
     }
     auto &       filter = Stage<BispectrumSpeckleMaskingFilter<TBurst>>();
     const auto   read = [&] { return DataObject::Pointer(star->ReadAll<TBurst>()); };
@@ -216,7 +156,7 @@ private:
     filter.SetNumberOfRefinements(m_Settings.GetNumberOfRefinements());
     filter.SetNoiseFilterStrength(m_Settings.GetNoiseFilterStrength());
     filter.SetDeconvolve(m_Settings.GetDeconvolve());
-    const std::string method = Restore(filter, burst);
+    const std::string method = Restore(filter, *recorded);
     const double      ratio =
       NoteSeeing(filter.GetTileSeeingRatios(), filter.GetTileFriedParameters(), filter.GetUnfittedTiles());
     return { method,
@@ -242,8 +182,7 @@ private:
 
   const SpeckleWorkflow &     m_Settings;
   SeriesHeader                m_Header; ///< of the result, without its history
-  Cached<FrameImage::Pointer> m_Dark;
-  Cached<FrameImage::Pointer> m_Flat;
+  BurstCalibration            m_Calibration{ *this, m_Settings };
   Cached<DataObject::Pointer> m_Star;
 };
 } // namespace

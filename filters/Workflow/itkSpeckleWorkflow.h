@@ -55,7 +55,7 @@ public:
   /** The default aligns each tile after the whole frames. */
   itkOpticsSettingMacro(Alignment, WorkflowEnums::Alignment, WorkflowEnums::Alignment::Tiles);
 
-  /** On by default. Spikes must be kept if they are single photons. */
+  /** On by default: mends hot pixels, bad lines and cosmic rays, and keeps spikes that are single photons. */
   itkOpticsSwitchMacro(RemoveSpikes, true);
 
   /** The bispectrum's greatest shift. The default is 5. */

@@ -120,7 +120,8 @@ private:
     {
       findings.Warn("`InputRange` makes 0 stand for -pi; for angles that start from zero, centre it on 0");
     }
-    m_CountsSteps = m_Range[0] == std::floor(m_Range[0]) && m_Range[1] == std::floor(m_Range[1]) &&
+    // In whole degrees, both ends stand for the same angle.
+    m_CountsSteps = Period() != 360 && m_Range[0] == std::floor(m_Range[0]) && m_Range[1] == std::floor(m_Range[1]) &&
                     (!Continues() || m_CountsSteps) && HasWholeValues(input, slices);
     m_Range[1] += m_CountsSteps ? 1 : 0;
   }
@@ -197,6 +198,7 @@ private:
   void
   Compute(std::size_t frame) override
   {
+    m_Stages.Begin(frame);
     m_Loader.Load(frame);
     if (IsComplex(m_Header.type))
     {

@@ -9,8 +9,8 @@ namespace itk
 /** \class UnwrapWorkflow
  * \brief Takes wrapped phase or complex fields to unwrapped phase, optical path or thickness: `itk-optics unwrap`.
  *
- * A stack is one volume, unless it is known to be a time series: then it goes volume by volume, or image by image. The
- * result has the input's size and geometry.
+ * A stack is one volume, unless it is known to be a time series: then it goes volume by volume, or image by image. Each
+ * follows on from those before it. The result has the input's size and geometry.
  *
  * Real values are radians within 2.2 pi of zero. Anything else, and all integers, need an InputRange.
  *
@@ -30,7 +30,7 @@ public:
   itkOverrideGetNameOfClassMacro(UnwrapWorkflow);
 
   /** The value that stands for -pi, and the greatest. The period is their difference, and one more if they and all the
-   * input's values are whole numbers. */
+   * input's values are whole numbers, unless it is 360. */
   itkOpticsOptionalMacro(InputRange, PairType);
   void
   SetInputRange(double minimum, double maximum)

@@ -21,7 +21,7 @@ class TestDevice final : public Device
 {
 public:
   /** Of the sums and samples that steer the host, which do not grow with the image. */
-  static constexpr std::size_t MostStatusBytes = 1 << 16;
+  static constexpr std::size_t MostStatusBytes = 1 << 17;
 
   std::atomic<int>         uploads{};
   std::atomic<int>         downloads{};

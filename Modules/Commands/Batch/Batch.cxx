@@ -10,6 +10,7 @@
 #include "Core/detail/SeriesEngine.h"
 #include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
+#include "Options/SharedRows.h"
 
 #include <fstream>
 
@@ -182,6 +183,13 @@ private:
     {
       throw Error(Text(output, " is the result of ", other, "; choose another --outdir, or remove it"));
     }
+    for (const auto & [name, path] : m_Naming.OutputsOf(item))
+    {
+      if (!m_Records.HasMade(output, path))
+      {
+        RequireReplaceable(path, run);
+      }
+    }
     Invocation invocation(m_Command, std::move(run), workspace, Records::PendingFolder);
     if (!other.empty())
     {
@@ -266,6 +274,7 @@ RunBatch(const Command & command, const std::vector<std::string> & words, Ranks 
   std::optional<io::PendingFile> reportFile;
   if (leads && arguments.Has("report"))
   {
+    RequireReplaceable(arguments.Word("report"), arguments);
     reportFile.emplace(arguments.Word("report"), ".json", Records::PendingFolder);
   }
   // From input to input, images get the memory of earlier ones.

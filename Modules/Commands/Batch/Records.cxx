@@ -163,13 +163,15 @@ Records::RecipeOf(const Arguments & run) const
     {
       files[parameter.name] = NamesOf(run.Texts(parameter.name), run.Has("raw"));
     }
-    else if (parameter.kind != Kind::OutputFile && parameter.name != "backend" && run.Has(parameter.name))
+    else if (parameter.kind != Kind::OutputFile && parameter.name != "backend" && parameter.name != "overwrite" &&
+             run.Has(parameter.name))
     {
       settings.push_back(parameter);
     }
   }
   Json recipe = ReportOf(m_Command.name, settings, run);
   recipe["files"] = files;
+  recipe.erase(MakerKey);
   return recipe;
 }
 
@@ -205,6 +207,13 @@ Records::IsFinished(const Arguments & run, const Json & recipe) const
     holds = holds && IsUnchanged(Unescaped(input.key()), input.value());
   }
   return holds;
+}
+
+bool
+Records::HasMade(const std::string & output, const fs::path & file) const
+{
+  Json stamp = ReadRecord(PathOf(output))["outputs"][Escaped(file.filename())];
+  return stamp.is_array() && stamp[0] == io::FileStamp::Of(file).bytes; // a copy has another time
 }
 
 std::string

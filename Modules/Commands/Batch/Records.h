@@ -39,6 +39,10 @@ public:
   bool
   IsFinished(const Arguments & run, const Json & recipe) const;
 
+  /** Whether the record of `output` lists that file, at its size. */
+  bool
+  HasMade(const std::string & output, const std::filesystem::path & file) const;
+
   /** The input that the run's output was made from, if it is there and that was another than the run's. */
   std::string
   OtherSourceOf(const Arguments & run) const;

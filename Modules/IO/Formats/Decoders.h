@@ -7,7 +7,7 @@
 /** What Open chooses from. */
 namespace itk::optics::io
 {
-constexpr const char * MosaicWarning = "its pixels are a colour mosaic, and are taken as they are";
+constexpr const char * MosaicWarning = "its pixels are a colour mosaic, which is not split into its colours";
 constexpr const char * MoreImagesWarning = "more images follow its first, and are left out";
 
 Raster

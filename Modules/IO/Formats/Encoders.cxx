@@ -236,6 +236,10 @@ StartNrrd(const std::string & path, const SeriesHeader & header)
   {
     text += Text(key, ":=", value, '\n');
   }
+  for (const auto & [key, card] : CardsToStore(header))
+  {
+    text += Text(key, ":=", card, '\n');
+  }
   text += endsInList && isSequence ? SequenceFields(axes) : "";
   return std::make_unique<PlainEncoder>(path, text + '\n');
 }
@@ -299,7 +303,8 @@ std::unique_ptr<Encoder>
 StartFits(const std::string & path, const SeriesHeader & header)
 {
   const FileAxes           axes(header);
-  std::vector<std::string> cards = header.fitsCards;
+  std::vector<std::string> cards =
+    header.fitsCards.empty() ? std::vector<std::string>{ TopDownCard } : header.fitsCards;
   NoteInCards(NotesToStore(header, !header.time.isStated), cards);
   if (const std::size_t last = axes.sides.size(); axes.endsInTime && TextOfCard(cards, Text("CTYPE", last)).empty())
   {

@@ -86,31 +86,39 @@ private:
   std::map<std::string, std::string> m_Fields;
 };
 
-/** In nanometres; none if the bands are of something else. */
+/** Empty if there is no such key. `name` is what messages call the values. */
 std::vector<double>
-WavelengthsOf(const EnviHeader & header, std::size_t bands)
+ForEachBand(const EnviHeader & header, const std::string & key, const std::string & name, std::size_t bands)
 {
   std::vector<double> values;
   try
   {
-    values = ParseRows({ header.Word("wavelength") }).values;
+    values = ParseRows({ header.Word(key) }).values;
   }
   catch (const Error & error)
   {
-    throw Error(Text("its list of wavelengths", std::string(error.what()).substr(std::strlen("line 1"))));
+    throw Error(Text("its list of ", name, std::string(error.what()).substr(std::strlen("line 1"))));
   }
   if (values.size() == 1 && bands == 2) // "400,500" is no decimal here
   {
-    values = ParseRows({ header.Word("wavelength"), "0.0" }).values;
+    values = ParseRows({ header.Word(key), "0.0" }).values;
     values.pop_back();
   }
+  if (!values.empty() && values.size() != bands)
+  {
+    throw Error(Text("its header lists ", values.size(), ' ', name, " for ", bands, " bands"));
+  }
+  return values;
+}
+
+/** In nanometres; none if the bands are of something else. */
+std::vector<double>
+WavelengthsOf(const EnviHeader & header, std::size_t bands)
+{
+  std::vector<double> values = ForEachBand(header, "wavelength", "wavelengths", bands);
   if (values.empty())
   {
     return values;
-  }
-  if (values.size() != bands)
-  {
-    throw Error(Text("its header lists ", values.size(), " wavelengths for ", bands, " bands"));
   }
   const std::string unit = header.Word("wavelength units");
   if (unit.empty() || unit == "unknown")
@@ -231,20 +239,65 @@ ReadSamples(const EnviHeader & header, const std::string & path, Raster & raster
   }
 }
 
+/** Applies each band's gain and offset, and the scale factor. What is marked as missing becomes 0. */
 void
-ClearIgnoredValues(const EnviHeader & header, Raster & raster)
+Calibrate(const EnviHeader & header, Raster & raster)
 {
-  const std::string word = header.Word("data ignore value");
-  const auto        ignored = static_cast<float>(ToNumber(word).value_or(0));
-  auto *            pixels = static_cast<float *>(raster.samples.get());
-  const auto        isIgnored = [&](float value) {
-    return word == "nan" ? std::isnan(value) : value == ignored && value != 0;
-  };
-  if (const auto count = word.empty() ? 0 : std::count_if(pixels, pixels + raster.Pixels(), isIgnored); count > 0)
+  const std::size_t bands = raster.size[2];
+  const auto        gains = ForEachBand(header, "data gain values", "gains", bands);
+  const auto        offsets = ForEachBand(header, "data offset values", "offsets", bands);
+  const std::string scale = header.Word("reflectance scale factor");
+  const double      divisor = scale.empty() ? 1 : ToNumber(scale).value_or(0);
+  if (!std::isnormal(divisor))
   {
-    std::replace_if(pixels, pixels + raster.Pixels(), isIgnored, 0.f);
-    AddWarning(raster.warning, Text(count, " samples are marked as missing, and are taken as 0"));
+    throw Error("its reflectance scale factor is " + Quoted(scale) + ", which nothing can be divided by");
   }
+  const std::string word = header.Word("data ignore value");
+  const double      ignored = word.empty() ? NAN : static_cast<float>(ToNumber(word).value_or(NAN));
+  auto *            pixels = static_cast<float *>(raster.samples.get());
+  std::size_t       missing = 0;
+  for (std::size_t band = 0; band < bands; ++band)
+  {
+    const double gain = gains.empty() ? 1 : gains[band];
+    const double offset = offsets.empty() ? 0 : offsets[band];
+    raster.wasIntegers = raster.wasIntegers && gain == 1 && offset == 0 && divisor == 1;
+    pixels = std::transform(pixels, pixels + raster.Area(), pixels, [&](float value) {
+      const bool isMissing = word == "nan" ? std::isnan(value) : value == ignored;
+      missing += isMissing && value != 0 ? 1 : 0;
+      return isMissing ? 0 : static_cast<float>((value * gain + offset) / divisor);
+    });
+  }
+  AddWarning(raster.warning, missing > 0 ? Text(missing, " samples are marked as missing, and are taken as 0") : "");
+}
+
+/** Leaves out the bands that the bad band list marks with 0, and their wavelengths. */
+void
+DropBadBands(const EnviHeader & header, Raster & raster, std::vector<double> & wavelengths)
+{
+  const auto  isGood = ForEachBand(header, "bbl", "marks of bad bands", raster.size[2]);
+  auto *      pixels = static_cast<float *>(raster.samples.get());
+  std::size_t kept = 0;
+  for (std::size_t band = 0; band < raster.size[2]; ++band)
+  {
+    if (isGood.empty() || isGood[band] != 0)
+    {
+      std::memmove(pixels + kept * raster.Area(), pixels + band * raster.Area(), sizeof(float) * raster.Area());
+
+      if (!wavelengths.empty())
+      {
+        wavelengths[kept] = wavelengths[band];
+      }
+      ++kept;
+    }
+  }
+  if (kept == 0)
+  {
+    throw Error("its header marks all its bands as bad");
+  }
+  AddWarning(raster.warning,
+             kept < raster.size[2] ? Text("bands that are marked as bad are left out: ", raster.size[2] - kept) : "");
+  raster.size[2] = kept;
+  wavelengths.resize(wavelengths.empty() ? 0 : kept);
 }
 
 /** The regular file whose name is `stem` and `ending`, in either case of that. */
@@ -316,15 +369,13 @@ DecodeEnvi(const std::string & headerPath, const std::string & dataPath)
   raster.type = PixelType::Float32;
   raster.placement.dimension = 3;
   raster.wasIntegers = header.Count("data type") != 4 && header.Count("data type") != 5;
-  if (const std::vector<double> wavelengths = WavelengthsOf(header, raster.size[2]); !wavelengths.empty())
+  std::vector<double> wavelengths = WavelengthsOf(header, raster.size[2]);
+  ReadSamples(header, dataPath, raster);
+  Calibrate(header, raster);
+  DropBadBands(header, raster, wavelengths);
+  if (!wavelengths.empty())
   {
     NoteWavelengths(wavelengths, raster.notes);
-  }
-  ReadSamples(header, dataPath, raster);
-  ClearIgnoredValues(header, raster);
-  if (!header.Word("data gain values").empty())
-  {
-    AddWarning(raster.warning, "its data gain values are not applied");
   }
   return raster;
 }

@@ -251,6 +251,7 @@ try
 
   lock.unlock();
   raster.notes = header.GetNotes();
+  raster.fitsCards = header.GetCards();
   header.ApplyTimeAxis(raster);
   header.ApplyUnits(raster.placement);
   raster.listsVolumes = (asList || header.HasListAxis()) && !raster.time.isStated;

@@ -222,6 +222,7 @@ WritePng(const std::string & path, const SeriesHeader & header, const float * va
     const double value = values[i % channels * header.Area() + i / channels];
     pixels[i] = static_cast<std::uint8_t>(std::fmin(std::fmax((value - black) * scale + 0.5, 0.0), 255.0));
   }
+  const bool  isBottomUp = IsBottomUp(header);
   std::string key = "Software";
   std::string maker = NotesToStore(header, false)[MakerKey];
   png_text    text{};
@@ -246,7 +247,7 @@ WritePng(const std::string & path, const SeriesHeader & header, const float * va
     png_write_info(png, info);
     for (std::size_t row = 0; row < size[1]; ++row)
     {
-      png_write_row(png, pixels.data() + row * size[0] * channels);
+      png_write_row(png, pixels.data() + (isBottomUp ? size[1] - 1 - row : row) * size[0] * channels);
     }
     png_write_end(png, nullptr);
   });

@@ -6,6 +6,8 @@
 #include "IO/Formats/Roughness.h"
 
 #include <algorithm>
+#include <ctime>
+#include <iomanip>
 
 namespace itk::optics::io
 {
@@ -42,6 +44,21 @@ HasHighByteFirst(const PlainSamples & plain, const Raster & raster, std::size_t 
     roughness.Add(bytes, raster.channels);
   }
   return roughness.usesFirstByte ? roughness.highByteFirst < roughness.lowByteFirst : flag != 0;
+}
+
+/** A FITS card of a time in ticks of 100 ns since the year 1, in UTC. Nothing if it is no date of a recording. */
+void
+AddDate(const std::string & keyword, std::uint64_t ticks, std::vector<std::string> & cards)
+{
+  constexpr std::int64_t  secondsTo1970 = 62135596800;
+  constexpr std::uint64_t perSecond = 10000000;
+  const std::time_t       seconds = static_cast<std::int64_t>(ticks / perSecond) - secondsTo1970;
+  if (std::tm date{}; seconds > 0 && seconds < secondsTo1970 && gmtime_r(&seconds, &date))
+  {
+    cards.push_back(TextCard(
+      keyword,
+      Text(std::put_time(&date, "%Y-%m-%dT%H:%M:%S."), std::setfill('0'), std::setw(6), ticks % perSecond / 10)));
+  }
 }
 } // namespace
 
@@ -93,6 +110,7 @@ OpenSer(const std::string & path)
   AddWarning(raster.warning, colour > 0 && colour < Rgb ? MosaicWarning : "");
   plain.coding.isBigEndian = raster.type == PixelType::UInt16 && HasHighByteFirst(plain, raster, number(ByteOrder));
   raster.time.volumes = raster.size[2];
+  raster.fitsCards = { TopDownCard };
   if (const std::uint64_t end = plain.Serve(raster);
       raster.size[2] > 1 && plain.source->Bytes() == end + 8 * raster.size[2])
   {
@@ -105,7 +123,14 @@ OpenSer(const std::string & path)
     {
       raster.notes[FrameIntervalKey] =
         NoteOf(1e-7 * static_cast<double>(last - first) / static_cast<double>(raster.size[2] - 1));
+      AddDate("DATE-OBS", first, raster.fitsCards);
+      AddDate("DATE-AVG", first + (last - first) / 2, raster.fitsCards);
+      AddDate("DATE-END", last, raster.fitsCards);
     }
+  }
+  if (constexpr std::size_t startInUtc = 170; TextOfCard(raster.fitsCards, "DATE-OBS").empty())
+  {
+    AddDate("DATE-OBS", NumberIn(&header[startInUtc], 8, false), raster.fitsCards);
   }
   if (colour == Bgr)
   {

@@ -69,6 +69,32 @@ NotesToStore(const SeriesHeader & header, bool time)
   return notes;
 }
 
+Notes
+CardsToStore(const SeriesHeader & header)
+{
+  Notes notes;
+  for (std::string card : header.fitsCards)
+  {
+    std::replace_if(
+      card.begin(),
+      card.end(),
+      [](unsigned char letter) { return letter < ' ' || letter > '~' || letter == '\\'; },
+      ' ');
+    if (!IsNote(card) && !Trimmed(card).empty())
+    {
+      // The bar keeps the blanks that a card may start with.
+      notes[Text(CardKey, std::setfill('0'), std::setw(5), notes.size())] = '|' + card;
+    }
+  }
+  return notes;
+}
+
+bool
+IsBottomUp(const SeriesHeader & header)
+{
+  return !header.fitsCards.empty() && TextOfCard(header.fitsCards, "ROWORDER") != "TOP-DOWN";
+}
+
 std::string
 NotesAsText(const Notes & notes)
 {

@@ -21,6 +21,17 @@ NotesAsText(const Notes & notes);
 Notes
 NotesInText(const std::string & text);
 
+/** The start of the keys under which NRRD keeps a FITS header's cards, each with its number. */
+constexpr std::string_view CardKey = "fits_card_";
+
+/** Those keys, with the cards. */
+Notes
+CardsToStore(const SeriesHeader & header);
+
+/** Whether the first row is the picture's lowest, as in FITS. */
+bool
+IsBottomUp(const SeriesHeader & header);
+
 /** Adds cards to a FITS header, in place of any that it has. */
 void
 NoteInCards(const Notes & notes, std::vector<std::string> & cards);

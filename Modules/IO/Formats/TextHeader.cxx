@@ -86,6 +86,10 @@ TextHeader::TextHeader(std::string path, ItkFormat format)
     {
       m_Notes.merge(NotesInText(Trimmed(line.substr(0, split)) + line.substr(equals)));
     }
+    if (line.rfind(CardKey, 0) == 0 && line.find('|') != std::string::npos)
+    {
+      m_Cards.push_back(line.substr(line.find('|') + 1, 80));
+    }
     if (split != std::string::npos && line[0] != '#' && line.compare(split, 2, ":=") != 0)
     {
       std::string key = Tools::LowerCase(line.substr(0, split));

@@ -38,6 +38,13 @@ public:
     return m_Notes;
   }
 
+  /** Of the FITS file that it was made from. */
+  const std::vector<std::string> &
+  GetCards() const
+  {
+    return m_Cards;
+  }
+
   /** Takes an NRRD's last axis for that of time if its kind says so. Call it before ApplyUnits. */
   void
   ApplyTimeAxis(Raster & raster) const;
@@ -60,6 +67,7 @@ private:
   bool                               m_IsNrrd;
   std::map<std::string, std::string> m_Fields;
   Notes                              m_Notes;
+  std::vector<std::string>           m_Cards;
   std::size_t                        m_Bytes{};
 };
 } // namespace itk::optics::io

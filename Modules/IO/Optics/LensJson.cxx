@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Our own lens file.
-#include "Core/detail/Error.h"
+#include "Core/detail/SeriesHeader.h"
 #include "IO/Optics/LensFile.h"
 #include "IO/Support/NumberText.h"
 #include "itkByteSwapper.h"
@@ -237,6 +237,7 @@ LensAsJson(const RayTraceLens & lens)
   const LensData & data = lens.GetData();
   Json             document{ { "format", FormatName },
                              { "version", Version },
+                             { "comment", Text(MakerPrefix, "lens") },
                              { "focal_length_mm", data.focalLength },
                              { "working_f_number", data.workingFNumber },
                              { "magnification", data.magnification } };

@@ -18,6 +18,7 @@
 #include "itksys/SystemTools.hxx"
 
 #include <charconv>
+#include <fstream>
 #include <iterator>
 
 namespace itk::optics::io
@@ -274,6 +275,7 @@ WriteTransforms(PendingFile & file, const std::vector<CameraAlignment::MatrixTyp
     io->SetFileName(temporary);
     io->SetTransformList(transforms);
     io->Write();
+    std::ofstream(temporary, std::ios::app) << '#' << MakerPrefix << "quadrature\n";
   });
 }
 } // namespace itk::optics::io

@@ -29,6 +29,13 @@ public:
   using Error::Error;
 };
 
+/** One frame cannot give an answer, though others of its series may. */
+class BadFrame : public Error
+{
+public:
+  using Error::Error;
+};
+
 /** A device has too little memory. It stays usable, so the caller may try again with less. */
 class OutOfMemory : public Error
 {

@@ -25,6 +25,7 @@ SeriesEngine::PrepareIfModified()
   m_Records.clear();
   m_Seconds.clear();
   findings = {};
+  m_Next.reset();
   SetFrameCount(1);
   data.device = UsesDevice() ? DeviceFor(m_Filter.GetBackend()) : HostDevice();
   m_HostPool = HostPool::For(data.device);
@@ -166,13 +167,19 @@ void
 SeriesEngine::Stream(std::size_t first, std::size_t end, const SeriesSink & sink)
 {
   const std::shared_ptr<void> rest(nullptr, [this](void *) { Rest(); });
-  m_First = first;
+  m_First = m_Next > first ? 0 : m_Next.value_or(first);
   m_End = end;
-  for (m_Current = first; m_Current < end; ++m_Current)
+  for (m_Current = m_First; m_Current < end; ++m_Current)
   {
     m_Left = 1;
+    const bool isInOrder = m_Next.has_value();
+    m_Next = isInOrder ? std::optional<std::size_t>(0) : std::nullopt; // after a failure, all starts again
     InFrame(m_Current / m_ResultsPerFrame, [&] { Compute(m_Current); });
-    Deliver(m_Current, sink);
+    m_Next = isInOrder ? std::optional(m_Current + 1) : std::nullopt;
+    if (m_Current >= first)
+    {
+      Deliver(m_Current, sink);
+    }
     ShowProgress(1);
   }
 }

@@ -123,6 +123,13 @@ public:
   void
   SetFrameCount(std::size_t frames, std::size_t resultsPerFrame = 1);
 
+  /** For Prepare: each result depends on those before it, so a stream that starts later computes them too. */
+  void
+  ComputeInOrder()
+  {
+    m_Next = 0;
+  }
+
   void
   Declare(const std::string & output, SeriesHeader header);
 
@@ -292,7 +299,8 @@ private:
   std::size_t                                                               m_ResultsPerFrame{ 1 };
   std::size_t                                                               m_First{};
   std::size_t                                                               m_Current{};
-  std::size_t                                                               m_End{}; ///< zero outside a stream
+  std::optional<std::size_t>  m_Next;      ///< the result that follows, if they go in order
+  std::size_t                 m_End{};     ///< zero outside a stream
   double                      m_Left{ 1 }; ///< of the current result, for the progress
   std::unique_lock<Semaphore> m_Computing;
   std::future<void>           m_Delivery;

@@ -133,6 +133,13 @@ SeriesHeader::SetWavelengths(const std::vector<double> & wavelengths)
 }
 
 void
+SeriesHeader::ForgetPlace()
+{
+  time.niftiHeader.clear();
+  std::for_each(GeoTiffKeys.begin(), GeoTiffKeys.end(), [&](const char * key) { notes.erase(key); });
+}
+
+void
 SeriesHeader::SetPitch(const Vector<double, 2> & pitch)
 {
   if (pitch[0] == 0 && pitch[1] == 0)
@@ -158,10 +165,9 @@ SeriesHeader::OfResult(PixelType resultType, const std::string & valueUnit) cons
   result.placement = placement;
   result.time = time;
   result.isCalibrated = isCalibrated;
-  if (notes.count(FrameIntervalKey) > 0)
-  {
-    result.notes[FrameIntervalKey] = notes.at(FrameIntervalKey);
-  }
+  std::copy_if(notes.begin(), notes.end(), std::inserter(result.notes, result.notes.end()), [](const auto & note) {
+    return note.first == FrameIntervalKey || std::count(GeoTiffKeys.begin(), GeoTiffKeys.end(), note.first) > 0;
+  });
   if (!valueUnit.empty())
   {
     result.notes[ValueUnitKey] = valueUnit;
@@ -244,6 +250,23 @@ SeriesHeader::TakeNotedTimeAxis()
     time.isStated = time.isStated && slices > 1;
   }
   notes.erase(SlicesPerFrameKey);
+}
+
+void
+RequireSameDepth(const SeriesHeader & calibration, const SeriesHeader & frames)
+{
+  if (IsInteger(calibration.type) && IsInteger(frames.type) &&
+      (SizeOf(calibration.type) == 1) != (SizeOf(frames.type) == 1))
+  {
+    throw Error(Text(calibration.name,
+                     " has samples of ",
+                     8 * SizeOf(calibration.type),
+                     " bits, and ",
+                     frames.name,
+                     " of ",
+                     8 * SizeOf(frames.type),
+                     ", so their counts are on different scales; record both in the same mode of the camera"));
+  }
 }
 
 void

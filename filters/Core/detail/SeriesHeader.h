@@ -27,6 +27,9 @@ constexpr const char * MakerPrefix = "made by itk-optics ";
 constexpr const char * ColourKey = "is_rgb";            ///< there if an image's slices are red, green and blue
 constexpr const char * IrradianceKey = "is_irradiance"; ///< there if a scene's file says that it is an optical image
 
+/** FITS viewers show the first row at the bottom. Capture programs mark the other order with this card. */
+constexpr const char * TopDownCard = "ROWORDER= 'TOP-DOWN'";
+
 /** What a PSF's file may say of its optics, in millimetres. */
 constexpr const char * PsfFNumberKey = "psf_f_number";
 constexpr const char * PsfFocalLengthKey = "psf_focal_length";
@@ -34,9 +37,16 @@ constexpr const char * PsfShortestKey = "psf_shortest_wavelength";
 constexpr const char * PsfLongestKey = "psf_longest_wavelength";
 constexpr const char * PsfHasSpacingKey = "psf_has_spacing";
 
+/** GeoTIFF's tags, which place the pixels on a map: each one's numbers, or its text. */
+constexpr std::array<const char *, 6> GeoTiffKeys{ "geotiff_pixel_scale",    "geotiff_tie_points",
+                                                   "geotiff_transformation", "geotiff_keys",
+                                                   "geotiff_doubles",        "geotiff_text" };
+
 /** The notes that files keep. */
-constexpr std::array<const char *, 7> StoredKeys{ MakerKey,       ValueUnitKey, FrameIntervalKey, SlicesPerFrameKey,
-                                                  FieldOfViewKey, DistanceKey,  WavelengthsKey };
+constexpr std::array<const char *, 13> StoredKeys{ MakerKey,       ValueUnitKey,   FrameIntervalKey, SlicesPerFrameKey,
+                                                   FieldOfViewKey, DistanceKey,    WavelengthsKey,   GeoTiffKeys[0],
+                                                   GeoTiffKeys[1], GeoTiffKeys[2], GeoTiffKeys[3],   GeoTiffKeys[4],
+                                                   GeoTiffKeys[5] };
 
 Notes
 NotesOf(const MetaDataDictionary & dictionary);
@@ -148,6 +158,10 @@ struct SeriesHeader
   void
   SetWavelengths(const std::vector<double> & wavelengths);
 
+  /** Drops what a file said of its place beyond the Placement, for a result on another grid. */
+  void
+  ForgetPlace();
+
   /** A pitch of zero changes nothing. */
   void
   SetPitch(const Vector<double, 2> & pitch);
@@ -180,6 +194,11 @@ struct SeriesHeader
 /** Throws an Error that names both unless their frames have one size, and `alsoFits` holds. */
 void
 RequireSameFrameSize(const SeriesHeader & other, const SeriesHeader & main, bool alsoFits = true);
+
+/** Throws an Error that names both if one has 8-bit samples and the other wider integers, so that their counts are on
+ * different scales. */
+void
+RequireSameDepth(const SeriesHeader & calibration, const SeriesHeader & frames);
 } // namespace itk::optics
 
 #endif

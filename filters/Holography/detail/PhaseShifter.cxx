@@ -34,9 +34,11 @@ PhaseShifter::Validate(std::size_t frames) const
 }
 
 ShiftModel
-PhaseShifter::Estimate(const Plane & frames, int width)
+PhaseShifter::StepsOf(const Plane & frames, int width)
 {
-  const Lattice      lattice{ { frames.height, std::min(frames.width, MostSamples), 1 } };
+  const Lattice lattice{
+    { frames.height, std::min(frames.width, shifts.empty() ? MostSamples : MostSamples / 16), 1 }
+  };
   auto *             onDevice = m_Samples.Take<float>(m_Engine.Data(), lattice.Count());
   const SampleFrames sampler{ frames, onDevice };
   m_Engine.Run(lattice, sampler);
@@ -48,10 +50,12 @@ PhaseShifter::Estimate(const Plane & frames, int width)
     const int at = sampler.PixelOf(i);
     places[i] = { 2.0 * (at % width) / width - 1, 2.0 * at / frames.width - 1 };
   }
-  ShiftModel steps = ShiftModel::Estimate(samples, places);
+  ShiftModel steps = shifts.empty() ? ShiftModel::Estimate(samples, places)
+                                    : ShiftModel{ shifts, std::vector<double>(shifts.size(), 1) };
+  steps.Assess(samples);
   for (double & shift : steps.shifts)
   {
-    shift = falling ? 0 - shift : shift;
+    shift = falling && shifts.empty() ? 0 - shift : shift;
   }
   return steps;
 }
@@ -64,8 +68,7 @@ PhaseShifter::Run(DataManager & data)
   const Plane   output = data.output.On(data.device);
   const Lattice lattice = LatticeOf(output);
   const Plane   frames = Plane::Dense(input.data, input.type, lattice.Count(), input.height / output.height);
-  ShiftModel    steps =
-    shifts.empty() ? Estimate(frames, output.width) : ShiftModel{ shifts, std::vector<double>(shifts.size(), 1) };
+  ShiftModel    steps = StepsOf(frames, output.width);
   m_Engine.Run(lattice, CombineFrames{ frames, m_Weights.Holding(data, steps.Weights()), output.Row<Complex>(0) });
   return steps;
 }

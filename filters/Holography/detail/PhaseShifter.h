@@ -24,7 +24,7 @@ public:
 
 private:
   ShiftModel
-  Estimate(const Plane & frames, int width);
+  StepsOf(const Plane & frames, int width);
 
   FieldEngine          m_Engine;
   WorkBuffer           m_Samples;

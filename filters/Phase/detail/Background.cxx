@@ -4,39 +4,50 @@
 #include "Core/detail/Error.h"
 #include "Phase/detail/PolynomialFit.h"
 
+#include <numeric>
+
 namespace itk::optics
 {
 std::vector<Sample>
-BackgroundFitter::SampleValidPixels(DataManager & data, PhaseKernels & kernels, const Lattice & lattice)
+BackgroundSampler::Run(const DataManager & data,
+                       PhaseKernels &      kernels,
+                       const Lattice &     lattice,
+                       const Plane &       phase,
+                       const Plane &       light)
 {
   // Most of the image may be masked, so it looks ever closer until it has enough.
-  constexpr std::size_t wanted = 2048;
-  constexpr int         mostLooks = 1 << 22;
-  std::vector<Sample>   valid;
-  for (int looks = 2 * wanted;; looks *= 8)
+  constexpr int       enough = 1024;
+  constexpr int       mostLooks = 1 << 21;
+  std::vector<Sample> valid;
+  for (int looks = 4 * enough;; looks *= 4)
   {
     const int count = std::min(looks, lattice.Count());
-    if (count > m_SampleCapacity || m_Samples.GetDevice() != data.device)
+    if (count > m_Capacity || m_Samples.GetDevice() != data.device)
     {
-      m_SampleCapacity = 0;
+      m_Capacity = 0;
       m_Samples.Resize(data.device, count * sizeof(Sample));
-      m_SampleCapacity = count;
+      m_Capacity = count;
     }
     auto * samples = static_cast<Sample *>(m_Samples.Write());
-    kernels.Run({ { count, 1, 1 } }, TakeSamples{ data.input.On(data.device), lattice.Count(), count, samples });
+    kernels.Run({ { count, 1, 1 } }, TakeSamples{ phase, light, lattice, count, samples });
     valid.resize(count);
     data.Fetch(samples, valid.data(), count);
-    valid.erase(
-      std::remove_if(valid.begin(), valid.end(), [](const Sample & sample) { return !IsValid(sample.value); }),
-      valid.end());
-    if (valid.size() >= wanted || count == lattice.Count() || count >= mostLooks)
+    const auto drop = [&](const auto & isDropped) {
+      valid.erase(std::remove_if(valid.begin(), valid.end(), isDropped), valid.end());
+    };
+    drop([](const Sample & sample) { return !IsValid(sample.value); });
+    const double sum = std::accumulate(
+      valid.begin(), valid.end(), 0.0, [](double before, const Sample & sample) { return before + sample.intensity; });
+    m_Faint = static_cast<float>(0.1 * sum / std::max<double>(static_cast<double>(valid.size()), 1));
+    drop([&](const Sample & sample) { return sample.intensity < m_Faint; });
+    if (valid.size() >= enough || count == lattice.Count() || count >= mostLooks)
     {
-      return Thinned(valid, wanted);
+      return valid;
     }
   }
 }
 
-std::size_t
+BackgroundFitter::Findings
 BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, InputPort * mask, bool findsBackground)
 {
   PhaseKernels & kernels = m_Kernels.For(data.device, data.host);
@@ -50,13 +61,12 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
   auto * moments = static_cast<ColumnMoments *>(m_Moments.Write());
   auto * gathered = reinterpret_cast<double *>(moments + columns.Count());
 
-  const std::vector<Sample> valid = SampleValidPixels(data, kernels, lattice);
-  const Consensus           consensus =
-    findsBackground && !mask ? FindConsensus(lattice, order, valid) : Consensus{ { lattice, 0, {} }, INFINITY };
-
-  kernels.Run(
-    columns,
-    SumColumnMoments{ input, OptionalPlane(mask, data.device), consensus.polynomial, consensus.reach, moments });
+  const Plane               selected = OptionalPlane(mask, data.device);
+  const std::vector<Sample> valid = m_Sampler.Run(data, kernels, lattice, input, {});
+  const bool                searches = findsBackground && !mask;
+  const Background          found = searches ? FindBackground(lattice, valid, { order, order }) : Background{};
+  const double              reach = found.score > 0 ? 2.5 * found.residual : INFINITY;
+  kernels.Run(columns, SumColumnMoments{ input, selected, found.AsPolynomial(lattice), reach, moments });
   kernels.Run(groups, GatherMoments{ moments, columns, { lattice, order, {} }, gathered });
   std::vector<ColumnMoments> sums(groups.Count() / GatherMoments::Numbers);
   data.Fetch(reinterpret_cast<const ColumnMoments *>(gathered), sums.data(), static_cast<int>(sums.size()));
@@ -69,7 +79,19 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
   {
     throw Error("the background mask selects no valid pixel");
   }
-  kernels.Run(lattice, SubtractPolynomial{ input, fit.Solve(), data.output.On(data.device).Row<float>(0) });
-  return fit.Count();
+  const Plane output = data.output.On(data.device);
+  kernels.Run(lattice, SubtractPolynomial{ input, fit.Solve(), output.Row<float>(0) });
+  if (searches)
+  {
+    return { fit.Count(), found.share, found.residual, found.isSure };
+  }
+  // To the sampler, the mask is the light.
+  const std::vector<Sample> left = m_Sampler.Run(data, kernels, lattice, output, selected);
+  const double              squares = std::accumulate(
+    left.begin(), left.end(), 0.0, [](double sum, const Sample & sample) { return sum + sample.value * sample.value; });
+  return { fit.Count(),
+           static_cast<double>(fit.Count()) / lattice.Count(),
+           std::sqrt(squares / std::max<double>(static_cast<double>(left.size()), 1)),
+           true };
 }
 } // namespace itk::optics

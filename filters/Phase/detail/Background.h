@@ -2,27 +2,57 @@
 #ifndef itkOpticsBackground_h
 #define itkOpticsBackground_h
 
+#include "Phase/detail/BackgroundSearch.h"
 #include "Phase/detail/PhaseInput.h"
 
 namespace itk::optics
 {
+/** Brings some thousand pixels of an image to the host. */
+class BackgroundSampler
+{
+public:
+  /** Those that are valid and, if there is a `light`, lit. */
+  std::vector<Sample>
+  Run(const DataManager & data,
+      PhaseKernels &      kernels,
+      const Lattice &     lattice,
+      const Plane &       phase,
+      const Plane &       light);
+
+  /** The intensity below which the last run took a pixel for dark. */
+  float
+  Faint() const
+  {
+    return m_Faint;
+  }
+
+private:
+  Buffer m_Samples;
+  int    m_Capacity{};
+  float  m_Faint{};
+};
+
 /** Fits a polynomial to the background of an image, and subtracts it. */
 class BackgroundFitter
 {
 public:
-  /** Fits to what `mask` selects. Without one, it fits to all pixels or, with `findsBackground`, to those that agree.
-   * Returns how many that were. */
-  std::size_t
+  struct Findings
+  {
+    std::size_t pixels{}; ///< that were fitted
+    double      share{};  ///< of the valid ones
+    double      residual{};
+    bool        isSure{};
+  };
+
+  /** Fits to what `mask` selects. Without one, it fits to all pixels or, with `findsBackground`, to those that it
+   * finds. */
+  Findings
   Run(DataManager & data, const Lattice & lattice, int order, InputPort * mask, bool findsBackground);
 
 private:
-  std::vector<Sample>
-  SampleValidPixels(DataManager & data, PhaseKernels & kernels, const Lattice & lattice);
-
   KernelCache<PhaseKernels> m_Kernels;
   Buffer                    m_Moments;
-  Buffer                    m_Samples;
-  int                       m_SampleCapacity{};
+  BackgroundSampler         m_Sampler;
 };
 } // namespace itk::optics
 

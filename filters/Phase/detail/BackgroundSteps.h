@@ -87,25 +87,74 @@ struct Polynomial
 
 struct Sample
 {
-  int   at;
-  float value;
+  int                  at;
+  float                value;
+  std::array<float, 4> around; ///< before and after it along x, and along y; NaN outside the image
+  float                intensity;
 };
 
 /** Pixels spread over the image by the golden ratio, which no periodic pattern shares. It runs over the samples. */
 struct TakeSamples
 {
   Plane    input;
-  int      pixelCount;
+  Plane    light; ///< optional; the field whose phase the input is
+  Lattice  lattice;
   int      sampleCount;
   Sample * samples;
 
-  ITK_OPTICS_POINTWISE void
-  operator()(const Pixel & sample) const
+  /** From a sample to its neighbours, in pixels: about as far as a hologram's noise is alike. */
+  static ITK_OPTICS_POINTWISE int
+  Reach(const Lattice & lattice)
   {
-    const std::uint32_t fraction = static_cast<std::uint32_t>(sample.at) * 2654435769U;
+    const int side = lattice.size[0] < lattice.size[1] ? lattice.size[0] : lattice.size[1];
+    return side < 128 ? side / 43 + 1 : 4;
+  }
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & item) const
+  {
+    const std::uint32_t fraction = static_cast<std::uint32_t>(item.at) * 2654435769U;
     const int           at =
-      sampleCount == pixelCount ? sample.at : static_cast<int>((std::uint64_t{ fraction } * pixelCount) >> 32);
-    samples[sample.at] = { at, input.Read(at, 0).re };
+      sampleCount == lattice.Count() ? item.at : static_cast<int>((std::uint64_t{ fraction } * lattice.Count()) >> 32);
+    const Pixel pixel = PixelAt(lattice, at);
+    Sample      sample{ at, input.Read(at, 0).re, {}, light.data ? Intensity(light.Read(at, 0)) : 1.f };
+    for (int side = 0; side < 4; ++side)
+    {
+      const int  step = (side % 2 * 2 - 1) * Reach(lattice);
+      const int  place = pixel.position[side / 2] + step;
+      const bool isInside = place >= 0 && place < lattice.size[side / 2];
+      sample.around[side] = isInside ? input.Read(at + step * (side < 2 ? 1 : lattice.size[0]), 0).re : Masked;
+    }
+    samples[item.at] = sample;
+  }
+};
+
+/** Sums what stands out of a levelled phase, each way. The rim, where a field rings, and the dark do not count. */
+struct WeighObjects : Summing
+{
+  enum Term : std::uint8_t
+  {
+    Above,
+    Below
+  };
+
+  Lattice       lattice;
+  const float * phase;
+  Plane         light; ///< optional
+  float         faint;
+  float         least;
+
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Pixel & pixel) const
+  {
+    const int rim = 3 * TakeSamples::Reach(lattice);
+    bool      counts = !light.data || Intensity(light.Row<Complex>(0)[pixel.at]) > faint;
+    for (int axis = 0; axis < 2; ++axis)
+    {
+      counts = counts && pixel.position[axis] >= rim && pixel.position[axis] < lattice.size[axis] - rim;
+    }
+    const float value = counts ? phase[pixel.at] : 0.f;
+    return { value > least ? value : 0.f, value < -least ? -value : 0.f };
   }
 };
 

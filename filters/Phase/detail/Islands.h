@@ -86,12 +86,14 @@ struct MedianVote
   const float * cycles;
   const float * bound;
   float         step;
+  const float * say; ///< optional; the votes that each pixel has
 
   ITK_OPTICS_POINTWISE IslandSum
   operator()(const Pixel & pixel) const
   {
     const int root = label[pixel.at];
-    return cycles[pixel.at] >= bound[root == NoIsland ? pixel.at : root] + step ? 1 : -1;
+    const int votes = say && root != NoIsland ? static_cast<int>(say[pixel.at]) : 1;
+    return cycles[pixel.at] >= bound[root == NoIsland ? pixel.at : root] + step ? votes : -votes;
   }
 };
 

@@ -10,6 +10,9 @@ namespace itk::optics
 /** The weight of the edge from each pixel to the next, for each axis. */
 using EdgeWeights = std::array<float *, 3>;
 
+/** What an edge along each axis counts for: less where its pixels lie further apart. */
+using AxisWeights = std::array<float, 3>;
+
 ITK_OPTICS_POINTWISE float
 Lesser(float a, float b)
 {
@@ -41,6 +44,7 @@ struct Reweight
   float         stiffness; ///< 1 / epsilon, for a misfit in turns
   float         exponent;  ///< 1 - p/2
   EdgeWeights   edges;
+  AxisWeights   axes;
 
   template <int VAxes>
   ITK_OPTICS_POINTWISE void
@@ -52,7 +56,8 @@ struct Reweight
       const int   next = site.next[axis];
       const float misfit = solution[next] - solution[site.at] - Wrap(phase[next] - phase[site.at]);
       const float excess = IsValid(misfit) ? misfit * misfit * stiffness : 0.f;
-      edges[axis][site.at] = Lesser(weight[site.at], weight[next]) * Decay(exponent * Logarithm(1 + excess));
+      edges[axis][site.at] =
+        axes[axis] * Lesser(weight[site.at], weight[next]) * Decay(exponent * Logarithm(1 + excess));
     }
   }
 };
@@ -151,6 +156,7 @@ struct Assess : Summing
   const float * cycles;
   const float * remainder;
   float         p;
+  AxisWeights   axes;
 
   template <int VAxes>
   ITK_OPTICS_POINTWISE Terms
@@ -165,7 +171,7 @@ struct Assess : Summing
       const Edge edge(phase, cycles, site.at, site.next[axis]);
       misfits += fabsf(edge.misfit) > 0 ? 1.f : 0.f;
       jumps += edge.Jumps() ? 1.f : 0.f;
-      cost += Lesser(weight[site.at], weight[site.next[axis]]) * edge.Cost(p);
+      cost += axes[axis] * Lesser(weight[site.at], weight[site.next[axis]]) * edge.Cost(p);
     }
     return { Residues(remainder, site), misfits, jumps, cost };
   }
@@ -180,6 +186,7 @@ struct Polish
   float *       cycles;
   float         p;
   int           colour;
+  AxisWeights   axes;
 
   template <int VAxes>
   ITK_OPTICS_POINTWISE void
@@ -224,7 +231,8 @@ struct Polish
     {
       if (const int to = Neighbour(site, side); to != site.at)
       {
-        cost += Lesser(weight[site.at], weight[to]) * Edge(phase, cycles, site.at, to).Cost(p, move);
+        cost +=
+          axes[side % VAxes] * Lesser(weight[site.at], weight[to]) * Edge(phase, cycles, site.at, to).Cost(p, move);
       }
     }
     return cost;

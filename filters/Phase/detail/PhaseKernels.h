@@ -7,6 +7,8 @@
 #include "Phase/detail/BackgroundSteps.h"
 #include "Phase/detail/ConjugateGradient.h"
 #include "Phase/detail/QuadratureSteps.h"
+#include "Phase/detail/ReliabilitySteps.h"
+#include "Phase/detail/SeriesSteps.h"
 
 #include <variant>
 
@@ -27,16 +29,22 @@ public:
                             AlignCamera,
                             Calibrate,
                             ClearSums,
+                            CompareWithEarlier,
                             ExtractFringe,
                             Fill,
                             FindOffsets,
                             FindRemainder,
+                            FlattenForest,
                             NormalizeWeights,
+                            PlantForest,
                             Polish,
+                            ProposeEdges,
                             RaiseMedians,
+                            RememberPhase,
                             Reweight,
                             RoundSolution,
                             Scale,
+                            StartFromCycles,
                             SubtractPolynomial,
                             SubtractReference,
                             SumColumnMoments,
@@ -44,7 +52,8 @@ public:
                             SumQuadratures,
                             TakeSamples,
                             WeighByQuality>;
-  using Reduction = std::variant<Assess, FindCycleRange, LoadPhase, MapResidues, TakeQuantity, WriteRadians>;
+  using Reduction =
+    std::variant<Assess, FindCycleRange, JoinParts, LoadPhase, MapResidues, TakeQuantity, WeighObjects, WriteRadians>;
   using IslandTerm = std::variant<MedianVote, RemainderPhasor>;
 
   virtual void

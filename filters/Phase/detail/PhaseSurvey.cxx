@@ -30,6 +30,6 @@ PhaseSurvey::WriteQualityWeights(DataManager & data, const PhaseInput & input)
 {
   PhaseKernels & kernels = Load(data, input);
   kernels.Run(input.lattice,
-              WeighByQuality{ input.lattice, m_Phase, data.output.On(data.device).Row<float>(0), false });
+              WeighByQuality{ input.lattice, m_Phase, data.output.On(data.device).Row<float>(0), nullptr });
 }
 } // namespace itk::optics

@@ -9,14 +9,26 @@
 
 namespace itk::optics
 {
+/** Of x, y and z. */
+using Powers = std::array<int, 3>;
+
+/** Those of a Polynomial, in the reverse of its order, which puts lower powers first. */
+std::vector<Powers>
+TermsOf(const Lattice & lattice, int order);
+
+/** The same by rising degree, so that those of a lower order come first. */
+std::vector<Powers>
+TermsByDegree(const Lattice & lattice, int order);
+
+/** Each row ends in its right side. It eliminates in the given order, and leaves an unknown without a pivot at zero. */
+std::vector<double>
+SolveNormalEquations(std::vector<std::vector<double>> rows);
+
 /** A least-squares polynomial, from the moments of the pixels that it is given. */
 class PolynomialFit
 {
 public:
   PolynomialFit(const Lattice & lattice, int order);
-
-  void
-  Add(int x, int z, const ColumnMoments & column);
 
   /** Of sums that are weighted by x^a z^c already. */
   void
@@ -33,8 +45,6 @@ public:
   Solve() const;
 
 private:
-  using Powers = std::array<int, 3>;
-
   std::size_t
   Index(const Powers & powers) const
   {
@@ -47,21 +57,6 @@ private:
   std::vector<double> m_OfValue;
 };
 
-/** A polynomial, and the distance from it within which a pixel is background. */
-struct Consensus
-{
-  Polynomial polynomial;
-  double     reach;
-};
-
-/** At most `count` of the samples, spread over all of them. */
-std::vector<Sample>
-Thinned(const std::vector<Sample> & samples, std::size_t count);
-
-/** Finds polynomials that a third of the samples fit closely, by least trimmed squares from many starts. It takes the
- * one that most samples fit as closely as that, and then all samples within 2.5 standard deviations of it. */
-Consensus
-FindConsensus(const Lattice & lattice, int order, const std::vector<Sample> & samples);
 } // namespace itk::optics
 
 #endif

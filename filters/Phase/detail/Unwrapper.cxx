@@ -25,6 +25,13 @@ RepeatsToRest(double residuesLeft, std::size_t residues)
   return 100 * residuesLeft < static_cast<double>(residues) ? 3 : 8;
 }
 
+/** The spanning tree's result is taken if its jumps cross this much less smooth ground than the solver's. In noise the
+ * solver's are better placed, and cost about the same. */
+constexpr double ClearGain = 0.6;
+
+/** Jumps in noise never come to rest. It is enough that those in smooth ground have, over this many reweightings. */
+constexpr unsigned int RestingIterations = 8;
+
 /** All that the host reads back, in one copy. */
 struct Status
 {
@@ -56,6 +63,8 @@ public:
         m_System.edges[axis] = arena.Take<float>(count);
       }
       m_System.work = arena.Take<char>(kernels.SolverWorkBytes(lattice));
+      m_Quality = arena.Take<float>(settings.followsReliability ? count : 0);
+      m_Joined = arena.Take<Link>(settings.followsReliability ? count : 0);
     });
     m_System.lattice = lattice;
     m_System.phase = m_Phase;
@@ -68,8 +77,9 @@ public:
     m_Remainder = m_PerIsland = m_Cycles + count;
   }
 
+  /** `earlier` is null outside a series. */
   UnwrapFindings
-  Run(const PhaseInput & input)
+  Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst)
   {
     const Totals loaded = input.Load(m_Data, m_Kernels, m_Phase, m_Weight, &m_OnDevice->totals);
     m_Kernels.Integrate(m_Lattice, m_Phase, m_Forest, m_Label, m_Best);
@@ -84,10 +94,20 @@ public:
       PrepareWeights(input, loaded);
       Do(Fill{ m_System.solution, 0 });
       m_Settings.leastSquares ? SolveLeastSquares() : MinimizeLpNorm();
+      if (m_HasQuality && m_Findings.jumps > 0)
+      {
+        TryReliableTree();
+      }
     }
 
-    const bool isSmooth = m_Settings.leastSquares && !isExact;
-    FindMedians();
+    const bool    isSmooth = m_Settings.leastSquares && !isExact;
+    const float * quality = m_HasQuality ? m_Quality : nullptr;
+    const bool    follows = earlier && !isFirst;
+    if (follows)
+    {
+      Do(CompareWithEarlier{ m_Phase, m_Best, quality, earlier, m_Cycles, m_System.edges[0] });
+    }
+    FindMedians(follows ? m_Cycles : m_Best, follows ? m_System.edges[0] : nullptr);
     const Totals written = Reduce(WriteRadians{ {},
                                                 m_Label,
                                                 isSmooth ? m_System.solution : m_Phase,
@@ -95,6 +115,10 @@ public:
                                                 m_PerIsland,
                                                 m_Settings.fill,
                                                 m_Best });
+    if (earlier)
+    {
+      Do(RememberPhase{ m_Label, m_Best, quality, isFirst, earlier });
+    }
     m_Findings.islands = static_cast<std::size_t>(written[0]);
     m_Findings.validPixels = static_cast<std::size_t>(written[1]);
     return m_Findings;
@@ -119,7 +143,14 @@ private:
   Totals
   Judge(const float * phase, const float * cycles, const float * remainder)
   {
-    return Reduce(Assess{ {}, phase, m_Weight, cycles, remainder, static_cast<float>(m_Settings.p) });
+    return Reduce(Assess{ {}, phase, m_Weight, cycles, remainder, static_cast<float>(m_Settings.p), m_Settings.axes });
+  }
+
+  /** The jumps, each weighted by the quality of the ground that it crosses. */
+  double
+  SmoothGroundCut(const float * cycles)
+  {
+    return Reduce(Assess{ {}, m_Phase, m_Quality, cycles, m_Phase, 0, m_Settings.axes })[Assess::Cost];
   }
 
   void
@@ -136,7 +167,16 @@ private:
     }
     if (m_Settings.qualityWeights)
     {
-      Do(WeighByQuality{ m_Lattice, m_Phase, m_Weight, true });
+      Do(WeighByQuality{ m_Lattice, m_Phase, m_Weight, m_Weight });
+    }
+    m_HasQuality = m_Settings.followsReliability && !m_Settings.leastSquares && m_Settings.p < 2;
+    if (m_HasQuality && m_Settings.qualityWeights)
+    {
+      m_Data.device->ThreadQueue()->Copy(m_Result.At(m_Weight), m_Result.At(m_Quality));
+    }
+    else if (m_HasQuality)
+    {
+      Do(WeighByQuality{ m_Lattice, m_Phase, m_Quality, m_Weight });
     }
   }
 
@@ -144,7 +184,13 @@ private:
   WeighEdges(double p)
   {
     const auto stiffness = static_cast<float>(4 * Pi * Pi / m_Settings.epsilon);
-    Do(Reweight{ m_Phase, m_Weight, m_System.solution, stiffness, static_cast<float>(1 - p / 2), m_System.edges });
+    Do(Reweight{ m_Phase,
+                 m_Weight,
+                 m_System.solution,
+                 stiffness,
+                 static_cast<float>(1 - p / 2),
+                 m_System.edges,
+                 m_Settings.axes });
   }
 
   /** Improves the solution. `done` and `share` place that in the progress. */
@@ -205,12 +251,18 @@ private:
     const double share = 1.0 / m_Settings.outerIterations;
     double       firstResidual = 0;
     double       lastCost = -1;
+    double       earlierCut = INFINITY;
     int          repeats = 0;
-    while (!m_Findings.converged && m_Findings.outerIterations < m_Settings.outerIterations)
+    unsigned int iterations = 0;
+    while (!m_Findings.converged && iterations < m_Settings.outerIterations)
     {
       WeighEdges(m_Settings.p);
-      Solve(static_cast<int>(m_Settings.innerIterations), firstResidual, share * m_Findings.outerIterations, share);
-      const bool isFirst = ++m_Findings.outerIterations == 1;
+      Solve(static_cast<int>(m_Settings.innerIterations),
+            firstResidual,
+            std::min(share * m_Findings.outerIterations, 1 - share),
+            share);
+      ++m_Findings.outerIterations;
+      const bool isFirst = ++iterations == 1;
       Round(m_Cycles);
       Do(FindRemainder{ m_Phase, m_System.solution, m_Remainder });
       const Totals      rounded = Judge(m_Phase, m_Cycles, m_Remainder);
@@ -223,14 +275,52 @@ private:
       m_Findings.converged = (rounded[Assess::ResidueCount] == 0 && UnwrapRemainder()) ||
                              solver.start <= RestingResidual * RestingResidual * firstResidual ||
                              repeats >= RepeatsToRest(rounded[Assess::ResidueCount], m_Findings.residues);
+      if (m_HasQuality && iterations + RestingIterations == m_Settings.outerIterations)
+      {
+        earlierCut = SmoothGroundCut(m_Best);
+      }
+    }
+    if (!m_Findings.converged && std::isfinite(earlierCut))
+    {
+      m_Findings.converged = earlierCut - SmoothGroundCut(m_Best) <= 0.1 * earlierCut + 1;
     }
 
     // Least squares spreads its misfit on purpose.
     for (int pass = 0; pass < (m_Settings.p < 2 ? 2 * PolishSweeps : 0); ++pass)
     {
-      Do(Polish{ m_Phase, m_Weight, m_Best, static_cast<float>(m_Settings.p), pass % 2 });
+      Do(Polish{ m_Phase, m_Weight, m_Best, static_cast<float>(m_Settings.p), pass % 2, m_Settings.axes });
     }
     m_Findings.jumps = static_cast<std::size_t>(Judge(m_Phase, m_Best, m_Phase)[Assess::JumpCount]);
+  }
+
+  /** The fewest jumps may take a short cut across smooth ground, where the true ones follow a long cliff. The most
+   * reliable tree keeps to the cliff, and if it does much better the solver starts again from it. */
+  void
+  TryReliableTree()
+  {
+    auto * const  best = reinterpret_cast<EdgeKey *>(m_Forest + m_Lattice.Count());
+    float * const cycles = m_System.edges[0];
+    Do(PlantForest{ m_Forest, best });
+    for (bool grows = true; grows;)
+    {
+      Do(ProposeEdges{ m_Quality, m_Settings.axes, m_Forest, best });
+      grows = Reduce(JoinParts{ {}, m_Lattice, m_Phase, m_Forest, best, m_Joined })[0] > 0;
+      Do(FlattenForest{ m_Joined, m_Forest, best, cycles });
+    }
+    if (SmoothGroundCut(cycles) >= ClearGain * SmoothGroundCut(m_Best))
+    {
+      return;
+    }
+    m_Weight = m_Quality;
+    m_CostSlack = 0;
+    m_LeastCost = Judge(m_Phase, cycles, m_Phase)[Assess::Cost];
+    m_Data.device->ThreadQueue()->Copy(m_Result.At(cycles), m_Result);
+    Do(StartFromCycles{ m_Phase, cycles, m_System.solution });
+    // A congruent start is at rest already. A few steps of least squares let its jumps move within the rough ground.
+    WeighEdges(2);
+    Solve(5, 0, 1, 0);
+    m_Findings.converged = false;
+    MinimizeLpNorm();
   }
 
   /** The method's own end: a remainder without residues is unwrapped exactly, and added to the solution. */
@@ -258,11 +348,11 @@ private:
     }
   }
 
-  /** Leaves each island's median of the best cycles in m_PerIsland. */
+  /** Leaves each island's median in m_PerIsland. `say` is optional, and weighs the pixels. */
   void
-  FindMedians()
+  FindMedians(const float * cycles, const float * say)
   {
-    const Totals range = Reduce(FindCycleRange{ {}, m_Label, m_Best });
+    const Totals range = Reduce(FindCycleRange{ {}, m_Label, cycles });
     Do(Fill{ m_PerIsland, static_cast<float>(-range[1]) });
     Do(ClearSums{ m_Label, m_Sums });
     int bits = 0;
@@ -270,7 +360,7 @@ private:
     while (bits > 0)
     {
       const float step = std::ldexp(1.f, --bits);
-      m_Kernels.SumOverIslands(m_Lattice, MedianVote{ m_Label, m_Best, m_PerIsland, step }, m_Label, m_Sums);
+      m_Kernels.SumOverIslands(m_Lattice, MedianVote{ m_Label, cycles, m_PerIsland, step, say }, m_Label, m_Sums);
       Do(RaiseMedians{ m_Label, m_Sums, m_PerIsland, step });
     }
   }
@@ -289,6 +379,9 @@ private:
   Status *     m_OnDevice{};
   float *      m_Phase{};
   float *      m_Weight{};
+  float *      m_Quality{}; ///< the weights times the smoothness of the phase
+  bool         m_HasQuality{};
+  Link *       m_Joined{};
   int *        m_Label{};
   LinearSystem m_System{};
   Link *       m_Forest{};
@@ -312,6 +405,38 @@ UnwrapSettings::Validate() const
 UnwrapFindings
 Unwrapper::Run(DataManager & data, const PhaseInput & input, const UnwrapSettings & settings)
 {
-  return Unwrapping(data, m_Kernels.For(data.device, data.host), m_Memory, input.lattice, settings).Run(input);
+  const bool isSeries = settings.frame >= 0;
+  const bool isFirst =
+    settings.frame == 0 || m_Earlier.GetDevice() != data.device || m_EarlierSize != input.lattice.size;
+  if (isSeries)
+  {
+    m_EarlierSize = isFirst ? std::array<int, 3>{} : m_EarlierSize;
+    m_Earlier.Resize(data.device, sizeof(EarlierPhase) * input.lattice.Count());
+  }
+  const UnwrapFindings findings =
+    Unwrapping(data, m_Kernels.For(data.device, data.host), m_Memory, input.lattice, settings)
+      .Run(input, isSeries ? static_cast<EarlierPhase *>(m_Earlier.Write()) : nullptr, isFirst);
+  m_EarlierSize = isSeries ? input.lattice.size : std::array<int, 3>{};
+  return findings;
+}
+
+AxisWeights
+AxisWeightsFor(const Lattice & lattice, const std::array<double, 3> & spacing)
+{
+  constexpr double    greatestRatio = 20;
+  std::vector<double> steps;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    steps.insert(steps.end(), lattice.size[axis] > 1 ? 1 : 0, spacing[axis]);
+  }
+  AxisWeights weights{ 1, 1, 1 };
+  if (const auto [least, most] = std::minmax_element(steps.begin(), steps.end());
+      !steps.empty() && *most <= greatestRatio * *least)
+  {
+    std::transform(steps.begin(), steps.end(), weights.begin(), [finest = *least](double step) {
+      return static_cast<float>(std::pow(finest / step, 2));
+    });
+  }
+  return weights;
 }
 } // namespace itk::optics

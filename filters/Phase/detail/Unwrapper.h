@@ -16,10 +16,17 @@ struct UnwrapSettings
   unsigned int innerIterations{ 20 };
   double       tolerance{ 1e-3 };
   float        fill{ Masked };
+  bool         followsReliability{};
+  AxisWeights  axes{ 1, 1, 1 };
+  int          frame{ -1 }; ///< in a series; negative for an image on its own
 
   void
   Validate() const;
 };
+
+/** For the axes that are longer than 1. Spacings of very different sizes are of different things, and count alike. */
+AxisWeights
+AxisWeightsFor(const Lattice & lattice, const std::array<double, 3> & spacing);
 
 struct UnwrapFindings
 {
@@ -42,6 +49,8 @@ public:
 private:
   KernelCache<PhaseKernels> m_Kernels;
   Buffer                    m_Memory;
+  Buffer                    m_Earlier;       ///< of a series
+  std::array<int, 3>        m_EarlierSize{}; ///< zero if there is nothing in it
 };
 } // namespace itk::optics
 

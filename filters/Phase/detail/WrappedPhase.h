@@ -124,7 +124,7 @@ struct WeighByQuality
   Lattice       lattice;
   const float * phase;
   float *       weight;
-  bool          multiplies; ///< rather than overwrites
+  const float * factor; ///< optional; may be `weight`
 
   template <int VAxes>
   ITK_OPTICS_POINTWISE void
@@ -137,7 +137,7 @@ struct WeighByQuality
       variance += Variance(site, axis, stride);
     }
     const float root = 1 / (1 + variance * (RadiansPerTurn * RadiansPerTurn / 0.1f));
-    weight[site.at] = IsValid(phase[site.at]) ? root * root * (multiplies ? weight[site.at] : 1.f) : 0.f;
+    weight[site.at] = IsValid(phase[site.at]) ? root * root * (factor ? factor[site.at] : 1.f) : 0.f;
   }
 
   /** Of the forward differences along `axis` at the 3 x 3 (x 3) pixels round `pixel`. */

@@ -36,10 +36,17 @@ struct Frame
   {
     std::vector<double> variances(SurveyPatches::PerFrame);
     std::transform(patches, patches + SurveyPatches::PerFrame, variances.begin(), Variance);
-    const double sky = 0.9 * Median(variances);
-    double       weights = 0;
+    const double noise = 0.9 * Median(variances);
+    evenPatches = static_cast<double>(std::count(variances.begin(), variances.end(), 0.0));
+    std::vector<double> means;
     std::for_each_n(patches, SurveyPatches::PerFrame, [&](const PatchSummary & patch) {
-      const double weight = std::pow(std::max(Variance(patch) - sky, 0.0), 2);
+      means.insert(means.end(), patch.count > 0 ? 1 : 0, patch.sum / patch.count);
+    });
+    floor = Median(means, 0.15);
+    floorSpread = Median(means, 0.3) - Median(means, 0.05);
+    double weights = 0;
+    std::for_each_n(patches, SurveyPatches::PerFrame, [&](const PatchSummary & patch) {
+      const double weight = std::pow(std::max(Variance(patch) - noise, 0.0), 2);
       centre = { centre.x + weight * patch.brightestX, centre.y + weight * patch.brightestY };
       spread += weight * (std::pow(patch.brightestX, 2) + std::pow(patch.brightestY, 2));
       weights += weight;
@@ -54,6 +61,12 @@ struct Frame
     return whole.sum / std::max(whole.count, 1);
   }
 
+  double
+  Flux() const
+  {
+    return Mean() - sky;
+  }
+
   /** A single pixel is always the greatest. */
   double
   ClippedShare() const
@@ -65,6 +78,10 @@ struct Frame
   PatchSummary whole;
   Pair<double> centre{};
   double       spread{};
+  double       evenPatches{};
+  double       floor{}; ///< the level of the dimmer patches
+  double       floorSpread{};
+  double       sky{}; ///< that level if it is an empty sky's, and else zero
 };
 using Frames = std::vector<Frame>;
 
@@ -129,6 +146,10 @@ DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings
     return frame.whole.top >= top && frame.ClippedShare() > 3 * clipped + 0.002;
   });
 
+  const double even = MedianOf(frames, std::mem_fn(&Frame::evenPatches), 0.75);
+  Drop(frames, name, "partly blank", findings, [&](const Frame & frame) {
+    return even < SurveyPatches::Side && frame.evenPatches >= even + SurveyPatches::Side;
+  });
   const double usual = MedianOf(frames, variance);
   Drop(frames, name, "torn, or unlike the others", findings, [&](const Frame & frame) {
     return variance(frame) > 36 * usual;
@@ -172,12 +193,61 @@ DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings
   }
 }
 
+/** A cloud dims the object, and not the camera's offset. Those can be told apart if part of the field is empty. */
+void
+FindSky(Frames & frames)
+{
+  const double above = MedianOf(frames, [](const Frame & frame) { return frame.Mean() - frame.floor; });
+  const bool   hasSky = MedianOf(frames, std::mem_fn(&Frame::floorSpread)) < 0.1 * above;
+  std::for_each(frames.begin(), frames.end(), [&](Frame & frame) { frame.sky = hasSky ? frame.floor : 0; });
+}
+
+/** Whether every frame has a flux to be judged by: not so if the mean was taken off. */
+bool
+HaveFlux(const Frames & frames)
+{
+  return std::all_of(frames.begin(), frames.end(), [](const Frame & frame) {
+    return frame.Flux() > (frame.sky != 0 ? 0 : 0.02 * std::sqrt(Variance(frame.whole)));
+  });
+}
+
+/** The power spectrum goes with the square of the transparency, so that a cloud would raise the contrast. */
+void
+EvenTransparency(const Frames & frames, PreparedBurst & prepared)
+{
+  constexpr double leastChange = 0.05;
+  const auto       count = static_cast<double>(frames.size());
+  double           flux = 0;
+  double           squares = 0;
+  for (const Frame & frame : frames)
+  {
+    flux += frame.Flux() / count;
+    squares += frame.Flux() * frame.Flux() / count;
+  }
+  const bool evens = HaveFlux(frames) && squares > (1 + leastChange * leastChange) * flux * flux;
+  for (const Frame & frame : frames)
+  {
+    prepared.levels.push_back(evens ? frame.Mean() : prepared.level);
+    prepared.gains.push_back(evens ? flux / frame.Flux() : 1);
+  }
+}
+
+/** Cosmic rays are few, or far brighter than anything else. */
+bool
+ArePhotons(const Frames & frames)
+{
+  const double spikes = MedianOf(frames, [](const Frame & frame) { return frame.whole.spikes; });
+  const double light = MedianOf(frames, [](const Frame & frame) { return frame.whole.removed; });
+  const double reach = MedianOf(frames, [](const Frame & frame) { return frame.whole.brightest - frame.Mean(); });
+  return spikes >= 3 && light > 0 && light < 8 * reach * spikes;
+}
+
 void
 KeepSharpest(Frames & frames, double share)
 {
-  const auto sharpness = [](const Frame & frame) {
-    // Relative to the brightness, which haze changes; a frame whose sky was taken off has only its variance.
-    return frame.whole.sharpness / frame.whole.count / (frame.Mean() * frame.Mean() + 1e-3 * Variance(frame.whole));
+  const auto sharpness = [haveFlux = HaveFlux(frames)](const Frame & frame) {
+    // Relative to the light, which haze changes.
+    return frame.whole.sharpness / frame.whole.count / (haveFlux ? frame.Flux() * frame.Flux() : Variance(frame.whole));
   };
   std::sort(frames.begin(), frames.end(), [&](const Frame & a, const Frame & b) {
     return std::pair(-sharpness(a), a.number) < std::pair(-sharpness(b), b.number);
@@ -245,20 +315,31 @@ BurstSurvey::Run(const DataManager &     data,
   {
     MeasureRoughness(data, kernels);
   }
-  Frames                    frames;
-  std::vector<PatchSummary> patches;
-  for (int first = 0; first < m_Burst.Frames(); first += FramesAtOnce)
-  {
-    const int count = std::min(FramesAtOnce, m_Burst.Frames() - first) * SurveyPatches::PerFrame;
-    patches.resize(count);
-    kernels.Run(count, SurveyPatches{ m_Burst, first, settings.keptShare < 1, m_Patches });
-    data.Fetch(m_Patches, patches.data(), count);
-    for (int at = 0; at < count; at += SurveyPatches::PerFrame)
+  const auto survey = [&] {
+    Frames                    all;
+    std::vector<PatchSummary> patches;
+    for (int first = 0; first < m_Burst.Frames(); first += FramesAtOnce)
     {
-      frames.emplace_back(static_cast<int>(frames.size()), &patches[at]);
+      const int count = std::min(FramesAtOnce, m_Burst.Frames() - first) * SurveyPatches::PerFrame;
+      patches.resize(count);
+      kernels.Run(count, SurveyPatches{ m_Burst, first, settings.keptShare < 1, m_Patches });
+      data.Fetch(m_Patches, patches.data(), count);
+      for (int at = 0; at < count; at += SurveyPatches::PerFrame)
+      {
+        all.emplace_back(static_cast<int>(all.size()), &patches[at]);
+      }
     }
+    return all;
+  };
+  Frames frames = survey();
+  findings.photonsKept = settings.keepsPhotons && ArePhotons(frames);
+  if (findings.photonsKept)
+  {
+    m_Burst.roughness = Burst().roughness;
+    frames = survey();
   }
   DropFaulty(frames, name, findings);
+  FindSky(frames);
   if (settings.keptShare < 1)
   {
     KeepSharpest(frames, settings.keptShare);
@@ -284,8 +365,10 @@ BurstSurvey::Run(const DataManager &     data,
   }
   if (m_Burst.dark && prepared.level < -prepared.deviation)
   {
-    findings.warnings.push_back("the dark image is brighter than " + name);
+    throw Error("the dark image is brighter than " + name + ", so it is not of this camera's setting, or is a flat");
   }
+  EvenTransparency(frames, prepared);
+  findings.gains = prepared.gains;
   if (spikes > 0.002)
   {
     findings.warnings.push_back(Text(std::ceil(1000 * spikes) / 10,

@@ -12,13 +12,15 @@ namespace itk::optics
 /** A burst that is ready to be cut into tiles. */
 struct PreparedBurst
 {
-  Burst              burst;
-  std::vector<int>   frames; ///< those to use
-  double             level{};
-  double             deviation{};
-  Pair<double>       centre{}; ///< of the contrast, in pixels
-  double             spread{}; ///< the rms distance of the contrast from there, within a frame
-  std::vector<Shift> wander{}; ///< of that centre, from frame to frame
+  Burst               burst;
+  std::vector<int>    frames; ///< those to use
+  double              level{};
+  double              deviation{};
+  Pair<double>        centre{}; ///< of the contrast, in pixels
+  double              spread{}; ///< the rms distance of the contrast from there, within a frame
+  std::vector<Shift>  wander{}; ///< of that centre, from frame to frame
+  std::vector<double> levels{}; ///< of each frame: the value that stands for `level`
+  std::vector<double> gains{};  ///< of each frame, which undo a change of transparency
 };
 
 /** Looks over a burst once: finds the flat's level and what counts as a spike, and chooses the frames. */

@@ -9,10 +9,10 @@ namespace itk::optics
 {
 namespace
 {
-/** Writes TileCut::Scaled(Burst::Clean()) of the pixels from `first` to `last` of a row to `clean`, at their x.
+/** Writes scaled(Burst::Clean()) of the pixels from `first` to `last` of a row to `clean`, at their x.
  * `line` is work memory with room for one more on either side. */
 ITK_OPTICS_VECTORIZED void
-CleanRow(const TileCut & given, Pair<int> span, int y, int frame, float * line, float * clean)
+CleanRow(const TileCut & given, Pair<int> span, int y, int frame, FrameScale scaled, float * line, float * clean)
 {
   const TileCut cut = given; // which no store can change
   const Burst & burst = cut.burst;
@@ -35,13 +35,13 @@ CleanRow(const TileCut & given, Pair<int> span, int y, int frame, float * line, 
   for (int x = span.x; x <= span.y; ++x)
   {
     doubts += burst.LooksSound(line[x - 1], line[x], line[x + 1]) ? 0 : 1;
-    clean[x] = cut.Scaled(line[x]);
+    clean[x] = scaled(line[x]);
   }
   for (int x = span.x; x <= span.y && doubts > 0; ++x)
   {
     if (!burst.LooksSound(line[x - 1], line[x], line[x + 1]))
     {
-      clean[x] = cut.Scaled(given.burst.Repair(x, y, frame));
+      clean[x] = scaled(given.burst.Repair(x, y, frame));
       --doubts;
     }
   }
@@ -70,7 +70,13 @@ CutSquare(const TileCut & cut, int square)
     for (int dy = 0; dy < set.binning; ++dy)
     {
       const int row = TileCut::Source(corner.y + y * set.binning + dy, offset.y, cut.burst.height);
-      CleanRow(cut, { *first, *last }, row, frame, line.data() + 1, clean.data());
+      CleanRow(cut,
+               { *first, *last },
+               row,
+               frame,
+               cut.scales[cut.chunk.first + square % cut.chunk.count],
+               line.data() + 1,
+               clean.data());
       for (int dx = 0; dx < set.binning; ++dx)
       {
         const float down = cut.window[y];

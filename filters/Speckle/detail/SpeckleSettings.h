@@ -50,6 +50,7 @@ struct SpeckleSettings
   bool         alignsFrames{ true };
   bool         alignsTiles{ true };
   bool         removesSpikes{ true };
+  bool         keepsPhotons{};
   bool         flatHasDark{ true };
   std::size_t  memoryLimit{};
 
@@ -91,7 +92,9 @@ struct SpeckleFindings
   std::vector<unsigned int> usedFrames;
   std::vector<unsigned int> droppedFrames; ///< for a fault, and not by selection
   std::vector<double>       shifts;        ///< x and y of each used frame
-  std::vector<TileFindings> tiles;         ///< row by row
+  std::vector<double>       gains;         ///< of each used frame
+  bool                      photonsKept{};
+  std::vector<TileFindings> tiles; ///< row by row
   std::size_t               repairedPixels{};
   std::size_t               workBytes{};
   std::vector<std::string>  warnings;

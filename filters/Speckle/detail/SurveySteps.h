@@ -84,7 +84,8 @@ struct PatchSummary
 {
   double sum{};
   double squares{};
-  double sharpness{}; ///< the sum of squared differences over two pixels
+  double sharpness{}; ///< the sum of the products of neighbouring differences, to which noise adds nothing
+  double removed{};   ///< the light of the spikes
   int    count{};
   int    invalid{};
   int    spikes{};
@@ -114,6 +115,7 @@ struct SurveyPatches
     a.sum += b.sum;
     a.squares += b.squares;
     a.sharpness += b.sharpness;
+    a.removed += b.removed;
     a.count += b.count;
     a.invalid += b.invalid;
     a.spikes += b.spikes;
@@ -163,7 +165,9 @@ struct SurveyPatches
       return;
     }
     const float value = burst.LooksSound(triple[0], triple[1], triple[2]) ? triple[1] : burst.Repair(x, y, frame);
-    Sum         own{ value, static_cast<double>(value) * value, 0, 1, 0, 1, 0, -FLT_MAX, value, value, x, y };
+    Sum         own{
+      value, static_cast<double>(value) * value, 0, triple[1] - value, 1, 0, 1, 0, -FLT_MAX, value, value, x, y
+    };
     if (value == triple[1])
     {
       own.spikes = 0;
@@ -172,9 +176,13 @@ struct SurveyPatches
     }
     for (int axis = 0; axis < (measuresSharpness ? 2 : 0); ++axis)
     {
-      const float step =
-        burst.Clean(Mirror(x + 2 - 2 * axis, burst.pixels.width), Mirror(y + 2 * axis, burst.height), frame) - value;
-      own.sharpness += IsPlausible(step) ? step * step : 0.f;
+      const auto at = [&](int along, int across) {
+        return burst.Clean(Mirror(x + (axis == 0 ? along : across), burst.pixels.width),
+                           Mirror(y + (axis == 0 ? across : along), burst.height),
+                           frame);
+      };
+      const float product = (at(2, 0) - value) * (at(2, 1) - at(0, 1));
+      own.sharpness += IsPlausible(product * 1e-15f) ? product : 0.f;
     }
     sum = Merge(sum, own);
   }

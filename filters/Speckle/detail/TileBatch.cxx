@@ -19,6 +19,7 @@ TileBatch::TileBatch(Arena & arena, const Shape & shape)
   const std::size_t all = tiles * shape.frames;
   const std::size_t held = tiles * shape.framesAtOnce;
   m_Set.shifts = arena.Take<Shift>(all);
+  m_Scales = arena.Take<FrameScale>(shape.frames);
   m_Set.offsets = arena.Take<Place>(all);
   m_Band.asCut = arena.Take<Complex>(all * m_Band.plane.Bins());
   m_Band.aligned = arena.Take<Complex>(all * m_Band.plane.Bins());
@@ -37,6 +38,12 @@ TileBatch::Attach(const DataManager & data, SpeckleKernels & kernels, const Prep
   m_Burst = &burst;
   m_Set.frames = static_cast<int>(burst.frames.size());
   data.Send(burst.frames, m_FrameNumbers);
+  std::vector<FrameScale> scales(burst.frames.size());
+  std::transform(
+    burst.levels.begin(), burst.levels.end(), burst.gains.begin(), scales.begin(), [&](double level, double gain) {
+      return FrameScale{ static_cast<float>(level), static_cast<float>(gain * Scale()) };
+    });
+  data.Send(scales, m_Scales);
   data.Send(Window(m_Shape.side, m_Shape.tapers), m_Window);
   data.Send(Window(Coarse().plane.side, m_Shape.tapers), m_CoarseWindow);
 }
@@ -58,8 +65,7 @@ void
 TileBatch::Transform(const TileSet & set, const float * window, const Chunk & chunk)
 {
   const int count = set.tiles * chunk.count;
-  m_Kernels->Cut(
-    { m_Burst->burst, set, chunk, window, static_cast<float>(m_Burst->level), static_cast<float>(Scale()), m_Squares });
+  m_Kernels->Cut({ m_Burst->burst, set, chunk, window, m_Scales, m_Squares });
   m_Kernels->Forward(set.plane, count, m_Squares, m_Spectra);
   if (m_Shape.tapers)
   {

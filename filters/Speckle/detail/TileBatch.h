@@ -95,17 +95,18 @@ private:
   const PreparedBurst * m_Burst{};
   bool                  m_HoldsSpectra{}; ///< of all frames, as they are now cut
 
-  int *     m_FrameNumbers;
-  Place *   m_Corners;
-  TileSet   m_Set;
-  LowBand   m_Band;
-  Shift *   m_MeanShifts;
-  float *   m_Window;
-  float *   m_CoarseWindow;
-  float *   m_Squares;
-  Complex * m_Spectra;
-  Complex * m_Ramps;
-  Complex * m_Reference;
+  int *        m_FrameNumbers;
+  Place *      m_Corners;
+  TileSet      m_Set;
+  LowBand      m_Band;
+  Shift *      m_MeanShifts;
+  FrameScale * m_Scales;
+  float *      m_Window;
+  float *      m_CoarseWindow;
+  float *      m_Squares;
+  Complex *    m_Spectra;
+  Complex *    m_Ramps;
+  Complex *    m_Reference;
 };
 } // namespace itk::optics
 

@@ -125,16 +125,28 @@ struct Chunk
   }
 };
 
+/** Brings a frame to the common level, less its mean, and to the tiles' scale. */
+struct FrameScale
+{
+  float level; ///< comes off each pixel, and stands in for one without any value
+  float scale;
+
+  ITK_OPTICS_POINTWISE float
+  operator()(float clean) const
+  {
+    return IsPlausible(clean) ? (clean - level) * scale : 0.f;
+  }
+};
+
 /** Cuts calibrated, repaired and apodised tiles out of the frames. */
 struct TileCut
 {
-  Burst         burst;
-  TileSet       set;
-  Chunk         chunk;
-  const float * window; ///< along one side
-  float         level;  ///< comes off each pixel, and stands in for one without any value
-  float         scale;
-  float *       squares;
+  Burst              burst;
+  TileSet            set;
+  Chunk              chunk;
+  const float *      window; ///< along one side
+  const FrameScale * scales; ///< for each of the set's frames
+  float *            squares;
 
   /** The field is mirrored where the tile overhangs it. So is the frame where its shift leaves the field uncovered, but
    * only so far that an object which has drifted to the edge gets no ghost. */
@@ -145,12 +157,6 @@ struct TileCut
     const int     wanted = Mirror(aligned, size) + offset;
     const int     above = wanted > -reach ? wanted : -reach;
     return Mirror(above < size + reach ? above : size + reach - 1, size);
-  }
-
-  ITK_OPTICS_POINTWISE float
-  Scaled(float clean) const
-  {
-    return IsPlausible(clean) ? (clean - level) * scale : 0.f;
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "Core/detail/SeriesEngine.h"
 #include "Phase/detail/PhaseKernels.h"
+#include "Workflow/detail/Regridding.h"
 
 namespace itk::optics
 {
@@ -65,7 +66,7 @@ private:
 };
 
 /** A mask, weights or a background that go with an input. It has the size of the whole, of one volume or of one slice,
- * and repeats if it is short. */
+ * and repeats if it is short. If both say where they lie in space, it may have any grid. */
 template <typename TImage>
 class Companion
 {
@@ -91,7 +92,14 @@ public:
     if (m_Input)
     {
       const std::size_t own = m_Input->header.size[2];
-      RequireSameFrameSize(m_Input->header, main, own == 1 || own == main.size[2] || own == main.SlicesPerVolume());
+      m_Grid = main;
+      m_Regridding = Regridding::Between(m_Input->header, main);
+      if (const std::size_t volumes = m_Input->header.time.volumes;
+          !m_Regridding || (volumes > 1 && volumes != main.time.volumes))
+      {
+        RequireSameFrameSize(
+          m_Input->header, main, !m_Regridding && (own == 1 || own == main.size[2] || own == main.SlicesPerVolume()));
+      }
       if constexpr (!std::is_same_v<TImage, ComplexImage>)
       {
         m_Input->RequireReal();
@@ -106,6 +114,10 @@ public:
     if (!m_Input)
     {
       return nullptr;
+    }
+    if (m_Regridding)
+    {
+      return Regridded(frame * m_Slices % (m_Grid.SlicesPerVolume() * m_Input->header.time.volumes));
     }
     const std::size_t own = m_Input->header.size[2];
     const std::size_t first = frame * m_Slices % own;
@@ -130,7 +142,39 @@ public:
   }
 
 private:
+  /** From the slice `first` of the main input's grid on. */
+  const TImage *
+  Regridded(std::size_t first)
+  {
+    const Placement & place = m_Grid.placement;
+    const std::string key = Text(m_Input->stamp,
+                                 ' ',
+                                 first,
+                                 ' ',
+                                 m_Slices,
+                                 ' ',
+                                 m_Grid.Area(),
+                                 Point<double, 3>(place.origin),
+                                 Point<double, 3>(place.spacing),
+                                 Point<double, 3>(place.axes[0]),
+                                 Point<double, 3>(place.axes[1]));
+    return m_Part.Get(key, [&] {
+      const std::size_t own = m_Input->header.SlicesPerVolume();
+      const auto        volume = m_Reading(*m_Input, first / m_Grid.SlicesPerVolume() * own, own);
+      auto              part = ImageOnGrid<TImage>(m_Grid, m_Slices);
+      for (std::size_t slice = 0; slice < m_Slices; ++slice)
+      {
+        m_Regridding->Resample(volume->GetBufferPointer(),
+                               (first + slice) % m_Grid.SlicesPerVolume(),
+                               part->GetBufferPointer() + slice * m_Grid.Area());
+      }
+      return part;
+    });
+  }
+
   std::optional<SeriesInput>       m_Input;
+  SeriesHeader                     m_Grid; ///< the main input's
+  std::optional<Regridding>        m_Regridding;
   std::size_t                      m_Slices{ 1 };
   Reading                          m_Reading;
   Cached<typename TImage::Pointer> m_Part;

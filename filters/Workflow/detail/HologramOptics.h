@@ -65,6 +65,18 @@ public:
     filter.SetBandwidth(m_Holograms.Bandwidth());
   }
 
+  /** Beyond the range of a convolution, light would wrap round the window. This pads it and limits the band, which
+   * makes the convolution a linear one at any distance. The filter must be connected. */
+  template <typename TFilter>
+  void
+  ExtendRange(TFilter & filter) const
+  {
+    filter.SetPadding(std::max(m_Settings.GetPadding(), 0.5));
+    filter.SetBandLimit(true);
+    filter.SetPadWithMean(m_Settings.HasPadWithMean() ? m_Settings.GetPadWithMean()
+                                                      : m_Holograms.IsInLine() || m_Holograms.HasOffAxisFrames());
+  }
+
   /** At a distance, and for the whole hologram. */
   double
   DepthOfField(double distance) const;

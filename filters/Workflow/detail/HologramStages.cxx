@@ -14,6 +14,8 @@ namespace
 {
 using Shifter = PhaseShiftingImageFilter<RealImage, ComplexImage>;
 
+constexpr double SmallestSensorPitch = 0.9 * OpticsUnits::um;
+
 bool
 IsAnyBrighter(const Plane & frames, const RealImage & dark)
 {
@@ -38,7 +40,7 @@ bool
 HologramStages::IsPhaseShifted() const
 {
   return m_Settings.GetPhaseShift() || !m_Settings.GetPhaseSteps().empty() || m_Settings.GetStepsFall() ||
-         m_Settings.GetFramesPerSet() > 0;
+         m_Settings.GetStepsRise() || m_Settings.GetFramesPerSet() > 0;
 }
 
 std::size_t
@@ -92,6 +94,14 @@ HologramStages::ResolvePitch(bool needsPitch)
                                 stated,
                                 " mm, which may be a resolution for printing; see `PixelPitch`"));
   }
+  else if (m_Header.isCalibrated && magnification > 1 && stated < SmallestSensorPitch)
+  {
+    throw UsageError(Text(m_Header.name,
+                          " states pixels of ",
+                          stated / OpticsUnits::um,
+                          " um, which no camera has, so that is at the specimen already; leave out `Magnification`, or "
+                          "give the sensor's `PixelPitch`"));
+  }
   else if (m_Header.isCalibrated && magnification != 1)
   {
     m_Engine.findings.Warn(m_Header.name + " states its pixel size, which is divided by `Magnification`; leave that "
@@ -132,6 +142,10 @@ HologramStages::MeanOf(const std::string & name, std::size_t slices, Cached<Real
     throw UsageError(
       Text("`Background` has ", header.size[2], " frames, but needs one for each of the ", slices, " phase steps"));
   }
+  if (name == "Dark")
+  {
+    RequireSameDepth(header, m_Header);
+  }
   return kept.Get(Text(input->stamp, ' ', m_SetSize), [&] {
     const auto mean = input->Mean(slices);
     RequireFinite(PixelsOf(*mean).plane, header);
@@ -161,6 +175,7 @@ HologramStages::Prepare(bool needsPitch)
   m_Background = MeanOf("Background", m_SetSize, m_KeptBackground);
   m_Dark = MeanOf("Dark", 1, m_KeptDark);
   const bool areNew = m_Loader.Open(input, m_Header, m_SetSize, m_Settings.GetMemoryLimit() > 0);
+  m_Blank.Measure(input, m_SetSize, m_Engine.Continues());
 
   std::string key = Text(std::setprecision(17),
                          m_Dark ? m_Dark->GetMTime() : 0,
@@ -193,7 +208,7 @@ HologramStages::CountSets()
   const bool isOfVolumes = m_Header.time.volumes > 1 && !m_Header.time.isOfFiles;
   const auto slices = static_cast<double>(isOfVolumes ? m_Header.SlicesPerVolume() : 1);
   m_Header.size[2] /= m_SetSize;
-  m_Header.time.niftiHeader.clear(); // the grid may change
+  m_Header.ForgetPlace(); // the grid may change
   if (m_SetSize > 1 || m_Header.time.isOfFiles || (m_Header.time.volumes == 1 && !m_Header.time.isStated))
   {
     m_Header.time = { false, m_Header.size[2] };
@@ -232,19 +247,28 @@ HologramStages::Shifted(const DeviceReal & set, const std::vector<double> & step
   filter.SetInput(&set);
   filter.SetPhaseSteps(steps);
   filter.SetStepsFall(m_Settings.GetStepsFall());
-  const DeviceField * field = m_Engine.Run(filter);
+  const DeviceField * field = WithContext("", [&] { return m_Engine.Run(filter); });
   std::vector<double> degrees = filter.GetAppliedPhaseSteps();
   std::transform(degrees.begin(), degrees.end(), degrees.begin(), [](double step) { return step * 180 / Pi; });
   m_Findings.Set("steps_deg", degrees);
   m_Findings.Set("gains", filter.GetAppliedGains());
-  if (const double visibility = 2 * m_Pixels.MeanAmplitude(*field) / m_Pixels.MeanAmplitude(set); visibility < 0.05)
+  m_Findings.Set("step_residual", filter.GetResidual());
+  const double visibility = 2 * m_Pixels.MeanAmplitude(*field) / m_Pixels.MeanAmplitude(set);
+  if (visibility > 2)
+  {
+    throw BadFrame(
+      "the phase steps imply fringes that are far stronger than the light; check the unit of `PhaseSteps`");
+  }
+  if (constexpr double mostMisfit = 0.25; filter.GetMisfit() > mostMisfit)
+  {
+    throw BadFrame(Text("the frames depart from their phase steps by ",
+                        std::lround(100 * filter.GetMisfit()),
+                        " % of the fringes; check that all are lit and in their order",
+                        steps.empty() ? "" : ", or leave out `PhaseSteps` to have them estimated"));
+  }
+  if (visibility < 0.05)
   {
     m_Findings.Warn("the phase-shifted frames hardly differ, so their field may be noise");
-  }
-  else if (visibility > 2)
-  {
-    m_Findings.Warn(
-      "the phase steps imply fringes that are far stronger than the light; check the unit of `PhaseSteps`");
   }
   return field;
 }
@@ -255,7 +279,7 @@ try
 {
   return Shifted(background, m_Settings.GetPhaseSteps(), "background");
 }
-catch (const ExceptionObject &)
+catch (const BadFrame &)
 {
   // A flat phase does not show its steps, so they are taken from the first hologram.
   Shifted(set, m_Settings.GetPhaseSteps(), "frames");
@@ -289,6 +313,10 @@ HologramStages::Make()
     return { nullptr,
              IsOffAxis() ? Demodulated<std::complex<float>>(*m_Loader.field, nullptr) : m_Loader.field.GetPointer() };
   }
+  if (m_Blank.IsBlank(m_Loader.Stored(), HasOffAxisFrames()))
+  {
+    throw BadFrame(BlankFrames::Cause);
+  }
   const DeviceReal * frames =
     m_Dark || (m_Background && IsInLine()) ? Normalized(*m_Loader.real, "frames") : m_Loader.real.GetPointer();
   if (m_Dark && !IsAnyBrighter(m_Loader.Stored(), *m_Dark))
@@ -318,6 +346,27 @@ HologramStages::Make()
   division.SetBackgroundImage(m_ReferenceField);
   // One NaN, where the reference is dark, would spread over the whole reconstruction.
   return { nullptr, m_Pixels.Fill(*m_Engine.Run(division), 0) };
+}
+
+std::size_t
+HologramStages::MakeFirst(bool orLast)
+{
+  constexpr std::size_t mostBad = 1000;
+  for (std::size_t frame = orLast ? m_Frame.value_or(0) : 0;; ++frame)
+  {
+    try
+    {
+      m_Engine.InFrame(frame, [&] { Get(frame); });
+      return frame;
+    }
+    catch (const BadFrame &)
+    {
+      if (frame + 1 >= std::min(m_Header.size[2], mostBad))
+      {
+        throw;
+      }
+    }
+  }
 }
 
 Hologram

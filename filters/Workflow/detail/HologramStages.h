@@ -2,6 +2,7 @@
 #ifndef itkOpticsHologramStages_h
 #define itkOpticsHologramStages_h
 
+#include "Workflow/detail/BlankFrames.h"
 #include "Workflow/detail/FrameLoader.h"
 #include "Workflow/detail/QuantityStage.h"
 #include "itkHologramWorkflow.h"
@@ -68,15 +69,22 @@ public:
     return m_Sideband && m_Sideband->radius > 0 ? m_Sideband->radius : 0.5;
   }
 
-  /** It is valid until the next call, and made only if it is not there. */
+  /** It is valid until the next call, and made only if it is not there. Throws BadFrame. */
   Hologram
   Get(std::size_t frame);
 
-  /** The frame that was made last, unless the first has yet to make its choices. */
+  /** Makes the first hologram that is not bad, and returns its frame. With `orLast`, the one that was made last will
+   * do, since the first has made its choices then. */
   std::size_t
-  FrameAtHand() const
+  MakeFirst(bool orLast);
+
+  /** Whether the recording leaves it open if the phase is not the negative. */
+  bool
+  IsSignOpen() const
   {
-    return m_Frame.value_or(0);
+    return IsPhaseShifted()
+             ? m_Settings.GetPhaseSteps().empty() && !m_Settings.GetStepsFall() && !m_Settings.GetStepsRise()
+             : HasOffAxisFrames() && !m_Settings.HasSideband() && !m_Settings.GetUseOppositeSideband();
   }
 
 private:
@@ -123,6 +131,7 @@ private:
   SeriesHeader               m_Header;
   std::size_t                m_SetSize{ 1 };
   FrameLoader                m_Loader{ m_Engine };
+  BlankFrames                m_Blank;
   QuantityStage              m_Pixels{ m_Engine };
   Cached<RealImage::Pointer> m_KeptDark;
   Cached<RealImage::Pointer> m_KeptBackground;

@@ -91,7 +91,17 @@ Reconstruction::Connect(TFilter & filter, const THologram & hologram, double dis
   filter.SetDistance(m_Optics.Signed(distance));
   SeriesEngine::Check(filter);
   OpticsFindings & findings = m_Engine.findings;
-  findings.Warn(filter.GetSamplingWarning());
+  const bool extends = !filter.GetSamplingWarning().empty() && m_Optics.GetMethod() != HologramOptics::Method::Direct;
+  if (extends)
+  {
+    m_Optics.ExtendRange(filter);
+    SeriesEngine::Check(filter);
+  }
+  if (!filter.GetSamplingWarning().empty())
+  {
+    throw UsageError(filter.GetSamplingWarning());
+  }
+  findings.Set("range_extended", extends);
   findings.Set("sampling_warning", filter.GetSamplingWarning());
   if (!findings.Has("valid_distances_mm"))
   {

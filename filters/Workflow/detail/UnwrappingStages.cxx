@@ -5,8 +5,8 @@
 #include "itkMinimumLpNormPhaseUnwrappingImageFilter.h"
 #include "itkPhaseResidueMapImageFilter.h"
 #include "itkPhaseToThicknessImageFilter.h"
-#include "itkPolynomialBackgroundRemovalImageFilter.h"
 
+#include <climits>
 #include <numeric>
 
 namespace itk::optics
@@ -90,7 +90,7 @@ UnwrappingStages::CheckSettings() const
 }
 
 void
-UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, std::optional<unsigned int> usualOrder)
+UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, std::optional<Levelling> levelling)
 {
   m_Mask.Open(m_Engine.Input("Mask"), grid, slices);
   m_BackgroundMask.Open(m_Engine.Input("BackgroundMask"), grid, slices);
@@ -101,13 +101,31 @@ UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, std::op
     [hasMask = m_Engine.Input("Mask").has_value()](const SeriesInput & input, std::size_t first, std::size_t count) {
       return ReadWeights(input, first, count, hasMask);
     });
-  m_BackgroundOrder = m_Settings.HasBackgroundOrder() ? m_Settings.GetBackgroundOrder() : usualOrder;
+  const auto order = static_cast<int>(m_Settings.GetBackgroundOrder());
+  const bool isSeries = grid.size[2] > slices || m_Engine.IsPushed();
+  m_Levels = levelling || m_Settings.HasBackgroundOrder();
+  m_Levelling.Prepare(levelling.value_or(Levelling{ { order, order } }));
+  m_Ties = isSeries && !levelling;
+  if (isSeries)
+  {
+    m_Engine.ComputeInOrder();
+  }
   m_Engine.Declare(SeriesEngine::Result, grid.OfResult(PixelType::Float32, UnitOf(m_Settings)));
   if (m_Settings.GetMapResidues())
   {
     SeriesHeader residues = grid.OfResult(PixelType::Float32);
     residues.displayRange = { -1, 1 };
     m_Engine.Declare("Residues", residues);
+  }
+}
+
+void
+UnwrappingStages::Begin(std::size_t frame)
+{
+  if (frame == 0 && !m_Engine.Continues())
+  {
+    m_Unwrapped = 0;
+    m_Levelling.Restart();
   }
 }
 
@@ -123,6 +141,7 @@ UnwrappingStages::Unwrap(const TWrapped & wrapped, std::size_t frame, const std:
   if constexpr (isLp)
   {
     filter.SetP(given.HasP() ? given.GetP() : usual.GetP());
+    filter.FollowReliabilityOn();
     filter.SetEpsilon(given.HasEpsilon() ? given.GetEpsilon() : usual.GetEpsilon());
     filter.SetMaximumNumberOfOuterIterations(given.HasMaximumNumberOfOuterIterations()
                                                ? given.GetMaximumNumberOfOuterIterations()
@@ -134,10 +153,13 @@ UnwrappingStages::Unwrap(const TWrapped & wrapped, std::size_t frame, const std:
                                               : usual.GetMaximumNumberOfSolverIterations());
   filter.SetUseQualityWeights(given.GetUseQualityWeights());
   filter.SetInput(&wrapped);
+  filter.UseImageSpacingOn();
+  filter.SetFrameNumber(m_Ties ? m_Unwrapped : -1);
   filter.SetInputRange(range[0], range[1]);
   filter.SetMaskImage(m_Mask.Get(frame));
   filter.SetWeightImage(m_Weights.Get(frame));
   const DeviceReal * phase = m_Engine.Run(filter);
+  m_Unwrapped = m_Unwrapped % INT_MAX + 1;
 
   const auto record = [&](const char * key, SizeValueType count) {
     m_Engine.Record(key, frame, static_cast<double>(count));
@@ -189,13 +211,12 @@ UnwrappingStages::Compute(const OpticsDeviceImage<TPixel, 3> & wrapped,
   const DeviceReal * result = m_Settings.GetUnwrapping() == WorkflowEnums::Unwrapping::LeastSquares
                                 ? Unwrap<LeastSquaresPhaseUnwrappingImageFilter<Wrapped>>(wrapped, frame, range)
                                 : Unwrap<MinimumLpNormPhaseUnwrappingImageFilter<Wrapped>>(wrapped, frame, range);
-  if (m_BackgroundOrder)
+  if (m_Levels)
   {
-    auto & levelling = m_Engine.Stage<PolynomialBackgroundRemovalImageFilter<RealImage>>();
-    levelling.SetInput(result);
-    levelling.SetOrder(*m_BackgroundOrder);
-    levelling.SetMaskImage(m_BackgroundMask.Get(frame));
-    result = m_Engine.Run(levelling);
+    result = m_Levelling.Level(*result,
+                               dynamic_cast<const DeviceField *>(static_cast<const DataObject *>(&wrapped)),
+                               m_BackgroundMask.Get(frame),
+                               frame);
   }
   result = m_Settings.GetQuantity() == Quantity::UnwrappedPhase ? result : ToLength(*result);
   const float fill = m_Settings.GetFillValue();
@@ -213,6 +234,13 @@ UnwrappingStages::Conclude(OpticsFindings & all) const
   for (const char * key : { "residues", "jumps", "iterations", "solver_iterations", "islands" })
   {
     Summarise(m_Engine, key, all);
+  }
+  for (const char * key : { "background_share", "background_residual_rad", "background_order" })
+  {
+    if (const auto [sum, count] = Summarise(m_Engine, key, all); count > 0)
+    {
+      all.Set(key, sum / count);
+    }
   }
   ConcludeMasked(m_Engine, all);
   const auto [converged, count] = Summarise(m_Engine, "converged", all);

@@ -2,7 +2,7 @@
 #ifndef itkOpticsUnwrappingStages_h
 #define itkOpticsUnwrappingStages_h
 
-#include "Workflow/detail/FrameLoader.h"
+#include "Workflow/detail/LevellingStage.h"
 #include "Workflow/detail/QuantityStage.h"
 #include "itkPhaseWorkflowBase.h"
 
@@ -32,9 +32,10 @@ public:
   void
   CheckSettings() const;
 
-  /** Declares the outputs, on `grid`, for frames of so many slices. `usualOrder` stands in for BackgroundOrder. */
+  /** Declares the outputs, on `grid`, for frames of so many slices. Without `levelling`, only a BackgroundOrder levels.
+   */
   void
-  Prepare(const SeriesHeader & grid, std::size_t slices, std::optional<unsigned int> usualOrder = {});
+  Prepare(const SeriesHeader & grid, std::size_t slices, std::optional<Levelling> levelling = {});
 
   /** Null if there is none. */
   const MaskImage *
@@ -42,6 +43,10 @@ public:
   {
     return m_Mask.Get(frame);
   }
+
+  /** Call it before each frame, also one that is passed over. */
+  void
+  Begin(std::size_t frame);
 
   /** Emits the outputs. For real input, `range` has the values of -pi and pi. */
   template <typename TPixel>
@@ -59,13 +64,16 @@ private:
   const DeviceReal *
   ToLength(const DeviceReal & phase);
 
-  SeriesEngine &              m_Engine;
-  const PhaseWorkflowBase &   m_Settings;
-  Companion<MaskImage>        m_Mask;
-  Companion<RealImage>        m_Weights;
-  Companion<MaskImage>        m_BackgroundMask;
-  std::optional<unsigned int> m_BackgroundOrder;
-  QuantityStage               m_Filling;
+  SeriesEngine &            m_Engine;
+  const PhaseWorkflowBase & m_Settings;
+  Companion<MaskImage>      m_Mask;
+  Companion<RealImage>      m_Weights;
+  Companion<MaskImage>      m_BackgroundMask;
+  bool                      m_Levels{};
+  LevellingStage            m_Levelling{ m_Engine };
+  bool                      m_Ties{};      ///< the frames to each other
+  int                       m_Unwrapped{}; ///< frames of this recording so far
+  QuantityStage             m_Filling;
 };
 } // namespace itk::optics
 

@@ -54,6 +54,14 @@ FindType(TField SampleType::* field, TField value)
 IOComponentEnum
 ComponentOf(FitsFile & file)
 {
+  for (const char * keyword : { "BZERO", "BSCALE" })
+  {
+    // CFITSIO passes over one that it cannot parse.
+    if (const std::string value = file.Value(keyword); !value.empty() && std::isnan(file.NumberOr(keyword, NAN)))
+    {
+      throw Error(Text("its ", keyword, " is '", value, "', which is not a number; decimals must have points"));
+    }
+  }
   int kind = 0;
   file.Call(fits_get_img_equivtype, &kind);
   if (kind > 0 && (!file.Value("BLANK").empty() || !file.Value("ZBLANK").empty()))

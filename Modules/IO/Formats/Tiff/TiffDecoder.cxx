@@ -2,6 +2,7 @@
 // ITK's TIFF reader drops tiled and planar 16-bit files to 8 bits, and aborts on a thumbnail.
 #include "Core/detail/Error.h"
 #include "IO/Formats/Decoders.h"
+#include "IO/Formats/Tiff/GeoTiff.h"
 #include "IO/Formats/Tiff/TiffStack.h"
 #include "IO/Support/NumberText.h"
 
@@ -85,6 +86,7 @@ OpenTiff(const std::string & path)
     [pages, order = stack.pages, parts = raster.parts](std::size_t slice, unsigned int part, std::uint8_t * to) {
       pages->Read(order[slice * parts + part], to);
     });
+  TakeGeoTiff(*pages, raster);
   return raster;
 }
 } // namespace itk::optics::io

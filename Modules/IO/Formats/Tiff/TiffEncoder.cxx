@@ -3,8 +3,9 @@
 // after each page, so the few tags are written here: the first directory, all samples, and then the other directories.
 #include "IO/Formats/Encoders.h"
 #include "IO/Formats/SampleCoding.h"
+#include "IO/Formats/Tiff/GeoTiff.h"
 
-#include <tiff.h>
+#include <tiffio.h>
 
 namespace itk::optics::io
 {
@@ -61,13 +62,6 @@ public:
   }
 
 private:
-  struct Tag
-  {
-    std::uint16_t number;
-    TIFFDataType  type;
-    std::string   values;
-  };
-
   std::string
   Offset(std::uint64_t offset) const
   {
@@ -79,7 +73,7 @@ private:
   {
     const std::size_t slices = m_Header.SlicesPerVolume();
     const std::size_t frames = m_Header.time.volumes;
-    Notes             notes = NotesToStore(m_Header, false);
+    Notes             notes = m_Notes;
     std::string       text = Text("ImageJ=1.11a\nimages=",
                                   m_Header.size[2],
                                   '\n',
@@ -107,32 +101,33 @@ private:
     return text + NotesAsText(notes) + '\0';
   }
 
-  std::vector<Tag>
+  std::vector<TiffTag>
   TagsOf(std::size_t page) const
   {
-    const auto       asShort = [](std::uint16_t number) { return BytesOfNumber(number); };
-    const auto       asLong = [](std::size_t number) { return BytesOfNumber(static_cast<std::uint32_t>(number)); };
-    const auto       ofOffsets = m_IsBig ? TIFF_LONG8 : TIFF_LONG;
-    std::vector<Tag> tags{ { TIFFTAG_IMAGEWIDTH, TIFF_LONG, asLong(m_Header.size[0]) },
-                           { TIFFTAG_IMAGELENGTH, TIFF_LONG, asLong(m_Header.size[1]) },
-                           { TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, asShort(32) },
-                           { TIFFTAG_COMPRESSION, TIFF_SHORT, asShort(COMPRESSION_NONE) },
-                           { TIFFTAG_PHOTOMETRIC, TIFF_SHORT, asShort(PHOTOMETRIC_MINISBLACK) },
-                           { TIFFTAG_STRIPOFFSETS, ofOffsets, Offset(m_FirstSample + page * m_PageBytes) },
-                           { TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, asShort(1) },
-                           { TIFFTAG_ROWSPERSTRIP, TIFF_LONG, asLong(m_Header.size[1]) },
-                           { TIFFTAG_STRIPBYTECOUNTS, ofOffsets, Offset(m_PageBytes) },
-                           { TIFFTAG_XRESOLUTION,
-                             TIFF_RATIONAL,
-                             Rational(m_Header.HasPitch() ? m_Unit / m_Header.placement.spacing[0] : 1) },
-                           { TIFFTAG_YRESOLUTION,
-                             TIFF_RATIONAL,
-                             Rational(m_Header.HasPitch() ? m_Unit / m_Header.placement.spacing[1] : 1) },
-                           { TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, asShort(RESUNIT_NONE) },
-                           { TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, asShort(SAMPLEFORMAT_IEEEFP) } };
+    const auto           asShort = [](std::uint16_t number) { return BytesOfNumber(number); };
+    const auto           asLong = [](std::size_t number) { return BytesOfNumber(static_cast<std::uint32_t>(number)); };
+    const auto           ofOffsets = m_IsBig ? TIFF_LONG8 : TIFF_LONG;
+    std::vector<TiffTag> tags{ { TIFFTAG_IMAGEWIDTH, TIFF_LONG, asLong(m_Header.size[0]) },
+                               { TIFFTAG_IMAGELENGTH, TIFF_LONG, asLong(m_Header.size[1]) },
+                               { TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, asShort(32) },
+                               { TIFFTAG_COMPRESSION, TIFF_SHORT, asShort(COMPRESSION_NONE) },
+                               { TIFFTAG_PHOTOMETRIC, TIFF_SHORT, asShort(PHOTOMETRIC_MINISBLACK) },
+                               { TIFFTAG_STRIPOFFSETS, ofOffsets, Offset(m_FirstSample + page * m_PageBytes) },
+                               { TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, asShort(1) },
+                               { TIFFTAG_ROWSPERSTRIP, TIFF_LONG, asLong(m_Header.size[1]) },
+                               { TIFFTAG_STRIPBYTECOUNTS, ofOffsets, Offset(m_PageBytes) },
+                               { TIFFTAG_XRESOLUTION,
+                                 TIFF_RATIONAL,
+                                 Rational(m_Header.HasPitch() ? m_Unit / m_Header.placement.spacing[0] : 1) },
+                               { TIFFTAG_YRESOLUTION,
+                                 TIFF_RATIONAL,
+                                 Rational(m_Header.HasPitch() ? m_Unit / m_Header.placement.spacing[1] : 1) },
+                               { TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, asShort(RESUNIT_NONE) },
+                               { TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, asShort(SAMPLEFORMAT_IEEEFP) } };
     if (page == 0)
     {
       tags.insert(tags.begin() + 5, { TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, Description() }); // they go by number
+      tags.insert(tags.end(), m_GeoTags.begin(), m_GeoTags.end());
     }
     return tags;
   }
@@ -141,15 +136,15 @@ private:
   std::string
   Directory(std::size_t page, std::uint64_t at) const
   {
-    const std::vector<Tag> tags = TagsOf(page);
-    const std::size_t      field = Offset(0).size();
+    const std::vector<TiffTag> tags = TagsOf(page);
+    const std::size_t          field = Offset(0).size();
     std::string entries = m_IsBig ? Offset(tags.size()) : BytesOfNumber(static_cast<std::uint16_t>(tags.size()));
     const std::uint64_t end = at + entries.size() + tags.size() * (4 + 2 * field) + field;
     std::string         outside;
-    for (Tag tag : tags)
+    for (TiffTag tag : tags)
     {
       entries += BytesOfNumber(tag.number) + BytesOfNumber<std::uint16_t>(tag.type) +
-                 Offset(tag.type == TIFF_ASCII ? tag.values.size() : 1);
+                 Offset(tag.values.size() / TIFFDataWidth(tag.type));
       const bool fits = tag.values.size() <= field;
       tag.values.resize((tag.values.size() + field - 1) / field * field);
       entries += fits ? tag.values : Offset(end + outside.size());
@@ -160,11 +155,13 @@ private:
     return entries + Offset(page + 1 < m_Header.size[2] ? next : 0) + outside;
   }
 
-  SeriesHeader  m_Header;
-  std::uint64_t m_PageBytes;
-  double        m_Unit; ///< of the pixel size, in millimetres
-  bool          m_IsBig{};
-  std::uint64_t m_FirstSample{};
+  SeriesHeader         m_Header;
+  Notes                m_Notes{ NotesToStore(m_Header, false) };
+  std::vector<TiffTag> m_GeoTags{ ExtractGeoTiff(m_Notes) };
+  std::uint64_t        m_PageBytes;
+  double               m_Unit; ///< of the pixel size, in millimetres
+  bool                 m_IsBig{};
+  std::uint64_t        m_FirstSample{};
 };
 } // namespace
 

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsGeoTiff_h
+#define itkOpticsGeoTiff_h
+
+#include "IO/Formats/Tiff/TiffPages.h"
+
+#include <tiff.h>
+
+/** GeoTIFF's tags travel as notes, so that a result on the same grid lies on the map where its input did. */
+namespace itk::optics::io
+{
+struct TiffTag
+{
+  std::uint16_t number;
+  TIFFDataType  type;
+  std::string   values; ///< as memory has them
+};
+
+/** Takes the first page's tags into the notes, and makes the pixels NaN that GDAL's tag marks as no data. */
+void
+TakeGeoTiff(TiffPages & pages, Raster & raster);
+
+/** Takes those notes out, and returns their tags by rising number. */
+std::vector<TiffTag>
+ExtractGeoTiff(Notes & notes);
+} // namespace itk::optics::io
+
+#endif

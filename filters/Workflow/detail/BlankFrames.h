@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsBlankFrames_h
+#define itkOpticsBlankFrames_h
+
+#include "Core/detail/SeriesInput.h"
+
+namespace itk::optics
+{
+/** Tells the frames of a series in which the shutter was closed, or a beam blocked, from those that are only dim. */
+class BlankFrames
+{
+public:
+  static constexpr const char * Cause = "there is no light or no fringe, as when the shutter is closed";
+
+  /** Takes the liveliest of the first, the middle and the last set of so many slices as the yardstick. With `keeps`,
+   * the earlier yardstick competes too. */
+  void
+  Measure(const SeriesInput & input, std::size_t slices, bool keeps);
+
+  /** A frame with `fringes` is blank once it has lost them; any other must be dark as well. */
+  bool
+  IsBlank(const Plane & frame, bool fringes) const;
+
+private:
+  struct Texture
+  {
+    double mean{};
+    double deviation{};
+    double correlation{}; ///< the greatest, in size, with the pixels one and two further along each axis
+  };
+
+  static Texture
+  TextureOf(const Plane & frame);
+
+  Texture     m_Yardstick;
+  std::string m_Measured; ///< the input's stamp
+};
+} // namespace itk::optics
+
+#endif

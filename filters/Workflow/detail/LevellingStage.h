@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsLevellingStage_h
+#define itkOpticsLevellingStage_h
+
+#include "Phase/detail/Background.h"
+#include "Workflow/detail/FrameLoader.h"
+
+namespace itk::optics
+{
+/** How a workflow levels its unwrapped phase. */
+struct Levelling
+{
+  enum class WithoutBackground : std::uint8_t
+  {
+    Accept,
+    Warn,
+    Refuse
+  };
+
+  BackgroundModel   model;
+  WithoutBackground otherwise{};
+  bool              choosesSign{}; ///< the recording cannot tell the phase from its negative
+  bool              isInLine{};    ///< twin-image removal has made the field, which is right only up to pi
+};
+
+/** Puts the background of each frame at zero, and the objects above it. The frames must come in their order. */
+class LevellingStage
+{
+public:
+  explicit LevellingStage(SeriesEngine & engine)
+    : m_Engine(engine)
+  {}
+
+  void
+  Prepare(const Levelling & levelling)
+  {
+    m_Levelling = levelling;
+  }
+
+  /** Forgets the earlier frames. */
+  void
+  Restart();
+
+  /** `field` shows where there is light, and `mask` where the background is; each may be null. Throws BadFrame. */
+  const DeviceReal *
+  Level(const DeviceReal & phase, const DeviceField * field, const MaskImage * mask, std::size_t frame);
+
+private:
+  /** By the public filter, for a model of one order or a mask. */
+  const DeviceReal *
+  Fitted(const DeviceReal & phase, const MaskImage * mask, Background & background);
+
+  /** Chooses the sign, and checks an in-line object. */
+  void
+  LookAtObjects(const Plane & levelled, const Plane & light, const Lattice & lattice, double residual);
+
+  Plane
+  Overwrite(DeviceReal & result, const DeviceReal & like) const;
+
+  PhaseKernels &
+  Kernels()
+  {
+    return m_Kernels.For(m_Engine.data.device, m_Engine.data.host);
+  }
+
+  SeriesEngine &            m_Engine;
+  Levelling                 m_Levelling;
+  std::optional<Background> m_Earlier;
+  std::optional<bool>       m_Negates; ///< once a frame has shown objects
+  BackgroundSampler         m_Sampler;
+  KernelCache<PhaseKernels> m_Kernels;
+  Buffer                    m_Totals;
+  DeviceReal::Pointer       m_Levelled{ DeviceReal::New() };
+  DeviceReal::Pointer       m_Negated{ DeviceReal::New() };
+};
+} // namespace itk::optics
+
+#endif

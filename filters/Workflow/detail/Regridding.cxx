@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Workflow/detail/Regridding.h"
+
+#include <numeric>
+
+namespace itk::optics
+{
+Regridding::Regridding(const SeriesHeader & from, const SeriesHeader & to)
+  : m_From{ from.size[0], from.size[1], from.SlicesPerVolume() }
+  , m_To{ to.size[0], to.size[1], to.SlicesPerVolume() }
+{
+  // A single slice holds for all depths.
+  for (std::size_t axis = 0; axis < (m_From[2] > 1 ? 3U : 2U); ++axis)
+  {
+    const auto along = [&](const std::array<double, 3> & vector) {
+      return std::inner_product(vector.begin(), vector.end(), from.placement.axes[axis].begin(), 0.0) /
+             from.placement.spacing[axis];
+    };
+    for (std::size_t other = 0; other < 3; ++other)
+    {
+      m_Matrix[axis][other] = along(to.placement.axes[other]) * to.placement.spacing[other];
+    }
+    m_Matrix[axis][3] = along(to.placement.origin) - along(from.placement.origin);
+  }
+}
+
+std::optional<std::size_t>
+Regridding::Source(const Index & pixel) const
+{
+  std::size_t at = 0;
+  for (std::size_t axis = 3; axis-- > 0;)
+  {
+    const double place =
+      std::floor(std::inner_product(pixel.begin(),
+                                    pixel.end(),
+                                    m_Matrix[axis].begin(),
+                                    m_Matrix[axis][3] + 0.5,
+                                    std::plus<>(),
+                                    [](std::size_t index, double step) { return static_cast<double>(index) * step; }));
+    if (std::isnan(place) || place < 0 || place >= static_cast<double>(m_From[axis]))
+    {
+      return {};
+    }
+    at = at * m_From[axis] + static_cast<std::size_t>(place);
+  }
+  return at;
+}
+
+double
+Regridding::Cover() const
+{
+  constexpr std::size_t side = 16;
+  double                inside = 0;
+  for (std::size_t i = 0; i < side * side * side; ++i)
+  {
+    const auto along = [&](std::size_t axis, std::size_t step) {
+      return (2 * (step % side) + 1) * m_To[axis] / (2 * side);
+    };
+    inside += Source({ along(0, i), along(1, i / side), along(2, i / side / side) }) ? 1 : 0;
+  }
+  return inside / (side * side * side);
+}
+
+bool
+Regridding::KeepsIndices() const
+{
+  bool keeps = m_From[0] == m_To[0] && m_From[1] == m_To[1] && (m_From[2] == m_To[2] || m_From[2] == 1);
+  for (std::size_t corner = 0; corner < 8; ++corner)
+  {
+    const Index pixel{ corner % 2 * (m_To[0] - 1), corner / 2 % 2 * (m_To[1] - 1), corner / 4 * (m_To[2] - 1) };
+    keeps = keeps && Source(pixel) == (pixel[2] % m_From[2] * m_To[1] + pixel[1]) * m_To[0] + pixel[0];
+  }
+  return keeps;
+}
+
+std::optional<Regridding>
+Regridding::Between(const SeriesHeader & from, const SeriesHeader & to)
+{
+  // An array that was saved without a thought of space has its first pixel at the origin.
+  const auto       isPlaced = [](const SeriesHeader & header) { return header.placement.origin != Placement().origin; };
+  const Regridding forth(from, to);
+  const double     cover = forth.Cover();
+  const double     coverBack = Regridding(to, from).Cover();
+  const bool       isReordered = cover == 1 && coverBack == 1 && from.placement.axes != to.placement.axes;
+  const bool       isOneSlice = to.SlicesPerVolume() == 1 && from.SlicesPerVolume() > 1; // its slices are frames
+  if (forth.KeepsIndices() || isOneSlice || !(isReordered || (isPlaced(from) && isPlaced(to))))
+  {
+    return {};
+  }
+  if (constexpr double nearlyAll = 0.8; cover < nearlyAll && coverBack < nearlyAll)
+  {
+    throw Error(Text(from.name,
+                     " and ",
+                     to.name,
+                     " lie in different places in space; resample it to that grid or, if its pixels match as they are "
+                     "stored, give it the other's header"));
+  }
+  return forth;
+}
+} // namespace itk::optics
