@@ -39,7 +39,10 @@ add_executable(
   Support/Scenes.cxx
   Support/SlowOptics.cxx
   Support/Trials.cxx
-  Workflows/StreamingTest.cxx)
+  Workflows/BurstFaultTest.cxx
+  Workflows/CellsTest.cxx
+  Workflows/StreamingTest.cxx
+  Workflows/UnwrappingTest.cxx)
 target_include_directories(optics-tests PRIVATE .)
 target_link_libraries(optics-tests PRIVATE ITKOptics GTest::gmock GTest::gtest)
 # The tests spend their time in the library, and compile much faster this way.
@@ -62,6 +65,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Commands/PhaseRecordingsTest.cxx
             Commands/ProgramTest.cxx
             Commands/RecordingsTest.cxx
+            Commands/SafeguardsTest.cxx
             Commands/SpeckleProgramTest.cxx
             IO/BurstFileTest.cxx
             IO/ImageFileTest.cxx

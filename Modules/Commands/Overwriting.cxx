@@ -42,13 +42,15 @@ RequireOwnFile(const Parameter & output, const Parameters & parameters, const Ar
 void
 RequireNotAnInput(const Table & table, const Arguments & arguments)
 {
-  const std::string & out = arguments.Word("OUT");
-  const std::string & last = arguments.Texts(table.input).back();
-  if (const std::string maker = io::MakerOf(out);
-      !maker.empty() && maker == io::MakerOf(last) && io::DifferInDigitsAlone(out, last))
+  const std::filesystem::path out = arguments.Word("OUT");
+  const auto &                inputs = arguments.Texts(table.input);
+  const std::filesystem::path last = inputs.back();
+  const bool isAlike = inputs.size() > 1 ? out.extension() == last.extension()
+                                         : io::DifferInDigitsAlone(io::Normalized(out), io::Normalized(last));
+  if (const std::string maker = io::MakerOf(out); isAlike && !maker.empty() && maker == io::MakerOf(last))
   {
-    throw UsageError("OUT would be " + out +
-                     ", which looks like one more input; name the output after them, or give --overwrite");
+    throw UsageError("OUT would be " + out.string() +
+                     ", which looks like one of the frames or bursts; name the output after them, or give --overwrite");
   }
 }
 } // namespace

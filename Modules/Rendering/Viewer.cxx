@@ -338,6 +338,7 @@ Viewer::Screenshot(io::SeriesFile & file) const
   SeriesHeader header;
   header.size = { width, height, 3 };
   header.isColour = true;
+  header.notes[MakerKey] = Text(MakerPrefix, "view");
   file.Append(header, Plane::Dense(planes.data(), header.type, size[0], 3 * size[1]));
 }
 

@@ -98,15 +98,14 @@ private:
     filter.SetFallOff(m_Settings.GetFallOff());
     if (filter.GetSceneDistance() <= filter.GetFocalLength())
     {
-      throw UsageError(
-        Text("cannot image ",
-             m_Scene.name,
-             isGiven ? ": `SceneDistance`, " : ": its distance, ",
-             filter.GetSceneDistance(),
-             " mm, is at or inside the focal length, ",
-             filter.GetFocalLength(),
-             " mm; ",
-             isGiven ? "a bare number is in millimetres, so write metres as in 1.2m" : "give `SceneDistance`"));
+      throw UsageError(Text("cannot image ",
+                            m_Scene.name,
+                            isGiven ? ": `SceneDistance`, " : ": its distance, ",
+                            filter.GetSceneDistance(),
+                            " mm, is at or inside the focal length, ",
+                            filter.GetFocalLength(),
+                            " mm; ",
+                            isGiven ? "check its unit" : "give `SceneDistance`"));
     }
     findings.Set("fnumber", filter.GetFNumber());
     findings.Set("focal_length_mm", filter.GetFocalLength());
@@ -302,6 +301,7 @@ private:
     findings.Set("model", Text(model));
     m_Scene = m_Stages.Prepare(MainInput(), m_Settings.GetWavelengths());
     m_Scene.SetPitch(m_Settings.GetPixelPitch());
+    m_StatesPhotons = m_Scene.notes.erase(PhotonsKey) > 0;
     if (m_Scene.notes.erase(IrradianceKey) > 0 && m_Settings.GetIrradianceFormula() != CameraEnums::Irradiance::None)
     {
       findings.Warn(
@@ -322,14 +322,16 @@ private:
     Declare(Result, SceneStages::HeaderOf(image, m_Settings.GetQuantity()));
   }
 
-  /** A scene in watts or in counts looks like one in photons that is darker than any night, and has other colours. */
+  /** A scene in watts or in counts looks like one in photons that is darker than any night, and has other colours. Its
+   * bands come out right in any unit. */
   void
   RequireKnownUnit(const RealImage & scene) const
   {
     constexpr float leastPhotons = 1e8f; // some 1e-9 cd/m^2 if all bands have them
     const float *   pixels = scene.GetBufferPointer();
     const float *   end = pixels + scene.GetBufferedRegion().GetNumberOfPixels();
-    if (!m_Settings.HasSceneInWatts() && !m_Settings.HasMeanLuminance() &&
+    const bool      isSeen = m_Settings.GetQuantity() != Quantity::Spectral || m_Settings.GetMeasureLuminance();
+    if (isSeen && !m_StatesPhotons && !m_Settings.HasSceneInWatts() && !m_Settings.HasMeanLuminance() &&
         std::none_of(pixels, end, [](float value) { return value >= leastPhotons; }) &&
         std::any_of(pixels, end, [](float value) { return value > 0; }))
     {
@@ -386,6 +388,7 @@ private:
   CameraFilter *                m_Camera{};
   std::function<void()>         m_Report; ///< notes the model's own findings
   bool                          m_StaysOnDevice{};
+  bool                          m_StatesPhotons{};
 };
 } // namespace
 } // namespace optics

@@ -73,8 +73,8 @@ public:
   /** Those of a stack that has none; or those to resample a scene to, or to give a picture. */
   itkOpticsSettingMacro(Wavelengths, ValuesType, {});
 
-  /** The scene is in watts rather than photons a second. Unset, it is in photons, and is refused if it is far too
-   * dark for that. */
+  /** The scene is in watts rather than photons a second. Unset, it is in photons, and its colours are refused if it is
+   * far too dark for that. */
   itkOpticsOptionalMacro(SceneInWatts, bool);
   itkBooleanMacro(SceneInWatts);
 

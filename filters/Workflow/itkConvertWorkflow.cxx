@@ -104,6 +104,7 @@ private:
                             : PrepareSlices(input);
     header.SetPitch(m_Settings.GetPixelPitch());
     header.notes.erase(IrradianceKey);
+    header.notes.erase(PhotonsKey);
     header.time.volumes = header.time.isOfFiles && header.SlicesPerVolume() > 1 ? 1 : header.time.volumes;
     Declare(Result, header);
   }

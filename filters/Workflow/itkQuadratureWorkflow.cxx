@@ -131,7 +131,7 @@ private:
     }
     else if (m_Reference.Brightness().second <= m_Dark.Brightness().second)
     {
-      findings.Warn("the `ReferenceImage` frames are no brighter than the `DarkImage` ones");
+      throw Error("the `ReferenceImage` frames are no brighter than the `DarkImage` ones; are they swapped?");
     }
     m_Exposure = { std::max(
       { m_Signal.Brightness().first, m_Reference.Brightness().first, m_Dark.Brightness().first }) };
@@ -171,12 +171,17 @@ private:
     for (int camera = 0; camera < CameraCount; ++camera)
     {
       m_Loaders[camera].Open(mixed[camera], header, 1);
-      findings.Warn(
-        names.insert(mixed[camera].header.name).second ? "" : "`MixedImage` names the same file for two cameras");
+      if (!names.insert(mixed[camera].header.name).second)
+      {
+        throw UsageError("`MixedImage` names the same file for two cameras");
+      }
     }
     m_Signal.Open(*this, "SignalImage", header);
     m_Reference.Open(*this, "ReferenceImage", header);
     m_Dark.Open(*this, "DarkImage", header);
+    std::for_each(m_Dark.inputs.begin(), m_Dark.inputs.end(), [&](const SeriesInput & dark) {
+      RequireSameDepth(dark.header, header);
+    });
     m_Empty.Open(*this, "BackgroundImage", header);
     m_Background.Open(Input("Background"), header, 1, ReadAsField);
     if (!m_Empty.inputs.empty() && Input("Background"))

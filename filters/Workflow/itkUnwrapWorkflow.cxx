@@ -154,6 +154,14 @@ private:
                        (header.IsEightBit() ? "0,255" : "0,4095 or -4096,4095") +
                        ", or `Mask` any that stand for no data");
     }
+    const double span = values.most - values.least;
+    if (!m_Settings.HasInputRange() && values.steepest > 0.9 * span && !values.areWhole &&
+        (std::abs(span - 0.99) <= 0.011 || std::abs(span - 1.98) <= 0.021))
+    {
+      throw UsageError(
+        values.Describe(header) +
+        " and jumps between them, as turns or multiples of pi do; give the values of one period as `InputRange`");
+    }
   }
 
   /** In the input's own numbers. Null if there is none. */

@@ -156,7 +156,7 @@ TEST_F(Batch, ResumesOnlyWhatIsStillTrue)
   touch("empty.nrrd");
   expect(4);
   fs::remove(m_Folder / "out/f1.nrrd");
-  fs::resize_file(m_Folder / "out/f2.nrrd", 100);
+  fs::resize_file(m_Folder / "out/f2.nrrd", 1000);
   fs::resize_file(m_Folder / "out/.itk-optics/done/f3.nrrd.json", 100);
   expect(3);
   expect(4, "--distance 0.4mm");

@@ -134,7 +134,7 @@ using SingleFault = BatchFixture;
 TEST_F(SingleFault, CtrlCRemovesTheOutputThatIsBeingWritten)
 {
   WriteFrames(1, 1500);
-  m_Folder.Write("out.nii.gz", "earlier");
+  m_Folder.Write("out.nii.gz", EarlierResult);
   const auto     names = m_Folder.Names();
   RunningProgram program(m_Folder, Reconstruct + Text(" in/f1.nrrd out.nii.gz --output field"));
   ASSERT_TRUE(program.Await([&] {
@@ -144,7 +144,7 @@ TEST_F(SingleFault, CtrlCRemovesTheOutputThatIsBeingWritten)
   program.Signal(SIGINT);
   EXPECT_EQ(program.Wait().status, -SIGINT);
   EXPECT_EQ(m_Folder.Names(), names);
-  EXPECT_EQ(m_Folder.Read("out.nii.gz"), "earlier");
+  EXPECT_EQ(m_Folder.Read("out.nii.gz"), EarlierResult);
 }
 
 TEST_F(SingleFault, InputsBeyondTheLimitsAreRefusedUnderAMemoryCap)

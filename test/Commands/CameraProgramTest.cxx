@@ -168,10 +168,10 @@ TEST_F(CameraProgram, BadInputNamesTheFileAndTheCause)
   Succeed("simulate scene scene.mat --size 30,20");
   m_Folder.Write("empty.txt", "");
   m_Folder.Write("matrix.txt", "1 2\n3 4\n");
-  Fail("camera scene.mat out.nrrd --distance 1.2",
+  Fail("camera scene.mat out.nrrd --distance 1.2mm",
        2,
-       "scene.mat: --distance, 1.2 mm, is at or inside the focal length, 3.86275 mm; a bare number is in millimetres");
-  Fail("camera scene.mat out.nrrd --focal-length 4 --distance 4", 2, "at or inside the focal length");
+       "scene.mat: --distance, 1.2 mm, is at or inside the focal length, 3.86275 mm");
+  Fail("camera scene.mat out.nrrd --focal-length 4 --distance 4mm", 2, "at or inside the focal length");
   Fail("camera scene.mat out.nrrd --focal-length 0.004", 2, "is not plausible");
   Fail("camera scene.mat out.nrrd --lens lens.json --fov 10",
        2,

@@ -63,13 +63,7 @@ TEST_F(PhaseProgram, AStackIsAVolumeOrFrames)
 
   Succeed("unwrap in.tif out.nrrd --frames --mask mask.png --report report.json");
   EXPECT_EQ(Json()["frames"]["islands"], nlohmann::json(std::vector(6, 1)));
-  const auto result = Load();
-  EXPECT_GT(ShareOnWrongCycle(*result, *Draw(size, truth)), 0) << "the slices should have offsets of their own";
-  for (int z = 0; z < 6; ++z)
-  {
-    const auto slice = Draw(Flat, [&](int x, int y, int) { return result->GetPixel({ { x, y, z } }); });
-    EXPECT_EQ(ShareOnWrongCycle(*slice, *Draw(Flat, [&](int x, int y, int) { return truth(x, y, z); })), 0);
-  }
+  EXPECT_EQ(ShareOnWrongCycle(*Load(), *Draw(size, truth)), 0) << "each frame follows on from the last";
   Fail("unwrap in.tif out.png", 2, "cannot hold the 6 slices");
 }
 

@@ -89,7 +89,7 @@ TEST_F(Program, SpellingsOfTheSameOpticsAgree)
 {
   Simulate("raw.png");
   Succeed(std::string("hologram raw.png a.png") + Optics);
-  EXPECT_EQ(Succeed("hologram --wavelength=0.532\u00b5m raw.png b.PNG --pitch 40,40 --magnification 20 --distance "
+  EXPECT_EQ(Succeed("hologram --wavelength=0.532\u00b5m raw.png b.PNG --pitch 40um,40um --magnification 20 --distance "
                     "'0.15 cm' --pad_with Auto"),
             "method: angular\n");
   Succeed("hologram raw.png c.png --wavelength 798 --index 1.5 --pitch 2 --distance 1500um --method angular");
@@ -132,13 +132,26 @@ TEST_F(Program, BackgroundTakesTheChannelOfTheHologram)
   EXPECT_NEAR(Load("out.nrrd").real->GetPixel({ 1, 0, 0 }), 4, 1e-5);
 }
 
-TEST_F(Program, UndersamplingIsAWarning)
+TEST_F(Program, ADistanceBeyondAMethodsRangeIsPaddedForOrRefused)
 {
   Simulate("raw.nrrd");
-  const auto outcome = m_Folder.Run("hologram raw.nrrd out.png --wavelength 532 --distance 30 --report report.json");
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.err, ::testing::MatchesRegex("itk-optics: warning: [^\n]*valid from 0 to 1.908 mm[^\n]*\n"));
-  EXPECT_EQ(Report()["warnings"].size(), 1U);
+  Succeed("hologram raw.nrrd out.nrrd --wavelength 532 --distance 8 --output field --report report.json");
+  EXPECT_EQ(Report()["range_extended"], true);
+  Succeed("hologram raw.nrrd wide.nrrd --wavelength 532 --distance 8 --output field --padding 4 --report report.json");
+  EXPECT_EQ(Report()["range_extended"], false);
+  Succeed("hologram raw.nrrd wrapped.nrrd --wavelength 532 --distance 8 --output field --band-limit");
+  const auto errorOf = [&](const std::string & name) {
+    const auto field = ReadImage(m_Folder / name).complex;
+    const auto wide = ReadImage(m_Folder / "wide.nrrd").complex;
+    return std::inner_product(field->GetBufferPointer(),
+                              field->GetBufferPointer() + std::ptrdiff_t{ 256 } * 256,
+                              wide->GetBufferPointer(),
+                              0.0,
+                              std::plus<>(),
+                              [](auto a, auto b) { return std::norm(a - b); });
+  };
+  EXPECT_LT(errorOf("out.nrrd"), 0.01 * errorOf("wrapped.nrrd"));
+  Fail("hologram raw.nrrd out.png --wavelength 532 --distance 0.5 --method direct", 2, "use the angular spectrum");
 }
 
 TEST_F(Program, WrongUsageExitsWithTwo)
@@ -177,7 +190,7 @@ TEST_F(Program, BadFilesExitWithOneAndSpoilNothing)
   const std::vector<std::string> outputs{ "out.png", "out.nrrd", "out.mha", "out.nii", "out.nii.gz", "out.tif" };
   for (const std::string & output : outputs)
   {
-    m_Folder.Write(output, "earlier");
+    m_Folder.Write(output, EarlierResult);
     Fail("hologram raw.png " + output + Optics, 1, "cannot write " + output + ": File too large", "ulimit -f 8");
   }
   const std::string rest = std::string(" out.png --report report.json") + Optics;
@@ -192,7 +205,7 @@ TEST_F(Program, BadFilesExitWithOneAndSpoilNothing)
   Fail("hologram raw.png" + rest + "--backend cuda", 1, "CUDA was asked for, but", "export CUDA_VISIBLE_DEVICES=");
   for (const std::string & output : outputs)
   {
-    EXPECT_EQ(m_Folder.Read(output), "earlier");
+    EXPECT_EQ(m_Folder.Read(output), EarlierResult);
   }
 }
 

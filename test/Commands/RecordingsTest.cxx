@@ -4,6 +4,7 @@
 #include "Support/Devices.h"
 #include "Support/Files.h"
 #include "Support/ImageFiles.h"
+#include "Support/Phases.h"
 #include "itkIndexRange.h"
 
 #include <nlohmann/json.hpp>
@@ -79,6 +80,37 @@ protected:
 
   Folder m_Folder;
 };
+
+TEST_P(Recordings, ACellKeepsItsMassInATightCrop)
+{
+  const auto crop = [&](const std::string & name, int half) {
+    const auto whole = ReadImage(Recording("holograms/offaxis_cell/" + name + ".png")).real;
+    const auto part = Draw(MakeSize(2 * half, 2 * half, 1),
+                           [&](int x, int y, int) { return whole->GetPixel({ 104 - half + x, 98 - half + y, 0 }); });
+    WriteImage(m_Folder / (name + ".nrrd"), *part, 2);
+  };
+  // In picograms, within a circle round the cell: 633 nm, pixels of 0.107 um, and 0.18 um^3/pg.
+  const auto mass = [&](int half) {
+    const auto phase = ReadImage(m_Folder / "out.nrrd").real;
+    double     sum = 0;
+    for (const auto & index : ImageRegionIndexRange<3>(phase->GetBufferedRegion()))
+    {
+      sum += std::hypot(index[0] - half, index[1] - half) < 68 ? phase->GetPixel(index) : 0;
+    }
+    return sum * 0.633 / (2 * Pi) * 0.107 * 0.107 / 0.18;
+  };
+  for (const int half : { 98, 80, 76, 72, 68 })
+  {
+    crop("hologram", half);
+    crop("reference", half);
+    Process("hologram.nrrd --background reference.nrrd --offaxis --output unwrapped");
+    EXPECT_NEAR(mass(half) / 252, 1, 0.03) << half;
+    const auto alone =
+      m_Folder.Run(Text("hologram hologram.nrrd out.nrrd --offaxis --output unwrapped --backend ", GetParam()));
+    EXPECT_NEAR(mass(half) / 252, 1, 0.05) << half;
+    EXPECT_EQ(alone.status, half < 76 ? 1 : 0) << half << alone.err;
+  }
+}
 
 INSTANTIATE_TEST_SUITE_P(, Recordings, ::testing::Values("cpu", "cuda"), [](const auto & backend) {
   return backend.param == std::string("cpu") ? "CPU" : "GPU";

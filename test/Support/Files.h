@@ -10,6 +10,9 @@
 
 namespace itk::optics::test
 {
+/** What a file holds that passes for a result, and so may be replaced. */
+constexpr const char * EarlierResult = "made by itk-optics hologram";
+
 /** A temporary folder, with a space and an accent in its name. */
 class Folder
 {

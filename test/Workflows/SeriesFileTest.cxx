@@ -104,15 +104,15 @@ TEST_F(SeriesFiles, AFailureNamesItsFrameAndSpoilsNothing)
   Save(frames, "frames.nrrd");
   for (const std::string name : { "a.nrrd", "a.nii.gz", "a.fits", "a.tif", "a.npy" })
   {
-    m_Folder.Write(name, "earlier");
+    m_Folder.Write(name, EarlierResult);
     Fail("hologram frames.nrrd " + name + " --offaxis --output unwrapped --residues r.tif", 1, "frame 6: ");
-    EXPECT_EQ(m_Folder.Read(name), "earlier");
+    EXPECT_EQ(m_Folder.Read(name), EarlierResult);
   }
   const auto names = m_Folder.Names();
   EXPECT_THAT(ErrorOf([&] { Save(ToOpticalPath(frames, Backend::CPU)->GetOutput(), "a.tif"); }),
               AllOf(HasSubstr("frame 6: "), HasSubstr("x = 3, y = 4")));
   EXPECT_EQ(m_Folder.Names(), names);
-  EXPECT_EQ(m_Folder.Read("a.tif"), "earlier");
+  EXPECT_EQ(m_Folder.Read("a.tif"), EarlierResult);
 }
 
 TEST_F(SeriesFiles, AKeptWorkflowFollowsItsFiles)

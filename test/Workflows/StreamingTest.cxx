@@ -153,7 +153,7 @@ TEST_P(Streaming, ABadFrameIsNamedAndTheWorkflowGoesOn)
   workflow->SetBackend(GetBackend());
   workflow->SlicesAreFramesOn();
   EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("frame 2: "));
-  EXPECT_EQ(ErrorOf([&] { workflow->UpdateOnDevice(3); }), "");
+  EXPECT_EQ(ErrorOf([&] { workflow->UpdateOnDevice(1); }), "");
   workflow->SetInput(WrappedFrames(4));
   workflow->Update();
   EXPECT_THAT(SlicesOf(*workflow->GetOutput()),

@@ -78,6 +78,7 @@ Recognise(const std::string & path, const std::string & extension)
     return [=] {
       Raster raster = DecodeIsetScene(path);
       raster.notes.merge(NotesInText(start.substr(0, 116)));
+      raster.notes[PhotonsKey] = "";
       return raster;
     };
   }

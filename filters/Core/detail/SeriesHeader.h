@@ -25,6 +25,7 @@ constexpr const char * SlicesPerFrameKey = "slices_per_frame"; ///< 1 for a time
 constexpr const char * MakerKey = "software";                  ///< MakerPrefix, and the workflow's command
 constexpr const char * MakerPrefix = "made by itk-optics ";
 constexpr const char * ColourKey = "is_rgb";            ///< there if an image's slices are red, green and blue
+constexpr const char * PhotonsKey = "is_photons";       ///< there if a scene's format leaves no doubt of its unit
 constexpr const char * IrradianceKey = "is_irradiance"; ///< there if a scene's file says that it is an optical image
 
 /** FITS viewers show the first row at the bottom. Capture programs mark the other order with this card. */

@@ -355,7 +355,7 @@ ShiftModel::Estimate(const std::vector<float> & samples, const std::vector<std::
     }
     // Noise biases the shifts, and the more so the less the phase varies. These bounds keep that to a few degrees.
     if (!std::isless(best.unexplained, std::min(0.04, 0.3 * best.spread) * best.spread) ||
-        best.systematic > 4e-4 * best.spread)
+        best.systematic > std::pow(std::max(0.25 * best.spread, 0.005), 2) * best.spread)
     {
       throw BadFrame("the phase steps cannot be estimated: the phase varies too little across the frame; give "
                      "`PhaseSteps`, or tilt a beam by a fringe or more");

@@ -123,25 +123,24 @@ public:
     Background best;
     for (int order = std::min(model.leastOrder, 2); order <= model.mostOrder && HasEnoughFor(order); ++order)
     {
+      // A high order could bend into an object, so it goes on from what a lower one has found.
+      const bool              isRequired = order <= model.leastOrder;
       std::vector<Background> starts =
-        order <= 2 || order == model.leastOrder ? Starts(order, shape) : std::vector<Background>();
+        order <= 2 || (isRequired && !best.isSure) ? Starts(order, shape) : std::vector<Background>();
       if (best.score > 0)
       {
         starts.emplace_back(best).order = order;
       }
-      // Each further term costs a little of the score, unless it has to be there.
-      best.score *= order > model.leastOrder ? 1.15 : 0;
-      best.isSure = best.isSure && order > model.leastOrder;
-      const double raised = best.score;
+      constexpr double clearlyBetter = 1.15;
+      auto             toBeat = isRequired ? std::pair(false, 0.0) : std::pair(best.isSure, clearlyBetter * best.score);
       for (const Background & start : starts)
       {
-        Background found = Settled(start, model.isDrift, shape);
-        if (std::pair(found.isSure, found.score) > std::pair(best.isSure, best.score))
+        if (Background found = Settled(start, model.isDrift, shape); std::pair(found.isSure, found.score) > toBeat)
         {
+          toBeat = { found.isSure, found.score };
           best = std::move(found);
         }
       }
-      best.score /= best.score == raised ? 1.15 : 1;
     }
     return best.score > 0 ? best : Plain(model.leastOrder);
   }

@@ -83,16 +83,10 @@ HologramStages::ResolvePitch(bool needsPitch)
     }
     return;
   }
-  else if (needsPitch && stated > 1)
+  else if (needsPitch && stated > (m_Header.HasIntegers() ? 0.06 : 1)) // as a resolution for printing is
   {
     throw UsageError(
       Text(m_Header.name, " states a pixel pitch of ", stated, " mm, which is not plausible; give `PixelPitch`"));
-  }
-  else if (needsPitch && stated > 0.06 && m_Header.HasIntegers())
-  {
-    m_Engine.findings.Warn(Text("the pixel pitch is taken as the input's spacing, ",
-                                stated,
-                                " mm, which may be a resolution for printing; see `PixelPitch`"));
   }
   else if (m_Header.isCalibrated && magnification > 1 && stated < SmallestSensorPitch)
   {

@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: Apache-2.0
+// Dry mass from simulated dishes: crowded, drifting, the other way round, and with a bad frame.
+#include "Core/detail/SeriesInput.h"
+#include "Support/Devices.h"
+#include "Support/Phases.h"
+#include "itkFresnelPropagationImageFilter.h"
+#include "itkHologramWorkflow.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace itk::optics::test::dishes
+{
+namespace
+{
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr int Side = 384;
+
+/** Cells of 1.2 to 2.5 rad, strewn until they cover that share of the frame. */
+class Dish
+{
+public:
+  explicit Dish(double cover, unsigned int seed = 1)
+    : m_Phase(std::size_t{ Side } * Side)
+  {
+    std::mt19937 random(seed);
+    const auto   within = [&](double least, double most) {
+      return least + (most - least) * static_cast<double>(random()) / 0x1p32;
+    };
+    while (static_cast<double>(std::count_if(
+             m_Phase.begin(), m_Phase.end(), [](double phase) { return phase > 0.02; })) < cover * Side * Side)
+    {
+      const std::array cell{ within(-20, Side + 20), within(-20, Side + 20), within(30, 45), within(1.2, 2.5) };
+      for (int at = 0, y = 0; y < Side; ++y)
+      {
+        for (int x = 0; x < Side; ++x, ++at)
+        {
+          const double inside = 1 - (std::pow(x - cell[0], 2) + std::pow(y - cell[1], 2)) / (cell[2] * cell[2]);
+          m_Phase[at] = inside > 0 ? std::max(m_Phase[at], cell[3] * inside * std::sqrt(inside)) : m_Phase[at];
+        }
+      }
+    }
+  }
+
+  double
+  operator()(int x, int y) const
+  {
+    return m_Phase[y * Side + x];
+  }
+
+  /** The mass in a frame of a result, over the true one. */
+  double
+  MassIn(const RealImage & result, int frame = 0) const
+  {
+    double found = 0;
+    double truth = 0;
+    for (std::size_t at = 0; at < m_Phase.size(); ++at)
+    {
+      found += m_Phase[at] > 0.05 ? result.GetBufferPointer()[frame * m_Phase.size() + at] : 0;
+      truth += m_Phase[at] > 0.05 ? m_Phase[at] : 0;
+    }
+    return found / truth;
+  }
+
+private:
+  std::vector<double> m_Phase;
+};
+
+/** From -1 to 1. */
+double
+Across(int position)
+{
+  return 2.0 * position / Side - 1;
+}
+
+double
+Bowl(int x, int y)
+{
+  return Across(x) * Across(x) + Across(y) * Across(y);
+}
+
+/** Off-axis frames of a phase, with noise of about 0.015 rad. The other `way` has the other sideband. */
+Phase::Pointer
+Record(int frames, const Formula & phase, double way = 1, int seed = 0)
+{
+  return Draw(MakeSize(Side, Side, frames), [&](int x, int y, int frame) {
+    return 1000 + 800 * std::cos(phase(x, y, frame) - way * 2 * Pi * (0.23 * x + 0.19 * y)) +
+           35 * NoiseAt(x, y, frame, seed);
+  });
+}
+
+HologramWorkflow::Pointer
+Unwrapping(const DataObject * frames, Backend backend, const DataObject * reference = nullptr)
+{
+  auto workflow = HologramWorkflow::New();
+  workflow->SetInput(frames);
+  workflow->SetBackground(reference);
+  workflow->SetBackend(backend);
+  workflow->OffAxisOn();
+  workflow->SetQuantity(WorkflowEnums::Quantity::UnwrappedPhase);
+  return workflow;
+}
+
+/** Frames with those steps, in degrees. */
+HologramWorkflow::Pointer
+Shifting(const std::vector<double> &             steps,
+         const std::function<double(int, int)> & phase,
+         double                                  noise,
+         Backend                                 backend)
+{
+  auto workflow =
+    Unwrapping(Draw(MakeSize(Side, Side, steps.size()),
+                    [&](int x, int y, int k) {
+                      return 120 + 80 * std::cos(phase(x, y) + steps[k] * Pi / 180) + noise * NoiseAt(x, y, k);
+                    }),
+               backend);
+  workflow->OffAxisOff();
+  workflow->PhaseShiftOn();
+  return workflow;
+}
+
+ITK_OPTICS_ON_EACH_DEVICE(Cells);
+
+TEST_P(Cells, KeepTheirMassInACrowdedDishThatHasDriftedFromItsReference)
+{
+  const auto   reference = Record(1, [](int x, int y, int) { return 3 * Bowl(x, y); }, 1, 5);
+  unsigned int seed = 0;
+  for (const double cover : { 0.2, 0.7, 0.85, 0.9, 0.9, 0.9 })
+  {
+    const Dish dish(cover, ++seed);
+    const auto workflow =
+      Unwrapping(Record(1, [&](int x, int y, int) { return dish(x, y) + 3.4 * Bowl(x, y) + Across(x) + 2; }),
+                 GetBackend(),
+                 reference);
+    workflow->Update();
+    EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()), 1, 0.03) << seed;
+    EXPECT_NEAR(workflow->GetFindings().GetNumber("background_share"), 1 - cover, 0.05) << seed;
+    EXPECT_NEAR(workflow->GetFindings().GetNumber("background_residual_rad"), 0.02, 0.01) << seed;
+  }
+}
+
+TEST_P(Cells, WithoutAReferenceTheMassIsRightOrRefused)
+{
+  unsigned int seed = 10;
+  for (const double cover : { 0.3, 0.7, 0.8, 0.9, 0.95, 0.98, 0.999 })
+  {
+    const Dish dish(cover, ++seed);
+    const auto aberrated = [&](int x, int y, int) { return dish(x, y) + (5 + Across(x) + Bowl(x, y)) * Bowl(x, y); };
+    const auto workflow = Unwrapping(Record(1, aberrated), GetBackend());
+    if (const std::string error = ErrorOf([&] { workflow->Update(); }); error.empty())
+    {
+      EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()), 1, 0.05) << cover;
+    }
+    else
+    {
+      EXPECT_THAT(error, HasSubstr("give a `Background`"));
+      EXPECT_GT(cover, 0.75);
+    }
+  }
+}
+
+TEST_P(Cells, AConfluentLayerIsRefusedUnlessTheUserLevelsIt)
+{
+  const Dish dish(0.999);
+  const auto workflow = Unwrapping(Record(1, [&](int x, int y, int) { return dish(x, y); }),
+                                   GetBackend(),
+                                   Record(1, [](int, int, int) { return 0; }, 1, 5));
+  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("too little flat background"));
+  workflow->SetBackgroundOrder(0);
+  EXPECT_EQ(ErrorOf([&] { workflow->Update(); }), "");
+}
+
+TEST_P(Cells, EarlierFramesStandInForAReference)
+{
+  const std::array dishes{ Dish(0.3), Dish(0.6), Dish(0.8), Dish(0.9) };
+  const auto       growing = [&](int x, int y, int frame) {
+    return dishes[frame](x, y) + (4 + 0.1 * frame + 2 * Across(y) + 2 * Bowl(x, y)) * Bowl(x, y) +
+           frame * (1.3 + 0.3 * Across(x));
+  };
+  const auto workflow = Unwrapping(Record(4, growing), GetBackend());
+  workflow->Update();
+  for (int frame = 0; frame < 4; ++frame)
+  {
+    EXPECT_NEAR(dishes[frame].MassIn(*workflow->GetOutput(), frame), 1, 0.03) << frame;
+  }
+}
+
+TEST_P(Cells, ComeOutPositiveOnEitherSidebandUnlessItIsGiven)
+{
+  const Dish dish(0.3);
+  for (const double way : { 1, -1 })
+  {
+    // The first frame is empty, and decides nothing.
+    const auto workflow =
+      Unwrapping(Record(2, [&](int x, int y, int frame) { return frame * dish(x, y); }, way), GetBackend());
+    workflow->Update();
+    EXPECT_NEAR(dish.MassIn(*workflow->GetOutput(), 1), 1, 0.01);
+    EXPECT_EQ(workflow->GetFindings().GetNumber("phase_negated"), way < 0);
+    workflow->UseOppositeSidebandOn();
+    workflow->Update();
+    EXPECT_NEAR(dish.MassIn(*workflow->GetOutput(), 1), -way, 0.01);
+  }
+}
+
+TEST_P(Cells, AClosedShutterIsNaNAndNamedAndADimFrameIsNot)
+{
+  const Dish dish(0.3);
+  const auto lit = Record(5, [&](int x, int y, int) { return dish(x, y); });
+  const auto frames = Draw(MakeSize(Side, Side, 5), [&](int x, int y, int frame) {
+    return frame == 0 || frame == 2 ? 100 + 10 * NoiseAt(x, y, frame)
+                                    : lit->GetPixel({ x, y, frame }) * (frame == 3 ? 0.1 : 1);
+  });
+  const auto workflow = Unwrapping(frames, GetBackend());
+  workflow->Update();
+  EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(0, 2));
+  EXPECT_THAT(workflow->GetWarnings(), ElementsAre(HasSubstr("frames 0, 2 are NaN")));
+  EXPECT_EQ(CountNan(*workflow->GetOutput()), 2U * Side * Side);
+  for (const int frame : { 1, 3, 4 })
+  {
+    EXPECT_NEAR(dish.MassIn(*workflow->GetOutput(), frame), 1, 0.01);
+  }
+}
+
+TEST_P(Cells, PhaseShiftingLosesItsTiltAndFindsItsDirection)
+{
+  const Dish dish(0.4);
+  const auto tilted = [&](int x, int y) { return dish(x, y) + 7 * Across(x); };
+  const auto workflow = Shifting({ 0, -80, -190, -270 }, tilted, 2, GetBackend());
+  workflow->Update();
+  EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()), 1, 0.01);
+  EXPECT_NEAR(
+    workflow->GetFindings().GetNumber("step_residual"), 2.0 / 80 / 2, 0.003); // one of four dimensions is left
+  workflow->StepsRiseOn();
+  workflow->Update();
+  EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()), -1, 0.01);
+  workflow->SetPhaseSteps({ 0, Pi, Pi / 2, 3 * Pi / 2 });
+  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("depart from their phase steps"));
+}
+
+TEST_P(Cells, StepsWithoutTiltAreRightOrRefused)
+{
+  for (const std::vector<double> & steps : { std::vector<double>{ 0, 90, 180, 270 }, { 0, 120, 240 } })
+  {
+    for (const double peak : { 0.5, 1.0, 1.5, 2.0, 3.0 })
+    {
+      const auto cell = [&](int x, int y) { return 0.6 + peak * std::exp(-8 * Bowl(x, y)); };
+      const auto workflow = Shifting(steps, cell, 1, GetBackend());
+      if (const std::string error = ErrorOf([&] { workflow->Update(); }); error.empty())
+      {
+        EXPECT_THAT(workflow->GetFindings().GetNumbers("steps_deg"),
+                    ::testing::Pointwise(::testing::DoubleNear(3), steps))
+          << peak;
+      }
+      else
+      {
+        EXPECT_THAT(error, HasSubstr("give `PhaseSteps`"));
+        EXPECT_LT(peak, 2);
+      }
+    }
+  }
+}
+
+TEST_P(Cells, AnInLineFrameGivesItsTruePhaseOrNone)
+{
+  const auto reconstruction = [&](double peak) {
+    const auto forward = FresnelPropagationImageFilter<PhaseField>::New();
+    forward->SetInput(Draw<PhaseField>(MakeSize(192, 192, 1), [&](int x, int y, int) {
+      return std::polar(1.0, peak * std::exp(-(std::pow(x - 96, 2) + std::pow(y - 96, 2)) / 30));
+    }));
+    forward->SetWavelength(532e-6);
+    forward->SetPixelPitch(1e-3);
+    forward->SetDistance(0.2);
+    forward->Update();
+    auto workflow =
+      Unwrapping(Draw(MakeSize(192, 192, 1),
+                      [&](int x, int y, int) { return std::norm(forward->GetOutput()->GetPixel({ x, y, 0 })); }),
+                 GetBackend());
+    workflow->OffAxisOff();
+    workflow->SetWavelength(532e-6);
+    workflow->SetPixelPitch(1e-3);
+    workflow->SetObjectDistance(0.2);
+    return workflow;
+  };
+  const auto weak = reconstruction(2);
+  EXPECT_THAT(ErrorOf([&] { weak->Update(); }), HasSubstr("only a fraction of the true phase"));
+  weak->SetTwinRemoval(HolographyEnums::Constraint::NonNegativePhase);
+  weak->Update();
+  EXPECT_NEAR(weak->GetOutput()->GetPixel({ 96, 96, 0 }), 2, 0.05);
+  const auto strong = reconstruction(4.5);
+  strong->SetTwinRemoval(HolographyEnums::Constraint::NonNegativePhase);
+  EXPECT_THAT(ErrorOf([&] { strong->Update(); }), HasSubstr("beyond pi"));
+}
+} // namespace
+} // namespace itk::optics::test::dishes

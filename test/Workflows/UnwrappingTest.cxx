@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: Apache-2.0
+// What the workflow adds to the plain filter: cliffs, thick slices, series, and masks that lie in space.
+#include "Core/detail/SeriesInput.h"
+#include "Support/Devices.h"
+#include "Support/Phases.h"
+#include "itkMinimumLpNormPhaseUnwrappingImageFilter.h"
+#include "itkUnwrapWorkflow.h"
+
+#include <gmock/gmock.h>
+
+namespace itk::optics::test::terrain
+{
+namespace
+{
+using ::testing::HasSubstr;
+
+UnwrapWorkflow::Pointer
+WorkflowOf(const DataObject * wrapped, Backend backend)
+{
+  auto workflow = UnwrapWorkflow::New();
+  workflow->SetInput(wrapped);
+  workflow->SetBackend(backend);
+  return workflow;
+}
+
+Phase::Pointer
+ByPlainFilter(const Phase * wrapped, Backend backend)
+{
+  const auto filter = MinimumLpNormPhaseUnwrappingImageFilter<Phase>::New();
+  filter->SetInput(wrapped);
+  filter->SetBackend(backend);
+  filter->Update();
+  return filter->GetOutput();
+}
+
+ITK_OPTICS_ON_EACH_DEVICE(UnwrappingWorkflow);
+
+TEST_P(UnwrappingWorkflow, FollowsCliffsRoundToTheirPasses)
+{
+  for (const auto size : { MakeSize(160, 260, 1), MakeSize(160, 130, 3) })
+  {
+    const auto truth = [](int x, int y, int) {
+      const auto scarp = [&](double row, int along) {
+        return (1 + std::tanh((y - row - 8 * std::sin(x / 25.0)) /
+                              (0.5 + 30 * std::pow(std::clamp((along - 115) / 45.0, 0.0, 1.0), 2)))) /
+               2;
+      };
+      return 4 * std::sin(x / 30.0 + y / 40.0) + 13 * scarp(65, x) - 11 * scarp(190, 159 - x);
+    };
+    const auto wrapped = DrawWrapped(size, [&](int x, int y, int z) {
+      return truth(x, y, z) + (std::abs(truth(x, y + 1, z) - truth(x, y - 1, z)) > 4 ? 0.9 : 0.1) * NoiseAt(x, y, z);
+    });
+    const auto workflow = WorkflowOf(wrapped, GetBackend());
+    workflow->Update();
+    EXPECT_GT(ShareOnWrongCycle(*ByPlainFilter(wrapped, GetBackend()), *Draw(size, truth)), 0.1);
+    EXPECT_LT(ShareOnWrongCycle(*workflow->GetOutput(), *Draw(size, truth)), 0.01);
+    EXPECT_LT(Incongruence(*workflow->GetOutput(), *wrapped), 1e-4);
+  }
+}
+
+TEST_P(UnwrappingWorkflow, InDenseNoiseItIsThePlainFilter)
+{
+  for (const double noise : { 0.7, 0.9, 1.1 })
+  {
+    const auto wrapped = DrawWrapped(
+      MakeSize(150, 120, 1), [&](int x, int y, int z) { return Hills(x, y, z) / 2 + noise * NoiseAt(x, y, z); });
+    const auto workflow = WorkflowOf(wrapped, GetBackend());
+    workflow->Update();
+    EXPECT_EQ(ValuesOf(*workflow->GetOutput()), ValuesOf(*ByPlainFilter(wrapped, GetBackend()))) << noise;
+  }
+}
+
+TEST_P(UnwrappingWorkflow, TrustsStepsBetweenThickSlicesLess)
+{
+  // A bump that is gentle within a slice, and steps by more than pi from one to the next.
+  const auto size = MakeSize(64, 64, 10);
+  const auto truth = [](int x, int y, int z) {
+    return 14 * std::exp(-(std::pow(x - 32, 2) + std::pow(y - 32, 2)) / 150 - std::pow(z - 5, 2) / 1.5);
+  };
+  const auto wrapped = DrawWrapped(size, truth);
+  wrapped->SetSpacing(MakeVector(1.5, 1.5, 6.0));
+  const auto workflow = WorkflowOf(wrapped, GetBackend());
+  workflow->Update();
+  EXPECT_GT(ShareOnWrongCycle(*ByPlainFilter(wrapped, GetBackend()), *Draw(size, truth)), 0.005);
+  EXPECT_EQ(ShareOnWrongCycle(*workflow->GetOutput(), *Draw(size, truth)), 0);
+}
+
+TEST_P(UnwrappingWorkflow, EchoesFollowOnThroughNoiseAndAFrameOfNoise)
+{
+  // The tissue is a fifth of the image, and rises by 2 rad from echo to echo.
+  const auto size = MakeSize(80, 80, 8);
+  const auto isTissue = [](int x, int y, int) { return std::hypot(x - 30, y - 40) < 20; };
+  const auto truth = [](int x, int y, int echo) { return 0.02 * (x - 30 + y - 40) * (echo + 1) + 1.2 * echo; };
+  const auto wrapped = DrawWrapped(size, [&](int x, int y, int echo) {
+    return truth(x, y, echo) + (isTissue(x, y, 0) && echo != 4 ? 0.05 : 50) * NoiseAt(x, y, echo);
+  });
+  const auto workflow = WorkflowOf(wrapped, GetBackend());
+  workflow->SlicesAreFramesOn();
+  workflow->Update();
+  const Phase & result = *workflow->GetOutput();
+  for (const int echo : { 1, 2, 3, 5, 6, 7 })
+  {
+    EXPECT_NEAR(result.GetPixel({ 30, 40, echo }) - result.GetPixel({ 30, 40, 0 }), 1.2 * echo, 0.3) << echo;
+  }
+  EXPECT_THAT(workflow->GetWarnings(), ::testing::IsEmpty()) << "noise that never rests is no failure to converge";
+
+  const auto last = WorkflowOf(wrapped, GetBackend());
+  last->SlicesAreFramesOn();
+  last->UpdateOutputInformation();
+  last->GetOutput()->SetRequestedRegion({ MakeIndex(0, 0, 7), MakeSize(80, 80, 1) });
+  last->Update();
+  EXPECT_EQ(last->GetOutput()->GetPixel({ 30, 40, 7 }), result.GetPixel({ 30, 40, 7 }));
+}
+
+TEST_P(UnwrappingWorkflow, MatchesAMaskInSpace)
+{
+  const auto size = MakeSize(24, 16, 10);
+  const auto isInside = [](int x, int y, int z) { return x > 6 && y < 11 && z > 2; };
+  const auto wrapped = DrawWrapped(size, Hills);
+  wrapped->SetSpacing(MakeVector(2.0, 3.0, 4.0));
+  wrapped->SetOrigin(MakePoint(-20.0, 5.0, 7.0));
+  const auto workflow = WorkflowOf(wrapped, GetBackend());
+  const auto expectMatch = [&](const PhaseMask * mask) {
+    workflow->SetMask(mask);
+    workflow->Update();
+    const auto kept =
+      Draw(size, [&](int x, int y, int z) { return !std::isnan(workflow->GetOutput()->GetPixel({ x, y, z })); });
+    EXPECT_EQ(ValuesOf(*kept), ValuesOf(*Draw(size, isInside)));
+  };
+  expectMatch(Draw<PhaseMask>(size, isInside)); // it says nothing of space
+
+  // Stored along z, then backwards along x, then along y.
+  const auto turned =
+    Draw<PhaseMask>(MakeSize(10, 24, 16), [&](int z, int x, int y) { return isInside(23 - x, y, z); });
+  turned->SetSpacing(MakeVector(4.0, 2.0, 3.0));
+  turned->SetOrigin(MakePoint(26.0, 5.0, 7.0));
+  turned->SetDirection(
+    PhaseMask::DirectionType(vnl_matrix<double>(std::array<double, 9>{ 0, -1, 0, 0, 0, 1, 1, 0, 0 }.data(), 3, 3)));
+  expectMatch(turned);
+
+  turned->SetOrigin(MakePoint(500.0, 5.0, 7.0));
+  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("lie in different places"));
+}
+
+TEST_P(UnwrappingWorkflow, WholeDegreesHaveAPeriodOf360AndTurnsAreNotTakenForRadians)
+{
+  const auto size = MakeSize(200, 4, 1);
+  const auto degrees =
+    WorkflowOf(Draw<Image<short, 3>>(size, [](int x, int, int) { return std::remainder(20 * x, 360); }), GetBackend());
+  degrees->SetInputRange(-180, 180);
+  degrees->Update();
+  EXPECT_NEAR(
+    degrees->GetOutput()->GetPixel({ 199, 0, 0 }) - degrees->GetOutput()->GetPixel({ 0, 0, 0 }), 199 * Pi / 9, 1e-4);
+
+  const auto turns =
+    WorkflowOf(Draw(size, [](int x, int, int) { return std::remainder(0.0371 * x, 1); }), GetBackend());
+  EXPECT_THAT(ErrorOf([&] { turns->Update(); }), HasSubstr("as turns or multiples of pi do"));
+}
+} // namespace
+} // namespace itk::optics::test::terrain
