@@ -74,7 +74,7 @@ Invocation::Claim(const std::string & path)
 {
   if (!IsInBatch()) // which has its records too
   {
-    RequireReplaceable(path, arguments);
+    RequireReplaceable(path, m_Command.name, arguments);
   }
   m_Claimed.push_back(path);
 }

@@ -45,8 +45,14 @@ RequireNotAnInput(const Table & table, const Arguments & arguments)
   const std::filesystem::path out = arguments.Word("OUT");
   const auto &                inputs = arguments.Texts(table.input);
   const std::filesystem::path last = inputs.back();
-  const bool isAlike = inputs.size() > 1 ? out.extension() == last.extension()
-                                         : io::DifferInDigitsAlone(io::Normalized(out), io::Normalized(last));
+  const auto                  hasDigits = [](const std::filesystem::path & path) {
+    return path.stem().string().find_first_of("0123456789") != std::string::npos;
+  };
+  const std::string outName = io::Normalized(out);
+  const std::string lastName = io::Normalized(last);
+  const bool        isAlike = (out.extension() == last.extension() && out.parent_path() == last.parent_path() &&
+                               outName.size() == lastName.size()) ||
+                              (hasDigits(out) && hasDigits(last) && io::DifferInDigitsAlone(outName, lastName));
   if (const std::string maker = io::MakerOf(out); isAlike && !maker.empty() && maker == io::MakerOf(last))
   {
     throw UsageError("OUT would be " + out.string() +
@@ -72,13 +78,20 @@ RequireOutputsApart(const Table & table, const Arguments & arguments)
 }
 
 void
-RequireReplaceable(const std::string & path, const Arguments & arguments)
+RequireReplaceable(const std::string & path, const std::string & command, const Arguments & arguments)
 {
   std::error_code ignored;
-  if (!arguments.Has("overwrite") && std::filesystem::is_regular_file(path, ignored) &&
-      std::filesystem::file_size(path, ignored) > 0 && io::MakerOf(path).empty())
+  if (arguments.Has("overwrite") || !std::filesystem::is_regular_file(path, ignored) ||
+      std::filesystem::file_size(path, ignored) == 0)
   {
-    throw Error(path + " exists, and is not a result of itk-optics; name another output, or give --overwrite");
+    return;
+  }
+  if (const std::string maker = io::MakerOf(path); maker.empty() || (maker == "convert" && command != maker))
+  {
+    throw Error(Text(path,
+                     " exists, and is ",
+                     maker.empty() ? "not a result of itk-optics" : "a converted recording",
+                     "; name another output, or give --overwrite"));
   }
 }
 

@@ -14,9 +14,10 @@ namespace itk::optics::cli
 void
 RequireOutputsApart(const Table & table, const Arguments & arguments);
 
-/** Throws an Error unless there is no such file, or it is empty or a result, or --overwrite is given. */
+/** Throws an Error unless there is no such file, or it is empty or a result, or --overwrite is given. What convert
+ * wrote is a result only to convert. */
 void
-RequireReplaceable(const std::string & path, const Arguments & arguments);
+RequireReplaceable(const std::string & path, const std::string & command, const Arguments & arguments);
 
 /** Throws a UsageError if the file is among those that were read, as a header's data file is. A result may have
  * been opened just to be left out. */

@@ -86,7 +86,13 @@ void
 RunSpeckle(Invocation & invocation)
 {
   RunWorkflow(invocation);
-  if (const OpticsFindings & found = invocation.findings; found.Has("d_over_r0"))
+  const OpticsFindings & found = invocation.findings;
+  if (found.GetNumber("bad_pixels") + found.GetNumber("bad_lines") > 0)
+  {
+    invocation.Say(
+      Text("bad pixels mended: ", found.GetNumber("bad_pixels"), ", bad lines: ", found.GetNumber("bad_lines")));
+  }
+  if (found.Has("d_over_r0"))
   {
     invocation.Say(
       Text(std::setprecision(3),

@@ -17,7 +17,9 @@ namespace
 void
 RequireFloatsHold(const Plane & stored, const SeriesHeader & header, bool keepsIntegers)
 {
-  if (stored.type != PixelType::Float64 && stored.type != PixelType::Int32 && stored.type != PixelType::UInt32)
+  const bool roundsIntegers = keepsIntegers && stored.type == PixelType::Float32; // on reading
+  if (stored.type != PixelType::Float64 && stored.type != PixelType::Int32 && stored.type != PixelType::UInt32 &&
+      !roundsIntegers)
   {
     return;
   }
@@ -34,7 +36,8 @@ RequireFloatsHold(const Plane & stored, const SeriesHeader & header, bool keepsI
       double greatest = 0;
       std::for_each_n(stored.Row<decltype(type)>(0), header.Area(), [&](double value) {
         greatest = std::isfinite(value) ? std::max(greatest, std::abs(value)) : greatest;
-        if (greatest > FLT_MAX || (keepsIntegers && std::isfinite(value) && static_cast<float>(value) != value))
+        if (greatest >= (roundsIntegers ? 0x1p24 : FLT_MAX * (1 + 1e-9)) ||
+            (keepsIntegers && std::isfinite(value) && static_cast<float>(value) != value))
         {
           refuse(value);
         }

@@ -88,7 +88,7 @@ private:
 
   /** An unwrapped phase is levelled in place of that. */
   Levelling
-  ChooseLevelling() const
+  ChooseLevelling()
   {
     using Otherwise = Levelling::WithoutBackground;
     const bool hasReference = Input("Background") && !m_Holograms.IsInLine();
@@ -97,9 +97,15 @@ private:
     const bool mayTilt = hasReference || (m_Holograms.IsPhaseShifted() && !m_Settings.HasFlattening() && !isDiffuse);
     const int  order = std::max(
       { static_cast<int>(m_Flattening) - 1, mayTilt ? 1 : 0, static_cast<int>(m_Settings.GetBackgroundOrder()) });
-    Levelling levelling{
-      { order, order, hasReference }, Otherwise::Accept, m_Holograms.IsSignOpen() && !isDiffuse, m_Holograms.IsInLine()
-    };
+    Levelling levelling{ { order, order, hasReference }, Otherwise::Accept, m_Holograms.IsSignOpen() && !isDiffuse };
+    if (m_Holograms.IsInLine())
+    {
+      const double distance = std::abs(findings.GetNumber("distance_mm"));
+      const double source = m_Settings.GetSourceDistance();
+      levelling.fresnelLength = std::sqrt(m_Settings.GetWavelength() / m_Settings.GetRefractiveIndex() * distance *
+                                          (source > 0 ? 1 - distance / source : 1));
+    }
+    levelling.beam = hasReference ? m_Holograms.ReferenceField() : nullptr;
     if (m_Settings.HasBackgroundOrder() && m_Flattening == Flattening::Off)
     {
       levelling.model.leastOrder = levelling.model.mostOrder = static_cast<int>(m_Settings.GetBackgroundOrder());
@@ -116,6 +122,8 @@ private:
     }
     else if (m_Holograms.IsPhaseShifted())
     {
+      levelling.model.mostOrder = 2;
+      levelling.model.mayBeLens = true;
       levelling.otherwise = Otherwise::Warn;
     }
     return levelling;

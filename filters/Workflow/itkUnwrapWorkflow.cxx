@@ -156,7 +156,7 @@ private:
     }
     const double span = values.most - values.least;
     if (!m_Settings.HasInputRange() && values.steepest > 0.9 * span && !values.areWhole &&
-        (std::abs(span - 0.99) <= 0.011 || std::abs(span - 1.98) <= 0.021))
+        (std::abs(span - 0.975) <= 0.026 || std::abs(span - 1.95) <= 0.051))
     {
       throw UsageError(
         values.Describe(header) +

@@ -152,7 +152,7 @@ TEST_F(PhaseProgram, ScannerIntegersNeedTheirRange)
   EXPECT_THAT(m_Folder.Run("unwrap short.nii out.nrrd --range -4096,4095").err, HasSubstr("may be too wide"));
 
   Save("waves.nrrd", Draw(Flat, [](int x, int y, int z) { return std::remainder(Hills(x, y, z) / (2 * Pi), 1); }));
-  EXPECT_THAT(m_Folder.Run("unwrap waves.nrrd out.nrrd").err, HasSubstr("if they are not radians, give --range"));
+  Fail("unwrap waves.nrrd out.nrrd", 2, "as turns or multiples of pi do");
   Succeed("unwrap waves.nrrd out.nrrd --range -0.5,0.5");
   EXPECT_LT(Incongruence(*Load(), *Draw(Flat, Hills)), 1e-4);
 }

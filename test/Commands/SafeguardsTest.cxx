@@ -101,7 +101,17 @@ TEST_F(Safeguards, OnlyResultsAreReplacedWithoutBeingAskedTo)
     Succeed("convert h1.nrrd " + name);
   }
   Succeed("unwrap h?.nrrd --overwrite");
-  EXPECT_EQ(ValuesIn("h2.nrrd"), std::vector(16, 0.5f));
+  EXPECT_THAT(ValuesIn("h2.nrrd"), ::testing::Each(::testing::FloatEq(0.5f)));
+}
+
+TEST_F(Safeguards, AConvertedRecordingIsAResultOnlyToConvert)
+{
+  Record("h.nrrd");
+  Succeed("convert h.nrrd cell.tif");
+  Succeed("convert h.nrrd cell_b.tif");
+  Fail("unwrap cell*.tif", 1, "is a converted recording");
+  Succeed("convert cell.tif cell_b.tif stack.tif");
+  Succeed("convert cell.tif cell_b.tif stack.tif");
 }
 
 TEST_F(Safeguards, AHeadersDataFileIsNeverAnOutput)

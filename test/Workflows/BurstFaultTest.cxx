@@ -66,6 +66,12 @@ TEST_P(BurstFaults, CloudsAndSensorDefectsChangeNothing)
     { "cloud", [](double value, int, int, int frame) { return value * (frame < 25 ? 1 : 0.3); } },
     { "hot cluster", [](double value, int x, int y, int) { return value * (x / 2 == 40 && y / 2 == 33 ? 3 : 1); } },
     { "dead cluster", [](double value, int x, int y, int) { return x / 3 == 30 && y / 3 == 20 ? 0 : value; } },
+    { "cluster at the edge",
+      [](double value, int x, int y, int) { return value * (x / 2 == 40 && y / 2 == 1 ? 3 : 1); } },
+    { "black first row", [](double value, int, int y, int) { return y == 0 ? 0 : value; } },
+    { "rows close together", [](double value, int, int y, int) { return value * (y == 70 || y == 72 ? 0.9 : 1); } },
+    { "cosmic rays",
+      [](double value, int x, int y, int frame) { return value * (NoiseAt(x, y, frame, 9) > 3.5 ? 1.5 : 1); } },
     { "low row", [](double value, int, int y, int) { return value * (y == 70 ? 0.9 : 1); } },
     { "two high columns", [](double value, int x, int, int) { return value * (x / 2 == 45 ? 1.08 : 1); } },
     { "mosaic",
@@ -95,6 +101,41 @@ TEST_P(BurstFaults, SelectionGoesBySharpnessWhateverTheLight)
   workflow->Update();
   EXPECT_THAT(workflow->GetFindings().GetNumbers("used_frames"), ::testing::ElementsAre(0, 1, 10, 11, 20, 21));
   EXPECT_THAT(workflow->GetFindings().GetNumbers("dropped_frames"), ::testing::ElementsAre(17));
+}
+
+TEST_P(BurstFaults, SharpSteadyStarsAreNoHotClusters)
+{
+  const auto workflow = Stacking(Draw(MakeSize(128, 128, 20),
+                                      [](int x, int y, int frame) {
+                                        const double right = std::remainder(x + 0.3 * NoiseAt(0, 0, frame, 1), 25.3);
+                                        const double down = std::remainder(y + 0.3 * NoiseAt(0, 0, frame, 2), 25.3);
+                                        const double light =
+                                          200 + 4000 * std::exp(-(right * right + down * down) / 1.5);
+                                        return light + std::sqrt(light) * NoiseAt(x, y, frame);
+                                      }),
+                                 GetBackend());
+  workflow->Update();
+  EXPECT_EQ(workflow->GetFindings().GetNumber("bad_pixels"), 0);
+}
+
+TEST_P(BurstFaults, ADriftingLimbIsNoCloudAndAHalfDarkFrameIsDropped)
+{
+  const auto limb = Stacking(Draw(MakeSize(128, 128, 20),
+                                  [](int x, int y, int frame) {
+                                    return 100 + 1500 * std::erfc((std::hypot(x + 60 - frame, y - 64) - 110) / 3) +
+                                           3 * NoiseAt(x, y, frame);
+                                  }),
+                             GetBackend());
+  limb->Update();
+  EXPECT_NEAR(limb->GetOutput()->GetPixel({ 25, 64, 0 }), 3100, 5);
+  const auto torn =
+    Stacking(Draw(MakeSize(128, 128, 20),
+                  [](int x, int y, int frame) {
+                    return 500 + (frame == 7 && y >= 64 ? 0 : 3000 * Planet(x, y, frame, 2)) + 3 * NoiseAt(x, y, frame);
+                  }),
+             GetBackend());
+  torn->Update();
+  EXPECT_THAT(torn->GetFindings().GetNumbers("dropped_frames"), ::testing::ElementsAre(7));
 }
 
 TEST_P(BurstFaults, AMosaicOfManyColoursBecomesAnEvenGrey)

@@ -65,6 +65,19 @@ public:
     return found / truth;
   }
 
+  /** Of the frame, without the rim of four pixels where a field rings. */
+  double
+  ShareBelow(double most) const
+  {
+    double count = 0;
+    for (int y = 4; y < Side - 4; ++y)
+    {
+      count += static_cast<double>(std::count_if(
+        &m_Phase[y * Side + 4], &m_Phase[y * Side + Side - 4], [=](double phase) { return phase < most; }));
+    }
+    return count / (Side * Side);
+  }
+
 private:
   std::vector<double> m_Phase;
 };
@@ -137,7 +150,7 @@ TEST_P(Cells, KeepTheirMassInACrowdedDishThatHasDriftedFromItsReference)
                  reference);
     workflow->Update();
     EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()), 1, 0.03) << seed;
-    EXPECT_NEAR(workflow->GetFindings().GetNumber("background_share"), 1 - cover, 0.05) << seed;
+    EXPECT_NEAR(workflow->GetFindings().GetNumber("background_share"), dish.ShareBelow(0.05), 0.05) << seed;
     EXPECT_NEAR(workflow->GetFindings().GetNumber("background_residual_rad"), 0.02, 0.01) << seed;
   }
 }
@@ -205,6 +218,84 @@ TEST_P(Cells, ComeOutPositiveOnEitherSidebandUnlessItIsGiven)
   }
 }
 
+TEST_P(Cells, ASpeckInAnEmptyFrameDoesNotSettleTheSign)
+{
+  const Dish dish(0.3);
+  const auto speck = [](int x, int y) { return -0.6 * std::exp(-(std::pow(x - 60, 2) + std::pow(y - 70, 2)) / 30); };
+  const auto workflow =
+    Unwrapping(Record(2, [&](int x, int y, int frame) { return frame * dish(x, y) + speck(x, y); }), GetBackend());
+  workflow->Update();
+  EXPECT_NEAR(dish.MassIn(*workflow->GetOutput(), 1), 1, 0.01);
+  EXPECT_THAT(workflow->GetWarnings(), ElementsAre(HasSubstr("the sign changes at frame 1")));
+}
+
+TEST_P(Cells, ThinOnesAreNotTakenForARoughBackground)
+{
+  const Dish dish(0.85);
+  const auto workflow =
+    Unwrapping(Record(1, [&](int x, int y, int) { return std::sqrt(dish(x, y)) / 3; }), GetBackend());
+  workflow->Update();
+  const auto truth = Draw(MakeSize(Side, Side, 1), [&](int x, int y, int) { return std::sqrt(dish(x, y)) / 3; });
+  EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()) / dish.MassIn(*truth), 1, 0.03);
+}
+
+TEST_P(Cells, OfTwoFlatLevelsTheGivenSignTellsTheBackground)
+{
+  const auto terraces = [](int x, int y, int) {
+    return 0.5 + 0.5 * std::tanh(9 * std::sin(x / 20.0) * std::sin(y / 20.0));
+  };
+  const auto workflow = Unwrapping(Record(1, terraces), GetBackend());
+  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("two flat levels"));
+  workflow->SetSideband(MakeVector(-0.23 * Side, -0.19 * Side));
+  workflow->Update();
+  EXPECT_NEAR(workflow->GetOutput()->GetPixel({ 157, 157, 0 }), 1, 0.06);
+  EXPECT_NEAR(workflow->GetOutput()->GetPixel({ 220, 157, 0 }), 0, 0.06);
+}
+
+TEST_P(Cells, WhatAFieldStopHidesFromTheReferenceIsNoBackground)
+{
+  const auto cell = [](int x, int y) { return 3 * std::max(1 - 8 * Bowl(x, y), 0.0); };
+  const auto stopped = [&](double height, int seed) {
+    const auto open = Record(1, [&](int x, int y, int) { return height * (cell(x, y) + 0.5 * Across(x)); }, 1, seed);
+    return Draw(MakeSize(Side, Side, 1), [&](int x, int y, int) {
+      const double light = 0.5 * std::erfc(40 * (Bowl(x, y) - 0.45));
+      return 1000 + light * (open->GetPixel({ x, y, 0 }) - 1000) + 5 * NoiseAt(x, y, 1, seed);
+    });
+  };
+  const auto workflow = Unwrapping(stopped(1, 0), GetBackend(), stopped(0, 5));
+  workflow->Update();
+  EXPECT_NEAR(workflow->GetOutput()->GetPixel({ Side / 2, Side / 2, 0 }), 3, 0.06);
+  EXPECT_NEAR(workflow->GetOutput()->GetPixel({ Side / 4, Side / 2, 0 }), 0, 0.06);
+}
+
+TEST_P(Cells, ABlockedObjectBeamIsABadFrame)
+{
+  const auto lit = Record(3, [](int, int, int) { return 0; });
+  const auto workflow =
+    Unwrapping(Draw(MakeSize(Side, Side, 3),
+                    [&](int x, int y, int frame) {
+                      return frame == 1 ? 1500 * std::exp(-Bowl(x, y)) + 35 * NoiseAt(x, y, 1) + 20 * NoiseAt(x, 0, 2)
+                                        : lit->GetPixel({ x, y, frame });
+                    }),
+               GetBackend());
+  workflow->Update();
+  EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(1));
+}
+
+TEST_P(Cells, PhaseShiftingLosesTheCurvatureUnderCellsButKeepsALens)
+{
+  const Dish dish(0.2);
+  const auto cells =
+    Shifting({ 0, 90, 180, 270 }, [&](int x, int y) { return dish(x, y) + 3 * Bowl(x, y); }, 2, GetBackend());
+  cells->Update();
+  EXPECT_NEAR(dish.MassIn(*cells->GetOutput()), 1, 0.01);
+  const auto lens = Shifting({ 0, 90, 180, 270 }, [](int x, int y) { return 3 * Bowl(x, y); }, 2, GetBackend());
+  lens->StepsRiseOn();
+  lens->Update();
+  const auto at = [&](int x) { return lens->GetOutput()->GetPixel({ x, Side / 2, 0 }); };
+  EXPECT_NEAR(at(Side / 4) + at(3 * Side / 4) - 2 * at(Side / 2), 1.5, 0.15);
+}
+
 TEST_P(Cells, AClosedShutterIsNaNAndNamedAndADimFrameIsNot)
 {
   const Dish dish(0.3);
@@ -265,10 +356,10 @@ TEST_P(Cells, StepsWithoutTiltAreRightOrRefused)
 
 TEST_P(Cells, AnInLineFrameGivesItsTruePhaseOrNone)
 {
-  const auto reconstruction = [&](double peak) {
+  const auto reconstruction = [&](double peak, double spread = 30) {
     const auto forward = FresnelPropagationImageFilter<PhaseField>::New();
     forward->SetInput(Draw<PhaseField>(MakeSize(192, 192, 1), [&](int x, int y, int) {
-      return std::polar(1.0, peak * std::exp(-(std::pow(x - 96, 2) + std::pow(y - 96, 2)) / 30));
+      return std::polar(1.0, peak * std::exp(-(std::pow(x - 96, 2) + std::pow(y - 96, 2)) / spread));
     }));
     forward->SetWavelength(532e-6);
     forward->SetPixelPitch(1e-3);
@@ -292,6 +383,9 @@ TEST_P(Cells, AnInLineFrameGivesItsTruePhaseOrNone)
   const auto strong = reconstruction(4.5);
   strong->SetTwinRemoval(HolographyEnums::Constraint::NonNegativePhase);
   EXPECT_THAT(ErrorOf([&] { strong->Update(); }), HasSubstr("beyond pi"));
+  const auto wide = reconstruction(1.5, 700);
+  wide->SetTwinRemoval(HolographyEnums::Constraint::NonNegativePhase);
+  EXPECT_THAT(ErrorOf([&] { wide->Update(); }), HasSubstr("overlaps its twin"));
 }
 } // namespace
 } // namespace itk::optics::test::dishes

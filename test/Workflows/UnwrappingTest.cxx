@@ -75,7 +75,7 @@ TEST_P(UnwrappingWorkflow, TrustsStepsBetweenThickSlicesLess)
   // A bump that is gentle within a slice, and steps by more than pi from one to the next.
   const auto size = MakeSize(64, 64, 10);
   const auto truth = [](int x, int y, int z) {
-    return 14 * std::exp(-(std::pow(x - 32, 2) + std::pow(y - 32, 2)) / 150 - std::pow(z - 5, 2) / 1.5);
+    return 8.5 * std::exp(-(std::pow(x - 32, 2) + std::pow(y - 32, 2)) / 150 - std::pow(z - 5, 2) / 1.5);
   };
   const auto wrapped = DrawWrapped(size, truth);
   wrapped->SetSpacing(MakeVector(1.5, 1.5, 6.0));

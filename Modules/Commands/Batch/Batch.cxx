@@ -187,7 +187,7 @@ private:
     {
       if (!m_Records.HasMade(output, path))
       {
-        RequireReplaceable(path, run);
+        RequireReplaceable(path, m_Command.name, run);
       }
     }
     Invocation invocation(m_Command, std::move(run), workspace, Records::PendingFolder);
@@ -274,7 +274,7 @@ RunBatch(const Command & command, const std::vector<std::string> & words, Ranks 
   std::optional<io::PendingFile> reportFile;
   if (leads && arguments.Has("report"))
   {
-    RequireReplaceable(arguments.Word("report"), arguments);
+    RequireReplaceable(arguments.Word("report"), command.name, arguments);
     reportFile.emplace(arguments.Word("report"), ".json", Records::PendingFolder);
   }
   // From input to input, images get the memory of earlier ones.

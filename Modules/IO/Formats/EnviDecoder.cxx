@@ -244,10 +244,12 @@ void
 Calibrate(const EnviHeader & header, Raster & raster)
 {
   const std::size_t bands = raster.size[2];
-  const auto        gains = ForEachBand(header, "data gain values", "gains", bands);
-  const auto        offsets = ForEachBand(header, "data offset values", "offsets", bands);
+  const std::string kind =
+    header.Word("data gain values").empty() && header.Word("data offset values").empty() ? "data reflectance" : "data";
+  const auto        gains = ForEachBand(header, kind + " gain values", "gains", bands);
+  const auto        offsets = ForEachBand(header, kind + " offset values", "offsets", bands);
   const std::string scale = header.Word("reflectance scale factor");
-  const double      divisor = scale.empty() ? 1 : ToNumber(scale).value_or(0);
+  const double      divisor = scale.empty() || ToNumber(scale) == 0 ? 1 : ToNumber(scale).value_or(0);
   if (!std::isnormal(divisor))
   {
     throw Error("its reflectance scale factor is " + Quoted(scale) + ", which nothing can be divided by");
@@ -264,7 +266,9 @@ Calibrate(const EnviHeader & header, Raster & raster)
     pixels = std::transform(pixels, pixels + raster.Area(), pixels, [&](float value) {
       const bool isMissing = word == "nan" ? std::isnan(value) : value == ignored;
       missing += isMissing && value != 0 ? 1 : 0;
-      return isMissing ? 0 : static_cast<float>((value * gain + offset) / divisor);
+      const float calibrated = isMissing ? 0 : static_cast<float>((value * gain + offset) / divisor);
+      return std::isinf(calibrated) ? throw Error("it holds a value that float32 cannot; scale its values first")
+                                    : calibrated;
     });
   }
   AddWarning(raster.warning, missing > 0 ? Text(missing, " samples are marked as missing, and are taken as 0") : "");

@@ -173,6 +173,11 @@ FrameSource::Append(const std::string & path)
   m_Whole.time = { false, m_Whole.size[2] / slices };
   m_Whole.time.isOfFiles = true;
   m_Whole.isColour = false;
+  auto &     cards = m_Whole.fitsCards;
+  const auto endsEarly = [](const std::string & card) {
+    return card.rfind("DATE-AVG", 0) == 0 || card.rfind("DATE-END", 0) == 0;
+  };
+  cards.erase(std::remove_if(cards.begin(), cards.end(), endsEarly), cards.end());
   m_Whole.notes.erase(WavelengthsKey);
 }
 

@@ -13,7 +13,7 @@ BackgroundSampler::Run(const DataManager & data,
                        PhaseKernels &      kernels,
                        const Lattice &     lattice,
                        const Plane &       phase,
-                       const Plane &       light)
+                       const Light &       light)
 {
   // Most of the image may be masked, so it looks ever closer until it has enough.
   constexpr int       enough = 1024;
@@ -86,7 +86,7 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
     return { fit.Count(), found.share, found.residual, found.isSure };
   }
   // To the sampler, the mask is the light.
-  const std::vector<Sample> left = m_Sampler.Run(data, kernels, lattice, output, selected);
+  const std::vector<Sample> left = m_Sampler.Run(data, kernels, lattice, output, { selected, {} });
   const double              squares = std::accumulate(
     left.begin(), left.end(), 0.0, [](double sum, const Sample & sample) { return sum + sample.value * sample.value; });
   return { fit.Count(),

@@ -11,13 +11,13 @@ namespace itk::optics
 class BackgroundSampler
 {
 public:
-  /** Those that are valid and, if there is a `light`, lit. */
+  /** Those that are valid and lit. */
   std::vector<Sample>
   Run(const DataManager & data,
       PhaseKernels &      kernels,
       const Lattice &     lattice,
       const Plane &       phase,
-      const Plane &       light);
+      const Light &       light);
 
   /** The intensity below which the last run took a pixel for dark. */
   float

@@ -4,6 +4,7 @@
 #include "Phase/detail/PolynomialFit.h"
 
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace itk::optics
@@ -120,29 +121,39 @@ public:
   Background
   Search(const BackgroundModel & model, const Numbers & shape) const
   {
-    Background best;
-    for (int order = std::min(model.leastOrder, 2); order <= model.mostOrder && HasEnoughFor(order); ++order)
+    const auto from = [&](int side) {
+      return model.isSideKnown && model.side != side ? Background() : SearchSide(model, shape, side);
+    };
+    const Background lower = from(1);
+    const Background upper = from(-1);
+    if (lower.score == 0 && upper.score == 0)
     {
-      // A high order could bend into an object, so it goes on from what a lower one has found.
-      const bool              isRequired = order <= model.leastOrder;
-      std::vector<Background> starts =
-        order <= 2 || (isRequired && !best.isSure) ? Starts(order, shape) : std::vector<Background>();
-      if (best.score > 0)
-      {
-        starts.emplace_back(best).order = order;
-      }
-      constexpr double clearlyBetter = 1.15;
-      auto             toBeat = isRequired ? std::pair(false, 0.0) : std::pair(best.isSure, clearlyBetter * best.score);
-      for (const Background & start : starts)
-      {
-        if (Background found = Settled(start, model.isDrift, shape); std::pair(found.isSure, found.score) > toBeat)
-        {
-          toBeat = { found.isSure, found.score };
-          best = std::move(found);
-        }
-      }
+      return Plain(model.leastOrder);
     }
-    return best.score > 0 ? best : Plain(model.leastOrder);
+    Background best = std::pair(upper.isSure, upper.score) > std::pair(lower.isSure, lower.score) ? upper : lower;
+    if (!lower.isLayer || !upper.isLayer || best.share + std::min(lower.share, upper.share) > 1.2)
+    {
+      return best;
+    }
+    // There are two layers. One that is far rougher than the other is made of objects.
+    const bool areSure = lower.isSure && upper.isSure;
+    if (areSure && std::max(lower.residual, upper.residual) > 3 * std::min(lower.residual, upper.residual))
+    {
+      return lower.residual < upper.residual ? lower : upper;
+    }
+    // So is one that fades into the rest, as the tops of rounded objects do.
+    if (const auto [less, more] = std::minmax(lower.apart, upper.apart); less < 4 && more > 1.5 * less)
+    {
+      return lower.apart > upper.apart ? lower : upper;
+    }
+    if (areSure && std::max(lower.below, upper.below) < 0.02)
+    {
+      const bool isClear = std::max(lower.share, upper.share) > 2 * std::min(lower.share, upper.share);
+      best = (model.side != 0 ? model.side > 0 : lower.share > upper.share) ? lower : upper;
+      best.isAmbiguous = model.side == 0 && !isClear;
+      best.isSure = !best.isAmbiguous;
+    }
+    return best;
   }
 
   std::size_t
@@ -152,6 +163,40 @@ public:
   }
 
 private:
+  Background
+  SearchSide(const BackgroundModel & model, const Numbers & shape, double side) const
+  {
+    Background best;
+    for (int order = std::min(model.leastOrder, 2); order <= model.mostOrder && HasEnoughFor(order); ++order)
+    {
+      // A high order could bend into an object, so it goes on from what a lower one has found.
+      const bool              isRequired = order <= model.leastOrder;
+      std::vector<Background> starts =
+        order <= 2 || (isRequired && !best.isSure) ? Starts(order, shape, side) : std::vector<Background>();
+      if (best.score > 0)
+      {
+        starts.emplace_back(best).order = order;
+      }
+      Background own;
+      for (const Background & start : starts)
+      {
+        Background found = Settled(start, model.isDrift, shape);
+        const auto rank = [](const Background & layer) { return std::tuple(layer.isSure, layer.isLayer, layer.score); };
+        own = rank(found) > rank(own) ? std::move(found) : own;
+      }
+      constexpr double clearly = 1.15;
+      // A plane can lie under part of a curved background. That disproves it even where the curve is not sure.
+      const double gain = own.share / own.residual * best.residual / best.share;
+      const bool   isCurved = order == 2 && own.isLayer && gain > (own.isSure ? clearly : 1.5);
+      const bool isBetter = isCurved || std::pair(own.isSure, own.score) > std::pair(best.isSure, clearly * best.score);
+      if (own.score > 0 && (isRequired || (isBetter && (!model.mayBeLens || own.cover > 0.005))))
+      {
+        best = std::move(own);
+      }
+    }
+    return best;
+  }
+
   std::size_t
   TermsUpTo(int order) const
   {
@@ -250,7 +295,7 @@ private:
   }
 
   std::vector<Background>
-  Starts(int order, const Numbers & shape) const
+  Starts(int order, const Numbers & shape, double side) const
   {
     const auto outermost = [](Numbers distances, double share) {
       const double least = Quantile(distances, 1 - share);
@@ -259,14 +304,11 @@ private:
     };
     const Numbers           all(m_Samples.size(), 1);
     std::vector<Background> starts;
-    for (const double side : { 1, -1 })
-    {
-      const Background empty{ shape, order, side };
-      Descend(starts.emplace_back(empty), all, { 0.7, 0.5, 0.4, 0.3, 0.3 });
-      Descend(starts.emplace_back(empty), all, { 0.7, 0.5, 0.3, 0.3, 0.2, 0.14, 0.1, 0.07, 0.07, 0.07 });
-      Descend(starts.emplace_back(empty), outermost(m_Edges, 0.28), { 0.8, 0.6, 0.5, 0.5, 0.5 });
-      Descend(starts.emplace_back(empty), outermost(m_Radii, 0.12), { 0.8, 0.6, 0.5, 0.5, 0.5 });
-    }
+    const Background        empty{ shape, order, side };
+    Descend(starts.emplace_back(empty), all, { 0.7, 0.5, 0.4, 0.3, 0.3 });
+    Descend(starts.emplace_back(empty), all, { 0.7, 0.5, 0.3, 0.3, 0.2, 0.14, 0.1, 0.07, 0.07, 0.07 });
+    Descend(starts.emplace_back(empty), outermost(m_Edges, 0.28), { 0.8, 0.6, 0.5, 0.5, 0.5 });
+    Descend(starts.emplace_back(empty), outermost(m_Radii, 0.12), { 0.8, 0.6, 0.5, 0.5, 0.5 });
     return starts;
   }
 
@@ -368,31 +410,36 @@ private:
     const std::size_t terms = TermsUpTo(layer.order);
     layer.share = shareWithin(-2.5, 2.5);
     layer.score = 0;
-    layer.isSure = false;
+    layer.isSure = layer.isLayer = false;
+    layer.below = shareWithin(-HUGE_VAL, -4);
+    layer.apart = layer.share / shareWithin(2.5, 7.5);
+    layer.cover = shareWithin(std::max(6.0, 0.3 / layer.residual), HUGE_VAL);
     if (layer.members.size() < 3 * terms)
     {
       return;
     }
     const auto [everywhere, inMean] = Extrapolation(members, terms);
-    const double purity = layer.share / (layer.share + 3 * shareWithin(-HUGE_VAL, -4));
+    const double purity = layer.share / (layer.share + 3 * layer.below);
     layer.score = layer.share / layer.residual / everywhere * purity * purity;
 
     const double height = std::accumulate(heights.begin(), heights.end(), 0.0) / static_cast<double>(heights.size());
     const bool   isFlat = layer.residual <= m_Roughest && layer.share >= LeastShare;
-    const bool   standsApart = layer.share > 1.2 * shareWithin(2.5, 7.5);
-    const bool   isHeld = everywhere <= MostExtrapolation &&
-                          layer.residual * (inMean - 1) <= MostError * std::max(std::abs(height), 4 * layer.residual);
+    // The troughs of stray fringes make a thin layer too.
+    const bool standsApart = layer.apart > (layer.share > 0.2 ? 1.2 : 1.45) && layer.below < 0.12 * layer.share;
+    const bool isHeld = everywhere <= MostExtrapolation &&
+                        layer.residual * (inMean - 1) <= MostError * std::max(std::abs(height), 4 * layer.residual);
     // The top of a large cell is nearly a parabola too, but does not reach the border.
-    const bool reachesOut =
-      layer.order < 2 || std::inner_product(m_Radii.begin(), m_Radii.end(), members.begin(), 0.0) >
-                           0.6 * layer.share * std::accumulate(m_Radii.begin(), m_Radii.end(), 0.0);
-    double curvature = 0;
+    const bool reachesOut = layer.order < 2 || layer.share < 0.25 ||
+                            std::inner_product(m_Radii.begin(), m_Radii.end(), members.begin(), 0.0) >
+                              0.6 * layer.share * std::accumulate(m_Radii.begin(), m_Radii.end(), 0.0);
+    double     curvature = 0;
     for (std::size_t j = TermsUpTo(1); j < terms && !shape.empty(); ++j)
     {
       curvature = std::max(curvature, std::abs(layer.coefficients[j] - shape[j]));
     }
     const bool mayDrift = !isDrift || curvature <= MostDrift || layer.share > 0.7;
-    layer.isSure = isFlat && standsApart && isHeld && reachesOut && mayDrift;
+    layer.isLayer = isFlat && standsApart && reachesOut && mayDrift;
+    layer.isSure = layer.isLayer && isHeld;
   }
 
   const std::vector<Sample> & m_Samples;
@@ -447,7 +494,8 @@ FindBackground(const Lattice &             lattice,
   Background found = search.Search(model, Numbers(search.TermCount()));
   if (earlier && model.mostOrder > 1)
   {
-    Background drifted = search.Search({ 1, 2, true }, earlier->coefficients);
+    Background drifted =
+      search.Search({ 1, 2, true, model.mayBeLens, model.side, model.isSideKnown }, earlier->coefficients);
     return std::pair(drifted.isSure, drifted.score) > std::pair(found.isSure, found.score) ? drifted : found;
   }
   return found;

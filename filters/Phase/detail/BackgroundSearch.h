@@ -12,8 +12,11 @@ namespace itk::optics
 struct BackgroundModel
 {
   int  leastOrder{};
-  int  mostOrder{}; ///< taken only as far as it fits clearly better
-  bool isDrift{};   ///< a reference has been taken off, so a crowded frame has little curvature left
+  int  mostOrder{};   ///< taken only as far as it fits clearly better
+  bool isDrift{};     ///< a reference has been taken off, so a crowded frame has little curvature left
+  bool mayBeLens{};   ///< curvature is the object itself, unless others stand on it
+  int  side{};        ///< on which the objects should lie: 1, -1, or 0 if that is open
+  bool isSideKnown{}; ///< earlier frames have shown it
 };
 
 /** A polynomial that the empty parts of a phase lie on. */
@@ -24,9 +27,14 @@ struct Background
   double              side{ 1 };    ///< on which objects lie: 1 or -1
   double              residual{};   ///< the standard deviation of the background
   double              share{};      ///< of the samples that are background
+  double              below{};      ///< and that lie on its empty side
+  double              cover{};      ///< and that are clearly objects
+  double              apart{};      ///< its share over that of the samples just above it
   double              score{};
-  bool                isSure{};  ///< it is flat, stands apart from the objects, and holds the polynomial under them
-  std::vector<int>    members{}; ///< the pixels of those samples, rising
+  bool                isSure{};      ///< it is flat, stands apart from the objects, and holds the polynomial under them
+  bool                isAmbiguous{}; ///< it would be sure, but for the flat tops of the objects
+  bool                isLayer{};     ///< it is flat and stands apart
+  std::vector<int>    members{};     ///< the pixels of those samples, rising
 
   Polynomial
   AsPolynomial(const Lattice & lattice) const;

@@ -85,6 +85,19 @@ struct Polynomial
   }
 };
 
+/** Where a phase means something. Each plane is optional. */
+struct Light
+{
+  Plane field; ///< whose phase it is
+  Plane beam;  ///< the reference by which that was divided, so that it no longer shows the dark
+
+  ITK_OPTICS_POINTWISE float
+  operator()(int at) const
+  {
+    return (field.data ? Intensity(field.Read(at, 0)) : 1.f) * (beam.data ? Intensity(beam.Read(at, 0)) : 1.f);
+  }
+};
+
 struct Sample
 {
   int                  at;
@@ -97,7 +110,7 @@ struct Sample
 struct TakeSamples
 {
   Plane    input;
-  Plane    light; ///< optional; the field whose phase the input is
+  Light    light;
   Lattice  lattice;
   int      sampleCount;
   Sample * samples;
@@ -117,7 +130,7 @@ struct TakeSamples
     const int           at =
       sampleCount == lattice.Count() ? item.at : static_cast<int>((std::uint64_t{ fraction } * lattice.Count()) >> 32);
     const Pixel pixel = PixelAt(lattice, at);
-    Sample      sample{ at, input.Read(at, 0).re, {}, light.data ? Intensity(light.Read(at, 0)) : 1.f };
+    Sample      sample{ at, input.Read(at, 0).re, {}, light(at) };
     for (int side = 0; side < 4; ++side)
     {
       const int  step = (side % 2 * 2 - 1) * Reach(lattice);
@@ -129,7 +142,15 @@ struct TakeSamples
   }
 };
 
-/** Sums what stands out of a levelled phase, each way. The rim, where a field rings, and the dark do not count. */
+/** Whether a pixel is off the rim, where a field rings. */
+ITK_OPTICS_POINTWISE bool
+IsInner(const Lattice & lattice, const Pixel & pixel, int rim)
+{
+  return pixel.position[0] >= rim && pixel.position[0] < lattice.size[0] - rim && pixel.position[1] >= rim &&
+         pixel.position[1] < lattice.size[1] - rim;
+}
+
+/** Sums what stands out of a levelled phase, each way. The dark does not count. */
 struct WeighObjects : Summing
 {
   enum Term : std::uint8_t
@@ -140,21 +161,53 @@ struct WeighObjects : Summing
 
   Lattice       lattice;
   const float * phase;
-  Plane         light; ///< optional
+  Light         light;
   float         faint;
   float         least;
 
   ITK_OPTICS_POINTWISE Terms
   operator()(const Pixel & pixel) const
   {
-    const int rim = 3 * TakeSamples::Reach(lattice);
-    bool      counts = !light.data || Intensity(light.Row<Complex>(0)[pixel.at]) > faint;
-    for (int axis = 0; axis < 2; ++axis)
-    {
-      counts = counts && pixel.position[axis] >= rim && pixel.position[axis] < lattice.size[axis] - rim;
-    }
+    const bool  counts = IsInner(lattice, pixel, 3 * TakeSamples::Reach(lattice)) && light(pixel.at) > faint;
     const float value = counts ? phase[pixel.at] : 0.f;
     return { value > least ? value : 0.f, value < -least ? -value : 0.f };
+  }
+};
+
+/** Counts the pixels of objects that twin-image removal cannot have got right. */
+struct CheckInLineObjects : Summing
+{
+  enum Term : std::uint8_t
+  {
+    Objects,
+    Strong, ///< beyond pi, or darkened, which is how a phase that is held below pi gives way
+    Wide    ///< the object reaches `radius` pixels further on all four sides
+  };
+
+  Lattice       lattice;
+  const float * phase;
+  Light         light;
+  float         dark;
+  float         least;
+  int           radius;
+
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Pixel & pixel) const
+  {
+    const float value = fabsf(phase[pixel.at]);
+    if (!(value > least) || !IsInner(lattice, pixel, 3 * TakeSamples::Reach(lattice)))
+    {
+      return {};
+    }
+    bool isWide = IsInner(lattice, pixel, radius);
+    for (int way = 0; way < 4; ++way)
+    {
+      for (int step = 1; isWide && step <= radius; ++step)
+      {
+        isWide = fabsf(phase[pixel.at + (way % 2 * 2 - 1) * step * (way < 2 ? 1 : lattice.size[0])]) > least;
+      }
+    }
+    return { 1, value > 1.05 * Pi || (value > 1 && light(pixel.at) < dark) ? 1.f : 0.f, isWide ? 1.f : 0.f };
   }
 };
 

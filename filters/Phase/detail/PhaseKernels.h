@@ -52,8 +52,15 @@ public:
                             SumQuadratures,
                             TakeSamples,
                             WeighByQuality>;
-  using Reduction =
-    std::variant<Assess, FindCycleRange, JoinParts, LoadPhase, MapResidues, TakeQuantity, WeighObjects, WriteRadians>;
+  using Reduction = std::variant<Assess,
+                                 FindCycleRange,
+                                 JoinParts,
+                                 LoadPhase,
+                                 MapResidues,
+                                 TakeQuantity,
+                                 WeighObjects,
+                                 CheckInLineObjects,
+                                 WriteRadians>;
   using IslandTerm = std::variant<MedianVote, RemainderPhasor>;
 
   virtual void

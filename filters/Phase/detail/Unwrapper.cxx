@@ -27,7 +27,7 @@ RepeatsToRest(double residuesLeft, std::size_t residues)
 
 /** The spanning tree's result is taken if its jumps cross this much less smooth ground than the solver's. In noise the
  * solver's are better placed, and cost about the same. */
-constexpr double ClearGain = 0.6;
+constexpr double ClearGain = 0.8;
 
 /** Jumps in noise never come to rest. It is enough that those in smooth ground have, over this many reweightings. */
 constexpr unsigned int RestingIterations = 8;

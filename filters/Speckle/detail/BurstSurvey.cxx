@@ -43,6 +43,9 @@ struct Frame
       means.insert(means.end(), patch.count > 0 ? 1 : 0, patch.sum / patch.count);
     });
     floor = Median(means, 0.15);
+    ceiling = Median(means, 0.99);
+    litPatches = static_cast<double>(
+      std::count_if(means.begin(), means.end(), [&](double mean) { return 2 * mean > floor + ceiling; }));
     floorSpread = Median(means, 0.3) - Median(means, 0.05);
     double weights = 0;
     std::for_each_n(patches, SurveyPatches::PerFrame, [&](const PatchSummary & patch) {
@@ -81,7 +84,9 @@ struct Frame
   double       evenPatches{};
   double       floor{}; ///< the level of the dimmer patches
   double       floorSpread{};
-  double       sky{}; ///< that level if it is an empty sky's, and else zero
+  double       ceiling{};    ///< that of the brightest
+  double       litPatches{}; ///< nearer to that
+  double       sky{};        ///< that level if it is an empty sky's, and else zero
 };
 using Frames = std::vector<Frame>;
 
@@ -125,6 +130,14 @@ Drop(Frames & frames, const std::string & name, const char * fault, SpeckleFindi
   frames = std::move(sound);
 }
 
+/** A cloud dims the object, and not the camera's offset. Those can be told apart if part of the field is empty. */
+bool
+HaveSky(const Frames & frames)
+{
+  const double above = MedianOf(frames, [](const Frame & frame) { return frame.Mean() - frame.floor; });
+  return MedianOf(frames, std::mem_fn(&Frame::floorSpread)) < 0.1 * above;
+}
+
 /** Each test but the first compares a frame with the typical one of those that are left. */
 void
 DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings)
@@ -149,6 +162,12 @@ DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings
   const double even = MedianOf(frames, std::mem_fn(&Frame::evenPatches), 0.75);
   Drop(frames, name, "partly blank", findings, [&](const Frame & frame) {
     return even < SurveyPatches::Side && frame.evenPatches >= even + SurveyPatches::Side;
+  });
+  const double disc = HaveSky(frames) ? MedianOf(frames, std::mem_fn(&Frame::litPatches)) : 0;
+  const auto extent = [](const Frame & frame) { return (frame.Mean() - frame.floor) / (frame.ceiling - frame.floor); };
+  const double usualExtent = MedianOf(frames, extent);
+  Drop(frames, name, "partly dark", findings, [&](const Frame & frame) {
+    return disc >= 6 && extent(frame) < 0.7 * usualExtent;
   });
   const double usual = MedianOf(frames, variance);
   Drop(frames, name, "torn, or unlike the others", findings, [&](const Frame & frame) {
@@ -193,15 +212,6 @@ DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings
   }
 }
 
-/** A cloud dims the object, and not the camera's offset. Those can be told apart if part of the field is empty. */
-void
-FindSky(Frames & frames)
-{
-  const double above = MedianOf(frames, [](const Frame & frame) { return frame.Mean() - frame.floor; });
-  const bool   hasSky = MedianOf(frames, std::mem_fn(&Frame::floorSpread)) < 0.1 * above;
-  std::for_each(frames.begin(), frames.end(), [&](Frame & frame) { frame.sky = hasSky ? frame.floor : 0; });
-}
-
 /** Whether every frame has a flux to be judged by: not so if the mean was taken off. */
 bool
 HaveFlux(const Frames & frames)
@@ -215,16 +225,20 @@ HaveFlux(const Frames & frames)
 void
 EvenTransparency(const Frames & frames, PreparedBurst & prepared)
 {
-  constexpr double leastChange = 0.05;
-  const auto       count = static_cast<double>(frames.size());
-  double           flux = 0;
-  double           squares = 0;
-  for (const Frame & frame : frames)
-  {
-    flux += frame.Flux() / count;
-    squares += frame.Flux() * frame.Flux() / count;
-  }
-  const bool evens = HaveFlux(frames) && squares > (1 + leastChange * leastChange) * flux * flux;
+  const auto meanAndChange = [&](const auto & measure) {
+    double mean = 0;
+    double squares = 0;
+    for (const Frame & frame : frames)
+    {
+      mean += measure(frame) / static_cast<double>(frames.size());
+      squares += std::pow(measure(frame), 2) / static_cast<double>(frames.size());
+    }
+    return std::pair(mean, std::sqrt(std::max(squares / (mean * mean) - 1, 0.0)));
+  };
+  const auto [flux, change] = meanAndChange(std::mem_fn(&Frame::Flux));
+  // A limb that drifts changes the flux too, but not the brightest part.
+  const double atTop = meanAndChange([](const Frame & frame) { return frame.ceiling - frame.sky; }).second;
+  const bool   evens = HaveFlux(frames) && change > 0.05 && atTop > 0.5 * change;
   for (const Frame & frame : frames)
   {
     prepared.levels.push_back(evens ? frame.Mean() : prepared.level);
@@ -232,14 +246,15 @@ EvenTransparency(const Frames & frames, PreparedBurst & prepared)
   }
 }
 
-/** Cosmic rays are few, or far brighter than anything else. */
+/** Cosmic rays and hot pixels are few, or far above the noise, or next to nothing of the light. */
 bool
-ArePhotons(const Frames & frames)
+ArePhotons(const Frames & frames, double roughness)
 {
   const double spikes = MedianOf(frames, [](const Frame & frame) { return frame.whole.spikes; });
   const double light = MedianOf(frames, [](const Frame & frame) { return frame.whole.removed; });
-  const double reach = MedianOf(frames, [](const Frame & frame) { return frame.whole.brightest - frame.Mean(); });
-  return spikes >= 3 && light > 0 && light < 8 * reach * spikes;
+  const double flux =
+    MedianOf(frames, [](const Frame & frame) { return (frame.Mean() - frame.floor) * frame.whole.count; });
+  return spikes >= 3 && light > 0.01 * flux && light < 30 * roughness * spikes;
 }
 
 void
@@ -332,14 +347,15 @@ BurstSurvey::Run(const DataManager &     data,
     return all;
   };
   Frames frames = survey();
-  findings.photonsKept = settings.keepsPhotons && ArePhotons(frames);
+  findings.photonsKept = settings.keepsPhotons && ArePhotons(frames, m_Burst.roughness);
   if (findings.photonsKept)
   {
     m_Burst.roughness = Burst().roughness;
     frames = survey();
   }
   DropFaulty(frames, name, findings);
-  FindSky(frames);
+  const bool haveSky = HaveSky(frames);
+  std::for_each(frames.begin(), frames.end(), [&](Frame & frame) { frame.sky = haveSky ? frame.floor : 0; });
   if (settings.keptShare < 1)
   {
     KeepSharpest(frames, settings.keptShare);

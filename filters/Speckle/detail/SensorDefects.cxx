@@ -130,12 +130,21 @@ public:
     std::vector<double> gains(lines, 1);
     for (int width = 3; width > 0; --width)
     {
-      for (int first = 2; first + width + 2 <= lines; ++first)
+      for (int first = 0; lines > 8 && first + width <= lines; ++first)
       {
+        // At the border, the lines on one side stand in for those on the other.
+        std::vector<Profile> around;
+        for (int line = first - 2; line < first + width + 2; ++line)
+        {
+          around.push_back(profiles[line >= 0 && line < lines ? line : 2 * first + width - 1 - line]);
+        }
         std::vector<double> band(width);
         std::generate(
-          band.begin(), band.end(), [&, place = 0]() mutable { return GainInBand(&profiles[first], width, place++); });
-        std::copy_n(band.begin(), std::count(band.begin(), band.end(), 1.0) == 0 ? width : 0, gains.begin() + first);
+          band.begin(), band.end(), [&, place = 0]() mutable { return GainInBand(&around[2], width, place++); });
+        // A line in the scene has flanks.
+        const double middle = std::abs(band[width / 2] - 1);
+        const double outer = std::min(std::abs(band.front() - 1), std::abs(band.back() - 1));
+        std::copy_n(band.begin(), outer > 0.6 * middle ? width : 0, gains.begin() + first);
       }
     }
     return gains;
@@ -149,10 +158,10 @@ public:
     ForSomePixels([&](int x, int y) { bends.push_back(Burst::Bend(At(x - 1, y), At(x, y), At(x + 1, y))); });
     const auto                    least = static_cast<float>(12 * MiddleOf(bends));
     std::vector<std::vector<int>> ofRows(m_Size[1]);
-    host.parallelFor(std::max(m_Size[1] - 6, 0), [&](int item, int) {
-      for (int x = 3, y = item + 3; x + 3 < m_Size[0]; ++x)
+    host.parallelFor(std::min(m_Size[0], m_Size[1]) < 7 ? 0 : m_Size[1], [&](int y, int) {
+      for (int x = 0; x < m_Size[0]; ++x)
       {
-        if (Burst::Bend(At(x - 3, y), At(x, y), At(x + 3, y)) > least && IsBad(x, y, least))
+        if (Burst::Bend(At(Beside(x, -3, 0), y), At(x, y), At(Beside(x, 3, 0), y)) > least && IsBad(x, y, least))
         {
           ofRows[y].push_back(y * m_Size[0] + x);
         }
@@ -197,6 +206,13 @@ private:
     const double doubt = std::max(
       { 6 * MiddleOf(departures), 4 * (std::abs(MiddleOf(bends)) + std::abs(MiddleOf(twists))), 0.005 * level });
     return level > 0 && std::abs(departure) > doubt && std::abs(departure) < 1.1 * level ? 1 + departure / level : 1;
+  }
+
+  /** A step along an axis, or the other way if it would leave the frame. */
+  int
+  Beside(int place, int step, int axis) const
+  {
+    return place + step >= 0 && place + step < m_Size[axis] ? place + step : place - step;
   }
 
   int
@@ -244,12 +260,20 @@ private:
   {
     // All but nine of the 7 x 7 pixels round it lie within a narrow band, and it lies far outside.
     constexpr int         mostBad = 9;
+    const int             left = std::clamp(x - 3, 0, m_Size[0] - 7);
+    const int             top = std::clamp(y - 3, 0, m_Size[1] - 7);
     std::array<float, 49> around{};
     for (int i = 0; i < 49; ++i)
     {
-      const float value = At(x + i % 7 - 3, y + i / 7 - 3);
+      const float value = At(left + i % 7, top + i / 7);
       around[i] = std::isfinite(value) ? value : At(x, y);
     }
+    std::vector<float> rim;
+    for (int i = 0; i < 49; ++i)
+    {
+      rim.insert(rim.end(), i < 7 || i >= 42 || i % 7 % 6 == 0 ? 1 : 0, around[i]);
+    }
+    std::sort(rim.begin(), rim.end());
     std::sort(around.begin(), around.end());
     const float excess = At(x, y) - around[24];
     const float band = around[48 - mostBad] - around[mostBad];
@@ -261,13 +285,16 @@ private:
     int steady = 0;
     for (int k = 0; k < m_Frames; ++k)
     {
-      const auto  at = [&](int right, int down) { return m_Burst.Calibrated(x + right, y + down, Frame(k)); };
+      const auto at = [&](int right, int down) {
+        return m_Burst.Calibrated(Beside(x, right, 0), Beside(y, down, 1), Frame(k));
+      };
       const float own = at(0, 0) - (at(-3, 0) + at(3, 0) + at(0, -3) + at(0, 3)) / 4;
-      steady += own / excess > 0.5f ? 1 : 0;
+      steady += std::abs(own / excess - 1) < 0.5f ? 1 : 0;
     }
-    const auto isWing = [&](float value) {
-      return (value - around[24]) / excess > 0.1f && std::abs(value - around[24]) > 2 * band &&
-             (value - around[24]) / excess < 0.4f;
+    const float peak = excess > 0 ? around.back() - around[24] : around.front() - around[24];
+    const auto  isWing = [&](float value) {
+      const float share = (value - around[24]) / peak;
+      return share > 0 && share < 0.4f && std::abs(value - around[24]) > rim[21] - rim[2];
     };
     return 6 * steady >= 5 * m_Frames && std::count_if(around.begin(), around.end(), isWing) < 3;
   }

@@ -8,16 +8,33 @@
 
 namespace itk::optics
 {
+namespace
+{
+/** None lies along a row or a column, which a sensor's pattern follows. */
+constexpr std::array<std::array<int, 2>, 6> Slants{ { { 1, 1 }, { 2, 1 }, { 1, 2 }, { 2, 2 }, { 3, 1 }, { 1, 3 } } };
+
+template <typename TTexture>
+double
+SpreadOf(const TTexture & texture)
+{
+  const auto [least, most] = std::minmax_element(texture.differences.begin(), texture.differences.end());
+  return *most - *least;
+}
+} // namespace
+
 auto
 BlankFrames::TextureOf(const Plane & frame) -> Texture
 {
   constexpr int                               count = 1024;
   constexpr std::array<std::array<int, 2>, 5> offsets{ { { 0, 0 }, { 1, 0 }, { 2, 0 }, { 0, 1 }, { 0, 2 } } };
   std::array<std::array<double, count>, 5>    values{};
+  const auto                                  place = [&](int i) {
+    return std::pair(static_cast<int>(std::fmod(i * 0.6180339887, 1.0) * frame.width),
+                     static_cast<int>((i + 0.5) / count * frame.height));
+  };
   for (int i = 0; i < count; ++i)
   {
-    const auto x = static_cast<int>(std::fmod(i * 0.6180339887, 1.0) * frame.width);
-    const auto y = static_cast<int>((i + 0.5) / count * frame.height);
+    const auto [x, y] = place(i);
     for (std::size_t k = 0; k < offsets.size(); ++k)
     {
       values[k][i] = frame.Read((x + offsets[k][0]) % frame.width, (y + offsets[k][1]) % frame.height).re;
@@ -37,6 +54,20 @@ BlankFrames::TextureOf(const Plane & frame) -> Texture
       texture.correlation = std::fmax(texture.correlation, std::abs(covariance) / std::pow(texture.deviation, 2));
     }
   }
+  for (int way = 0; way < static_cast<int>(texture.differences.size()); ++way)
+  {
+    const auto & [right, down] = Slants[way / 2];
+    std::array<double, count> sizes{};
+    for (int i = 0; i < count; ++i)
+    {
+      const auto [x, y] = place(i);
+      const int otherX = (x + (way % 2 == 0 ? right : 3 * frame.width - right)) % frame.width;
+      sizes[i] = std::fmax(std::abs(frame.Read(x, y).re - frame.Read(otherX, (y + down) % frame.height).re), 0.f);
+    }
+    constexpr int usual = count * 9 / 10; // the rest may be hot pixels
+    std::nth_element(sizes.begin(), sizes.begin() + usual, sizes.end());
+    texture.differences[way] = std::accumulate(sizes.begin(), sizes.begin() + usual, 0.0) / usual;
+  }
   return texture;
 }
 
@@ -51,6 +82,7 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
     return;
   }
   m_Yardstick = keeps ? m_Yardstick : Texture{};
+  m_Fringes = keeps ? m_Fringes : Texture{};
   if (IsComplex(header.type) || (sets == 1 && !input.InMemory(0)))
   {
     return;
@@ -75,6 +107,7 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
     const Texture own = TextureOf(Plane::Dense(
       pixels.get(), header.type, static_cast<int>(header.size[0]), static_cast<int>(header.size[1] * slices)));
     m_Yardstick = own.deviation > m_Yardstick.deviation && std::isfinite(own.deviation) ? own : m_Yardstick;
+    m_Fringes = SpreadOf(own) > SpreadOf(m_Fringes) && std::isfinite(own.deviation) ? own : m_Fringes;
   }
 }
 
@@ -86,8 +119,32 @@ BlankFrames::IsBlank(const Plane & frame, bool fringes) const
     return false;
   }
   const Texture own = TextureOf(frame);
-  const double  contrast = own.deviation / m_Yardstick.deviation;
-  const bool    isNoise = contrast < 0.02 || (contrast < 0.5 && own.correlation < 0.25);
+  const auto &  known = m_Fringes.differences;
+  const auto    clarity = [&, ways = std::minmax_element(known.begin(), known.end())](const Texture & texture) {
+    const double along = texture.differences[ways.first - known.begin()];
+    const double across = texture.differences[ways.second - known.begin()];
+    return across > along ? (across - along) / (across + along) : 0;
+  };
+  if (fringes && clarity(m_Fringes) > 0.25)
+  {
+    return clarity(own) < std::min(0.1, 0.3 * clarity(m_Fringes));
+  }
+  const double contrast = own.deviation / m_Yardstick.deviation;
+  const bool   isNoise = contrast < 0.02 || (contrast < 0.5 && own.correlation < 0.25);
   return isNoise && (fringes || own.mean < 0.5 * m_Yardstick.mean);
+}
+
+bool
+BlankFrames::HasDarkStep(const Plane & set, std::size_t steps)
+{
+  std::vector<Texture> own;
+  const int            height = set.height / static_cast<int>(steps);
+  for (int step = 0; steps == 3 && step < 3; ++step) // more steps show it by their misfit
+  {
+    own.push_back(TextureOf(Plane::Dense(set.Row<char>(step * height), set.type, set.width, height)));
+  }
+  std::sort(own.begin(), own.end(), [](const Texture & a, const Texture & b) { return a.mean < b.mean; });
+  return !own.empty() && own[0].correlation < 0.25 && own[2].correlation > 0.5 &&
+         own[0].deviation < 0.05 * own[2].deviation && own[0].mean < 0.2 * own[1].mean;
 }
 } // namespace itk::optics

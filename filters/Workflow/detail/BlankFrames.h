@@ -21,18 +21,27 @@ public:
   bool
   IsBlank(const Plane & frame, bool fringes) const;
 
+  /** Whether one of a set's frames, which lie one below the other, is black noise while another shows a pattern. */
+  static bool
+  HasDarkStep(const Plane & set, std::size_t steps);
+
 private:
   struct Texture
   {
     double mean{};
     double deviation{};
     double correlation{}; ///< the greatest, in size, with the pixels one and two further along each axis
+
+    /** How much pixels differ from those a little way off, for several slanting ways. Only fringes make these unlike.
+     */
+    std::array<double, 12> differences{};
   };
 
   static Texture
   TextureOf(const Plane & frame);
 
   Texture     m_Yardstick;
+  Texture     m_Fringes;  ///< of the frame with the strongest
   std::string m_Measured; ///< the input's stamp
 };
 } // namespace itk::optics

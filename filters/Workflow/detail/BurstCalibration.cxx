@@ -98,8 +98,11 @@ BurstCalibration::BurstOf(const ImageBase<3> & frames) const
   burst.flatLevel = static_cast<float>(flat - burst.darkInFlat * dark);
   if (constexpr double greatestGain = 2; m_FlatIncludesDark && flat <= dark && flat > greatestGain)
   {
-    throw Error(Text(
-      "the dark frames, at ", dark, ", are brighter than the flats, at ", flat, "; are `Dark` and `Flat` swapped?"));
+    throw Error(Text("the dark frames, at ",
+                     dark,
+                     ", are brighter than the flats, at ",
+                     flat,
+                     "; are `Dark` and `Flat` swapped? If the flat has no dark in it, say so with `FlatIncludesDark`"));
   }
   return burst;
 }

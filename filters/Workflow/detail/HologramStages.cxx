@@ -298,6 +298,20 @@ HologramStages::Demodulated(const OpticsDeviceImage<TPixel, 3> & hologram,
   return field;
 }
 
+const DeviceField *
+HologramStages::ReferenceField()
+{
+  if (IsPhaseShifted())
+  {
+    return m_ReferenceField;
+  }
+  auto & filter = m_Engine.Stage<OffAxisDemodulationImageFilter<RealImage>>("background");
+  filter.SetInput(Normalized(*m_Background, "background"));
+  filter.SetSideband(m_Sideband.value_or(Sideband{}).bin);
+  filter.SetRadius(m_Sideband.value_or(Sideband{}).radius);
+  return m_Engine.Run(filter);
+}
+
 Hologram
 HologramStages::Make()
 {
@@ -307,7 +321,7 @@ HologramStages::Make()
     return { nullptr,
              IsOffAxis() ? Demodulated<std::complex<float>>(*m_Loader.field, nullptr) : m_Loader.field.GetPointer() };
   }
-  if (m_Blank.IsBlank(m_Loader.Stored(), HasOffAxisFrames()))
+  if (m_Blank.IsBlank(m_Loader.Stored(), HasOffAxisFrames()) || BlankFrames::HasDarkStep(m_Loader.Stored(), m_SetSize))
   {
     throw BadFrame(BlankFrames::Cause);
   }

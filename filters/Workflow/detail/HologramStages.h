@@ -78,6 +78,10 @@ public:
   std::size_t
   MakeFirst(bool orLast);
 
+  /** That of the `Background`, once a hologram has been made. */
+  const DeviceField *
+  ReferenceField();
+
   /** Whether the recording leaves it open if the phase is not the negative. */
   bool
   IsSignOpen() const

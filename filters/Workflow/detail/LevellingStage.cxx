@@ -9,7 +9,8 @@ void
 LevellingStage::Restart()
 {
   m_Earlier.reset();
-  m_Negates.reset();
+  m_Negates = m_IsSettled = false;
+  m_Evidence = 0;
 }
 
 Plane
@@ -37,37 +38,68 @@ LevellingStage::Fitted(const DeviceReal & phase, const MaskImage * mask, Backgro
   return levelled;
 }
 
-void
-LevellingStage::LookAtObjects(const Plane & levelled, const Plane & light, const Lattice & lattice, double residual)
+template <typename TStep>
+Totals
+LevellingStage::Sum(const TStep & step)
 {
-  const auto weigh = [&](double least) {
-    m_Totals.Resize(m_Engine.data.device, sizeof(Totals));
-    auto * onDevice = static_cast<Totals *>(m_Totals.Write());
-    Kernels().Reduce(
-      lattice,
-      WeighObjects{ {}, lattice, levelled.Row<float>(0), light, m_Sampler.Faint(), static_cast<float>(least) },
-      onDevice);
-    Totals totals{};
-    m_Engine.data.Fetch(onDevice, &totals);
-    return std::pair(totals[WeighObjects::Above], totals[WeighObjects::Below]);
-  };
+  m_Totals.Resize(m_Engine.data.device, sizeof(Totals));
+  auto * onDevice = static_cast<Totals *>(m_Totals.Write());
+  Kernels().Reduce(step.lattice, step, onDevice);
+  Totals totals{};
+  m_Engine.data.Fetch(onDevice, &totals);
+  return totals;
+}
 
-  if (m_Levelling.isInLine)
+void
+LevellingStage::CheckInLine(const DeviceReal & levelled, const Light & light, const Lattice & lattice, double residual)
+{
+  const double widest = 1.7 * m_Levelling.fresnelLength;
+  const Totals counts = Sum(CheckInLineObjects{ {},
+                                                lattice,
+                                                PixelsOf(levelled).plane.Row<float>(0),
+                                                light,
+                                                2.5f * m_Sampler.Faint(),
+                                                static_cast<float>(std::max(3 * residual, 0.03)),
+                                                static_cast<int>(std::ceil(widest / levelled.GetSpacing()[0])) });
+  if (counts[CheckInLineObjects::Strong] > 0.0003 * counts[CheckInLineObjects::Objects])
   {
-    if (const auto [above, below] = weigh(1.05 * Pi); above + below > 0)
-    {
-      throw BadFrame("the object's phase goes beyond pi, where `TwinRemoval` gives wrong values; record it off axis");
-    }
+    throw BadFrame(
+      "the object is opaque or its phase goes beyond pi, where `TwinRemoval` gives wrong values; record it off axis");
   }
-  if (m_Levelling.choosesSign && !m_Negates)
+  if (counts[CheckInLineObjects::Wide] > 0)
   {
-    constexpr double leastObject = 10; // radians times pixels
-    const auto [above, below] = weigh(std::max(5 * residual, 0.1));
-    if (std::max(above, below) > std::max(2 * std::min(above, below), leastObject))
-    {
-      m_Negates = below > above;
-    }
+    throw BadFrame(Text("an object is more than ",
+                        std::lround(2 * widest / OpticsUnits::um),
+                        " um across, so that it overlaps its twin; record it further from the sensor, or off axis"));
   }
+}
+
+void
+LevellingStage::ChooseSign(const Plane &   levelled,
+                           const Light &   light,
+                           const Lattice & lattice,
+                           double          residual,
+                           std::size_t     frame)
+{
+  const auto   least = static_cast<float>(std::max(5 * residual, 0.1));
+  const Totals sums = Sum(WeighObjects{ {}, lattice, levelled.Row<float>(0), light, m_Sampler.Faint(), least });
+  const auto [less, more] = std::minmax(sums[WeighObjects::Above], sums[WeighObjects::Below]);
+  const bool negates = sums[WeighObjects::Below] > sums[WeighObjects::Above];
+  if (constexpr double leastObject = 10;
+      more < std::max({ 2 * less, leastObject, (negates == m_Negates ? 1 : 4) * m_Evidence }))
+  {
+    return;
+  }
+  if (negates != m_Negates && m_Evidence > 0)
+  {
+    m_Engine.findings.Warn(
+      Text("the sign changes at frame ",
+           frame,
+           ", since earlier ones show only specks of the other sign; to keep one, give `Sideband` or `PhaseSteps`"));
+  }
+  m_Negates = negates;
+  m_Evidence = more;
+  m_IsSettled = more > 0.01 * lattice.Count();
 }
 
 const DeviceReal *
@@ -76,12 +108,16 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   const auto    size = phase.GetBufferedRegion().GetSize();
   const Lattice lattice =
     Lattice{ { static_cast<int>(size[0]), static_cast<int>(size[1]), static_cast<int>(size[2]) } }.Squeezed();
-  const StoredPixels  ofField = field ? PixelsOf(*field) : StoredPixels{};
-  const Plane         light = ofField.device == m_Engine.data.device ? ofField.plane : Plane{};
+  const auto planeOf = [&](const DeviceField * image) {
+    const StoredPixels pixels =
+      image && image->GetBufferedRegion().GetSize() == size ? PixelsOf(*image) : StoredPixels{};
+    return pixels.device == m_Engine.data.device ? pixels.plane : Plane{};
+  };
+  const Light         light{ planeOf(field), planeOf(m_Levelling.beam) };
   const Plane         input = PixelsOf(phase).plane;
   const bool          searches = !mask && m_Levelling.model.mostOrder > m_Levelling.model.leastOrder;
   std::vector<Sample> samples;
-  if (searches || m_Levelling.choosesSign || m_Levelling.isInLine)
+  if (searches || m_Levelling.choosesSign || m_Levelling.fresnelLength > 0)
   {
     samples = m_Sampler.Run(m_Engine.data, Kernels(), lattice, input, light);
   }
@@ -91,18 +127,26 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   if (searches)
   {
     m_Engine.Timed("compute", [&] {
-      background = FindBackground(lattice, samples, m_Levelling.model, m_Earlier ? &*m_Earlier : nullptr);
+      BackgroundModel model = m_Levelling.model;
+      model.side = m_Levelling.choosesSign && !m_IsSettled ? 0 : (m_Negates ? -1 : 1);
+      model.isSideKnown = m_IsSettled;
+      background = FindBackground(lattice, samples, model, m_Earlier ? &*m_Earlier : nullptr);
       Kernels().Run(
         lattice,
         SubtractPolynomial{ input, background.AsPolynomial(lattice), Overwrite(*m_Levelled, phase).Row<float>(0) });
     });
   }
+  if (background.isAmbiguous)
+  {
+    throw BadFrame("the phase has two flat levels, and either may be the background; give `Sideband` or `PhaseSteps`, "
+                   "and the lower one is taken");
+  }
   if (!background.isSure && m_Levelling.otherwise == Levelling::WithoutBackground::Refuse)
   {
-    throw BadFrame(
-      Text("too little flat background shows between the objects to tell their phase from the instrument's; ",
-           m_Levelling.model.isDrift ? "" : "give a `Background` without the sample, ",
-           "take a wider field, or level it yourself with `BackgroundOrder` and `BackgroundMask`"));
+    throw BadFrame(Text("too little flat background shows to tell the objects' phase from the instrument's, as in a "
+                        "crowded field or under stray fringes; ",
+                        m_Levelling.model.isDrift ? "" : "give a `Background` without the sample, ",
+                        "take a wider field, or level it yourself with `BackgroundOrder` and `BackgroundMask`"));
   }
   if (!background.isSure && m_Levelling.otherwise == Levelling::WithoutBackground::Warn)
   {
@@ -113,12 +157,19 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   m_Engine.Record("background_residual_rad", frame, background.residual);
   m_Engine.Record("background_order", frame, background.order);
 
-  LookAtObjects(PixelsOf(*levelled).plane, light, lattice, background.residual);
+  if (m_Levelling.fresnelLength > 0)
+  {
+    CheckInLine(*levelled, light, lattice, background.residual);
+  }
+  if (m_Levelling.choosesSign && !m_IsSettled)
+  {
+    ChooseSign(PixelsOf(*levelled).plane, light, lattice, background.residual, frame);
+  }
   if (m_Levelling.choosesSign)
   {
-    m_Engine.findings.Set("phase_negated", m_Negates.value_or(false));
+    m_Engine.findings.Set("phase_negated", m_Negates);
   }
-  if (!m_Negates.value_or(false))
+  if (!m_Negates)
   {
     return levelled;
   }

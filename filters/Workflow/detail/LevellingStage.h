@@ -20,7 +20,8 @@ struct Levelling
   BackgroundModel   model;
   WithoutBackground otherwise{};
   bool              choosesSign{}; ///< the recording cannot tell the phase from its negative
-  bool              isInLine{};    ///< twin-image removal has made the field, which is right only up to pi
+  double fresnelLength{};          ///< the root of wavelength times distance, if twin-image removal has made the field
+  const DeviceField * beam{};      ///< optional; the reference's field, which shows where there is light
 };
 
 /** Puts the background of each frame at zero, and the objects above it. The frames must come in their order. */
@@ -50,9 +51,15 @@ private:
   const DeviceReal *
   Fitted(const DeviceReal & phase, const MaskImage * mask, Background & background);
 
-  /** Chooses the sign, and checks an in-line object. */
+  template <typename TStep>
+  Totals
+  Sum(const TStep & step);
+
   void
-  LookAtObjects(const Plane & levelled, const Plane & light, const Lattice & lattice, double residual);
+  CheckInLine(const DeviceReal & levelled, const Light & light, const Lattice & lattice, double residual);
+
+  void
+  ChooseSign(const Plane & levelled, const Light & light, const Lattice & lattice, double residual, std::size_t frame);
 
   Plane
   Overwrite(DeviceReal & result, const DeviceReal & like) const;
@@ -66,7 +73,9 @@ private:
   SeriesEngine &            m_Engine;
   Levelling                 m_Levelling;
   std::optional<Background> m_Earlier;
-  std::optional<bool>       m_Negates; ///< once a frame has shown objects
+  bool                      m_Negates{};
+  double                    m_Evidence{};  ///< for that: the greatest sum over the objects of a frame, in radians
+  bool                      m_IsSettled{}; ///< they were more than dust
   BackgroundSampler         m_Sampler;
   KernelCache<PhaseKernels> m_Kernels;
   Buffer                    m_Totals;

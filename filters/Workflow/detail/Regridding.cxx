@@ -1,10 +1,47 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Workflow/detail/Regridding.h"
 
+#include <iterator>
 #include <numeric>
 
 namespace itk::optics
 {
+namespace
+{
+/** The header with a GeoTIFF's place on its map as its place in space. */
+std::optional<SeriesHeader>
+OnMap(SeriesHeader header)
+{
+  const auto numbers = [&](std::size_t tag) {
+    std::istringstream words(header.notes[GeoTiffKeys[tag]]);
+    return std::vector<double>(std::istream_iterator<double>(words), {});
+  };
+  const auto scale = numbers(0);
+  const auto tie = numbers(1);
+  auto       matrix = numbers(2);
+  if (scale.size() >= 2 && tie.size() == 6)
+  {
+    matrix = { scale[0], 0, 0, tie[3] - tie[0] * scale[0], 0, -scale[1], 0, tie[4] + tie[1] * scale[1] };
+  }
+  if (matrix.size() < 8)
+  {
+    return {};
+  }
+  const auto                  keys = numbers(3);
+  const std::array<double, 4> pixelIsPoint{ 1025, 0, 1, 2 };
+  const double                centre =
+    std::search(keys.begin(), keys.end(), pixelIsPoint.begin(), pixelIsPoint.end()) == keys.end() ? 0.5 : 0;
+  Placement & placement = header.placement;
+  for (std::size_t axis = 0; axis < 2; ++axis)
+  {
+    placement.spacing[axis] = std::hypot(matrix[axis], matrix[4 + axis]);
+    placement.axes[axis] = { matrix[axis] / placement.spacing[axis], matrix[4 + axis] / placement.spacing[axis], 0 };
+    placement.origin[axis] = matrix[4 * axis + 3] + centre * (matrix[4 * axis] + matrix[4 * axis + 1]);
+  }
+  return header;
+}
+} // namespace
+
 Regridding::Regridding(const SeriesHeader & from, const SeriesHeader & to)
   : m_From{ from.size[0], from.size[1], from.SlicesPerVolume() }
   , m_To{ to.size[0], to.size[1], to.SlicesPerVolume() }
@@ -75,6 +112,14 @@ Regridding::KeepsIndices() const
 
 std::optional<Regridding>
 Regridding::Between(const SeriesHeader & from, const SeriesHeader & to)
+{
+  const auto fromOnMap = OnMap(from);
+  const auto toOnMap = OnMap(to);
+  return fromOnMap && toOnMap ? InSpace(*fromOnMap, *toOnMap) : InSpace(from, to);
+}
+
+std::optional<Regridding>
+Regridding::InSpace(const SeriesHeader & from, const SeriesHeader & to)
 {
   // An array that was saved without a thought of space has its first pixel at the origin.
   const auto       isPlaced = [](const SeriesHeader & header) { return header.placement.origin != Placement().origin; };

@@ -32,6 +32,9 @@ private:
 
   Regridding(const SeriesHeader & from, const SeriesHeader & to);
 
+  static std::optional<Regridding>
+  InSpace(const SeriesHeader & from, const SeriesHeader & to);
+
   /** The index into a volume of `from`. */
   std::optional<std::size_t>
   Source(const Index & pixel) const;

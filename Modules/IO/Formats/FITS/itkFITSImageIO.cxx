@@ -8,6 +8,7 @@
 #include "itksys/SystemTools.hxx"
 
 #include <charconv>
+#include <regex>
 
 namespace itk
 {
@@ -56,10 +57,17 @@ ComponentOf(FitsFile & file)
 {
   for (const char * keyword : { "BZERO", "BSCALE" })
   {
-    // CFITSIO passes over one that it cannot parse.
-    if (const std::string value = file.Value(keyword); !value.empty() && std::isnan(file.NumberOr(keyword, NAN)))
+    // CFITSIO passes over one that it cannot parse, or reads a part of it.
+    std::array<char, FLEN_CARD> card{};
+    if (!file.Value(keyword).empty())
     {
-      throw Error(Text("its ", keyword, " is '", value, "', which is not a number; decimals must have points"));
+      file.Call(fits_read_card, keyword, card.data());
+      static const std::regex sound(R"([A-Z]+ *= *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([EeD][-+]?[0-9]+)? *(/.*)?)");
+      if (!std::regex_match(card.data(), sound) || (keyword == std::string("BSCALE") && file.NumberOr(keyword, 0) == 0))
+      {
+        throw Error(
+          Text("its ", keyword, " is not a number that can scale the pixels, such as 32768.0: ", card.data()));
+      }
     }
   }
   int kind = 0;

@@ -88,7 +88,10 @@ MaskNoData(double noData, Raster & raster)
       std::vector<std::uint8_t> bytes(count * SizeOf(stored.type));
       stored.read(slice, 1, part, bytes.data());
       ConvertSamples(bytes.data(), stored.type, count, to, type);
-      type == PixelType::Float32 ? MaskSamples<float>(to, count, noData) : MaskSamples<double>(to, count, noData);
+      const std::size_t bytesOut = count * SizeOf(type);
+      type == PixelType::Float64 || type == PixelType::Complex128
+        ? MaskSamples<double>(to, bytesOut / sizeof(double), noData)
+        : MaskSamples<float>(to, bytesOut / sizeof(float), noData);
     });
 }
 } // namespace
@@ -104,9 +107,9 @@ TakeGeoTiff(TiffPages & pages, Raster & raster)
       raster.notes[GeoTiffKeys[i]] = text;
     }
   }
-  // A complex zero is masked as it is.
+
   if (const auto noData = ToNumber(TextOfTag(tiff, NoDataTag, TIFF_ASCII));
-      noData && !std::isnan(*noData) && !IsComplex(raster.type))
+      noData && !std::isnan(*noData) && !(IsComplex(raster.type) && *noData == 0)) // a complex zero is masked as it is
   {
     MaskNoData(*noData, raster);
   }
