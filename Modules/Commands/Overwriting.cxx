@@ -50,9 +50,13 @@ RequireNotAnInput(const Table & table, const Arguments & arguments)
   };
   const std::string outName = io::Normalized(out);
   const std::string lastName = io::Normalized(last);
-  const bool        isAlike = (out.extension() == last.extension() && out.parent_path() == last.parent_path() &&
-                               outName.size() == lastName.size()) ||
-                              (hasDigits(out) && hasDigits(last) && io::DifferInDigitsAlone(outName, lastName));
+  std::error_code   ignored;
+  const auto        size = std::filesystem::file_size(last, ignored);
+  const bool        isAsLarge =
+    inputs.size() > 1 && std::filesystem::file_size(out, ignored) < size + size / 10; // so it is no stack of them
+  const bool isAlike = (out.extension() == last.extension() && out.parent_path() == last.parent_path() &&
+                        (isAsLarge || outName.size() == lastName.size())) ||
+                       (hasDigits(out) && hasDigits(last) && io::DifferInDigitsAlone(outName, lastName));
   if (const std::string maker = io::MakerOf(out); isAlike && !maker.empty() && maker == io::MakerOf(last))
   {
     throw UsageError("OUT would be " + out.string() +
@@ -86,7 +90,8 @@ RequireReplaceable(const std::string & path, const std::string & command, const 
   {
     return;
   }
-  if (const std::string maker = io::MakerOf(path); maker.empty() || (maker == "convert" && command != maker))
+  if (const std::string maker = io::MakerOf(path);
+      maker.empty() || (maker == "convert" && command != maker && io::IsNamedLikeImage(path, true)))
   {
     throw Error(Text(path,
                      " exists, and is ",

@@ -183,8 +183,15 @@ TEST_F(Safeguards, ConvertChangesNoValueBeyondAFloatsRounding)
   Succeed(convert("int32", BytesOf<std::int32_t>({ -16777216, 1 << 30 })));
   EXPECT_THAT(ValuesIn("b.nrrd"), ElementsAre(-16777216, 1 << 30));
   Succeed(convert("float64", BytesOf<double>({ 0.1, 1e-300 })));
-  m_Folder.Write("a.fits", Fits({ 2, 1 }, { "BZERO   =   3,276800000000E+04" }, "ab"));
-  Fail("convert a.fits b.nrrd", 1, "BZERO");
+  for (const std::string card :
+       { "BZERO   =   3,276800000000E+04", "BZERO   = '32768'", "BZERO   = 32 768", "BSCALE  = 0" })
+  {
+    m_Folder.Write("a.fits", Fits({ 2, 1 }, { card }, "ab"));
+    Fail("convert a.fits b.nrrd", 1, card.substr(0, 5));
+  }
+  m_Folder.Write("cube.hdr", "ENVI\nsamples = 1\nlines = 1\nbands = 1\ndata type = 5\n");
+  m_Folder.Write("cube.raw", BytesOf<double>({ 1e300 }));
+  Fail("convert cube.hdr b.nrrd", 1, "float32 cannot");
 }
 
 TEST_F(Safeguards, AnEnviCubeIsCalibratedAndWattsAreNotTakenForPhotons)
@@ -278,6 +285,19 @@ TEST_F(Safeguards, AGeoTiffKeepsItsPlaceAndItsNoData)
   EXPECT_LT(GreatestDifference(*result.real, *Draw(size, truth)), 1e-5);
   EXPECT_EQ(result.notes.at("geotiff_keys"), "1 1 0 1 2048 0 1 4326");
   EXPECT_THAT(m_Folder.Read("a.tif"), HasSubstr(BytesOf(std::vector(scale.begin(), scale.end()))));
+}
+
+TEST_F(Safeguards, AMaskIsMatchedOnTheMap)
+{
+  const auto write = [&](const std::string & name, const std::string & grid, const std::vector<float> & values) {
+    m_Folder.Write(name,
+                   "NRRD0004\ntype: float\ndimension: 2\nsizes: 2 3\nendian: little\nencoding: raw\n" + grid + "\n\n" +
+                     BytesOf(values));
+  };
+  write("phase.nrrd", "geotiff_pixel_scale:=10 10 0\ngeotiff_tie_points:=0 0 0 500 930 0", { 1, 1, 1, 1, 1, 1 });
+  write("south-up.nrrd", "geotiff_transformation:=10 0 0 500 0 10 0 900 0 0 0 0 0 0 0 1", { 0, 1, 1, 1, 1, 1 });
+  Succeed("unwrap phase.nrrd a.nrrd --mask south-up.nrrd --fill 7");
+  EXPECT_THAT(ValuesIn("a.nrrd"), ::testing::Pointwise(::testing::FloatEq(), { 1, 1, 1, 1, 7, 1 }));
 }
 } // namespace
 } // namespace itk::optics::test::safeguards

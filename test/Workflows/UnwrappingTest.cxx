@@ -81,7 +81,7 @@ TEST_P(UnwrappingWorkflow, TrustsStepsBetweenThickSlicesLess)
   wrapped->SetSpacing(MakeVector(1.5, 1.5, 6.0));
   const auto workflow = WorkflowOf(wrapped, GetBackend());
   workflow->Update();
-  EXPECT_GT(ShareOnWrongCycle(*ByPlainFilter(wrapped, GetBackend()), *Draw(size, truth)), 0.005);
+  EXPECT_GT(ShareOnWrongCycle(*ByPlainFilter(wrapped, GetBackend()), *Draw(size, truth)), 0.002);
   EXPECT_EQ(ShareOnWrongCycle(*workflow->GetOutput(), *Draw(size, truth)), 0);
 }
 

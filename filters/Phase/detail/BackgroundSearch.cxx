@@ -424,12 +424,15 @@ private:
 
     const double height = std::accumulate(heights.begin(), heights.end(), 0.0) / static_cast<double>(heights.size());
     const bool   isFlat = layer.residual <= m_Roughest && layer.share >= LeastShare;
-    // The troughs of stray fringes make a thin layer too.
-    const bool standsApart = layer.apart > (layer.share > 0.2 ? 1.2 : 1.45) && layer.below < 0.12 * layer.share;
-    const bool isHeld = everywhere <= MostExtrapolation &&
+    // The troughs of stray fringes make a thin layer too, and the inside of a cell a rough one.
+    const bool standsApart =
+      layer.apart > (layer.residual > RoughestBackground ? 2 : 1.25) &&
+      shareWithin(-HUGE_VAL, -std::max(4.0, RoughestBackground / layer.residual)) < 0.12 * layer.share;
+    const bool isClean = isDrift && everywhere * layer.residual < MostError * height;
+    const bool isHeld = (everywhere <= MostExtrapolation || isClean) &&
                         layer.residual * (inMean - 1) <= MostError * std::max(std::abs(height), 4 * layer.residual);
     // The top of a large cell is nearly a parabola too, but does not reach the border.
-    const bool reachesOut = layer.order < 2 || layer.share < 0.25 ||
+    const bool reachesOut = layer.order < 2 || (isDrift && layer.share < 0.25) ||
                             std::inner_product(m_Radii.begin(), m_Radii.end(), members.begin(), 0.0) >
                               0.6 * layer.share * std::accumulate(m_Radii.begin(), m_Radii.end(), 0.0);
     double     curvature = 0;
@@ -440,6 +443,7 @@ private:
     const bool mayDrift = !isDrift || curvature <= MostDrift || layer.share > 0.7;
     layer.isLayer = isFlat && standsApart && reachesOut && mayDrift;
     layer.isSure = layer.isLayer && isHeld;
+    layer.score = reachesOut ? layer.score : 0; // or a higher order would go on from it
   }
 
   const std::vector<Sample> & m_Samples;

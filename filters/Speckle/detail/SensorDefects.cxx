@@ -294,7 +294,7 @@ private:
     const float peak = excess > 0 ? around.back() - around[24] : around.front() - around[24];
     const auto  isWing = [&](float value) {
       const float share = (value - around[24]) / peak;
-      return share > 0 && share < 0.4f && std::abs(value - around[24]) > rim[21] - rim[2];
+      return share > 0 && share < 0.4f && std::abs(value - around[24]) > 2 * (rim[13] - rim[2]);
     };
     return 6 * steady >= 5 * m_Frames && std::count_if(around.begin(), around.end(), isWing) < 3;
   }
