@@ -28,8 +28,9 @@ public:
   explicit EnviHeader(const std::string & path)
   {
     std::string * open = nullptr; // a value in braces that goes on
-    for (const std::string & line : LinesOf(ReadText(path)))
+    for (std::string line : LinesOf(ReadText(path)))
     {
+      itksys::SystemTools::ReplaceString(line, "\xc2\xa0", " "); // as pasted from a web page
       const std::size_t equals = line.find('=');
       if (Trimmed(line).rfind(';', 0) == 0 || (!open && equals == std::string::npos))
       {
