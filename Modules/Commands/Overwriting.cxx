@@ -55,7 +55,7 @@ RequireNotAnInput(const Table & table, const Arguments & arguments)
   const bool        isAsLarge =
     inputs.size() > 1 && std::filesystem::file_size(out, ignored) < size + size / 10; // so it is no stack of them
   const bool isAlike = (out.extension() == last.extension() && out.parent_path() == last.parent_path() &&
-                        (isAsLarge || outName.size() == lastName.size())) ||
+                        (isAsLarge || (outName.size() == lastName.size() && io::MakerOf(out) == "convert"))) ||
                        (hasDigits(out) && hasDigits(last) && io::DifferInDigitsAlone(outName, lastName));
   if (const std::string maker = io::MakerOf(out); isAlike && !maker.empty() && maker == io::MakerOf(last))
   {
