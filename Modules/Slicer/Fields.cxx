@@ -192,7 +192,7 @@ FieldsOf(const Module & module)
   {
     if (parameter.name == "overwrite" || parameter.name == "gamma" || parameter.name == "thresholds")
     {
-      continue; // they are for pictures, and Slicer gets the numbers
+      continue; // Slicer names the files, and gets numbers rather than pictures
     }
     Field field;
     field.parameter = &parameter;

@@ -139,11 +139,11 @@ def test_description(name, environment, caplog):
         if parameter.constraints:
             assert float(parameter.constraints.minimum) <= parameter.default <= float(parameter.constraints.maximum)
 
-    # Each option of a single run is there, with the unit that a bare number has; but none for pictures or raw frames.
+    # Each option of a single run is there, with the unit that a bare number has; but none for pictures, raw frames or files.
     text = subprocess.check_output([PROGRAM, name.removeprefix("Optics").lower(), "--help"], text=True)
     labels = {parameter.name.removesuffix("0"): parameter.label for parameter in parameters}
     for flag, form in re.findall(r"^  --([\w-]+) ?(\S*)", text.split("\nusage:")[0], re.MULTILINE):
-        if flag not in ("gamma", "thresholds") and flag.split("-")[0] != "raw":
+        if flag not in ("gamma", "thresholds", "overwrite") and flag.split("-")[0] != "raw":
             label = labels[flag.replace("-", "_").removesuffix("0")]
             if unit := re.match(r"(nm|um|mm|deg|arcsec)\b(?!\|)", form):
                 assert label.endswith(f"({unit[1]})")
