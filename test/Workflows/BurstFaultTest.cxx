@@ -51,18 +51,10 @@ Planet(int x, int y, int frame, double blur)
                          blur / std::sqrt(2));
 }
 
-ITK_OPTICS_ON_EACH_DEVICE(BurstFaults);
-
-TEST_P(BurstFaults, CloudsAndSensorDefectsChangeNothing)
+std::map<std::string, Fault>
+Faults()
 {
-  const auto burst = Simulate(DrawMottle(160, 160), 8, 50, 20000);
-  const auto clean = Restoring(burst, GetBackend());
-  clean->Update();
-  for (const char * key : { "bad_pixels", "bad_lines", "colour_mosaic", "photons_kept" })
-  {
-    EXPECT_EQ(clean->GetFindings().GetNumber(key), 0) << key;
-  }
-  const std::map<std::string, Fault> faults{
+  return {
     { "cloud", [](double value, int, int, int frame) { return value * (frame < 25 ? 1 : 0.3); } },
     { "hot cluster", [](double value, int x, int y, int) { return value * (x / 2 == 40 && y / 2 == 33 ? 3 : 1); } },
     { "dead cluster", [](double value, int x, int y, int) { return x / 3 == 30 && y / 3 == 20 ? 0 : value; } },
@@ -77,7 +69,20 @@ TEST_P(BurstFaults, CloudsAndSensorDefectsChangeNothing)
     { "mosaic",
       [](double value, int x, int y, int) { return value * (x % 2 == 0 ? 1 : 0.7) * (y % 2 == 0 ? 1 : 0.6); } }
   };
-  for (const auto & [name, fault] : faults)
+}
+
+ITK_OPTICS_ON_EACH_DEVICE(BurstFaults);
+
+TEST_P(BurstFaults, CloudsAndSensorDefectsChangeNothing)
+{
+  const auto burst = Simulate(DrawMottle(160, 160), 8, 50, 20000);
+  const auto clean = Restoring(burst, GetBackend());
+  clean->Update();
+  for (const char * key : { "bad_pixels", "bad_lines", "colour_mosaic", "photons_kept" })
+  {
+    EXPECT_EQ(clean->GetFindings().GetNumber(key), 0) << key;
+  }
+  for (const auto & [name, fault] : Faults())
   {
     const auto workflow = Restoring(Spoilt(*burst, fault), GetBackend());
     workflow->Update();

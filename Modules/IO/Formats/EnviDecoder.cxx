@@ -240,6 +240,19 @@ ReadSamples(const EnviHeader & header, const std::string & path, Raster & raster
   }
 }
 
+/** Some programs write zero for none. */
+double
+ScaleFactorOf(const EnviHeader & header)
+{
+  const std::string scale = header.Word("reflectance scale factor");
+  const double      divisor = scale.empty() || ToNumber(scale) == 0 ? 1 : ToNumber(scale).value_or(0);
+  if (!std::isnormal(divisor))
+  {
+    throw Error("its reflectance scale factor is " + Quoted(scale) + ", which nothing can be divided by");
+  }
+  return divisor;
+}
+
 /** Applies each band's gain and offset, and the scale factor. What is marked as missing becomes 0. */
 void
 Calibrate(const EnviHeader & header, Raster & raster)
@@ -249,12 +262,7 @@ Calibrate(const EnviHeader & header, Raster & raster)
     header.Word("data gain values").empty() && header.Word("data offset values").empty() ? "data reflectance" : "data";
   const auto        gains = ForEachBand(header, kind + " gain values", "gains", bands);
   const auto        offsets = ForEachBand(header, kind + " offset values", "offsets", bands);
-  const std::string scale = header.Word("reflectance scale factor");
-  const double      divisor = scale.empty() || ToNumber(scale) == 0 ? 1 : ToNumber(scale).value_or(0);
-  if (!std::isnormal(divisor))
-  {
-    throw Error("its reflectance scale factor is " + Quoted(scale) + ", which nothing can be divided by");
-  }
+  const double      divisor = ScaleFactorOf(header);
   const std::string word = header.Word("data ignore value");
   const double      ignored = word.empty() ? NAN : static_cast<float>(ToNumber(word).value_or(NAN));
   auto *            pixels = static_cast<float *>(raster.samples.get());

@@ -149,7 +149,8 @@ public:
     if (areSure && std::max(lower.below, upper.below) < 0.02)
     {
       const bool isClear = std::max(lower.share, upper.share) > 2 * std::min(lower.share, upper.share);
-      best = (model.side != 0 ? model.side > 0 : lower.share > upper.share) ? lower : upper;
+      const bool isLower = model.side != 0 ? model.side > 0 : lower.share > upper.share;
+      best = isLower ? lower : upper;
       best.isAmbiguous = model.side == 0 && !isClear;
       best.isSure = !best.isAmbiguous;
     }

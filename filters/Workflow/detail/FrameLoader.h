@@ -117,7 +117,8 @@ public:
     }
     if (m_Regridding)
     {
-      return Regridded(frame * m_Slices % (m_Grid.SlicesPerVolume() * m_Input->header.time.volumes));
+      return Regridded(
+        *m_Input, *m_Regridding, frame * m_Slices % (m_Grid.SlicesPerVolume() * m_Input->header.time.volumes));
     }
     const std::size_t own = m_Input->header.size[2];
     const std::size_t first = frame * m_Slices % own;
@@ -144,10 +145,10 @@ public:
 private:
   /** From the slice `first` of the main input's grid on. */
   const TImage *
-  Regridded(std::size_t first)
+  Regridded(const SeriesInput & input, const Regridding & regridding, std::size_t first)
   {
     const Placement & place = m_Grid.placement;
-    const std::string key = Text(m_Input->stamp,
+    const std::string key = Text(input.stamp,
                                  ' ',
                                  first,
                                  ' ',
@@ -159,14 +160,14 @@ private:
                                  Point<double, 3>(place.axes[0]),
                                  Point<double, 3>(place.axes[1]));
     return m_Part.Get(key, [&] {
-      const std::size_t own = m_Input->header.SlicesPerVolume();
-      const auto        volume = m_Reading(*m_Input, first / m_Grid.SlicesPerVolume() * own, own);
+      const std::size_t own = input.header.SlicesPerVolume();
+      const auto        volume = m_Reading(input, first / m_Grid.SlicesPerVolume() * own, own);
       auto              part = ImageOnGrid<TImage>(m_Grid, m_Slices);
       for (std::size_t slice = 0; slice < m_Slices; ++slice)
       {
-        m_Regridding->Resample(volume->GetBufferPointer(),
-                               (first + slice) % m_Grid.SlicesPerVolume(),
-                               part->GetBufferPointer() + slice * m_Grid.Area());
+        regridding.Resample(volume->GetBufferPointer(),
+                            (first + slice) % m_Grid.SlicesPerVolume(),
+                            part->GetBufferPointer() + slice * m_Grid.Area());
       }
       return part;
     });

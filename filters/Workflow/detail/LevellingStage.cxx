@@ -102,6 +102,27 @@ LevellingStage::ChooseSign(const Plane &   levelled,
   m_IsSettled = more > 0.01 * lattice.Count();
 }
 
+void
+LevellingStage::RequireSure(const Background & background)
+{
+  if (background.isAmbiguous)
+  {
+    throw BadFrame("the phase has two flat levels, and either may be the background; give `Sideband` or `PhaseSteps`, "
+                   "and the lower one is taken");
+  }
+  if (!background.isSure && m_Levelling.otherwise == Levelling::WithoutBackground::Refuse)
+  {
+    throw BadFrame(Text("too little flat background shows to tell the objects' phase from the instrument's, as in a "
+                        "crowded field or under stray fringes; ",
+                        m_Levelling.model.isDrift ? "" : "give a `Background` without the sample, ",
+                        "take a wider field, or level it yourself with `BackgroundOrder` and `BackgroundMask`"));
+  }
+  if (!background.isSure && m_Levelling.otherwise == Levelling::WithoutBackground::Warn)
+  {
+    m_Engine.findings.Warn("the phase has no flat background, so its zero and its tilt are those of the objects");
+  }
+}
+
 const DeviceReal *
 LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const MaskImage * mask, std::size_t frame)
 {
@@ -128,7 +149,8 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   {
     m_Engine.Timed("compute", [&] {
       BackgroundModel model = m_Levelling.model;
-      model.side = m_Levelling.choosesSign && !m_IsSettled ? 0 : (m_Negates ? -1 : 1);
+      const int       side = m_Negates ? -1 : 1;
+      model.side = m_Levelling.choosesSign && !m_IsSettled ? 0 : side;
       model.isSideKnown = m_IsSettled;
       background = FindBackground(lattice, samples, model, m_Earlier ? &*m_Earlier : nullptr);
       Kernels().Run(
@@ -136,22 +158,7 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
         SubtractPolynomial{ input, background.AsPolynomial(lattice), Overwrite(*m_Levelled, phase).Row<float>(0) });
     });
   }
-  if (background.isAmbiguous)
-  {
-    throw BadFrame("the phase has two flat levels, and either may be the background; give `Sideband` or `PhaseSteps`, "
-                   "and the lower one is taken");
-  }
-  if (!background.isSure && m_Levelling.otherwise == Levelling::WithoutBackground::Refuse)
-  {
-    throw BadFrame(Text("too little flat background shows to tell the objects' phase from the instrument's, as in a "
-                        "crowded field or under stray fringes; ",
-                        m_Levelling.model.isDrift ? "" : "give a `Background` without the sample, ",
-                        "take a wider field, or level it yourself with `BackgroundOrder` and `BackgroundMask`"));
-  }
-  if (!background.isSure && m_Levelling.otherwise == Levelling::WithoutBackground::Warn)
-  {
-    m_Engine.findings.Warn("the phase has no flat background, so its zero and its tilt are those of the objects");
-  }
+  RequireSure(background);
   m_Earlier = background.isSure ? background : m_Earlier;
   m_Engine.Record("background_share", frame, background.share);
   m_Engine.Record("background_residual_rad", frame, background.residual);

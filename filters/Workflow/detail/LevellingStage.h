@@ -51,6 +51,10 @@ private:
   const DeviceReal *
   Fitted(const DeviceReal & phase, const MaskImage * mask, Background & background);
 
+  /** Or warns, or accepts it, as the levelling says. */
+  void
+  RequireSure(const Background & background);
+
   template <typename TStep>
   Totals
   Sum(const TStep & step);

@@ -109,7 +109,7 @@ TakeGeoTiff(TiffPages & pages, Raster & raster)
   }
 
   if (const auto noData = ToNumber(TextOfTag(tiff, NoDataTag, TIFF_ASCII));
-      noData && !std::isnan(*noData) && !(IsComplex(raster.type) && *noData == 0)) // a complex zero is masked as it is
+      noData && !std::isnan(*noData) && (!IsComplex(raster.type) || *noData != 0)) // a complex zero is masked as it is
   {
     MaskNoData(*noData, raster);
   }
