@@ -102,6 +102,16 @@ LevellingStage::ChooseSign(const Plane &   levelled,
   m_IsSettled = more > 0.01 * lattice.Count();
 }
 
+BackgroundModel
+LevellingStage::Model() const
+{
+  BackgroundModel model = m_Levelling.model;
+  const int       side = m_Negates ? -1 : 1;
+  model.side = m_Levelling.choosesSign && !m_IsSettled ? 0 : side;
+  model.isSideKnown = m_IsSettled;
+  return model;
+}
+
 void
 LevellingStage::RequireSure(const Background & background)
 {
@@ -148,11 +158,7 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   if (searches)
   {
     m_Engine.Timed("compute", [&] {
-      BackgroundModel model = m_Levelling.model;
-      const int       side = m_Negates ? -1 : 1;
-      model.side = m_Levelling.choosesSign && !m_IsSettled ? 0 : side;
-      model.isSideKnown = m_IsSettled;
-      background = FindBackground(lattice, samples, model, m_Earlier ? &*m_Earlier : nullptr);
+      background = FindBackground(lattice, samples, Model(), m_Earlier ? &*m_Earlier : nullptr);
       Kernels().Run(
         lattice,
         SubtractPolynomial{ input, background.AsPolynomial(lattice), Overwrite(*m_Levelled, phase).Row<float>(0) });

@@ -51,6 +51,10 @@ private:
   const DeviceReal *
   Fitted(const DeviceReal & phase, const MaskImage * mask, Background & background);
 
+  /** With what the earlier frames have shown of the sign. */
+  BackgroundModel
+  Model() const;
+
   /** Or warns, or accepts it, as the levelling says. */
   void
   RequireSure(const Background & background);
