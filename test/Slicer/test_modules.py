@@ -139,7 +139,7 @@ def test_description(name, environment, caplog):
         if parameter.constraints:
             assert float(parameter.constraints.minimum) <= parameter.default <= float(parameter.constraints.maximum)
 
-    # Each option of a single run is there, with the unit that a bare number has; but none for pictures, raw frames or files.
+    # Each option of a single run is there, with the unit of a bare number; but none for pictures or files.
     text = subprocess.check_output([PROGRAM, name.removeprefix("Optics").lower(), "--help"], text=True)
     labels = {parameter.name.removesuffix("0"): parameter.label for parameter in parameters}
     for flag, form in re.findall(r"^  --([\w-]+) ?(\S*)", text.split("\nusage:")[0], re.MULTILINE):
