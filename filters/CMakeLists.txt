@@ -67,6 +67,7 @@ add_library(
   Phase/detail/CpuIslands.cxx
   Phase/detail/CpuPhaseKernels.cxx
   Phase/detail/CpuPoissonSolver.cxx
+  Phase/detail/Layers.cxx
   Phase/detail/PhaseInput.cxx
   Phase/detail/PhaseSurvey.cxx
   Phase/detail/PolynomialFit.cxx
@@ -79,6 +80,7 @@ add_library(
   Simulation/itkSimulationEnums.cxx
   Simulation/detail/TestObjects.cxx
   Speckle/itkKolmogorovBurstImageFilter.cxx
+  Speckle/detail/BadLines.cxx
   Speckle/detail/BurstSimulator.cxx
   Speckle/detail/BurstSurvey.cxx
   Speckle/detail/Calibration.cxx

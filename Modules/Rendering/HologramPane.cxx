@@ -237,7 +237,7 @@ HologramPane::Reconstruct()
   }
 }
 
-std::string
+void
 HologramPane::Update(vtkOpenGLRenderWindow & window)
 {
   m_Detail = Text(", ", m_Workflow->GetMethod(), m_ShowsPhase ? ", phase" : "");
@@ -245,7 +245,6 @@ HologramPane::Update(vtkOpenGLRenderWindow & window)
   m_Texture.Load(window, *m_OnDevice, !m_ShowsPhase);
   m_Picture->GetShaderProperty()->GetFragmentCustomUniforms()->SetUniformi("isPhase", m_ShowsPhase ? 1 : 0);
   Place(*m_OnDevice, true);
-  return m_Findings.GetText("sampling_warning");
 }
 
 void

@@ -242,7 +242,7 @@ ImagePane::BuildSurface(const Levels::Range & range)
   m_Surface->SetMapper(mapper);
 }
 
-std::string
+void
 ImagePane::Update(vtkOpenGLRenderWindow &)
 {
   if (m_Style != std::get<0>(m_Shown))
@@ -254,7 +254,7 @@ ImagePane::Update(vtkOpenGLRenderWindow &)
   const std::tuple wanted{ m_Style, m_Slice, m_Levels.gamma, range };
   if (std::exchange(m_Shown, wanted) == wanted)
   {
-    return {};
+    return;
   }
   const ColourMap colours = m_IsCyclic ? ColourMap::Cyclic : ColourMap::Rising;
   FillTable(*m_Table, m_Style == "grey" ? ColourMap::Grey : colours, range[0], range[1], m_Levels.gamma);
@@ -267,7 +267,6 @@ ImagePane::Update(vtkOpenGLRenderWindow &)
   m_Surface->SetVisibility(!IsFlat());
   m_Legend->SetVisibility(m_Style != "grey");
   m_Detail = m_Field ? Text(", ", ShowsArgument() ? "phase" : "amplitude") : "";
-  return {};
 }
 
 std::vector<Control>

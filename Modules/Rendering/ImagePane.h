@@ -27,7 +27,7 @@ public:
   std::string
   Press(const std::string & key) override;
 
-  std::string
+  void
   Update(vtkOpenGLRenderWindow & window) override;
 
   void

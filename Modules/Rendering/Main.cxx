@@ -59,10 +59,7 @@ RunView(cli::Invocation & invocation)
                       { static_cast<int>(sides[0]), static_cast<int>(sides[1]) },
                       isVisible,
                       std::filesystem::path(arguments.Word("IN")).stem());
-  if (const std::string warning = viewer.Draw(); !warning.empty() && !isVisible)
-  {
-    invocation.findings.Warn(warning);
-  }
+  viewer.Draw();
   if (isVisible)
   {
     viewer.Interact();

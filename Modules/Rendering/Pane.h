@@ -34,8 +34,8 @@ public:
   virtual std::string
   Press(const std::string & key) = 0;
 
-  /** Brings the scene up to date, with the window's context current. Returns a warning, if any. */
-  virtual std::string
+  /** Brings the scene up to date, with the window's context current. */
+  virtual void
   Update(vtkOpenGLRenderWindow & window) = 0;
 
   /** Changes what a frame of a benchmark should. */

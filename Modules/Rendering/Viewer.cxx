@@ -190,21 +190,18 @@ Viewer::Arrange()
   }
   const int * pane = m_Panes.front()->Renderer().GetSize();
   m_Rate.Set(m_RateText, pane[0] - 12, pane[1] - 12);
-  m_Message.Set(m_ShowsHelp ? Help
-                            : WrappedAt(m_MessageText.empty() ? m_Warning : m_MessageText, std::max(pane[0], 160) / 8),
-                12,
-                pane[1] - 38);
+  m_Message.Set(m_ShowsHelp ? Help : WrappedAt(m_MessageText, std::max(pane[0], 160) / 8), 12, pane[1] - 38);
 }
 
-std::string
+void
 Viewer::Draw()
 {
   const auto start = Clock::now();
   m_Window->MakeCurrent();
-  m_Warning.clear();
+
   for (const auto & pane : m_Panes)
   {
-    m_Warning += pane->Update(*m_Window);
+    pane->Update(*m_Window);
   }
   m_Window->Render();
   m_Window->WaitForCompletion();
@@ -218,7 +215,6 @@ Viewer::Draw()
     m_RateText = Text(std::fixed, std::setprecision(m_FrameSeconds > 0.1 ? 1 : 0), 1 / m_FrameSeconds, " frames/s");
     m_RateShown = end;
   }
-  return m_Warning;
 }
 
 void

@@ -26,8 +26,8 @@ public:
   operator=(const Viewer &) = delete;
   ~Viewer();
 
-  /** Reconstructs and draws a frame, and waits for it. Returns the panes' warning, if any. */
-  std::string
+  /** Reconstructs and draws a frame, and waits for it. */
+  void
   Draw();
 
   /** Returns when the window is closed. */
@@ -72,12 +72,12 @@ private:
   Label                                  m_Message;
   std::string                            m_RateText;
   std::string                            m_MessageText;
-  std::string                            m_Warning;
-  std::chrono::steady_clock::time_point  m_RateShown;
-  double                                 m_FrameSeconds{};
-  std::size_t                            m_Frames{};
-  bool                                   m_NeedsFit{ true };
-  bool                                   m_ShowsHelp{};
+
+  std::chrono::steady_clock::time_point m_RateShown;
+  double                                m_FrameSeconds{};
+  std::size_t                           m_Frames{};
+  bool                                  m_NeedsFit{ true };
+  bool                                  m_ShowsHelp{};
 };
 } // namespace itk::optics::view
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // No file is lost, no header is dropped, and no number changes its meaning on the way.
+#include "IO/TiffBuilder.h"
 #include "Support/Devices.h"
 #include "Support/ImageFiles.h"
 #include "Support/Phases.h"
@@ -179,6 +180,7 @@ TEST_F(Safeguards, ConvertChangesNoValueBeyondAFloatsRounding)
   };
   Fail(convert("float64", BytesOf<double>({ 1, 1e300 })), 1, "e+300");
   Fail(convert("float64", BytesOf<double>({ 0, 1e-300 })), 1, "e-300");
+  Fail(convert("complex128", BytesOf<double>({ 1, 0, 0, 1e300 })), 1, "e+300");
   Fail(convert("int32", BytesOf<std::int32_t>({ 1, 16777217 })), 1, "16777217");
   Succeed(convert("int32", BytesOf<std::int32_t>({ -16777216, 1 << 30 })));
   EXPECT_THAT(ValuesIn("b.nrrd"), ElementsAre(-16777216, 1 << 30));
@@ -285,6 +287,18 @@ TEST_F(Safeguards, AGeoTiffKeepsItsPlaceAndItsNoData)
   EXPECT_LT(GreatestDifference(*result.real, *Draw(size, truth)), 1e-5);
   EXPECT_EQ(result.notes.at("geotiff_keys"), "1 1 0 1 2048 0 1 4326");
   EXPECT_THAT(m_Folder.Read("a.tif"), HasSubstr(BytesOf(std::vector(scale.begin(), scale.end()))));
+}
+
+TEST_F(Safeguards, TheMaskInsideAGeoTiffIsNoData)
+{
+  samples::BuiltPage mask{ [](int x, int y, int) { return x > 2 || y > 1; }, 1 };
+  mask.tags = { { TIFFTAG_SUBFILETYPE, { FILETYPE_MASK } }, { TIFFTAG_PHOTOMETRIC, { PHOTOMETRIC_MASK } } };
+  mask.isDeflated = true;
+  m_Folder.Write("geo.tif", samples::TiffBuilder().Add({ [](int x, int, int) { return x; } }).Add(mask).bytes);
+  Succeed("convert geo.tif a.nrrd");
+  const LoadedImage result = ReadImage(m_Folder / "a.nrrd");
+  EXPECT_EQ(CountNan(*result.real), 6U);
+  EXPECT_EQ(result.real->GetPixel({ 3, 1, 0 }), 3);
 }
 
 TEST_F(Safeguards, AMaskIsMatchedOnTheMap)

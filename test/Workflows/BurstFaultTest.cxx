@@ -66,6 +66,11 @@ Faults()
       [](double value, int x, int y, int frame) { return value * (NoiseAt(x, y, frame, 9) > 3.5 ? 1.5 : 1); } },
     { "low row", [](double value, int, int y, int) { return value * (y == 70 ? 0.9 : 1); } },
     { "two high columns", [](double value, int x, int, int) { return value * (x / 2 == 45 ? 1.08 : 1); } },
+    { "wide cluster", [](double value, int x, int y, int) { return value * (x / 5 == 16 && y / 4 == 20 ? 4 : 1); } },
+    { "part of a row", [](double value, int x, int y, int) { return value * (y == 70 && x > 60 ? 0.9 : 1); } },
+    { "two amplifiers", [](double value, int x, int, int) { return value * (x < 80 ? 1 : 1.03); } },
+    { "four amplifiers", [](double value, int, int y, int) { return value * (1 + 0.02 * (y / 40 % 3)); } },
+    { "black row", [](double value, int, int y, int) { return y == 70 ? 0 : value; } },
     { "mosaic",
       [](double value, int x, int y, int) { return value * (x % 2 == 0 ? 1 : 0.7) * (y % 2 == 0 ? 1 : 0.6); } }
   };
@@ -88,11 +93,8 @@ TEST_P(BurstFaults, CloudsAndSensorDefectsChangeNothing)
     workflow->Update();
     const Likeness likeness(*FrameOf(*workflow->GetOutput()), *FrameOf(*clean->GetOutput()), 16);
     EXPECT_GT(likeness.correlation, 0.999) << name;
-    // A whole row that is lost has to be guessed, and from one side only.
-    const double tolerance = name == "black first row" ? 0.03 : 0.01;
-    EXPECT_NEAR(likeness.contrast * MeanOf(*FrameOf(*clean->GetOutput())) / MeanOf(*FrameOf(*workflow->GetOutput())),
-                1,
-                tolerance)
+    EXPECT_NEAR(
+      likeness.contrast * MeanOf(*FrameOf(*clean->GetOutput())) / MeanOf(*FrameOf(*workflow->GetOutput())), 1, 0.01)
       << name;
   }
 }
@@ -109,6 +111,21 @@ TEST_P(BurstFaults, SelectionGoesBySharpnessWhateverTheLight)
   workflow->Update();
   EXPECT_THAT(workflow->GetFindings().GetNumbers("used_frames"), ::testing::ElementsAre(0, 1, 10, 11, 20, 21));
   EXPECT_THAT(workflow->GetFindings().GetNumbers("dropped_frames"), ::testing::ElementsAre(17));
+}
+
+TEST_P(BurstFaults, ACloudShowsTheCamerasOffsetWhereThereIsNoSky)
+{
+  const auto workflow = Stacking(Draw(MakeSize(128, 128, 20),
+                                      [](int x, int y, int frame) {
+                                        const double detail = (frame % 10 < 2 ? 0.1 : 0.08) * std::sin(x) * std::sin(y);
+                                        return 1000 +
+                                               (frame < 10 ? 4000 : 1200) * (1 + 0.2 * std::sin(x / 15.0) + detail) +
+                                               3 * NoiseAt(x, y, frame);
+                                      }),
+                                 GetBackend());
+  workflow->SetSelectedFraction(0.2);
+  workflow->Update();
+  EXPECT_THAT(workflow->GetFindings().GetNumbers("used_frames"), ::testing::ElementsAre(0, 1, 10, 11));
 }
 
 TEST_P(BurstFaults, SharpSteadyStarsAreNoHotClusters)

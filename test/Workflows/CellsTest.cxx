@@ -239,6 +239,44 @@ TEST_P(Cells, ThinOnesAreNotTakenForARoughBackground)
   EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()) / dish.MassIn(*truth), 1, 0.03);
 }
 
+TEST_P(Cells, TheGapsBetweenFlatOnesAreNotTakenForObjects)
+{
+  for (const double cover : { 0.3, 0.55, 0.8 })
+  {
+    const Dish dish(cover);
+    const auto flat = [&](int x, int y, int) { return std::min(8 * dish(x, y), 1.0); };
+    for (const double way : { 1, -1 })
+    {
+      const auto workflow =
+        Unwrapping(Record(1, flat, way), GetBackend(), Record(1, [](int, int, int) { return 0; }, way, 5));
+      workflow->Update();
+      EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()) / dish.MassIn(*Draw(MakeSize(Side, Side, 1), flat)), 1, 0.03)
+        << cover;
+    }
+  }
+}
+
+TEST_P(Cells, ThinOnesLostInSpeckleAreRightOrRefused)
+{
+  for (unsigned int seed = 1; seed < 5; ++seed)
+  {
+    const Dish dish(0.9, seed);
+    const auto thin = [&](int x, int y, int) { return std::sqrt(dish(x, y)) / 3; };
+    const auto speckled = [&](int x, int y, int) { return thin(x, y, 0) + 0.07 * NoiseAt(x / 4, y / 4, 0, 3); };
+    const auto workflow =
+      Unwrapping(Record(1, speckled), GetBackend(), Record(1, [](int, int, int) { return 0; }, 1, 5));
+    if (const std::string error = ErrorOf([&] { workflow->Update(); }); error.empty())
+    {
+      EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()) / dish.MassIn(*Draw(MakeSize(Side, Side, 1), thin)), 1, 0.03)
+        << seed;
+    }
+    else
+    {
+      EXPECT_THAT(error, HasSubstr("too little flat background"));
+    }
+  }
+}
+
 TEST_P(Cells, OfTwoFlatLevelsTheGivenSignTellsTheBackground)
 {
   const auto terraces = [](int x, int y, int) {

@@ -140,7 +140,8 @@ FramesIn(const std::string & folder, bool takesRaw, std::vector<std::string> & w
   });
 }
 
-/** Removes the results that lie among recorded frames. Conversions and simulations count as recorded. */
+/** Removes the results that lie among recorded frames. Simulations and converted frames count as recorded, and a
+ * converted stack does not. */
 void
 DropResults(std::vector<std::string> & frames, std::vector<std::string> & warnings)
 {
@@ -149,7 +150,8 @@ DropResults(std::vector<std::string> & frames, std::vector<std::string> & warnin
   for (const std::string & path : frames)
   {
     const std::string maker = MakerOf(path);
-    (maker.empty() || maker == "convert" || maker == "simulate" ? recorded : results).push_back(path);
+    (maker.empty() || maker == "simulate" || (maker == "convert" && Open(path).size[2] == 1) ? recorded : results)
+      .push_back(path);
   }
   if (!recorded.empty() && !results.empty())
   {

@@ -215,6 +215,14 @@ SeriesInput::ReadAs(std::size_t first, std::size_t count, TPixel * pixels, bool 
       const auto * from = static_cast<const decltype(type) *>(stored.get());
       std::transform(from, from + header.Area(), pixels, [&](const auto & sample) {
         const Complex value = ToComplex(sample);
+        if constexpr (std::is_same_v<decltype(type), WideComplex>)
+        {
+          if (const double size = std::hypot(sample.re, sample.im);
+              std::isfinite(size) && !std::isfinite(std::max(std::abs(value.re), std::abs(value.im))))
+          {
+            throw Error(Text(header.name, " holds ", size, ", which float32 cannot; scale its values first"));
+          }
+        }
         if constexpr (std::is_arithmetic_v<TPixel>)
         {
           return isMask ? static_cast<TPixel>(std::abs(value.re) > 0) : static_cast<TPixel>(value.re);

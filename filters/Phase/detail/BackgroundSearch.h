@@ -28,6 +28,7 @@ struct Background
   double              residual{};   ///< the standard deviation of the background
   double              share{};      ///< of the samples that are background
   double              below{};      ///< and that lie on its empty side
+  double              above{};      ///< or on the other
   double              cover{};      ///< and that are clearly objects
   double              apart{};      ///< its share over that of the samples just above it
   double              score{};

@@ -174,6 +174,55 @@ struct WeighObjects : Summing
   }
 };
 
+/** Cells are round, and the gaps between them hollow, with corners. So most of the length of all outlines bends round
+ * the side that the objects are on. It sums the squared slope where a contour bends gently round each side. */
+struct WeighOutlines : Summing
+{
+  enum Term : std::uint8_t
+  {
+    RoundHigh,
+    RoundLow
+  };
+
+  Lattice       lattice;
+  const float * phase;
+  Light         light;
+  float         faint;
+
+  ITK_OPTICS_POINTWISE float
+  Between(int at, float x, float y) const
+  {
+    const float   right = x - floorf(x);
+    const float   down = y - floorf(y);
+    const float * row = phase + at + static_cast<int>(floorf(y)) * lattice.size[0] + static_cast<int>(floorf(x));
+    const float * next = row + lattice.size[0];
+    return (1 - down) * (row[0] + right * (row[1] - row[0])) + down * (next[0] + right * (next[1] - next[0]));
+  }
+
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Pixel & pixel) const
+  {
+    const int reach = TakeSamples::Reach(lattice);
+    if (!IsInner(lattice, pixel, 4 * reach) || light(pixel.at) <= faint)
+    {
+      return {};
+    }
+    const int   rows = reach * lattice.size[0];
+    const float alongX = phase[pixel.at + reach] - phase[pixel.at - reach];
+    const float alongY = phase[pixel.at + rows] - phase[pixel.at - rows];
+    const float slope = sqrtf(alongX * alongX + alongY * alongY);
+    if (!IsValid(slope) || slope < 1e-6f)
+    {
+      return {};
+    }
+    const float x = static_cast<float>(-2 * reach) * alongY / slope;
+    const float y = static_cast<float>(2 * reach) * alongX / slope;
+    const float bend = 2 * phase[pixel.at] - Between(pixel.at, x, y) - Between(pixel.at, -x, -y);
+    const float weight = fabsf(bend) < slope / 2 ? slope * slope : 0.f;
+    return { bend > 0 ? weight : 0.f, bend < 0 ? weight : 0.f };
+  }
+};
+
 /** Counts the pixels of objects that twin-image removal cannot have got right. */
 struct CheckInLineObjects : Summing
 {

@@ -59,6 +59,7 @@ public:
                                  MapResidues,
                                  TakeQuantity,
                                  WeighObjects,
+                                 WeighOutlines,
                                  CheckInLineObjects,
                                  WriteRadians>;
   using IslandTerm = std::variant<MedianVote, RemainderPhasor>;

@@ -117,7 +117,12 @@ struct Burst
   Repair(int x, int y, int frame) const
   {
     const float value = Calibrated(x, y, frame);
-    return IsPlausible(value) ? WithoutSpike(value, x, y, frame) : FillHole(x, y, frame);
+    if (IsPlausible(value))
+    {
+      return WithoutSpike(value, x, y, frame);
+    }
+    const float inLine = FillLine(x, y, frame);
+    return IsPlausible(inLine) ? inLine : FillHole(x, y, frame);
   }
 
 private:
@@ -173,6 +178,27 @@ private:
         bend > roughness && bend > 4 * (fabsf(at(-1) - at(-2)) + fabsf(at(1) - at(2)) + fabsf(at(1) - at(-1))) ? 0 : 1;
     }
     return sound < 3;
+  }
+
+  /** In a lost row or column, the cubic through the four beside it, or at the border the slope of two. Elsewhere NaN.
+   */
+  ITK_OPTICS_POINTWISE float
+  FillLine(int x, int y, int frame) const
+  {
+    const bool isRow =
+      !IsPlausible(Calibrated(Beside(x)[0], y, frame)) && !IsPlausible(Calibrated(Beside(x)[1], y, frame));
+    const auto at = [&](int across, int along) {
+      const int   column = Mirror(x + (isRow ? along : across), pixels.width);
+      const int   row = Mirror(y + (isRow ? across : along), height);
+      const float value = Calibrated(column, row, frame);
+      return IsPlausible(value) ? WithoutSpike(value, column, row, frame) : NAN;
+    };
+    if (IsPlausible(at(0, -1)) || IsPlausible(at(0, 1)))
+    {
+      return NAN;
+    }
+    const bool isAtBorder = isRow ? y == 0 || y + 1 == height : x == 0 || x + 1 == pixels.width;
+    return isAtBorder ? 2 * at(1, 0) - at(2, 0) : (4 * (at(-1, 0) + at(1, 0)) - at(-2, 0) - at(2, 0)) / 6;
   }
 
   /** Interpolates between the nearest valid pixels of the row and of the column. */

@@ -2,6 +2,7 @@
 #include "Speckle/detail/BurstSurvey.h"
 
 #include "Core/detail/Error.h"
+#include "Core/detail/Quantile.h"
 
 #include <algorithm>
 #include <numeric>
@@ -18,16 +19,6 @@ Variance(const PatchSummary & part)
   return variance > 1e-12 * mean * mean ? variance : 0;
 }
 
-/** The median, or another quantile. Zero of nothing. */
-template <typename TValue>
-TValue
-Median(std::vector<TValue> values, double share = 0.5)
-{
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
-  std::nth_element(values.begin(), middle, values.end());
-  return values.empty() ? 0 : *middle;
-}
-
 struct Frame
 {
   Frame(int frameNumber, const PatchSummary * patches)
@@ -42,11 +33,14 @@ struct Frame
     std::for_each_n(patches, SurveyPatches::PerFrame, [&](const PatchSummary & patch) {
       means.insert(means.end(), patch.count > 0 ? 1 : 0, patch.sum / patch.count);
     });
-    floor = Median(means, 0.15);
-    ceiling = Median(means, 0.99);
+    floor = Quantile(means, 0.15);
+    ceiling = Quantile(means, 0.99);
     litPatches = static_cast<double>(
       std::count_if(means.begin(), means.end(), [&](double mean) { return 2 * mean > floor + ceiling; }));
-    floorSpread = Median(means, 0.3) - Median(means, 0.05);
+    floorSpread = Quantile(means, 0.3) - Quantile(means, 0.05);
+    const double squares = std::accumulate(
+      means.begin(), means.end(), 0.0, [&](double sum, double mean) { return sum + std::pow(mean - Mean(), 2); });
+    relief = std::sqrt(squares / SurveyPatches::PerFrame);
     double weights = 0;
     std::for_each_n(patches, SurveyPatches::PerFrame, [&](const PatchSummary & patch) {
       const double weight = std::pow(std::max(Variance(patch) - noise, 0.0), 2);
@@ -86,7 +80,8 @@ struct Frame
   double       floorSpread{};
   double       ceiling{};    ///< that of the brightest
   double       litPatches{}; ///< nearer to that
-  double       sky{};        ///< that level if it is an empty sky's, and else zero
+  double       relief{};     ///< the spread of the patches, which seeing hardly changes
+  double       sky{};        ///< what no cloud dims: the empty sky's level, or the camera's offset
 };
 using Frames = std::vector<Frame>;
 
@@ -96,7 +91,7 @@ MedianOf(const Frames & frames, const TMeasure & measure, double share = 0.5)
 {
   std::vector<double> values(frames.size());
   std::transform(frames.begin(), frames.end(), values.begin(), measure);
-  return Median(values, share);
+  return Quantile(values, share);
 }
 
 template <typename TTest>
@@ -136,6 +131,28 @@ HaveSky(const Frames & frames)
 {
   const double above = MedianOf(frames, [](const Frame & frame) { return frame.Mean() - frame.floor; });
   return MedianOf(frames, std::mem_fn(&Frame::floorSpread)) < 0.1 * above;
+}
+
+/** Where the object fills the field, the offset is the mean at which a cloud would leave no relief. Zero unless the
+ * frames show it clearly. */
+double
+OffsetUnderCloud(const Frames & frames)
+{
+  const auto count = static_cast<double>(frames.size());
+  const auto average = [&](const auto & term) {
+    return std::accumulate(
+      frames.begin(), frames.end(), 0.0, [&](double sum, const Frame & frame) { return sum + term(frame) / count; });
+  };
+  const double mean = average(std::mem_fn(&Frame::Mean));
+  const double relief = average(std::mem_fn(&Frame::relief));
+  const double change = average([&](const Frame & frame) { return std::pow(frame.Mean() - mean, 2); });
+  const double slope = average([&](const Frame & frame) { return (frame.Mean() - mean) * frame.relief; }) / change;
+  const double misfit =
+    average([&](const Frame & frame) { return std::pow(frame.relief - relief - slope * (frame.Mean() - mean), 2); });
+  const double slopeError = std::sqrt(misfit / change / (count - 2));
+  const double offset = mean - relief / slope;
+  const bool   isClear = count > 5 && change > std::pow(0.05 * mean, 2) && slope > relief / mean + 3 * slopeError;
+  return isClear && offset < 0.9 * MedianOf(frames, std::mem_fn(&Frame::Mean), 0) ? offset : 0;
 }
 
 /** Each test but the first compares a frame with the typical one of those that are left. */
@@ -354,8 +371,9 @@ BurstSurvey::Run(const DataManager &     data,
     frames = survey();
   }
   DropFaulty(frames, name, findings);
-  const bool haveSky = HaveSky(frames);
-  std::for_each(frames.begin(), frames.end(), [&](Frame & frame) { frame.sky = haveSky ? frame.floor : 0; });
+  const bool   haveSky = HaveSky(frames);
+  const double offset = haveSky || m_Burst.dark ? 0 : OffsetUnderCloud(frames);
+  std::for_each(frames.begin(), frames.end(), [&](Frame & frame) { frame.sky = haveSky ? frame.floor : offset; });
   if (settings.keptShare < 1)
   {
     KeepSharpest(frames, settings.keptShare);

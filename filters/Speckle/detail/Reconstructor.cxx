@@ -190,17 +190,24 @@ private:
     m_StarTransfer = m_StarCalibration->TransferOfStar(profile, fit->ratio, *m_Calibration);
   }
 
-  /** The first tile is the one nearest to the centre of contrast, since others may borrow its seeing. */
+  /** The first tile is the one nearest to the centre of contrast, since others may borrow its seeing. In an extended
+   * scene that is none at the border, where image motion spoils the fit. */
   std::vector<int>
-  OrderOfTiles(const PreparedBurst & prepared)
+  OrderOfTiles(const PreparedBurst & prepared, bool isCompact)
   {
+    const auto inside = [&](double place, int size) {
+      const double margin = isCompact ? 0 : std::min<double>(m_Tiling.side, size / 2.0);
+      return std::clamp(place, margin, size - margin);
+    };
+    const Pair<double> centre{ inside(prepared.centre.x, prepared.burst.pixels.width),
+                               inside(prepared.centre.y, prepared.burst.height) };
     for (int tile = 0; tile < m_Tiling.Count(); ++tile)
     {
       const Place corner = m_Tiling.Corner(tile);
       m_Findings.tiles.push_back({ corner.x + m_Tiling.side / 2.0, corner.y + m_Tiling.side / 2.0 });
     }
     const auto distance = [&](int tile) {
-      return std::hypot(m_Findings.tiles[tile].x - prepared.centre.x, m_Findings.tiles[tile].y - prepared.centre.y);
+      return std::hypot(m_Findings.tiles[tile].x - centre.x, m_Findings.tiles[tile].y - centre.y);
     };
     std::vector<int> order(m_Tiling.Count());
     std::iota(order.begin(), order.end(), 0);
@@ -224,7 +231,7 @@ private:
       m_Tiling.CentreOn(prepared.centre);
     }
     mosaic.Begin(m_Data, m_Kernels, result);
-    const std::vector<int>   order = OrderOfTiles(prepared);
+    const std::vector<int>   order = OrderOfTiles(prepared, compactObject.has_value());
     TileSolver               solver = Begin(m_Stages[1], prepared);
     std::optional<SeeingMap> map;
     if (m_Calibration)

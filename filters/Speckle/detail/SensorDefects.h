@@ -2,10 +2,7 @@
 #ifndef itkOpticsSensorDefects_h
 #define itkOpticsSensorDefects_h
 
-#include "Core/detail/Host.h"
-#include "Speckle/detail/Burst.h"
-
-#include <vector>
+#include "Speckle/detail/BadLines.h"
 
 namespace itk::optics
 {
@@ -13,9 +10,8 @@ namespace itk::optics
  * bispectrum would amplify them. */
 struct SensorDefects
 {
-  std::vector<int>    badPixels; ///< hot or dead, alone or in clusters of up to 3 x 3
-  std::vector<double> rowGains;  ///< 1 for a sound one
-  std::vector<double> columnGains;
+  std::vector<int>        badPixels; ///< hot or dead, alone or in clusters of up to 7 x 7
+  std::array<BadLines, 2> lines;     ///< the columns, and the rows
 
   /** Of the four sites of a colour mosaic, row by row: a site reads offset + gain x grey. */
   std::array<double, 4> siteGains{ 1, 1, 1, 1 };
@@ -27,12 +23,15 @@ struct SensorDefects
   Find(const Host & host, const Burst & burst, bool ofPixels);
 
   std::size_t
-  BadLines() const;
+  BadLineCount() const
+  {
+    return lines[0].count + lines[1].count;
+  }
 
   bool
   IsSound() const
   {
-    return badPixels.empty() && BadLines() == 0 && !isMosaic;
+    return badPixels.empty() && BadLineCount() == 0 && !isMosaic;
   }
 
   /** Writes the dark frame, and the flat without its dark, that calibrate the burst and mend these too. */

@@ -2,6 +2,7 @@
 #include "Workflow/detail/BlankFrames.h"
 
 #include "Core/detail/HostPool.h"
+#include "Core/detail/Quantile.h"
 
 #include <numeric>
 #include <set>
@@ -23,15 +24,12 @@ SpreadOf(const TTexture & texture)
 } // namespace
 
 auto
-BlankFrames::TextureOf(const Plane & frame) -> Texture
+BlankFrames::TextureOf(const Plane & frame, bool withSlants) -> Texture
 {
   constexpr int                               count = 1024;
   constexpr std::array<std::array<int, 2>, 5> offsets{ { { 0, 0 }, { 1, 0 }, { 2, 0 }, { 0, 1 }, { 0, 2 } } };
   std::array<std::array<double, count>, 5>    values{};
-  const auto                                  place = [&](int i) {
-    return std::pair(static_cast<int>(std::fmod(i * 0.6180339887, 1.0) * frame.width),
-                     static_cast<int>((i + 0.5) / count * frame.height));
-  };
+  const auto place = [&](int i) { return SpreadPixel(i, count, frame.width, frame.height); };
   for (int i = 0; i < count; ++i)
   {
     const auto [x, y] = place(i);
@@ -54,7 +52,7 @@ BlankFrames::TextureOf(const Plane & frame) -> Texture
       texture.correlation = std::fmax(texture.correlation, std::abs(covariance) / std::pow(texture.deviation, 2));
     }
   }
-  for (int way = 0; way < static_cast<int>(texture.differences.size()); ++way)
+  for (int way = 0; withSlants && way < static_cast<int>(texture.differences.size()); ++way)
   {
     const auto & [right, down] = Slants[way / 2];
     std::array<double, count> sizes{};
@@ -104,8 +102,10 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
     {
       continue; // it fails again in its turn, under its own number
     }
-    const Texture own = TextureOf(Plane::Dense(
-      pixels.get(), header.type, static_cast<int>(header.size[0]), static_cast<int>(header.size[1] * slices)));
+    const Texture own = TextureOf(
+      Plane::Dense(
+        pixels.get(), header.type, static_cast<int>(header.size[0]), static_cast<int>(header.size[1] * slices)),
+      true);
     m_Yardstick = own.deviation > m_Yardstick.deviation && std::isfinite(own.deviation) ? own : m_Yardstick;
     m_Fringes = SpreadOf(own) > SpreadOf(m_Fringes) && std::isfinite(own.deviation) ? own : m_Fringes;
   }
@@ -118,7 +118,7 @@ BlankFrames::IsBlank(const Plane & frame, bool fringes) const
   {
     return false;
   }
-  const Texture own = TextureOf(frame);
+  const Texture own = TextureOf(frame, fringes);
   const auto &  known = m_Fringes.differences;
   const auto    clarity = [&, ways = std::minmax_element(known.begin(), known.end())](const Texture & texture) {
     const double along = texture.differences[ways.first - known.begin()];
@@ -141,7 +141,7 @@ BlankFrames::HasDarkStep(const Plane & set, std::size_t steps)
   const int            height = set.height / static_cast<int>(steps);
   for (int step = 0; steps == 3 && step < 3; ++step) // more steps show it by their misfit
   {
-    own.push_back(TextureOf(Plane::Dense(set.Row<char>(step * height), set.type, set.width, height)));
+    own.push_back(TextureOf(Plane::Dense(set.Row<char>(step * height), set.type, set.width, height), false));
   }
   std::sort(own.begin(), own.end(), [](const Texture & a, const Texture & b) { return a.mean < b.mean; });
   return !own.empty() && own[0].correlation < 0.25 && own[2].correlation > 0.5 &&

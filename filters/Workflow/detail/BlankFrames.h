@@ -38,7 +38,7 @@ private:
   };
 
   static Texture
-  TextureOf(const Plane & frame);
+  TextureOf(const Plane & frame, bool withSlants);
 
   Texture     m_Yardstick;
   Texture     m_Fringes;  ///< of the frame with the strongest

@@ -125,7 +125,7 @@ BurstCalibration::Calibrate(const ImageBase<3> & frames, const SeriesHeader & he
   const SensorDefects defects = SensorDefects::Find(m_Engine.data.host, burst, m_Settings.GetRemoveSpikes());
   m_IsMosaic = defects.isMosaic;
   m_Engine.findings.Set("bad_pixels", defects.badPixels.size());
-  m_Engine.findings.Set("bad_lines", defects.BadLines());
+  m_Engine.findings.Set("bad_lines", defects.BadLineCount());
   m_Engine.findings.Set("colour_mosaic", defects.isMosaic);
   if (!defects.IsSound())
   {

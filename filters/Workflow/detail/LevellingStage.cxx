@@ -112,6 +112,45 @@ LevellingStage::Model() const
   return model;
 }
 
+Background
+LevellingStage::Search(const DeviceReal & phase, const Light & light, const Lattice & lattice, const Samples & samples)
+{
+  const Plane input = PixelsOf(phase).plane;
+  const auto  level = [&](const BackgroundModel & model, const Background * earlier) {
+    Background found = FindBackground(lattice, samples, model, earlier);
+    Kernels().Run(
+      lattice, SubtractPolynomial{ input, found.AsPolynomial(lattice), Overwrite(*m_Levelled, phase).Row<float>(0) });
+    return found;
+  };
+  BackgroundModel model = Model();
+  Background      found = level(model, m_Earlier ? &*m_Earlier : nullptr);
+  if (found.side == model.side || found.above < 0.02 || !(found.isSure || found.isAmbiguous))
+  {
+    return found;
+  }
+
+  // In a crowded dish the layer may be the tops of the cells, and what stands out of it the gaps.
+  const Totals sums =
+    Sum(WeighOutlines{ {}, lattice, PixelsOf(*m_Levelled).plane.Row<float>(0), light, m_Sampler.Faint() });
+  const double     high = sums[WeighOutlines::RoundHigh];
+  const double     low = sums[WeighOutlines::RoundLow];
+  const double     roundness = found.side * (high - low) / (high + low + 1e-30);
+  constexpr double clear = 0.15;
+  if (roundness > clear || (roundness > -0.05 && found.isSure))
+  {
+    found.isSure = true;
+    found.isAmbiguous = false;
+    return found;
+  }
+  model.side = -static_cast<int>(found.side);
+  model.isSideKnown = true;
+  model.mostOrder = std::max(found.order, model.leastOrder); // the tops follow the background
+  Background other = level(model, nullptr);
+  other.isSure = other.isSure && other.share + found.share < 1.2; // or it is the same layer
+  other.isAmbiguous = other.isSure && Model().side == 0 && roundness > -clear;
+  return other;
+}
+
 void
 LevellingStage::RequireSure(const Background & background)
 {
@@ -144,10 +183,10 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
       image && image->GetBufferedRegion().GetSize() == size ? PixelsOf(*image) : StoredPixels{};
     return pixels.device == m_Engine.data.device ? pixels.plane : Plane{};
   };
-  const Light         light{ planeOf(field), planeOf(m_Levelling.beam) };
-  const Plane         input = PixelsOf(phase).plane;
-  const bool          searches = !mask && m_Levelling.model.mostOrder > m_Levelling.model.leastOrder;
-  std::vector<Sample> samples;
+  const Light light{ planeOf(field), planeOf(m_Levelling.beam) };
+  const Plane input = PixelsOf(phase).plane;
+  const bool  searches = !mask && m_Levelling.model.mostOrder > m_Levelling.model.leastOrder;
+  Samples     samples;
   if (searches || m_Levelling.choosesSign || m_Levelling.fresnelLength > 0)
   {
     samples = m_Sampler.Run(m_Engine.data, Kernels(), lattice, input, light);
@@ -157,12 +196,7 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   const DeviceReal * levelled = searches ? m_Levelled.GetPointer() : Fitted(phase, mask, background);
   if (searches)
   {
-    m_Engine.Timed("compute", [&] {
-      background = FindBackground(lattice, samples, Model(), m_Earlier ? &*m_Earlier : nullptr);
-      Kernels().Run(
-        lattice,
-        SubtractPolynomial{ input, background.AsPolynomial(lattice), Overwrite(*m_Levelled, phase).Row<float>(0) });
-    });
+    m_Engine.Timed("compute", [&] { background = Search(phase, light, lattice, samples); });
   }
   RequireSure(background);
   m_Earlier = background.isSure ? background : m_Earlier;

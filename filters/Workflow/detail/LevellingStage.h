@@ -47,6 +47,12 @@ public:
   Level(const DeviceReal & phase, const DeviceField * field, const MaskImage * mask, std::size_t frame);
 
 private:
+  using Samples = std::vector<Sample>;
+
+  /** Leaves the phase without the background in m_Levelled. */
+  Background
+  Search(const DeviceReal & phase, const Light & light, const Lattice & lattice, const Samples & samples);
+
   /** By the public filter, for a model of one order or a mask. */
   const DeviceReal *
   Fitted(const DeviceReal & phase, const MaskImage * mask, Background & background);

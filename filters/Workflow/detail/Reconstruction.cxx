@@ -101,7 +101,7 @@ Reconstruction::Connect(TFilter & filter, const THologram & hologram, double dis
   {
     throw UsageError(filter.GetSamplingWarning());
   }
-  findings.Set("sampling_warning", filter.GetSamplingWarning());
+
   findings.Set("range_extended", extends);
 
   if (!findings.Has("valid_distances_mm"))

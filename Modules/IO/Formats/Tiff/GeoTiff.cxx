@@ -64,7 +64,7 @@ TextOfTag(TIFF * tiff, std::uint16_t tag, TIFFDataType type)
 
 template <typename TSample>
 void
-MaskSamples(std::uint8_t * bytes, std::size_t count, double noData)
+MaskSamples(std::uint8_t * bytes, std::size_t count, double noData, const std::vector<std::uint8_t> & mask)
 {
   auto * samples = reinterpret_cast<TSample *>(bytes);
   // Text may put the least float a little beyond it.
@@ -73,25 +73,29 @@ MaskSamples(std::uint8_t * bytes, std::size_t count, double noData)
                samples + count,
                static_cast<TSample>(std::isinf(noData) ? noData : std::clamp(noData, -most, most)),
                TSample{ NAN });
+  for (std::size_t at = 0; at < mask.size(); ++at)
+  {
+    std::fill_n(samples + at * (count / mask.size()), mask[at] == 0 ? count / mask.size() : 0, TSample{ NAN });
+  }
 }
 
 void
-MaskNoData(double noData, Raster & raster)
+MaskNoData(double noData, const std::vector<std::uint8_t> & mask, Raster & raster)
 {
   const Raster stored = raster;
   raster.wasIntegers = stored.HasIntegers();
   raster.fullScale = stored.HasIntegers() ? stored.FullScale() : stored.fullScale;
   raster.type = CommonType(stored.type, PixelType::Float32);
   raster.ReadSliceBySlice(
-    [stored, noData, type = raster.type](std::size_t slice, unsigned int part, std::uint8_t * to) {
+    [stored, noData, mask, type = raster.type](std::size_t slice, unsigned int part, std::uint8_t * to) {
       const std::size_t         count = stored.Area() * stored.channels / stored.parts;
       std::vector<std::uint8_t> bytes(count * SizeOf(stored.type));
       stored.read(slice, 1, part, bytes.data());
       ConvertSamples(bytes.data(), stored.type, count, to, type);
       const std::size_t bytesOut = count * SizeOf(type);
       type == PixelType::Float64 || type == PixelType::Complex128
-        ? MaskSamples<double>(to, bytesOut / sizeof(double), noData)
-        : MaskSamples<float>(to, bytesOut / sizeof(float), noData);
+        ? MaskSamples<double>(to, bytesOut / sizeof(double), noData, mask)
+        : MaskSamples<float>(to, bytesOut / sizeof(float), noData, mask);
     });
 }
 } // namespace
@@ -108,10 +112,12 @@ TakeGeoTiff(TiffPages & pages, Raster & raster)
     }
   }
 
-  if (const auto noData = ToNumber(TextOfTag(tiff, NoDataTag, TIFF_ASCII));
-      noData && !std::isnan(*noData) && (!IsComplex(raster.type) || *noData != 0)) // a complex zero is masked as it is
+  const double noData = ToNumber(TextOfTag(tiff, NoDataTag, TIFF_ASCII)).value_or(NAN);
+  const bool   marksData =
+    !std::isnan(noData) && (!IsComplex(raster.type) || noData != 0); // a complex zero is masked as it is
+  if (const std::vector<std::uint8_t> mask = pages.ReadMask(); marksData || !mask.empty())
   {
-    MaskNoData(*noData, raster);
+    MaskNoData(noData, mask, raster);
   }
 }
 

@@ -16,7 +16,7 @@ struct TiffTag
   std::string   values; ///< as memory has them
 };
 
-/** Takes the first page's tags into the notes, and makes the pixels NaN that GDAL's tag marks as no data. */
+/** Takes the first page's tags into the notes, and makes the pixels NaN that GDAL's tag or mask marks as no data. */
 void
 TakeGeoTiff(TiffPages & pages, Raster & raster);
 

@@ -85,6 +85,10 @@ TiffPages::Survey()
         Add(number);
         return;
       }
+      if (file.Tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_MASK && m_Mask == 0)
+      {
+        m_Mask = TIFFCurrentDirOffset(file.Get());
+      }
       if (file.Tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) < FILETYPE_MASK)
       {
         widest = std::max(widest, file.Tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH));
@@ -204,6 +208,28 @@ TiffPages::PageOfDirectory(std::size_t directory) const
     m_Pages.begin(), m_Pages.end(), directory, [](const Entry & page, std::size_t n) { return page.number < n; });
   return found != m_Pages.end() && found->number == directory ? std::optional<std::size_t>(found - m_Pages.begin())
                                                               : std::nullopt;
+}
+
+std::vector<std::uint8_t>
+TiffPages::ReadMask()
+{
+  if (m_Mask == 0 || Count() != 1)
+  {
+    return {};
+  }
+  TiffFile & file = m_Files[0];
+  file.MoveTo(m_Mask);
+  const TiffPage page(file, m_Habits);
+  page.CheckSegments(file, m_Bytes->Bytes());
+  const Raster shape = page.Describe();
+  if (shape.size != m_Kinds[0].size || shape.PixelBytes() != 1)
+  {
+    throw Error("its mask does not fit its image");
+  }
+  shape.RequireSlice();
+  std::vector<std::uint8_t> mask(shape.Area());
+  page.Read({ &file }, mask.data());
+  return mask;
 }
 
 TiffFile &

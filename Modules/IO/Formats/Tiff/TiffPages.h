@@ -36,6 +36,10 @@ public:
   std::optional<std::size_t>
   PageOfDirectory(std::size_t directory) const;
 
+  /** That of a single page, as GDAL writes it: zero where there is no data. Empty if there is none. */
+  std::vector<std::uint8_t>
+  ReadMask();
+
   /** The file, at the directory of a page. */
   TiffFile &
   At(std::size_t page);
@@ -128,6 +132,7 @@ private:
   std::vector<Raster>         m_Kinds;
   std::vector<Entry>          m_Pages;
   std::size_t                 m_Unlisted{};
+  std::uint64_t               m_Mask{}; ///< its directory
 };
 } // namespace itk::optics::io
 

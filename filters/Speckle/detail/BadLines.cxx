@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Speckle/detail/BadLines.h"
+
+#include <numeric>
+
+namespace itk::optics
+{
+namespace
+{
+/** A line's sums over as many interleaved sets of its pixels, so that a bad pixel spoils just one. */
+constexpr int Combs = 8;
+using Profile = std::array<double, Combs>;
+
+/** Of one line of a band, against the parabola through the two lines on either side; 1 unless it clearly departs. */
+double
+GainInBand(const Profile * band, int width, int place)
+{
+  const double        inner = (width + 1) / 2.0;
+  const double        outer = inner + 1;
+  const double        from = place + 1 - inner; // the band's middle
+  std::vector<double> levels;
+  std::vector<double> departures;
+  std::vector<double> bends;
+  std::vector<double> twists;
+  for (int comb = 0; comb < Combs; ++comb)
+  {
+    const auto   at = [&](int line) { return band[line][comb]; };
+    const double near = (at(-1) + at(width)) / 2;
+    const double slope = (at(width) - at(-1)) / (2 * inner);
+    bends.push_back(near - (at(-2) + at(width + 1)) / 2);
+    twists.push_back((at(width + 1) - at(-2)) / 2 - slope * outer);
+    levels.push_back(near + slope * from +
+                     bends.back() * (inner * inner - from * from) / (outer * outer - inner * inner));
+    departures.push_back(at(place) - levels.back());
+  }
+  const double level = Median(levels);
+  const double departure = Median(departures);
+  std::for_each(departures.begin(), departures.end(), [&](double & own) { own = std::abs(own - departure); });
+  const double doubt =
+    std::max({ 6 * Median(departures), 4 * (std::abs(Median(bends)) + std::abs(Median(twists))), 0.005 * level });
+  return level > 0 && std::abs(departure) > doubt && std::abs(departure) < 1.1 * level ? 1 + departure / level : 1;
+}
+
+/** Up to three lines side by side are bad if they depart alike all along, while their neighbours do not follow them as
+ * they would a line in the scene. */
+std::vector<double>
+LineGains(const std::vector<Profile> & profiles)
+{
+  const auto          lines = static_cast<int>(profiles.size());
+  std::vector<double> gains(lines, 1);
+  for (int width = 3; width > 0; --width)
+  {
+    for (int first = 0; lines > 8 && first + width <= lines; ++first)
+    {
+      // At the border, the lines on one side stand in for those on the other.
+      std::vector<Profile> around;
+      for (int line = first - 2; line < first + width + 2; ++line)
+      {
+        around.push_back(profiles[line >= 0 && line < lines ? line : 2 * first + width - 1 - line]);
+      }
+      std::vector<double> band(width);
+      std::generate(
+        band.begin(), band.end(), [&, place = 0]() mutable { return GainInBand(&around[2], width, place++); });
+      // A line in the scene has flanks.
+      const double middle = std::abs(band[width / 2] - 1);
+      const double outer = std::min(std::abs(band.front() - 1), std::abs(band.back() - 1));
+      std::copy_n(band.begin(), outer > 0.6 * middle ? width : 0, gains.begin() + first);
+    }
+  }
+  return gains;
+}
+
+/** The gain of the lines from `after` on over that of those before; 1 unless there is a small step, as sharp as no
+ * seeing leaves it. Where the line is dimmer than `lit`, a step tells no gain. */
+double
+StepBefore(const Profile * after, double lit)
+{
+  // Half the third difference: a step shows whole at its place, and half reversed on either side.
+  const auto stepsAt = [&](int line) {
+    std::vector<double> steps(Combs);
+    for (int comb = 0; comb < Combs; ++comb)
+    {
+      const auto at = [&](int beside) { return after[line + beside][comb]; };
+      steps[comb] = (3 * (at(0) - at(-1)) - at(1) + at(-2)) / 2;
+    }
+    return steps;
+  };
+  std::vector<double> steps = stepsAt(0);
+  const double        step = Median(steps);
+  const double        level = Median(std::vector(after[-1].begin(), after[-1].end()));
+  std::for_each(steps.begin(), steps.end(), [&](double & own) { own = std::abs(own - step); });
+  double doubt = std::max(4 * Quantile(steps, 0.8), 0.002 * level);
+  for (const int line : { -2, -1, 1, 2 })
+  {
+    doubt = std::max(doubt, 4 * std::abs(Median(stepsAt(line)) + (std::abs(line) == 1 ? step / 2 : 0)));
+  }
+  return level > lit && std::abs(step) > doubt && std::abs(step) < 0.2 * level ? 1 + step / level : 1;
+}
+
+/** Each pixel of a line over the curve through the nearest sound lines. */
+std::vector<double>
+RatiosAlong(const LongExposure & mean, int axis, const std::vector<double> & gains, int line)
+{
+  std::vector<int> sound;
+  for (int step = 1; sound.size() < 4 && step < mean.size[axis]; ++step)
+  {
+    for (const int other : { line - step, line + step })
+    {
+      sound.insert(sound.end(), other >= 0 && other < mean.size[axis] && gains[other] == 1 ? 1 : 0, other);
+    }
+  }
+  std::vector<double> ratios(mean.size[1 - axis]);
+  for (int place = 0; place < mean.size[1 - axis]; ++place)
+  {
+    double expected = 0;
+    for (const int node : sound)
+    {
+      expected += std::accumulate(
+        sound.begin(), sound.end(), double{ mean.OnLine(axis, node, place) }, [&](double term, int other) {
+          return other == node ? term : term * (line - other) / (node - other);
+        });
+    }
+    ratios[place] = expected > 0 ? mean.OnLine(axis, line, place) / expected : gains[line];
+  }
+  return ratios;
+}
+
+/** A line may be bad in part only, or have an offset. Its gain follows the ratios where they clearly depart from it. */
+std::vector<double>
+FactorsAlong(const std::vector<double> & ratios, double gain)
+{
+  constexpr int       reach = 10;
+  const auto          count = static_cast<int>(ratios.size());
+  std::vector<double> factors(count);
+  for (int place = 0; place < count; ++place)
+  {
+    std::vector<double> near(ratios.begin() + std::max(place - reach, 0),
+                             ratios.begin() + std::min(place + reach + 1, count));
+    const double        own = Median(near);
+    std::adjacent_difference(
+      near.begin(), near.end(), near.begin(), [](double a, double b) { return std::abs(a - b); });
+    factors[place] = gain > 0.01 && std::abs(own - gain) > 2 * Median(near) ? own / gain : 1;
+  }
+  return factors;
+}
+} // namespace
+
+BadLines
+BadLines::Find(const LongExposure & mean, int axis)
+{
+  const int            lines = mean.size[axis];
+  const int            places = std::min(96, mean.size[1 - axis]);
+  std::vector<Profile> profiles(lines);
+  for (int line = 0; line < lines; ++line)
+  {
+    for (int i = 0; i < places; ++i)
+    {
+      profiles[line][i % Combs] += mean.OnLine(axis, line, i * mean.size[1 - axis] / places);
+    }
+  }
+  BadLines bad{ LineGains(profiles) };
+  for (int line = 0; line < lines; ++line)
+  {
+    if (bad.gains[line] != 1)
+    {
+      bad.along[line] = FactorsAlong(RatiosAlong(mean, axis, bad.gains, line), bad.gains[line]);
+    }
+  }
+  bad.count = bad.along.size();
+
+  std::vector<double> levels;
+  mean.ForSomePixels([&](int x, int y) { levels.push_back(mean.At(x, y)); });
+  const double        lit = 0.25 * Quantile(levels, 0.999) * places / Combs;
+  std::vector<double> amplifiers(lines, 1);
+  for (int line = 1; line < lines; ++line)
+  {
+    const double step = line >= 4 && line + 4 <= lines ? StepBefore(&profiles[line], lit) : 1;
+    amplifiers[line] = amplifiers[line - 1] * step;
+    bad.count += step != 1 ? 1 : 0;
+  }
+  const double usual = std::accumulate(amplifiers.begin(), amplifiers.end(), 0.0) / lines;
+  std::transform(
+    bad.gains.begin(), bad.gains.end(), amplifiers.begin(), bad.gains.begin(), [&](double gain, double amplifier) {
+      return gain * amplifier / usual;
+    });
+  return bad;
+}
+} // namespace itk::optics

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsBadLines_h
+#define itkOpticsBadLines_h
+
+#include "Speckle/detail/LongExposure.h"
+
+#include <map>
+
+namespace itk::optics
+{
+/** The columns or the rows of a sensor whose gain departs from their neighbours', and the steps between amplifiers. */
+struct BadLines
+{
+  std::vector<double>                gains;   ///< of each line
+  std::map<int, std::vector<double>> along{}; ///< a further factor for each pixel of a bad line
+  std::size_t                        count{}; ///< of bad lines and steps
+
+  /** Of the columns, or with `axis` 1 the rows. */
+  static BadLines
+  Find(const LongExposure & mean, int axis);
+
+  double
+  GainAt(int line, int place) const
+  {
+    const auto bad = along.find(line);
+    return gains[line] * (bad == along.end() ? 1 : bad->second[place]);
+  }
+};
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsLongExposure_h
+#define itkOpticsLongExposure_h
+
+#include "Core/detail/Host.h"
+#include "Core/detail/Quantile.h"
+#include "Speckle/detail/Burst.h"
+
+namespace itk::optics
+{
+/** The calibrated mean of some frames of a burst on the host. */
+struct LongExposure
+{
+  static constexpr int MostFrames = 12;
+
+  LongExposure(const Host & host, const Burst & recorded)
+    : burst(recorded)
+    , size{ burst.pixels.width, burst.height }
+    , frames(std::min(MostFrames, burst.Frames()))
+    , pixels(static_cast<std::size_t>(size[0]) * size[1])
+  {
+    host.parallelFor(size[1], [&](int y, int) {
+      float * const row = &At(0, y);
+      VisitPixelType(burst.pixels.type, [&](auto pixel) {
+        for (int k = 0; k < frames; ++k)
+        {
+          const auto * raw = burst.pixels.Row<decltype(pixel)>(Frame(k) * size[1] + y);
+          std::transform(
+            raw, raw + size[0], row, row, [](const auto & value, float sum) { return sum + ToComplex(value).re; });
+        }
+      });
+      for (int x = 0; x < size[0]; ++x)
+      {
+        row[x] = burst.Calibrate(row[x] / static_cast<float>(frames), x, y);
+      }
+    });
+  }
+
+  int
+  Frame(int k) const
+  {
+    return static_cast<int>((k + 0.5) * burst.Frames() / frames);
+  }
+
+  float &
+  At(int x, int y)
+  {
+    return pixels[static_cast<std::size_t>(y) * size[0] + x];
+  }
+
+  float
+  At(int x, int y) const
+  {
+    return pixels[static_cast<std::size_t>(y) * size[0] + x];
+  }
+
+  /** Of a column, or with `axis` 1 a row. */
+  float
+  OnLine(int axis, int line, int place) const
+  {
+    return axis == 0 ? At(line, place) : At(place, line);
+  }
+
+  /** Spread evenly, and none on the border. */
+  template <typename TVisit>
+  void
+  ForSomePixels(const TVisit & visit) const
+  {
+    const int count = std::min(16384, (size[0] - 2) * (size[1] - 2) / 4);
+    for (int i = 0; i < count; ++i)
+    {
+      const auto [x, y] = SpreadPixel(i, count, size[0] - 2, size[1] - 2);
+      visit(1 + x, 1 + y);
+    }
+  }
+
+  const Burst &      burst;
+  std::array<int, 2> size;
+  int                frames;
+  std::vector<float> pixels;
+};
+} // namespace itk::optics
+
+#endif
