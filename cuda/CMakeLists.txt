@@ -15,6 +15,7 @@ add_library(
   Core/Fft/CufftLines.cxx
   Core/Fft/CufftPlan.cxx
   Core/Diagnostics.cxx
+  Core/Staging.cxx
   Holography/CudaHolographyKernels.cu
   Holography/CufftLineTransform.cu
   Holography/FusedLineTransform.cu

@@ -112,6 +112,10 @@ add_executable(hologram-benchmark Benchmarks/HologramBenchmark.cxx)
 target_include_directories(hologram-benchmark PRIVATE .)
 target_link_libraries(hologram-benchmark PRIVATE ITKOptics)
 
+add_executable(series-benchmark Benchmarks/SeriesBenchmark.cxx)
+target_include_directories(series-benchmark PRIVATE .)
+target_link_libraries(series-benchmark PRIVATE ITKOptics)
+
 add_executable(camera-benchmark Benchmarks/CameraBenchmark.cxx Support/Scenes.cxx)
 target_include_directories(camera-benchmark PRIVATE .)
 target_link_libraries(camera-benchmark PRIVATE ITKOptics)

@@ -107,8 +107,8 @@ RequireUnread(const std::string & path, const io::ReadLog::Files & read)
     std::error_code ignored;
     return std::filesystem::equivalent(path, file.first, ignored);
   };
-  if (std::error_code ignored; std::filesystem::exists(path, ignored) && io::MakerOf(path).empty() &&
-                               std::any_of(read.begin(), read.end(), isIt))
+  if (std::error_code ignored; std::filesystem::exists(path, ignored) && std::any_of(read.begin(), read.end(), isIt) &&
+                               io::MakerOf(path).empty()) // last, since it reads the file too
   {
     throw UsageError("cannot write " + path + ": it is part of an input");
   }

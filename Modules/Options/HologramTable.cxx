@@ -102,6 +102,16 @@ FrameParameters()
       "sideband-radius", Kind::Number, "Of the disc that is kept, in cycles a pixel. Default: a third of the carrier.")
       .Within(1e-4, 0.5)
       .Sets(ITK_OPTICS_SETTING(Hologram, SidebandRadius)),
+    Parameter("sampling",
+              Kind::Choice,
+              "The pixels of an off-axis field: the frame's, or the sideband's own, which are about a ninth as many "
+              "and lose nothing. Default: full.")
+      .OneOf(NamesOf(WorkflowEnums::Sampling::Native))
+      .Sets(ITK_OPTICS_SETTING(Hologram, Sampling))
+      .UsedIf({ "applies only to a field that is cut out of a sideband",
+                [](const Mode & mode) {
+                  return mode.findings.Has("sideband_radius") && mode.findings.GetNumber("sideband_radius") > 0;
+                } }),
     Parameter("phase-shift", Kind::Switch, "Takes the field from three or more phase-shifted frames.")
       .Sets(ITK_OPTICS_SETTING(Hologram, PhaseShift)),
     Parameter(

@@ -100,7 +100,7 @@ __launch_bounds__(MostThreads) ForwardRowsKernel(const __grid_constant__ Pass pa
                          __ldg(second + x) * gain * scene.FallOff(x, lower) };
     return x == wanted || scene.repeatsEdge ? value : Complex{ fill, fill };
   });
-  fft.LastStage([](auto & values, int) { shared_fft::Dft(values); });
+  fft.LastStage([](auto & values, int) { small_dft::Dft(values); });
   Complex * rows = pass.SpectraOf(band) + Pass::RowOffset(y);
   fft.ForEach(y < scene.height ? pass.convolution.Columns() : 0, [&](int number) {
     const Column column = pass.columns[number];
@@ -130,7 +130,7 @@ __launch_bounds__(MostThreads) ColumnsKernel(const __grid_constant__ Pass pass)
   fft.LastStage([&](auto & values, int butterfly) {
     const int first = __ldg(pass.plan.frequencies + butterfly);
     const int step = pass.plan.stages[pass.plan.stageCount - 1].butterflies;
-    shared_fft::Dft(values);
+    small_dft::Dft(values);
     SharedFft::ForEachValue(values, [&](int q, Complex & value) {
       const int row = first + q * step;
       if constexpr (VTabulated)
@@ -142,7 +142,7 @@ __launch_bounds__(MostThreads) ColumnsKernel(const __grid_constant__ Pass pass)
         value = SharedFft::Swapped(value * convolution.transfer.Diffraction(airyScale, kx, min(row, length - row)));
       }
     });
-    shared_fft::Dft(values);
+    small_dft::Dft(values);
   });
   const unsigned kept = exists ? convolution.size[1] : 0;
   fft.End([&](int y, const Complex & value) {
@@ -194,7 +194,7 @@ __launch_bounds__(MostThreads) InverseRowsKernel(const __grid_constant__ Pass pa
     }
   }
   __syncthreads();
-  fft.LastStage([](auto & values, int) { shared_fft::Dft(values); });
+  fft.LastStage([](auto & values, int) { small_dft::Dft(values); });
   float *        first = convolution.ResultRow(band, y);
   float *        second = first + convolution.size[0];
   const float    scale = convolution.Scale();

@@ -36,7 +36,7 @@ CudaDevice::CudaDevice(int turn)
   }
   Check(cudaGetDevice(&m_Ordinal), "select a GPU");
   Check(cudaGetDeviceProperties(&m_Properties, m_Ordinal), "query the GPU");
-  LimitSharedMemory(m_Properties);
+  LimitFeatures(m_Properties);
   Check(cudaFree(nullptr), "start");
 }
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Core/CudaQueue.h"
 
+#include "Core/Staging.h"
+
 namespace itk::optics::cuda
 {
 CudaQueue::CudaQueue(int ordinal)
@@ -18,10 +20,15 @@ CudaQueue::~CudaQueue()
 void
 CudaQueue::Enqueue(const Plane & from, const Plane & to, cudaMemcpyKind kind)
 {
-  // The driver stages ordinary host memory through pinned buffers of its own.
+
   const DeviceScope scope(m_Ordinal);
   const std::size_t pixel = SizeOf(from.type);
   const bool        dense = from.stride == from.width && to.stride == to.width;
+  if (dense && kind != cudaMemcpyDeviceToDevice &&
+      CopyInStages(m_Ordinal, to.data, from.data, from.DenseBytes(), kind, m_Stream))
+  {
+    return;
+  }
   Check(
     dense
       ? cudaMemcpyAsync(to.data, from.data, from.DenseBytes(), kind, m_Stream)

@@ -41,8 +41,12 @@ LogKernel(const void * kernel)
 }
 
 void
-LimitSharedMemory(cudaDeviceProp & properties)
+LimitFeatures(cudaDeviceProp & properties)
 {
+  if (const char * const off = std::getenv("ITKOPTICS_CUDA_NO_CLUSTERS"); off && *off)
+  {
+    properties.clusterLaunch = 0;
+  }
   const char * const text = std::getenv("ITKOPTICS_CUDA_SHARED_KIB");
   if (!text || !*text)
   {

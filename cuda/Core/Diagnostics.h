@@ -11,9 +11,10 @@ namespace itk::optics::cuda
 void
 LogKernel(const void * kernel);
 
-/** Holds a block's shared memory to ITKOPTICS_CUDA_SHARED_KIB, so that the kernels of a smaller GPU are chosen. */
+/** Holds a block's shared memory to ITKOPTICS_CUDA_SHARED_KIB, and with ITKOPTICS_CUDA_NO_CLUSTERS does
+ * without clusters, so that the kernels of a smaller GPU run. */
 void
-LimitSharedMemory(cudaDeviceProp & properties);
+LimitFeatures(cudaDeviceProp & properties);
 } // namespace itk::optics::cuda
 
 #endif

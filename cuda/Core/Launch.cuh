@@ -13,6 +13,7 @@ struct Grid
   dim3        threads;
   std::size_t sharedBytes{};
   int         clusterSize{ 1 }; ///< ignored by a GPU without clusters
+  int         layers{ 1 };      ///< of so many blocks each, along y
 };
 
 /** Starts a kernel on the calling thread's stream, and throws if it cannot be started. */
@@ -24,9 +25,10 @@ Launch(Context & context, void (*kernel)(TParameters...), const Grid & grid, con
   cluster.id = cudaLaunchAttributeClusterDimension;
   cluster.val.clusterDim = { static_cast<unsigned>(grid.clusterSize), 1, 1 };
   const bool               clustered = grid.clusterSize > 1 && context.Properties().clusterLaunch;
-  const cudaLaunchConfig_t config{ dim3(grid.blocks), grid.threads, grid.sharedBytes,
-                                   context.Stream(),  &cluster,     clustered ? 1U : 0U };
-  const DeviceScope        scope(context.Ordinal());
+  const cudaLaunchConfig_t config{
+    dim3(grid.blocks, grid.layers), grid.threads, grid.sharedBytes, context.Stream(), &cluster, clustered ? 1U : 0U
+  };
+  const DeviceScope scope(context.Ordinal());
   Check(cudaLaunchKernelEx(&config, kernel, arguments...), "start a kernel");
   LogKernel(reinterpret_cast<const void *>(kernel));
 }

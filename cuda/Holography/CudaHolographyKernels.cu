@@ -82,7 +82,15 @@ public:
   void
   Transform(const LinePass & pass, void * work) override
   {
-    CanFuse(m_Context, pass) ? RunFused(m_Context, pass) : m_Cufft.Run(pass, work);
+    if (CanFuse(m_Context, pass))
+    {
+      RunFused(m_Context, pass);
+      return;
+    }
+    for (int frame = 0; frame < pass.frames; ++frame)
+    {
+      m_Cufft.Run(pass.OfFrame(frame), work);
+    }
   }
 
   void
@@ -95,6 +103,12 @@ public:
   Mean(const Plane & source, Complex * mean, void * work) override
   {
     cuda::Mean(m_Context, source, mean, work);
+  }
+
+  void
+  MeanOfEach(const Plane & first, int frames, int frameRows, Complex * means) override
+  {
+    cuda::MeanOfEach(m_Context, first, frames, frameRows, means);
   }
 
   void

@@ -2,6 +2,7 @@
 #include "Holography/CufftLineTransform.h"
 
 #include "Core/Launch.cuh"
+#include "Holography/AngularColumn.cuh"
 
 namespace itk::optics::cuda
 {
@@ -68,7 +69,7 @@ struct AngularStep : Step
   __device__ void
   Write(int sample, int line, const Complex & value) const
   {
-    Step::Write(sample, line, value * pass.angular.At<true>(pass.firstLine + line, sample));
+    Step::Write(sample, line, value * AngularColumn(pass.angular, pass.firstLine + line)(sample));
   }
 };
 

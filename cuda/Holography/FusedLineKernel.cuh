@@ -3,135 +3,152 @@
 #define itkOpticsFusedLineKernel_cuh
 
 #include "Core/Fft/BlockFft.cuh"
+#include "Core/Fft/MixedFft.cuh"
+#include "Holography/AngularColumn.cuh"
 #include "Holography/detail/LinePass.h"
 
 #include <cooperative_groups.h>
 
 namespace itk::optics::cuda
 {
-/** A LinePass as one kernel. A block holds VLines lines of VLength samples, VPerThread to a thread.
+/** A LinePass as one kernel. A block holds VLines lines, each in the registers of a BlockFft or a MixedFft, and
+ * blockIdx.y is the frame.
  *
  * On columns, neighbouring threads take neighbouring columns: four of them make a 32-byte sector, the least that
  * memory moves. */
-template <int VLength, int VPerThread, int VLines, bool VColumns, int VBlocksPerProcessor>
+template <typename TFft, int VLines, bool VColumns, int VBlocksPerProcessor>
 struct FusedLines
 {
-  using Fft = BlockFft<VLength, VPerThread, VColumns ? VLines : 1>;
-  using Values = Complex[VPerThread];
+  using Fft = TFft;
+  using In = typename Fft::In;
+  using Out = typename Fft::Out;
+  using Values = Complex[Fft::Count];
 
-  static constexpr int  Length = VLength;
+  static constexpr bool IsPowerOfTwo = (Fft::Length & (Fft::Length - 1)) == 0;
   static constexpr int  Lines = VLines;
   static constexpr bool Columns = VColumns;
-  static constexpr int  Step = Fft::Threads;
   static constexpr int  BlockSize = VLines * Fft::Threads;
   static constexpr int  BlocksPerProcessor = VBlocksPerProcessor;
   static constexpr int  SectorLines = 32 / sizeof(Complex);
-  static constexpr int  ClusterSize = VColumns && VLines < SectorLines ? SectorLines / VLines : 1;
+  static constexpr int  ClusterSize = VColumns && IsPowerOfTwo && VLines < SectorLines ? SectorLines / VLines : 1;
   static constexpr int  SharedBytes = sizeof(Complex) * VLines * Fft::SharedValues;
 
-  /** Calls visit(i, pixel) for those of the thread's samples that lie in `plane`, which starts at sample `offset`. */
-  template <typename TPixel, typename TVisit>
+  /** Calls visit(i, sample) for each of the thread's values. */
+  template <typename TLayout, typename TVisit>
   __device__ __forceinline__ static void
-  ForEachSample(const Plane & plane, int offset, int line, int thread, const TVisit & visit)
+  ForEachValue(int thread, const TVisit & visit)
   {
-    const int            first = thread - offset;
-    const unsigned       count = VColumns ? plane.height : plane.width;
-    TPixel *             pixel = VColumns ? plane.Row<TPixel>(first) + line : plane.Row<TPixel>(line) + first;
-    const std::ptrdiff_t step = VColumns ? plane.stride * Step : Step;
-    if (count == VLength)
-    {
 #pragma unroll
-      for (int i = 0; i < VPerThread; ++i, pixel += step)
-      {
-        visit(i, *pixel);
-      }
-      return;
-    }
-#pragma unroll
-    for (int i = 0; i < VPerThread; ++i, pixel += step)
+    for (int i = 0; i < TLayout::Count; ++i)
     {
-      if (static_cast<unsigned>(first + i * Step) < count)
+      if (TLayout::Has(thread, i))
       {
-        visit(i, *pixel);
+        visit(i, thread + TLayout::Offset(i));
       }
     }
   }
 
-  template <typename TPixel>
+  /** Calls visit(i, pixel) for those of them that lie in `plane`, which starts at sample `offset`. */
+  template <typename TLayout, typename TPixel, typename TVisit>
   __device__ __forceinline__ static void
-  LoadAs(const LinePass & pass, int line, int thread, Values & values)
+  ForEachSample(const Plane & plane, int frameRows, int offset, int line, int thread, const TVisit & visit)
   {
-    ForEachSample<const TPixel>(
-      pass.source, pass.sourceOffset, line, thread, [&](int i, TPixel pixel) { values[i] = ToComplex(pixel); });
+    const int      top = blockIdx.y * frameRows;
+    const int      first = thread - offset;
+    const unsigned count = VColumns ? plane.height : plane.width;
+    TPixel * const pixel = VColumns ? plane.Row<TPixel>(top + first) + line : plane.Row<TPixel>(top + line) + first;
+    const std::ptrdiff_t step = VColumns ? plane.stride : 1;
+    if (count == Fft::Length)
+    {
+      ForEachValue<TLayout>(thread, [&](int i, int) { visit(i, pixel[TLayout::Offset(i) * step]); });
+      return;
+    }
+    ForEachValue<TLayout>(thread, [&](int i, int sample) {
+      if (static_cast<unsigned>(sample - offset) < count)
+      {
+        visit(i, pixel[TLayout::Offset(i) * step]);
+      }
+    });
+  }
+
+  template <typename TPixel, typename TVisit>
+  __device__ __forceinline__ static void
+  ForEachSource(const LinePass & pass, int line, int thread, const TVisit & visit)
+  {
+    ForEachSample<In, const TPixel>(pass.source, pass.sourceFrameRows, pass.sourceOffset, line, thread, visit);
   }
 
   __device__ __forceinline__ static void
   Load(const LinePass & pass, int line, int thread, Values & values)
   {
+    const auto load = [&](int i, auto pixel) { values[i] = ToComplex(pixel); };
     switch (pass.source.type)
     {
       case PixelType::UInt8:
-        LoadAs<std::uint8_t>(pass, line, thread, values);
+        ForEachSource<std::uint8_t>(pass, line, thread, load);
         break;
       case PixelType::UInt16:
-        LoadAs<std::uint16_t>(pass, line, thread, values);
+        ForEachSource<std::uint16_t>(pass, line, thread, load);
         break;
       case PixelType::Float32:
-        LoadAs<float>(pass, line, thread, values);
+        ForEachSource<float>(pass, line, thread, load);
         break;
       default:
-        LoadAs<Complex>(pass, line, thread, values);
+        ForEachSource<Complex>(pass, line, thread, load);
     }
     if (pass.subtract)
     {
-      const Complex mean = *pass.subtract;
-      ForEachSample<const char>(
-        pass.source, pass.sourceOffset, line, thread, [&](int i, const char &) { values[i] = values[i] - mean; });
+      const Complex mean = pass.subtract[blockIdx.y];
+      ForEachSource<char>(pass, line, thread, [&](int i, const char &) { values[i] = values[i] - mean; });
     }
   }
 
+  template <typename TLayout>
   __device__ __forceinline__ static void
   Multiply(const Complex * table, int thread, Values & values)
   {
     if (table)
     {
-#pragma unroll
-      for (int i = 0; i < VPerThread; ++i)
-      {
-        const float2 factor = __ldg(reinterpret_cast<const float2 *>(table) + (thread + i * Step));
+      ForEachValue<TLayout>(thread, [&](int i, int sample) {
+        const float2 factor = __ldg(reinterpret_cast<const float2 *>(table) + sample);
         values[i] = values[i] * Complex{ factor.x, factor.y };
-      }
+      });
     }
   }
 
+  /** Before and after a forward transform, this makes it an inverse. */
   __device__ __forceinline__ static void
-  StorePicture(const LinePass & pass, int line, int thread, const Values & values)
+  SwapParts(Values & values)
   {
-    const auto store = [&](const auto & grey) {
-      ForEachSample<std::uint8_t>(
-        pass.target, pass.targetOffset, line, thread, [&](int i, std::uint8_t & pixel) { pixel = grey(values[i]); });
+#pragma unroll
+    for (Complex & value : values)
+    {
+      value = { value.im, value.re };
+    }
+  }
+
+  template <typename TLayout>
+  __device__ __forceinline__ static void
+  Store(const LinePass & pass, int line, int thread, const Values & values)
+  {
+    const auto store = [&](const auto & convert) {
+      using Pixel = decltype(convert(values[0]));
+      ForEachSample<TLayout, Pixel>(
+        pass.target, pass.targetFrameRows, pass.targetOffset, line, thread, [&](int i, Pixel & pixel) {
+          pixel = convert(values[i]);
+        });
     };
-    if (pass.display.gamma == 0.5f) // asked once, not for every sample
+    if (pass.target.type != PixelType::UInt8)
+    {
+      store([](const Complex & value) { return value; });
+    }
+    else if (pass.display.gamma == 0.5f) // asked once, not for every sample
     {
       store([&](const Complex & value) { return pass.display.Grey(sqrtf(Intensity(value))); });
     }
     else
     {
       store(pass.display);
-    }
-  }
-
-  __device__ __forceinline__ static void
-  Store(const LinePass & pass, int line, int thread, const Values & values)
-  {
-    if (!VColumns && pass.target.type == PixelType::UInt8)
-    {
-      StorePicture(pass, line, thread, values);
-    }
-    else
-    {
-      ForEachSample<Complex>(
-        pass.target, pass.targetOffset, line, thread, [&](int i, Complex & pixel) { pixel = values[i]; });
     }
   }
 
@@ -157,13 +174,13 @@ struct FusedLines
   __device__ __forceinline__ static void
   StoreAsCluster(const LinePass & pass, const Values & values, Complex * blockShared)
   {
-    constexpr int share = VPerThread / ClusterSize;
+    constexpr int share = Fft::Count / ClusterSize;
     constexpr int senderStride = share * BlockSize + 16 / ClusterSize; // the gap spreads senders over the banks
     const auto    cluster = cooperative_groups::this_cluster();
     const int     rank = cluster.block_rank();
     cluster.sync();
 #  pragma unroll
-    for (int i = 0; i < VPerThread; ++i)
+    for (int i = 0; i < Fft::Count; ++i)
     {
       cluster.map_shared_rank(blockShared, i / share)[rank * senderStride + i % share * BlockSize + threadIdx.x] =
         values[i];
@@ -174,31 +191,57 @@ struct FusedLines
     const int       lane = threadIdx.x % SectorLines;
     const int       row = threadIdx.x / SectorLines;
     const int       x = (blockIdx.x - rank) * VLines + lane;
-    const int       top = rank * (VLength / ClusterSize) + row - pass.targetOffset;
+    const int       top = rank * (Fft::Length / ClusterSize) + row - pass.targetOffset;
     const Complex * from = blockShared + lane / VLines * senderStride + row * VLines + lane % VLines;
 #  pragma unroll
-    for (int i = 0; i < VPerThread; ++i)
+    for (int i = 0; i < Fft::Count; ++i)
     {
       if (const int y = top + i * rowStep; x < pass.target.width && y >= 0 && y < pass.target.height)
       {
-        pass.target.Row<Complex>(y)[x] = from[i * rowStep * VLines];
+        pass.target.Row<Complex>(blockIdx.y * pass.targetFrameRows + y)[x] = from[i * rowStep * VLines];
       }
     }
   }
 #endif
 
+  /** The steps after the last transform. */
+  template <typename TLayout>
+  __device__ __forceinline__ static void
+  Finish(const LinePass & pass, int line, int thread, Values & values, [[maybe_unused]] Complex * blockShared)
+  {
+    if (pass.add)
+    {
+      const Complex mean = pass.add[blockIdx.y];
+      ForEachValue<TLayout>(thread, [&](int i, int) { values[i] = values[i] + mean; });
+    }
+    Multiply<TLayout>(pass.after, thread, values);
+#if __CUDA_ARCH__ >= 900
+    if constexpr (ClusterSize > 1)
+    {
+      if (cooperative_groups::this_cluster().num_blocks() > 1)
+      {
+        StoreAsCluster(pass, values, blockShared);
+        return;
+      }
+    }
+#endif
+    if (line < pass.Lines())
+    {
+      Store<TLayout>(pass, line, thread, values);
+    }
+  }
+
   template <bool VAngular>
   __device__ __forceinline__ static void
   Run(const LinePass & pass, const Complex * twiddles, [[maybe_unused]] int processors, Complex * blockShared)
   {
-    const int  lane = VColumns ? threadIdx.x % VLines : threadIdx.x / Step;
-    const int  thread = VColumns ? threadIdx.x / VLines : threadIdx.x % Step;
-    const int  line = blockIdx.x * VLines + lane;
-    const bool exists = line < pass.Lines(); // the others still take part in the barriers
-    Complex *  shared = blockShared + (VColumns ? lane : lane * Fft::SharedValues);
+    const int lane = VColumns ? threadIdx.x % VLines : threadIdx.x / Fft::Threads;
+    const int thread = VColumns ? threadIdx.x / VLines : threadIdx.x % Fft::Threads;
+    const int line = blockIdx.x * VLines + lane;
+    Complex * shared = blockShared + (VColumns ? lane : lane * Fft::SharedValues);
 
     Values values = {};
-    if (exists)
+    if (line < pass.Lines()) // the others still take part in the barriers
     {
       Load(pass, line, thread, values);
     }
@@ -208,50 +251,33 @@ struct FusedLines
       PrefetchNextWave(pass.source, processors);
     }
 #endif
-    Multiply(pass.before, thread, values);
-    if (pass.forward)
+    Multiply<In>(pass.before, thread, values);
+    if (!pass.forward)
     {
-      Fft::Forward(values, thread, shared, twiddles, false);
+      SwapParts(values);
     }
-    if constexpr (VAngular)
+    Fft::Forward(values, thread, shared, twiddles);
+    const bool returns = VAngular || (pass.forward && pass.inverse);
+    if (returns)
     {
-#pragma unroll
-      for (int i = 0; i < VPerThread; ++i)
+      if constexpr (VAngular)
       {
-        values[i] = values[i] * pass.angular.At<true>(pass.firstLine + line, thread + i * Step);
+        const AngularColumn transfer(pass.angular, pass.firstLine + line);
+        ForEachValue<Out>(thread, [&](int i, int sample) { values[i] = values[i] * transfer(sample); });
       }
-    }
-    else
-    {
-      Multiply(pass.transfer, thread, values);
+      else
+      {
+        Multiply<Out>(pass.transfer, thread, values);
+      }
+      SwapParts(values);
+      Fft::ForwardAgain(values, thread, shared, twiddles);
     }
     if (pass.inverse)
     {
-      Fft::SwapParts(values);
-      Fft::Forward(values, thread, shared, twiddles, true);
-      Fft::SwapParts(values);
+      SwapParts(values);
     }
-    if (pass.add)
-    {
-      const Complex mean = *pass.add;
-#pragma unroll
-      for (Complex & value : values)
-      {
-        value = value + mean;
-      }
-    }
-    Multiply(pass.after, thread, values);
-#if __CUDA_ARCH__ >= 900
-    if (ClusterSize > 1)
-    {
-      StoreAsCluster(pass, values, blockShared);
-      return;
-    }
-#endif
-    if (exists)
-    {
-      Store(pass, line, thread, values);
-    }
+    std::is_same_v<In, Out> || returns ? Finish<In>(pass, line, thread, values, blockShared)
+                                       : Finish<Out>(pass, line, thread, values, blockShared);
   }
 };
 

@@ -10,55 +10,82 @@ namespace itk::optics::cuda
 {
 namespace
 {
-__device__ Complex twiddleTable[TwiddleCount];
-const Complex *    twiddles = nullptr;
-
 struct Variant
 {
+  using Kernel = void (*)(LinePass, const Complex *, int);
+
   int         length;
   bool        columns;
   int         lines;
   int         blockSize;
   std::size_t sharedBytes;
   int         clusterSize;
-  void (*plain)(LinePass, const Complex *, int);
-  void (*angular)(LinePass, const Complex *, int);
+  Kernel      plain;
+  Kernel      angular;
+  Complex (*twiddleAt)(int);
 };
 
-template <int VLength, int VPerThread, int VLines, int VBlocksPerProcessor>
+template <typename TFft, int VLines, bool VColumns, int VBlocksPerProcessor>
 constexpr Variant
-Rows()
+VariantOf()
 {
-  using Lines = FusedLines<VLength, VPerThread, VLines, false, VBlocksPerProcessor>;
-  return {
-    VLength, false, VLines, Lines::BlockSize, Lines::SharedBytes, Lines::ClusterSize, FusedLineKernel<Lines, false>,
-    nullptr
-  };
-}
-
-template <int VLength, int VPerThread, int VLines, int VBlocksPerProcessor>
-constexpr Variant
-Columns()
-{
-  using Lines = FusedLines<VLength, VPerThread, VLines, true, VBlocksPerProcessor>;
-  return { VLength,
-           true,
+  using Lines = FusedLines<TFft, VLines, VColumns, VBlocksPerProcessor>;
+  return { TFft::Length,
+           VColumns,
            VLines,
            Lines::BlockSize,
            Lines::SharedBytes,
            Lines::ClusterSize,
            FusedLineKernel<Lines, false>,
-           FusedLineKernel<Lines, true> };
+           FusedLineKernel<Lines, VColumns>,
+           TFft::TwiddleAt };
 }
 
-/** Length, samples to a thread, lines to a block, blocks to a multiprocessor. The first whose shared memory the
- * GPU has is taken. */
+/** Length, samples to a thread, lines to a block, blocks to a multiprocessor. */
+template <int VLength, int VPerThread, int VLines, int VBlocks>
+constexpr Variant Rows = VariantOf<BlockFft<VLength, VPerThread, 1>, VLines, false, VBlocks>();
+
+template <int VLength, int VPerThread, int VLines, int VBlocks>
+constexpr Variant Columns = VariantOf<BlockFft<VLength, VPerThread, VLines>, VLines, true, VBlocks>();
+
+/** Three radices, threads to a line, lines to a block, blocks to a multiprocessor. */
+template <int VFirst, int VSecond, int VThird, int VThreads, int VLines, int VBlocks>
+constexpr Variant MixedRows = VariantOf<MixedFft<VFirst, VSecond, VThird, VThreads, 1>, VLines, false, VBlocks>();
+
+template <int VFirst, int VSecond, int VThird, int VThreads, int VLines, int VBlocks>
+constexpr Variant MixedColumns =
+  VariantOf<MixedFft<VFirst, VSecond, VThird, VThreads, VLines>, VLines, true, VBlocks>();
+
+/** The first whose shared memory the GPU has is taken. Beside the powers of two are the sides of common sensors. */
+// clang-format off
 constexpr Variant variants[] = {
-  Rows<256, 16, 4, 8>(),     Columns<256, 16, 4, 8>(),  Rows<512, 16, 2, 8>(),      Columns<512, 16, 4, 4>(),
-  Rows<1024, 16, 2, 8>(),    Columns<1024, 16, 4, 4>(), Rows<2048, 16, 1, 8>(),     Columns<2048, 16, 4, 2>(),
-  Rows<4096, 16, 1, 4>(),    Columns<4096, 16, 4, 1>(), Columns<4096, 16, 2, 2>(),  Rows<8192, 32, 1, 2>(),
-  Columns<8192, 32, 2, 1>(), Rows<16384, 32, 1, 1>(),   Columns<16384, 32, 1, 1>(),
+  Rows<256, 16, 4, 8>,    Columns<256, 16, 4, 8>,
+  Rows<512, 16, 2, 8>,    Columns<512, 16, 4, 4>,
+  Rows<1024, 16, 2, 8>,   Columns<1024, 16, 4, 4>,
+  Rows<2048, 16, 1, 8>,   Columns<2048, 16, 4, 2>,  Columns<2048, 16, 2, 2>,
+  Rows<4096, 16, 1, 4>,   Columns<4096, 16, 4, 1>,  Columns<4096, 16, 2, 2>,  Columns<4096, 16, 1, 2>,
+  Rows<8192, 32, 1, 2>,   Columns<8192, 32, 2, 1>,  Columns<8192, 32, 1, 1>,
+  Rows<16384, 32, 1, 1>,  Columns<16384, 32, 1, 1>,
+  MixedRows<16, 9, 17, 160, 1, 6>,      // 2448
+  MixedRows<16, 18, 19, 352, 1, 2>,     // 5472
+  MixedColumns<15, 10, 20, 200, 4, 1>,  // 3000
+  MixedColumns<16, 12, 19, 256, 4, 1>,  // 3648
 };
+// clang-format on
+
+/** Where each variant's twiddle factors start in the table, and its end. */
+constexpr auto twiddleStarts = [] {
+  std::array<int, std::size(variants) + 1> starts{};
+  for (std::size_t i = 0; i < std::size(variants); ++i)
+  {
+    starts[i + 1] = starts[i] + variants[i].length;
+  }
+  return starts;
+}();
+constexpr int TwiddleCount = twiddleStarts.back();
+
+__device__ Complex twiddleTable[TwiddleCount];
+const Complex *    twiddles = nullptr;
 
 bool
 Fits(const Context & context, const Variant & variant)
@@ -94,13 +121,21 @@ RunFused(Context & context, const LinePass & pass)
 {
   const Variant & variant = *FindVariant(context, pass);
   const int       clusters = (pass.Lines() - 1) / (variant.lines * variant.clusterSize) + 1;
-  const Grid grid{ clusters * variant.clusterSize, dim3(variant.blockSize), variant.sharedBytes, variant.clusterSize };
-  Launch(context,
-         pass.useAngular ? variant.angular : variant.plain,
-         grid,
-         pass,
-         twiddles,
-         context.Properties().multiProcessorCount);
+  constexpr int   mostLayers = 65535;
+  for (int first = 0; first < pass.frames; first += mostLayers)
+  {
+    const Grid grid{ clusters * variant.clusterSize,
+                     dim3(variant.blockSize),
+                     variant.sharedBytes,
+                     variant.clusterSize,
+                     std::min(pass.frames - first, mostLayers) };
+    Launch(context,
+           pass.useAngular ? variant.angular : variant.plain,
+           grid,
+           pass.OfFrame(first),
+           twiddles + twiddleStarts[&variant - variants],
+           context.Properties().multiProcessorCount);
+  }
 }
 
 void
@@ -110,7 +145,7 @@ InitializeFused(Context & context)
   {
     for (const auto kernel : { variant.plain, variant.angular })
     {
-      if (kernel && Fits(context, variant))
+      if (Fits(context, variant))
       {
         Check(cudaFuncSetAttribute(
                 kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(variant.sharedBytes)),
@@ -119,12 +154,12 @@ InitializeFused(Context & context)
     }
   }
 
-  std::vector<Complex> table(TwiddleCount);
-  for (int half = 1; half < TwiddleCount; half *= 2)
+  std::vector<Complex> table;
+  for (const Variant & variant : variants)
   {
-    for (int k = 0; k < half; ++k)
+    for (int entry = 0; entry < variant.length; ++entry)
     {
-      table[half + k] = ToComplex(WideComplex{ std::cos(Pi * k / half), -std::sin(Pi * k / half) });
+      table.push_back(variant.twiddleAt(entry));
     }
   }
   void * address = nullptr;

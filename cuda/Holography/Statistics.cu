@@ -64,6 +64,29 @@ __launch_bounds__(SumThreads) FinishMean(const WideComplex * sums, double count,
   }
 }
 
+/** A block to a frame, and a warp to a row. */
+__global__ void
+__launch_bounds__(SumThreads) AverageFrames(Plane first, int frameRows, Complex * means)
+{
+  WideComplex sum{};
+  VisitPixelType(first.type, [&](auto pixel) {
+    for (int y = threadIdx.x / warpSize; y < first.height; y += SumThreads / warpSize)
+    {
+#pragma unroll 4
+      for (int x = threadIdx.x % warpSize; x < first.width; x += warpSize)
+      {
+        const Complex value = ToComplex(first.Row<decltype(pixel)>(blockIdx.x * frameRows + y)[x]);
+        sum = { sum.re + value.re, sum.im + value.im };
+      }
+    }
+  });
+  sum = BlockSum(sum);
+  if (const double count = static_cast<double>(first.width) * first.height; threadIdx.x == 0)
+  {
+    means[blockIdx.x] = ToComplex(WideComplex{ sum.re / count, sum.im / count });
+  }
+}
+
 constexpr int SampleThreads = 256;
 constexpr int SelectThreads = 1024;
 
@@ -131,6 +154,12 @@ Mean(Context & context, const Plane & source, Complex * mean, void * work)
   auto * sums = static_cast<WideComplex *>(work);
   Launch(context, SumRows, { SumParts, SumThreads }, source, sums);
   Launch(context, FinishMean, { 1, SumThreads }, sums, static_cast<double>(source.width) * source.height, mean);
+}
+
+void
+MeanOfEach(Context & context, const Plane & first, int frames, int frameRows, Complex * means)
+{
+  Launch(context, AverageFrames, { frames, SumThreads }, first, frameRows, means);
 }
 
 void

@@ -12,6 +12,9 @@ void
 Mean(Context & context, const Plane & source, Complex * mean, void * work);
 
 void
+MeanOfEach(Context & context, const Plane & first, int frames, int frameRows, Complex * means);
+
+void
 FindRange(Context & context, const RangeSample & sample, IntensityRange * range, void * work);
 } // namespace itk::optics::cuda
 

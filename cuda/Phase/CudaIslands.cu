@@ -5,6 +5,7 @@
 
 #include "Core/LatticeKernels.cuh"
 
+#include <cub/block/block_scan.cuh>
 #include <cuda/atomic>
 
 namespace itk::optics::cuda
@@ -111,6 +112,43 @@ __launch_bounds__(LatticeBlock) ReadForest(int count, const float * phase, Link 
   }
 }
 
+constexpr int ScanItems = 4;
+
+/** A block to a line, which goes on from the cycles of its first pixel. Those of the image's first are zero. */
+__global__ void
+__launch_bounds__(LatticeBlock)
+  IntegrateLines(const float * phase, float * cycles, int count, int stride, int lineStride)
+{
+  using Scan = cub::BlockScan<float, LatticeBlock>;
+  __shared__ Scan::TempStorage storage;
+  phase += blockIdx.x * lineStride;
+  cycles += blockIdx.x * lineStride;
+  float before = blockIdx.x == 0 ? 0.f : cycles[0];
+  for (int start = 0; start < count; start += ScanItems * LatticeBlock)
+  {
+    const int first = start + threadIdx.x * ScanItems;
+    float     steps[ScanItems];
+    float     sum = 0;
+#pragma unroll
+    for (int i = 0; i < ScanItems; ++i)
+    {
+      const int at = first + i;
+      steps[i] = at > 0 && at < count ? rintf(phase[(at - 1) * stride] - phase[at * stride]) : 0.f;
+    }
+    Scan(storage).InclusiveSum(steps, steps, sum);
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < ScanItems; ++i)
+    {
+      if (first + i < count)
+      {
+        cycles[(first + i) * stride] = before + steps[i];
+      }
+    }
+    before += sum;
+  }
+}
+
 /** Most pixels share one island, so a thread and then a warp gather what they can before they add it. */
 template <typename TTerm>
 __global__ void
@@ -165,6 +203,23 @@ IntegrateOnGpu(Context &       context,
   Launch(context, LinkRuns, grid, lattice, phase, forest);
   Launch(context, JoinRuns, grid, lattice, phase, forest);
   Launch(context, ReadForest, grid, lattice.Count(), phase, forest, label, cycles);
+}
+
+void
+IntegrateRowsOnGpu(Context & context, const Lattice & lattice, const float * phase, float * cycles)
+{
+  for (int axis = lattice.Axes() - 1, lines = 1; axis >= 0; lines *= lattice.size[axis--])
+  {
+    const int lineStride = lattice.Count() / lines;
+    Launch(context,
+           IntegrateLines,
+           { lines, dim3(LatticeBlock) },
+           phase,
+           cycles,
+           lattice.size[axis],
+           lineStride / lattice.size[axis],
+           lineStride);
+  }
 }
 
 void

@@ -5,7 +5,7 @@
 #include "Core/CudaContext.h"
 #include "Phase/detail/PhaseKernels.h"
 
-/** The GPU's side of PhaseKernels::Integrate and SumOverIslands. */
+/** The GPU's side of PhaseKernels::Integrate, IntegrateRows and SumOverIslands. */
 namespace itk::optics::cuda
 {
 void
@@ -15,6 +15,9 @@ IntegrateOnGpu(Context &       context,
                Link *          forest,
                int *           label,
                float *         cycles);
+
+void
+IntegrateRowsOnGpu(Context & context, const Lattice & lattice, const float * phase, float * cycles);
 
 void
 SumOverIslandsOnGpu(Context &                        context,

@@ -44,6 +44,12 @@ public:
     IntegrateOnGpu(m_Context, lattice, phase, forest, label, cycles);
   }
 
+  void
+  IntegrateRows(const Lattice & lattice, const float * phase, float * cycles) override
+  {
+    IntegrateRowsOnGpu(m_Context, lattice, phase, cycles);
+  }
+
   std::size_t
   SolverWorkBytes(const Lattice & lattice) const override
   {

@@ -225,7 +225,20 @@ OpticsImageFilter<TInputImage, TOutputImage>::GenerateData()
   m_Data.output.Bind(optics::PlaneOf<OutputPixelType>(region, nullptr), deviceOutput->m_Pixels, std::move(hostPixels));
 
   m_Data.progress(0.0);
-  this->Compute(m_Data);
+  try
+  {
+    this->Compute(m_Data);
+  }
+  catch (const optics::OutOfMemory &)
+  {
+    if (m_Backend != BackendEnum::Auto || m_BackendUsed == BackendEnum::CPU)
+    {
+      throw;
+    }
+    m_BackendUsed = BackendEnum::CPU;
+    m_Data.device = optics::DeviceFor(m_BackendUsed);
+    this->Compute(m_Data);
+  }
   m_Data.output.Deliver();
   m_Data.UnbindInputs();
   m_Data.progress(1.0);

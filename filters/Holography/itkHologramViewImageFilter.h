@@ -17,6 +17,9 @@ namespace itk
  * The aperture masks the hologram where it lies. In the Fresnel approximation that gives the same picture as moving
  * and tilting it (SubApertureImageFilter), and it also holds at steep angles and at zero distance.
  *
+ * The slices of a 3-D input are frames. Each gets its own view, all with the same thresholds, in as few kernels as one
+ * takes. That is the way to keep up with a camera of many small frames.
+ *
  * \ingroup Optics
  */
 template <typename TInputImage, typename TOutputImage = Image<unsigned char, TInputImage::ImageDimension>>
@@ -37,6 +40,23 @@ public:
 protected:
   HologramViewImageFilter() = default;
   ~HologramViewImageFilter() override = default;
+
+  void
+  ComputeOutputGeometry(typename Superclass::Geometry & geometry) override
+  {
+    auto frames = geometry.region;
+    if constexpr (TInputImage::ImageDimension == 3)
+    {
+      geometry.region.SetSize(2, 1);
+    }
+    Superclass::ComputeOutputGeometry(geometry);
+    for (unsigned int axis = 0; axis < 2; ++axis)
+    {
+      frames.SetIndex(axis, geometry.region.GetIndex(axis));
+      frames.SetSize(axis, geometry.region.GetSize(axis));
+    }
+    geometry.region = frames;
+  }
 
   void
   Compute(optics::DataManager & data) override

@@ -2,6 +2,7 @@
 #ifndef itkOffAxisDemodulationImageFilter_h
 #define itkOffAxisDemodulationImageFilter_h
 
+#include "Core/detail/FastLength.h"
 #include "Holography/detail/Demodulator.h"
 #include "itkOpticsImageFilter.h"
 
@@ -15,7 +16,7 @@ namespace itk
  * The sideband \f$s\f$ is in bins of the frame's FFT, and need not be whole; \f$M\f$ is a disc whose edge fades from
  * 0.85 to 1.15 radii. For a frame
  * \f$|R + O|^2\f$ the result is \f$O R^*\f$ or, from the other sideband, its conjugate, which negates both the phase
- * and the distance to focus. The output has the input's size.
+ * and the distance to focus. The output has the input's size, or covers it with fewer pixels.
  *
  * The sideband is found as the strongest island of the spectrum apart from the zero order: its peak, between bins, or
  * its centroid if a curved wave has spread it. Without one Update() throws. Of the two, that of negative y is taken,
@@ -65,6 +66,31 @@ public:
   /** Of the disc, in cycles a pixel. Zero, the default, is a third of the carrier, or more for a spread sideband. */
   itkOpticsParameterMacro(Radius, double, m_Demodulator.given.radius);
 
+  /** Up to the input's, which is the default and what zero stands for. It must hold the disc. */
+  void
+  SetOutputSize(const Size<2> & size)
+  {
+    const auto side = [&](int axis) {
+      return static_cast<int>(std::min<SizeValueType>(size[axis], optics::Lattice::MostPixels));
+    };
+    this->SetParameter(m_Demodulator.outputSize, { side(0), side(1) });
+  }
+  Size<2>
+  GetOutputSize() const
+  {
+    return MakeSize(m_Demodulator.outputSize[0], m_Demodulator.outputSize[1]);
+  }
+
+  /** After a run, the least size with a fast FFT that loses nothing of the field: about a third of each side. */
+  Size<2>
+  GetNativeSize() const
+  {
+    const auto side = [&](int axis) {
+      return std::min(optics::FastLength(m_Applied.BinsAlong(m_FrameSize[axis])), m_FrameSize[axis]);
+    };
+    return MakeSize(side(0), side(1));
+  }
+
   /** A recording without the sample. The field is divided by its field, from the same sideband. */
   itkOpticsSetInputMacro(ReferenceImage, "reference hologram", TInputImage);
 
@@ -92,6 +118,18 @@ protected:
     optics::RequireSinglePlane(geometry.region);
     this->RequireSameSize("reference hologram", "hologram");
     m_Demodulator.Validate(geometry.region.GetSize(0), geometry.region.GetSize(1));
+    for (unsigned int axis = 0; axis < 2; ++axis)
+    {
+      m_FrameSize[axis] = static_cast<int>(geometry.region.GetSize(axis));
+      const int    side = m_Demodulator.outputSize[axis] > 0 ? m_Demodulator.outputSize[axis] : m_FrameSize[axis];
+      const double growth = (static_cast<double>(m_FrameSize[axis]) / side - 1) * geometry.spacing[axis];
+      for (unsigned int i = 0; i < TOutputImage::ImageDimension; ++i)
+      {
+        geometry.origin[i] += geometry.direction(i, axis) * growth * (0.5 - geometry.region.GetIndex(axis));
+      }
+      geometry.spacing[axis] += growth;
+      geometry.region.SetSize(axis, side);
+    }
   }
 
   void
@@ -108,6 +146,7 @@ protected:
     os << indent << "Sideband: " << this->GetSideband() << '\n';
     os << indent << "UseOppositeSideband: " << this->GetUseOppositeSideband() << '\n';
     os << indent << "Radius: " << this->GetRadius() << '\n';
+    os << indent << "OutputSize: " << this->GetOutputSize() << '\n';
     os << indent << "AppliedSideband: " << this->GetAppliedSideband() << '\n';
     os << indent << "AppliedRadius: " << this->GetAppliedRadius() << '\n';
   }
@@ -115,6 +154,7 @@ protected:
 private:
   optics::Demodulator m_Demodulator;
   optics::Sideband    m_Applied;
+  std::array<int, 2>  m_FrameSize{};
 };
 } // namespace itk
 

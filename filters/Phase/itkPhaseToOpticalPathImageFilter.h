@@ -66,9 +66,8 @@ protected:
   void
   Compute(optics::DataManager & data) override
   {
-    const optics::Scale step{ data.input.On(data.device),
-                              this->GetLengthPerRadian(),
-                              data.output.On(data.device).template Row<float>(0) };
+    const auto step = optics::Scaling(
+      data.input.On(data.device), this->GetLengthPerRadian(), data.output.On(data.device).template Row<float>(0));
     m_Kernels.For(data.device, data.host).Run(this->GetLattice(), step);
   }
 

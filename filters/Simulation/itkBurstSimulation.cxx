@@ -29,6 +29,15 @@ private:
     return false;
   }
 
+  double
+  CoreSeconds() const override
+  {
+    const double ofFrame = Input("Primary")
+                             ? NanosecondEach()
+                             : 1e-9 * static_cast<double>(m_Settings.GetSize()[0] * m_Settings.GetSize()[1]);
+    return 200 * ofFrame * m_Settings.GetNumberOfFrames();
+  }
+
   void
   Prepare() override
   {

@@ -294,6 +294,15 @@ private:
     ChooseModel();
   }
 
+  double
+  CoreSeconds() const override
+  {
+    constexpr std::size_t usualBands = 31; // which a picture gets
+    const SeriesHeader    scene = MainInput().header;
+    return (ChooseModel() == Model::RayTrace ? 200e-9 : 25e-9) *
+           static_cast<double>(scene.Area() * std::max(scene.size[2], usualBands));
+  }
+
   void
   Prepare() override
   {

@@ -90,6 +90,12 @@ private:
     return header;
   }
 
+  double
+  CoreSeconds() const override
+  {
+    return 10 * NanosecondEach();
+  }
+
   void
   Prepare() override
   {

@@ -65,6 +65,18 @@ private:
     m_Reconstruction.CheckSettings(Propagates());
   }
 
+  double
+  CoreSeconds() const override
+  {
+    const double planes = std::max<double>(static_cast<double>(m_Settings.GetStackDistances().size()), 1);
+    const double twins = m_Settings.HasTwinRemoval() ? 3.0 * m_Settings.GetTwinIterations() : 0;
+    const double propagations = Propagates() ? planes + twins + (m_Settings.HasAutofocusRange() ? 45 : 0) : 0;
+    const double shrinking = m_Settings.GetSampling() == WorkflowEnums::Sampling::Native ? 0.15 : 1;
+    const double later = 10 * propagations * std::pow(1 + 2 * m_Settings.GetPadding(), 2) +
+                         (IsUnwrapped(m_Settings.GetQuantity()) ? 10 * planes : 0);
+    return ((m_Holograms.IsOffAxis() ? 8 : 2) + shrinking * later) * NanosecondEach();
+  }
+
   /** By default, the curvature of an off-axis microscope without a reference hologram. */
   Flattening
   ChooseFlattening() const
@@ -215,10 +227,11 @@ private:
     }
     m_Holograms.Prepare(Propagates());
     RequireQuantitativePhase();
-    SeriesHeader      header = m_Holograms.Header();
-    const std::size_t count = header.size[2];
+    const std::size_t count = m_Holograms.Header().size[2];
     m_SlicesPerFrame = 1;
     SetFrameCount(count);
+    m_Holograms.ChooseSampling();
+    SeriesHeader header = m_Holograms.Header();
     findings.Set("in_line", m_Holograms.IsInLine());
     findings.Set("distance_mm", 0);
     if (Propagates())

@@ -61,6 +61,10 @@ public:
   /** Of the disc that is kept, in cycles a pixel. Zero, the default, is a third of the carrier. */
   itkOpticsSettingMacro(SidebandRadius, double, 0);
 
+  /** Native gives the field of an off-axis frame only as many pixels as its disc has frequencies. They cover the same
+   * area and lose nothing. Masks, the aperture and the region of interest then count those pixels. */
+  itkOpticsSettingMacro(Sampling, WorkflowEnums::Sampling, WorkflowEnums::Sampling::Full);
+
   /** Takes the field from three or more phase-shifted frames. Each of the next four implies it. */
   itkOpticsSwitchMacro(PhaseShift, false);
 

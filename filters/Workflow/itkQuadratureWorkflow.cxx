@@ -159,6 +159,12 @@ private:
     m_Unwrapping.CheckSettings();
   }
 
+  double
+  CoreSeconds() const override
+  {
+    return (IsUnwrapped(m_Settings.GetQuantity()) ? 300 : 60) * NanosecondEach();
+  }
+
   void
   Prepare() override
   {

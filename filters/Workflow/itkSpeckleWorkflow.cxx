@@ -42,6 +42,12 @@ private:
     }
   }
 
+  double
+  CoreSeconds() const override
+  {
+    return (UsesBispectrum() ? 130 : 40) * NanosecondEach();
+  }
+
   void
   Prepare() override
   {
@@ -134,8 +140,8 @@ private:
   std::vector<std::string>
   RestoreAs(const SeriesInput & burst, const std::optional<SeriesInput> & star)
   {
-    typename TBurst::Pointer recorded;
-    Timed("read", [&] { recorded = burst.ReadAll<TBurst>(data.device); });
+    typename TBurst::ConstPointer recorded;
+    Timed("read", [&] { recorded = burst.Whole<TBurst>(data.device); });
     Timed("compute", [&] { m_Calibration.Calibrate(*recorded, burst.header); });
     if (!UsesBispectrum() && m_Calibration.IsMosaic())
     {

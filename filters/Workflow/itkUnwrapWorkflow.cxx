@@ -65,6 +65,13 @@ private:
     m_Stages.CheckSettings();
   }
 
+  /** Between a phase without residues, at 10 ns, and one that is all noise, at 2000. */
+  double
+  CoreSeconds() const override
+  {
+    return 300 * NanosecondEach();
+  }
+
   void
   Prepare() override
   {

@@ -18,6 +18,7 @@ ITK_OPTICS_NAME_VALUES(WorkflowEnums::Quantity,
                        "xyz",
                        "srgb")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::Flattening, "none", "offset", "tilt", "curvature")
+ITK_OPTICS_NAME_VALUES(WorkflowEnums::Sampling, "full", "native")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::Unwrapping, "lp", "least-squares")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::LensModel, "diffraction", "psf", "raytrace", "none")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::Restoration, "bispectrum", "shift-and-add")

@@ -39,6 +39,13 @@ public:
     Curvature
   };
 
+  /** The pixels of an off-axis hologram's field. */
+  enum class Sampling : std::uint8_t
+  {
+    Full,
+    Native
+  };
+
   enum class Unwrapping : std::uint8_t
   {
     MinimumLpNorm,
@@ -72,6 +79,8 @@ std::ostream &
 operator<<(std::ostream & out, WorkflowEnums::Quantity value);
 std::ostream &
 operator<<(std::ostream & out, WorkflowEnums::Flattening value);
+std::ostream &
+operator<<(std::ostream & out, WorkflowEnums::Sampling value);
 std::ostream &
 operator<<(std::ostream & out, WorkflowEnums::Unwrapping value);
 std::ostream &

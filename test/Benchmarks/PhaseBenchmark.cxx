@@ -85,12 +85,25 @@ Solver(const std::string & sides)
   Report("solver, one iteration over n log2 n", sides, 1e9 * each / (pixels * std::log2(pixels)), "ps");
 }
 
-/** A wrapped phase on the host to the unwrapped one on the host. */
-void
-Unwrap(const std::string & path)
+/** A bump of 40 rad, with noise of 0.6. */
+RealImage::Pointer
+NoisyBump(const itk::Size<3> & size)
 {
-  const auto phase = ReadPhase(path);
+  const Lattice    lattice{ { static_cast<int>(size[0]), static_cast<int>(size[1]), static_cast<int>(size[2]) } };
+  std::minstd_rand random; // NOLINT(bugprone-random-generator-seed): every run times the same data
+  return Generate<RealImage>(size, [&](std::size_t at) {
+    const auto position = PixelAt(lattice, static_cast<int>(at)).position;
+    const auto wave = [&](int axis) { return std::sin(Pi * (position[axis] + 0.5) / lattice.size[axis]); };
+    return std::remainder(40 * wave(0) * wave(1) * wave(2) + std::normal_distribution<double>(0, 0.6)(random), 2 * Pi);
+  });
+}
+
+/** A wrapped phase on the host to the unwrapped one on the host, as the workflows do it. */
+void
+Unwrap(const RealImage::Pointer & phase, const std::string & path)
+{
   const auto filter = Unwrapper::New();
+  filter->FollowReliabilityOn();
   const auto run = [&] {
     phase->Modified();
     filter->Update();
@@ -157,14 +170,8 @@ Memory(const std::string & sides)
   const std::size_t freeBefore = device->FreeBytes();
   const double      hostBefore = peakOnHost();
   const auto        size = ParseSize(sides);
-  const Lattice     lattice{ { static_cast<int>(size[0]), static_cast<int>(size[1]), static_cast<int>(size[2]) } };
-  std::minstd_rand  random; // NOLINT(bugprone-random-generator-seed): every run times the same data
   const auto        filter = Unwrapper::New();
-  filter->SetInput(Generate<RealImage>(size, [&](std::size_t at) {
-    const auto position = PixelAt(lattice, static_cast<int>(at)).position;
-    const auto wave = [&](int axis) { return std::sin(Pi * (position[axis] + 0.5) / lattice.size[axis]); };
-    return std::remainder(40 * wave(0) * wave(1) * wave(2) + std::normal_distribution<double>(0, 0.6)(random), 2 * Pi);
-  }));
+  filter->SetInput(NoisyBump(size));
   const double time = Milliseconds([&] { filter->Update(); });
   const double bytes =
     device->SharesHostMemory() ? peakOnHost() - hostBefore : static_cast<double>(freeBefore - device->FreeBytes());
@@ -175,15 +182,21 @@ Memory(const std::string & sides)
               " iterations"),
          sides,
          time);
-  Report("memory, with input and output", sides, bytes / lattice.Count(), "bytes a pixel");
+  Report(
+    "memory, with input and output", sides, bytes / static_cast<double>(size[0] * size[1] * size[2]), "bytes a pixel");
 }
 } // namespace
 
 int
 main(int argc, char * argv[])
 {
-  return test::RunBenchmarks({ argv + 1, argv + argc },
-                             { { "solver", Solver }, { "unwrap", Unwrap }, { "video", Video }, { "memory", Memory } },
-                             "usage: phase-benchmark solver|memory WxH[xD]...\n"
-                             "       phase-benchmark unwrap|video WRAPPED_PHASE...\n");
+  return test::RunBenchmarks(
+    { argv + 1, argv + argc },
+    { { "solver", Solver },
+      { "unwrap", [](const std::string & path) { Unwrap(ReadPhase(path), path); } },
+      { "noisy", [](const std::string & sides) { Unwrap(NoisyBump(ParseSize(sides)), sides); } },
+      { "video", Video },
+      { "memory", Memory } },
+    "usage: phase-benchmark solver|noisy|memory WxH[xD]...\n"
+    "       phase-benchmark unwrap|video WRAPPED_PHASE...\n");
 }

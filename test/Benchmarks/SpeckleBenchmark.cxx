@@ -7,6 +7,7 @@
 #include "itkBispectrumSpeckleMaskingFilter.h"
 #include "itkKolmogorovBurstImageFilter.h"
 #include "itkOpticsUploadImageFilter.h"
+#include "itkSpeckleWorkflow.h"
 
 #include <numeric>
 #include <random>
@@ -187,12 +188,30 @@ WholeBurst(const std::string & sides)
     time(", host to host");
   }
 }
+
+/** With all defaults, and so with the search for the sensor's defects. */
+void
+Workflow(const std::string & sides)
+{
+  const auto burst = MakeBurst(test::ParseSize(sides));
+  const auto workflow = itk::SpeckleWorkflow::New();
+  workflow->SetInput(burst);
+  workflow->SetCutoffFrequency(0.35);
+  const auto run = [&] {
+    burst->Modified();
+    workflow->Update();
+  };
+  Report("workflow, host to host", sides, Median(run, 1, 5));
+  Report("  of which the filter",
+         sides,
+         1e3 * workflow->GetFindings().GetNumber("seconds/stages/BispectrumSpeckleMaskingFilter"));
+}
 } // namespace
 
 int
 main(int argc, char * argv[])
 {
   return test::RunBenchmarks({ argv + 1, argv + argc },
-                             { { "kernels", TwoKernels }, { "burst", WholeBurst } },
-                             "usage: speckle-benchmark kernels|burst WxHxFRAMES...\n");
+                             { { "kernels", TwoKernels }, { "burst", WholeBurst }, { "workflow", Workflow } },
+                             "usage: speckle-benchmark kernels|burst|workflow WxHxFRAMES...\n");
 }

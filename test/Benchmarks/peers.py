@@ -2,13 +2,15 @@
 """Times what users would otherwise run, on the work of hologram-benchmark.
 
 peers.py cpu 2048           SciPy with all cores, nrefocus and PyHoloscope: field to field
-peers.py cupy 1920x1080     CuPy with resident data: field to 8-bit view
+peers.py gpu 1920x1080      CuPy, PyTorch and JAX with resident data: field to 8-bit view
 """
 
 import argparse
+import os
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -60,28 +62,53 @@ def cpu_peers(field: np.ndarray) -> Iterator[tuple[str, float]]:
     yield "nrefocus, new distance", median_ms(lambda: prepared.propagate(DISTANCE), 3)
 
 
-def cupy_peers(field: np.ndarray) -> Iterator[tuple[str, float]]:
+def gpu_peers(field: np.ndarray) -> Iterator[tuple[str, float]]:
+    """Each with its tables made beforehand; PyTorch is replayed as a graph, and JAX compiled."""
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     import cupy as cp
+    import jax
+    import jax.numpy as jnp
+    import torch
 
-    hologram, table = cp.asarray(field), cp.asarray(angular_transfer(field.shape) / field.size)
-    to_grey = cp.ElementwiseKernel("complex64 field", "uint8 grey", "grey = min(60.f * abs(field), 255.f)")
+    rows, columns = (np.exp(1j * np.arange(n) ** 2 / n).astype(np.complex64) / n for n in field.shape)
+    chirp = cp.ElementwiseKernel("complex64 u, complex64 a, complex64 b", "complex64 w", "w = u * a * b")
+    grey = cp.ElementwiseKernel("complex64 field", "uint8 grey", "grey = min(60.f * abs(field), 255.f)")
+    u, a, b = (cp.asarray(values) for values in (field, rows[:, None], columns))
+    tensor, table = (torch.from_numpy(values).cuda() for values in (field, np.outer(rows, columns)))
+    arrays = [jnp.asarray(values) for values in (field, rows[:, None], columns)]
+
+    def replayed(step: Callable[[], torch.Tensor]) -> Step:
+        step()
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            (60 * step().abs()).clamp(max=255).to(torch.uint8)
+        return graph.replay
+
+    def compiled(step: Callable[..., jax.Array]) -> Step:
+        return partial(jax.jit(lambda *given: jnp.minimum(60 * abs(step(*given)), 255).astype(jnp.uint8)), *arrays)
+
     steps: dict[str, Step] = {
-        "CuPy, two FFTs": lambda: to_grey(cp.fft.ifft2(cp.fft.fft2(hologram) * table, norm="forward")),
-        "CuPy, direct": lambda: to_grey(cp.fft.fft2(hologram * table)),
+        "convolution, CuPy": lambda: grey(cp.fft.ifft2(chirp(cp.fft.fft2(u), a, b), norm="forward")),
+        "convolution, PyTorch": replayed(lambda: torch.fft.ifft2(torch.fft.fft2(tensor) * table, norm="forward")),
+        "convolution, JAX": compiled(lambda u, a, b: jnp.fft.ifft2(jnp.fft.fft2(u) * a * b)),
+        "direct, CuPy": lambda: grey(cp.fft.fft2(chirp(u, a, b))),
+        "direct, PyTorch": replayed(lambda: torch.fft.fft2(tensor * table)),
+        "direct, JAX": compiled(lambda u, a, b: jnp.fft.fft2(u * a * b)),
     }
     queued = 10
     for name, step in steps.items():
 
         def burst(step: Step = step) -> None:
             for _ in range(queued):
-                step()
+                last = step()
+            jax.block_until_ready(last)
             cp.cuda.Device().synchronize()
 
         yield name, median_ms(burst, 7) / queued
 
 
 def main() -> None:
-    peers = {"cpu": cpu_peers, "cupy": cupy_peers}
+    peers = {"cpu": cpu_peers, "gpu": gpu_peers}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("peers", choices=peers)
     parser.add_argument("sizes", nargs="+", metavar="SIDE|WIDTHxHEIGHT")

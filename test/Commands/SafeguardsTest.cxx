@@ -10,6 +10,8 @@
 
 #include <iomanip>
 
+#include <regex>
+
 namespace itk::optics::test::safeguards
 {
 namespace
@@ -287,6 +289,29 @@ TEST_F(Safeguards, AGeoTiffKeepsItsPlaceAndItsNoData)
   EXPECT_LT(GreatestDifference(*result.real, *Draw(size, truth)), 1e-5);
   EXPECT_EQ(result.notes.at("geotiff_keys"), "1 1 0 1 2048 0 1 4326");
   EXPECT_THAT(m_Folder.Read("a.tif"), HasSubstr(BytesOf(std::vector(scale.begin(), scale.end()))));
+}
+
+TEST_F(Safeguards, AnArrayOfAnotherProgramIsReplacedOnRequest)
+{
+  m_Folder.Write("a.tif", samples::TiffBuilder().Add({ [](int x, int, int) { return x; } }).bytes);
+  Succeed("convert a.tif b.npy");
+  const std::string ours = m_Folder.Read("b.npy");
+  m_Folder.Write("b.npy",
+                 ours.substr(0, 10) + std::regex_replace(ours.substr(10), std::regex("itk-optics"), "some-other"));
+  Fail("convert a.tif b.npy", 1, "--overwrite");
+  Succeed("convert a.tif b.npy --overwrite");
+}
+
+TEST_F(Safeguards, AConvertedStackIsNoFrameOfItsOwnFolder)
+{
+  std::filesystem::create_directory(m_Folder / "run");
+  for (const char * name : { "run/1.tif", "run/2.tif" })
+  {
+    m_Folder.Write(name, samples::TiffBuilder().Add({ [](int x, int, int) { return x; } }).bytes);
+  }
+  Succeed("convert run run/all.tif");
+  EXPECT_THAT(m_Folder.Run("convert run again.tif").err, HasSubstr("all.tif"));
+  EXPECT_EQ(ReadImage(m_Folder / "again.tif").real->GetBufferedRegion().GetSize(2), 2U);
 }
 
 TEST_F(Safeguards, TheMaskInsideAGeoTiffIsNoData)

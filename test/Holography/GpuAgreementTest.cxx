@@ -8,6 +8,9 @@ namespace
 {
 using GpuAgreement = WithGpu;
 
+/** Those that have a kernel of their own, for rows or for columns. */
+constexpr std::array<SizeValueType, 11> FusedLengths{ 256, 512, 1024, 2048, 4096, 8192, 16384, 2448, 3000, 3648, 5472 };
+
 void
 ExpectAgreement(Size<2> size, const std::function<void(Propagation &)> & configure = {})
 {
@@ -34,7 +37,7 @@ ExpectAgreement(Size<2> size, const std::function<void(Propagation &)> & configu
 
 TEST_F(GpuAgreement, EveryFusedLengthOnRowsAndOnColumns)
 {
-  for (SizeValueType length = 256; length <= 16384; length *= 2)
+  for (const SizeValueType length : FusedLengths)
   {
     ExpectAgreement({ length, 11 });
     ExpectAgreement({ 11, length });
@@ -43,8 +46,9 @@ TEST_F(GpuAgreement, EveryFusedLengthOnRowsAndOnColumns)
 
 TEST_F(GpuAgreement, EveryFusedLengthWithPaddingApertureAndMean)
 {
-  for (SizeValueType side = 128; side <= 8192; side *= 2)
+  for (const SizeValueType length : FusedLengths)
   {
+    const SizeValueType side = length / 2;
     for (const Size<2> size : { Size<2>{ side, 10 }, Size<2>{ 10, side } })
     {
       ExpectAgreement(size, [&](Propagation & filter) {
@@ -84,7 +88,7 @@ TEST_F(GpuAgreement, LargeImages)
 
 TEST_F(GpuAgreement, PicturesOfEveryFusedLength)
 {
-  for (SizeValueType length = 256; length <= 16384; length *= 2)
+  for (const SizeValueType length : FusedLengths)
   {
     for (const double gamma : { 0.5, 1.0, 0.3 })
     {

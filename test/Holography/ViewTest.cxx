@@ -2,6 +2,7 @@
 // Aperture, mean, display and the whole view.
 #include "Support/Fields.h"
 #include "Support/Geometry.h"
+#include "Support/Phases.h"
 #include "itkSubApertureImageFilter.h"
 
 namespace itk::optics::test
@@ -70,6 +71,51 @@ TEST_P(Viewing, MovedAndMaskedAperturesShowTheSameAmplitude)
   EXPECT_LE(RelativeError(Amplitude(Result(MakeFilter(moved->GetDeviceOutput(), GetBackend(), Method::Direct, -300))),
                           Amplitude(Result(masked))),
             1e-5);
+}
+
+TEST_P(Viewing, EachSliceOfAStackGetsTheViewOfItsOwnFrame)
+{
+  using Frames = Image<unsigned char, 3>;
+  for (const Size<2> size : { Size<2>{ 256, 256 }, { 50, 37 } })
+  {
+    const auto frames = [&](int first, int count) {
+      return Draw<Frames>(MakeSize(size[0], size[1], count), [&](int x, int y, int k) {
+        return std::clamp(60 + 50 * (first + k) + 20 * NoiseAt(x, y, first + k), 0.0, 255.0);
+      });
+    };
+    for (const Method method : Methods)
+    {
+      const auto viewOf = [&](const Frames * input, SizeValueType limit) {
+        const auto view = HologramViewImageFilter<Frames>::New();
+        view->SetInput(input);
+        view->SetBackend(GetBackend());
+        view->SetMethod(method);
+        view->SetWavelength(Wavelength);
+        view->SetPixelPitch(Pitch);
+        view->SetDistance(20);
+        view->SetPadding(0.5);
+        view->PadWithMeanOn();
+        view->SetRemoveMean(method == Method::Direct);
+        view->SetAperture({ { 3, 2 }, { size[0] - 5, size[1] - 9 } });
+        view->SetLowerThreshold(0);
+        view->SetUpperThreshold(method == Method::Direct ? 30 : 255);
+        view->SetMemoryLimit(limit);
+        view->Update();
+        const auto * pixels = view->GetOutput()->GetBufferPointer();
+        return std::vector<double>(pixels, pixels + view->GetOutput()->GetBufferedRegion().GetNumberOfPixels());
+      };
+      std::vector<double> singly;
+      for (int k = 0; k < 3; ++k)
+      {
+        const auto one = viewOf(frames(k, 1), 0);
+        singly.insert(singly.end(), one.begin(), one.end());
+      }
+      EXPECT_GT(*std::max_element(singly.begin(), singly.end()), 20) << method;
+      EXPECT_EQ(viewOf(frames(0, 3), 0), singly) << method << size;
+      EXPECT_THAT(viewOf(frames(0, 3), 1'500'000), ::testing::Pointwise(::testing::DoubleNear(1), singly))
+        << method << size;
+    }
+  }
 }
 
 TEST_P(Viewing, ApertureShowsParallax)

@@ -8,6 +8,7 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
 #include <random>
 
 namespace itk::optics::test::dishes
@@ -218,6 +219,48 @@ TEST_P(Cells, ComeOutPositiveOnEitherSidebandUnlessItIsGiven)
   }
 }
 
+TEST_P(Cells, TheSidebandsOwnSamplingHasTheTruePathAtEachPixelsPlace)
+{
+  const auto cell = [](double x, double y) {
+    return 7 * std::exp(-(std::pow(x - 170, 2) + std::pow(y - 200, 2)) / 1500);
+  };
+  const auto frames = Record(2, [&](int x, int y, int) { return cell(x, y) + Bowl(x, y); });
+  const auto workflow = Unwrapping(frames, GetBackend(), Record(1, [](int x, int y, int) { return Bowl(x, y); }, 1, 5));
+  workflow->SetPixelPitch(0.002);
+  workflow->SetSampling(WorkflowEnums::Sampling::Native);
+  workflow->Update();
+  const RealImage & result = *workflow->GetOutput();
+  const auto        size = result.GetBufferedRegion().GetSize();
+  EXPECT_LT(size[0] * size[1], Side * Side / 9);
+  EXPECT_NEAR(result.GetSpacing()[0] * static_cast<double>(size[0]), 0.002 * Side, 1e-12);
+  EXPECT_NEAR(result.GetOrigin()[1] - result.GetSpacing()[1] / 2, -0.001, 1e-12);
+  for (IndexValueType y = 8; y + 8 < static_cast<IndexValueType>(size[1]); ++y)
+  {
+    for (IndexValueType x = 8; x + 8 < static_cast<IndexValueType>(size[0]); ++x)
+    {
+      const auto place = result.TransformIndexToPhysicalPoint<double>({ x, y, 1 });
+      ASSERT_NEAR(result.GetPixel({ x, y, 1 }), cell(place[0] / 0.002, place[1] / 0.002), 0.1) << x << ' ' << y;
+    }
+  }
+}
+
+TEST_P(Cells, TheSidebandsOwnSamplingLosesNothing)
+{
+  const Dish dish(0.3);
+  const auto power = [&](WorkflowEnums::Sampling sampling) {
+    const auto workflow = Unwrapping(Record(1, [&](int x, int y, int) { return dish(x, y); }), GetBackend());
+    workflow->SetQuantity(WorkflowEnums::Quantity::Intensity);
+    workflow->SetSampling(sampling);
+    workflow->SetWavelength(532e-6);
+    workflow->SetPixelPitch(0.002);
+    workflow->SetObjectDistance(1);
+    workflow->Update();
+    const auto values = ValuesOf(*workflow->GetOutput());
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  };
+  EXPECT_NEAR(power(WorkflowEnums::Sampling::Native) / power(WorkflowEnums::Sampling::Full), 1, 1e-5); // Parseval
+}
+
 TEST_P(Cells, ASpeckInAnEmptyFrameDoesNotSettleTheSign)
 {
   const Dish dish(0.3);
@@ -244,7 +287,7 @@ TEST_P(Cells, TheGapsBetweenFlatOnesAreNotTakenForObjects)
   for (const double cover : { 0.3, 0.55, 0.8 })
   {
     const Dish dish(cover);
-    const auto flat = [&](int x, int y, int) { return std::min(8 * dish(x, y), 1.0); };
+    const auto flat = [&](int x, int y, int) { return std::min(8 * dish(x, y), 1 + 0.06 * dish(x, y)); };
     for (const double way : { 1, -1 })
     {
       const auto workflow =
@@ -253,6 +296,19 @@ TEST_P(Cells, TheGapsBetweenFlatOnesAreNotTakenForObjects)
       EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()) / dish.MassIn(*Draw(MakeSize(Side, Side, 1), flat)), 1, 0.03)
         << cover;
     }
+  }
+}
+
+TEST_P(Cells, AGridIsNoLayerOfCells)
+{
+  for (const int width : { 6, 10 })
+  {
+    const auto wall = [&](int place) { return 0.5 * std::erfc((std::abs(place % 64 - 32) - width / 2.0) / 2); };
+    const auto workflow =
+      Unwrapping(Record(1, [&](int x, int y, int) { return std::max(wall(x), wall(y)); }), GetBackend());
+    workflow->Update();
+    EXPECT_NEAR(workflow->GetOutput()->GetPixel({ 96, 128, 0 }), 1, 0.1) << width;
+    EXPECT_NEAR(workflow->GetOutput()->GetPixel({ 128, 128, 0 }), 0, 0.06) << width;
   }
 }
 

@@ -58,15 +58,43 @@ TEST_P(UnwrappingWorkflow, FollowsCliffsRoundToTheirPasses)
   }
 }
 
-TEST_P(UnwrappingWorkflow, InDenseNoiseItIsThePlainFilter)
+TEST_P(UnwrappingWorkflow, InNoiseItIsNoWorseThanThePlainFilter)
 {
-  for (const double noise : { 0.7, 0.9, 1.1 })
+  for (const auto size : { MakeSize(150, 120, 1), MakeSize(40, 36, 20) })
   {
-    const auto wrapped = DrawWrapped(
-      MakeSize(150, 120, 1), [&](int x, int y, int z) { return Hills(x, y, z) / 2 + noise * NoiseAt(x, y, z); });
-    const auto workflow = WorkflowOf(wrapped, GetBackend());
-    workflow->Update();
-    EXPECT_EQ(ValuesOf(*workflow->GetOutput()), ValuesOf(*ByPlainFilter(wrapped, GetBackend()))) << noise;
+    for (const double noise : { 0.7, 0.9, 1.1 })
+    {
+      const auto noisy = [&](int x, int y, int z) { return Hills(x, y, z) / 2 + noise * NoiseAt(x, y, z); };
+      const auto wrapped = DrawWrapped(size, noisy);
+      const auto truth = Draw(size, [](int x, int y, int z) { return Hills(x, y, z) / 2; });
+      const auto workflow = WorkflowOf(wrapped, GetBackend());
+      workflow->Update();
+      EXPECT_LE(ShareOnWrongCycle(*workflow->GetOutput(), *truth),
+                ShareOnWrongCycle(*ByPlainFilter(wrapped, GetBackend()), *truth))
+        << size << noise;
+      EXPECT_LT(Incongruence(*workflow->GetOutput(), *wrapped), 1e-4);
+      EXPECT_GT(workflow->GetFindings().GetNumber("residues"), 10);
+      EXPECT_TRUE(noise > 1 || workflow->GetFindings().GetNumber("solver_iterations") == 0) << size << noise;
+    }
+  }
+}
+
+TEST_P(UnwrappingWorkflow, APhaseWithoutResiduesIsTheSameWithAndWithoutAMask)
+{
+  for (const auto size : { MakeSize(1100, 7, 1), MakeSize(9, 1030, 1), MakeSize(6, 5, 1050), MakeSize(64, 1, 1) })
+  {
+    // The skew puts the median far from the mean.
+    for (const double skew : { 0.0, 2.5, -2.5 })
+    {
+      const auto wrapped =
+        DrawWrapped(size, [&](int x, int y, int z) { return 0.3 * x - 0.2 * y + skew * std::max(x + y + z - 800, 0); });
+      const auto workflow = WorkflowOf(wrapped, GetBackend());
+      workflow->Update();
+      const auto whole = ValuesOf(*workflow->GetOutput());
+      workflow->SetMask(Draw<PhaseMask>(size, [](int, int, int) { return 1; }));
+      workflow->Update();
+      EXPECT_EQ(whole, ValuesOf(*workflow->GetOutput())) << size << skew;
+    }
   }
 }
 

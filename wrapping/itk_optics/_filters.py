@@ -32,6 +32,7 @@ ENUMERATIONS = {
     "rotation": ("CameraEnums", "Rotation"),
     "sky": ("SimulationEnums", "Sky"),
     "twinremoval": ("HolographyEnums", "Constraint"),
+    "sampling": ("WorkflowEnums", "Sampling"),
     "unwrapping": ("WorkflowEnums", "Unwrapping"),
 }
 RECTANGLES = {"aperture", "regionofinterest"}

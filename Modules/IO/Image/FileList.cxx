@@ -140,18 +140,20 @@ FramesIn(const std::string & folder, bool takesRaw, std::vector<std::string> & w
   });
 }
 
-/** Removes the results that lie among recorded frames. Simulations and converted frames count as recorded, and a
- * converted stack does not. */
+/** Removes the results that lie among recorded frames. Simulations and conversions count as recorded, but for a
+ * converted stack among the frames of a camera. */
 void
 DropResults(std::vector<std::string> & frames, std::vector<std::string> & warnings)
 {
+  std::vector<std::string> makers(frames.size());
+  std::transform(frames.begin(), frames.end(), makers.begin(), MakerOf);
+  const bool               hasOriginals = std::count(makers.begin(), makers.end(), "") > 0;
   std::vector<std::string> recorded;
   std::vector<std::string> results;
-  for (const std::string & path : frames)
+  for (std::size_t i = 0; i < frames.size(); ++i)
   {
-    const std::string maker = MakerOf(path);
-    (maker.empty() || maker == "simulate" || (maker == "convert" && Open(path).size[2] == 1) ? recorded : results)
-      .push_back(path);
+    const bool isConverted = makers[i] == "convert" && (!hasOriginals || Open(frames[i]).size[2] == 1);
+    (makers[i].empty() || makers[i] == "simulate" || isConverted ? recorded : results).push_back(frames[i]);
   }
   if (!recorded.empty() && !results.empty())
   {

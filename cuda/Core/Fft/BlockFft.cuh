@@ -2,16 +2,15 @@
 #ifndef itkOpticsBlockFft_cuh
 #define itkOpticsBlockFft_cuh
 
-#include "Core/detail/Complex.h"
+#include "Core/detail/Plane.h"
+
+#include <algorithm>
 
 /** A power-of-two FFT that a group of threads does on values in its registers, so that a kernel can fuse any steps
  * round it. It is Stockham's self-sorting form: each stage does small FFTs in registers, and shared memory only
  * carries values from one stage to the next. */
 namespace itk::optics::cuda
 {
-/** Twiddle factors for every length up to this one: exp(-2 pi i k / M), for k < M / 2, is entry M / 2 + k. */
-constexpr int TwiddleCount = 16384;
-
 namespace block_fft
 {
 /** exp(-2 pi i k / 32), for a `k` below 16 that is known at compile time. */
@@ -97,27 +96,53 @@ template <int VLength, int VPerThread, int VInterleave>
 struct BlockFft
 {
   static constexpr int Threads = VLength / VPerThread;
-  static_assert(Threads % VPerThread == 0 && VLength <= TwiddleCount);
+  static constexpr int Length = VLength;
+  static constexpr int Count = VPerThread;
+  static_assert(Threads % VPerThread == 0);
+
+  /** Value i of thread t is sample t + Offset(i). */
+  struct In
+  {
+    static constexpr int Count = VPerThread;
+
+    __host__ __device__ static constexpr int
+    Offset(int i)
+    {
+      return i * Threads;
+    }
+
+    __device__ __forceinline__ static bool
+    Has(int, int)
+    {
+      return true;
+    }
+  };
+  using Out = In;
+
+  /** An entry of the table that the transforms take, which is as long as they are: exp(-2 pi i k / M), for k < M / 2,
+   * is entry M / 2 + k. */
+  static Complex
+  TwiddleAt(int entry)
+  {
+    const double turned = Pi * entry / std::exp2(std::floor(std::log2(std::max(entry, 1)))) - Pi;
+    return ToComplex(WideComplex{ std::cos(turned), -std::sin(turned) });
+  }
 
   /** Shared values for each line. A gap after every VPerThread keeps the first stage's writes in different banks. */
   static constexpr int SharedValues = VLength + Threads;
 
-  /** All threads of the block must call it together. `sharedInUse` says that an earlier call may still be reading. */
+  /** All threads of the block must call it together. */
   __device__ __forceinline__ static void
-  Forward(Complex (&values)[VPerThread], int thread, Complex * shared, const Complex * twiddles, bool sharedInUse)
+  Forward(Complex (&values)[VPerThread], int thread, Complex * shared, const Complex * twiddles)
   {
-    Stage<1>(values, thread, shared, twiddles, sharedInUse);
+    Stage<1>(values, thread, shared, twiddles, false);
   }
 
-  /** Swapping real and imaginary parts before and after Forward makes the inverse. */
+  /** The same, while an earlier call may still be reading the shared memory. */
   __device__ __forceinline__ static void
-  SwapParts(Complex (&values)[VPerThread])
+  ForwardAgain(Complex (&values)[VPerThread], int thread, Complex * shared, const Complex * twiddles)
   {
-#pragma unroll
-    for (Complex & value : values)
-    {
-      value = { value.im, value.re };
-    }
+    Stage<1>(values, thread, shared, twiddles, true);
   }
 
 private:

@@ -2,7 +2,7 @@
 #ifndef itkOpticsSharedFft_cuh
 #define itkOpticsSharedFft_cuh
 
-#include "Core/detail/Complex.h"
+#include "Core/Fft/SmallDft.cuh"
 
 #include <array>
 
@@ -42,162 +42,6 @@ struct SharedFftPlan
     return sample + static_cast<int>(static_cast<std::uint64_t>(static_cast<unsigned>(sample)) * gapReciprocal >> 32);
   }
 };
-
-namespace shared_fft
-{
-/** exp(-2 pi i k / n), by its series, for the compiler to work out. */
-constexpr Complex
-Root(int k, int n)
-{
-  const double angle = -2 * Pi * (k % n) / n;
-  double       parts[2] = { 0, 0 };
-  double       term = 1;
-  for (int i = 0; i < 48; ++i)
-  {
-    parts[i % 2] += i % 4 < 2 ? term : -term;
-    term *= angle / (i + 1);
-  }
-  return { static_cast<float>(parts[0]), static_cast<float>(parts[1]) };
-}
-
-template <int VRadix>
-constexpr std::array<Complex, VRadix>
-Roots()
-{
-  std::array<Complex, VRadix> roots{};
-  for (int k = 0; k < VRadix; ++k)
-  {
-    roots[k] = Root(k, VRadix);
-  }
-  return roots;
-}
-
-__device__ __forceinline__ Complex
-TimesMinusI(const Complex & value)
-{
-  return { value.im, -value.re };
-}
-
-template <int VRadix>
-__device__ __forceinline__ void Dft(Complex (&values)[VRadix]);
-
-/** Pairs sample q with sample VRadix - q. */
-template <int VRadix>
-__device__ __forceinline__ void
-OddDft(Complex (&values)[VRadix])
-{
-  constexpr auto roots = Roots<VRadix>();
-  constexpr int  half = VRadix / 2;
-  const Complex  first = values[0];
-  Complex        sums[half];
-  Complex        differences[half];
-#pragma unroll
-  for (int q = 0; q < half; ++q)
-  {
-    sums[q] = values[q + 1] + values[VRadix - 1 - q];
-    differences[q] = TimesMinusI(values[VRadix - 1 - q] - values[q + 1]);
-    values[0] = values[0] + sums[q];
-  }
-#pragma unroll
-  for (int k = 1; k <= half; ++k)
-  {
-    Complex even = first + sums[0] * roots[k].re;
-    Complex odd = differences[0] * roots[k].im;
-#pragma unroll
-    for (int q = 1; q < half; ++q)
-    {
-      even = even + sums[q] * roots[k * (q + 1) % VRadix].re;
-      odd = odd + differences[q] * roots[k * (q + 1) % VRadix].im;
-    }
-    values[k] = even + odd;
-    values[VRadix - k] = even - odd;
-  }
-}
-
-/** Cooley and Tukey's, as VOuter transforms of VInner samples and then the other way. */
-template <int VInner, int VOuter>
-__device__ __forceinline__ void
-SplitDft(Complex (&values)[VInner * VOuter])
-{
-  constexpr int  radix = VInner * VOuter;
-  constexpr auto roots = Roots<radix>();
-  Complex        middle[VInner][VOuter];
-#pragma unroll
-  for (int j = 0; j < VOuter; ++j)
-  {
-    Complex part[VInner];
-#pragma unroll
-    for (int q = 0; q < VInner; ++q)
-    {
-      part[q] = values[j + q * VOuter];
-    }
-    Dft(part);
-#pragma unroll
-    for (int k = 0; k < VInner; ++k)
-    {
-      const Complex turned = 4 * j * k == radix ? TimesMinusI(part[k]) : part[k] * roots[j * k];
-      middle[k][j] = j * k == 0 ? part[k] : turned;
-    }
-  }
-#pragma unroll
-  for (int k = 0; k < VInner; ++k)
-  {
-    Dft(middle[k]);
-#pragma unroll
-    for (int j = 0; j < VOuter; ++j)
-    {
-      values[k + j * VInner] = middle[k][j];
-    }
-  }
-}
-
-template <int VRadix>
-__device__ __forceinline__ void
-Dft(Complex (&values)[VRadix])
-{
-  if constexpr (VRadix == 2)
-  {
-    const Complex first = values[0];
-    values[0] = first + values[1];
-    values[1] = first - values[1];
-  }
-  else if constexpr (VRadix == 3 || VRadix == 5)
-  {
-    OddDft(values);
-  }
-  else
-  {
-    constexpr int least = VRadix % 2 == 0 ? 2 : 3;
-    constexpr int inner = VRadix == 16 ? 4 : least;
-    SplitDft<inner, VRadix / inner>(values);
-  }
-}
-
-/** Multiplies value q by w^q. The table has w, w^2, w^4 and so on. */
-template <int VRadix>
-__device__ __forceinline__ void
-Twiddle(Complex (&values)[VRadix], const Complex * table, int stride)
-{
-  Complex powers[VRadix];
-  int     whole = 1;
-#pragma unroll
-  for (int q = 1; q < VRadix; ++q)
-  {
-    if ((q & (q - 1)) == 0)
-    {
-      const float2 power = __ldg(reinterpret_cast<const float2 *>(table));
-      powers[q] = { power.x, power.y };
-      table += stride;
-      whole = q;
-    }
-    else
-    {
-      powers[q] = powers[whole] * powers[q - whole];
-    }
-    values[q] = values[q] * powers[q];
-  }
-}
-} // namespace shared_fft
 
 /** The radices, from the best to the worst for shared memory as a last stage. */
 constexpr std::array<int, 9> FftRadices{ 9, 5, 3, 16, 10, 8, 6, 4, 2 };
@@ -249,8 +93,8 @@ struct SharedFft
     const FftStage & first = plan.stages[0];
     ForEachButterfly(first, [&](auto & values, int j) {
       ForEachValue(values, [&](int q, Complex & value) { value = read(j + q * first.stride); });
-      shared_fft::Dft(values);
-      shared_fft::Twiddle(values, plan.twiddles + j, first.stride);
+      small_dft::Dft(values);
+      Twiddle(values, plan.twiddles + j, first.stride);
       Store(values, plan.Slot(j), first.slotStride);
     });
     __syncthreads();
@@ -288,8 +132,8 @@ struct SharedFft
     const FftStage & first = plan.stages[0];
     ForEachButterfly(first, [&](auto & values, int j) {
       Load(values, plan.Slot(j), first.slotStride);
-      shared_fft::Twiddle(values, plan.twiddles + j, first.stride);
-      shared_fft::Dft(values);
+      Twiddle(values, plan.twiddles + j, first.stride);
+      small_dft::Dft(values);
       ForEachValue(values, [&](int q, Complex & value) { write(j + q * first.stride, Swapped(value)); });
     });
   }
@@ -306,6 +150,14 @@ struct SharedFft
   }
 
 private:
+  /** The table has rows of `stride` values for w, w^2, w^4 and so on. */
+  template <int VRadix>
+  static __device__ __forceinline__ void
+  Twiddle(Complex (&values)[VRadix], const Complex * table, int stride)
+  {
+    small_dft::Twiddle(values, [&](int power) { return table + (31 - __clz(power)) * stride; });
+  }
+
   template <int VRadix>
   __device__ __forceinline__ void
   Load(Complex (&values)[VRadix], int slot, int stride) const
@@ -353,12 +205,12 @@ private:
       Load(values, slot, stage.slotStride);
       if constexpr (VInverse)
       {
-        shared_fft::Twiddle(values, twiddles, stage.stride);
+        Twiddle(values, twiddles, stage.stride);
       }
-      shared_fft::Dft(values);
+      small_dft::Dft(values);
       if constexpr (!VInverse)
       {
-        shared_fft::Twiddle(values, twiddles, stage.stride);
+        Twiddle(values, twiddles, stage.stride);
       }
       Store(values, slot, stage.slotStride);
     });

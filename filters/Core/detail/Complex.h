@@ -67,15 +67,12 @@ Intensity(const Complex & a)
   return a.re * a.re + a.im * a.im;
 }
 
-/** exp(2 pi i turns), to 4e-7. Whole turns are dropped in double: a metre of light path is over a million of them.
- * Free of branches and library calls, so that a loop over it vectorises. */
+/** exp(2 i h), for an h within pi/2. Free of branches and library calls, so that a loop over it vectorises. */
 ITK_OPTICS_POINTWISE Complex
-PhaseFactor(double turns)
+PhaseFactorOfHalfAngle(float h)
 {
-  constexpr double rounder = 0x1.8p52; // adding it leaves no bits below the point
-  const auto       h = static_cast<float>(Pi * (turns - ((turns + rounder) - rounder)));
-  const float      q = h * h;
-  // Taylor series of the half angle, which lies within pi/2.
+  const float q = h * h;
+  // Taylor series.
   const float s =
     h + h * q *
           (-1.f / 6 + q * (1.f / 120 + q * (-1.f / 5040 +
@@ -84,6 +81,40 @@ PhaseFactor(double turns)
     1.f + q * (-1.f / 2 +
                q * (1.f / 24 + q * (-1.f / 720 + q * (1.f / 40320 + q * (-1.f / 3628800 + q * (1.f / 479001600.f))))));
   return { (c - s) * (c + s), 2.f * s * c };
+}
+
+/** exp(2 pi i turns), to 4e-7. Whole turns are dropped in double: a metre of light path is over a million of them. */
+ITK_OPTICS_POINTWISE Complex
+PhaseFactor(double turns)
+{
+  constexpr double rounder = 0x1.8p52; // adding it leaves no bits below the point
+  return PhaseFactorOfHalfAngle(static_cast<float>(Pi * (turns - ((turns + rounder) - rounder))));
+}
+
+/** The same within half a turn of zero. */
+ITK_OPTICS_POINTWISE Complex
+PhaseFactorOfFraction(float turns)
+{
+  return PhaseFactorOfHalfAngle(static_cast<float>(Pi) * turns);
+}
+
+/** The argument in turns, from -1/2 to 1/2 and to 4e-8. Vectorises. */
+ITK_OPTICS_POINTWISE float
+TurnsOf(const Complex & value)
+{
+  const float x = fabsf(value.re);
+  const float y = fabsf(value.im);
+  const float greater = x < y ? y : x;
+  const float ratio = (x < y ? x : y) / (greater == 0 ? 1.f : greater);
+  // From a sixteenth of a turn on, the angle is measured from the diagonal. Then Taylor's series is short.
+  const bool  isSteep = ratio > 0.41421356f;
+  const float t = (isSteep ? ratio - 1 : ratio) / (isSteep ? ratio + 1 : 1.f);
+  const float q = t * t;
+  const float tail = 1.f / 9 + q * (-1.f / 11 + q * (1.f / 13 + q * (-1.f / 15)));
+  const float angle = t + t * q * (-1.f / 3 + q * (1.f / 5 + q * (-1.f / 7 + q * tail)));
+  const float inOctant = angle * static_cast<float>(0.5 / Pi) + (isSteep ? 0.125f : 0.f);
+  const float inQuadrant = x < y ? 0.25f - inOctant : inOctant;
+  return copysignf(value.re < 0 ? 0.5f - inQuadrant : inQuadrant, value.im);
 }
 
 /** exp(-x) for x >= 0, flushed to zero below 1e-13 so that no denormal slows the transform after it. Vectorises. */

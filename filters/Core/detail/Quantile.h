@@ -37,7 +37,8 @@ Median(std::vector<TValue> values)
 inline std::array<int, 2>
 SpreadPixel(int which, int count, int width, int height)
 {
-  return { static_cast<int>(std::fmod(which * 0.6180339887, 1.0) * width),
+  const double turns = which * 0.6180339887;
+  return { static_cast<int>((turns - static_cast<int>(turns)) * width),
            static_cast<int>((which + 0.5) / count * height) };
 }
 } // namespace itk::optics

@@ -3,6 +3,65 @@
 
 namespace itk::optics
 {
+namespace
+{
+/** What a process takes to open and close a GPU, and to load its kernels. */
+constexpr double SecondsToOpenGpu = 0.7;
+} // namespace
+
+double
+SeriesEngine::NanosecondEach() const
+{
+  return 1e-9 * static_cast<double>(MainInput().header.Pixels());
+}
+
+std::shared_ptr<Device>
+SeriesEngine::ChooseDevice() const
+{
+  // Memory holds many cores back: sixteen do the work of seven.
+  const double cores = std::min<double>(data.host.workers, 1.3 * std::pow(data.host.workers, 0.6));
+  const bool   mayChoose = runsOnce && m_Filter.GetBackend() == OpticsEnums::Backend::Auto;
+  return !UsesDevice() || (mayChoose && CoreSeconds() / cores < SecondsToOpenGpu) ? HostDevice()
+                                                                                  : DeviceFor(m_Filter.GetBackend());
+}
+
+void
+SeriesEngine::PrepareOn(const std::shared_ptr<Device> & device)
+{
+  data.device = device;
+  m_HostPool = HostPool::For(device);
+  m_Emitted.clear();
+  m_Next.reset();
+  SetFrameCount(1);
+  Prepare();
+}
+
+bool
+SeriesEngine::FitsDevice(const std::function<void()> & work)
+{
+  try
+  {
+    WithContext("", work);
+    return true;
+  }
+  catch (const OutOfMemory &)
+  {
+    if (m_Filter.GetBackend() != OpticsEnums::Backend::Auto || data.device->SharesHostMemory() ||
+        peers != &Peers::Alone())
+    {
+      throw;
+    }
+  }
+  if (m_Delivery.valid())
+  {
+    m_Delivery.get();
+  }
+  Rest();
+  findings.Warn("the GPU has too little free memory, so the CPU does the work");
+  PrepareOn(HostDevice());
+  return false;
+}
+
 bool
 SeriesEngine::PrepareIfModified()
 {
@@ -21,14 +80,9 @@ SeriesEngine::PrepareIfModified()
   const std::shared_ptr<void> rest(nullptr, [this](void *) { Rest(); });
   m_Prepared.clear();
   m_Outputs.clear();
-  m_Emitted.clear();
   m_Records.clear();
   m_Seconds.clear();
   findings = {};
-  m_Next.reset();
-  SetFrameCount(1);
-  data.device = UsesDevice() ? DeviceFor(m_Filter.GetBackend()) : HostDevice();
-  m_HostPool = HostPool::For(data.device);
   ConnectToFilter(data, m_Filter);
   CheckSettings();
   acceptedSettings = true;
@@ -37,7 +91,7 @@ SeriesEngine::PrepareIfModified()
   {
     m_Filter.m_Pushes = 1;
   }
-  Prepare();
+  FitsDevice([&] { PrepareOn(Continues() && data.device ? data.device : ChooseDevice()); });
   m_Prepared = stamp();
   return true;
 }
@@ -167,6 +221,15 @@ void
 SeriesEngine::Stream(std::size_t first, std::size_t end, const SeriesSink & sink)
 {
   const std::shared_ptr<void> rest(nullptr, [this](void *) { Rest(); });
+  if (!FitsDevice([&] { StreamFrom(first, end, sink); }))
+  {
+    StreamFrom(std::max(first, m_Current), end, sink);
+  }
+}
+
+void
+SeriesEngine::StreamFrom(std::size_t first, std::size_t end, const SeriesSink & sink)
+{
   m_First = m_Next > first ? 0 : m_Next.value_or(first);
   m_End = end;
   for (m_Current = m_First; m_Current < end; ++m_Current)

@@ -93,6 +93,16 @@ public:
   /** Whether CheckSettings has ever passed. */
   bool acceptedSettings{};
 
+  /** Whether the process ends with this job, so that opening a GPU must pay within it. */
+  bool runsOnce{};
+
+  /** Where the stages run; never Auto. */
+  OpticsEnums::Backend
+  Backend() const
+  {
+    return data.device->SharesHostMemory() ? OpticsEnums::Backend::CPU : OpticsEnums::Backend::CUDA;
+  }
+
   /** The processes that share each result. Only the first has all of it. */
   Peers * peers{ &Peers::Alone() };
 
@@ -176,7 +186,7 @@ public:
   {
     typename TFilter::OutputBaseType * output = stage.GetOutput();
     output = staysOnDevice ? stage.GetDeviceOutput() : output;
-    stage.SetBackend(backend.value_or(m_Filter.GetBackend()));
+    stage.SetBackend(backend.value_or(Backend()));
     Check(stage);
     output->SetRequestedRegionToLargestPossibleRegion();
     Update(stage, *output);
@@ -234,6 +244,17 @@ protected:
     return true;
   }
 
+  /** About what the whole job takes on one core of a CPU. */
+  virtual double
+  CoreSeconds() const
+  {
+    return 0;
+  }
+
+  /** For that: the seconds of a nanosecond for each pixel of the input. */
+  double
+  NanosecondEach() const;
+
   /** Has a stage's progress count towards the filter's. */
   void
   Observe(ProcessObject & stage);
@@ -264,6 +285,20 @@ private:
     std::shared_ptr<void> host;
     std::size_t           hostBytes{};
   };
+
+  std::shared_ptr<Device>
+  ChooseDevice() const;
+
+  void
+  PrepareOn(const std::shared_ptr<Device> & device);
+
+  /** Calls `work`. If the GPU has too little memory for it and the back end is Auto, prepares on the CPU and returns
+   * false. */
+  bool
+  FitsDevice(const std::function<void()> & work);
+
+  void
+  StreamFrom(std::size_t first, std::size_t end, const SeriesSink & sink);
 
   void
   ShowProgress(double ofResult);

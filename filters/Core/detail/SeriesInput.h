@@ -94,6 +94,18 @@ public:
     return image;
   }
 
+  /** The same, or the input itself if it is such an image and holds all its pixels. */
+  template <typename TImage>
+  typename TImage::ConstPointer
+  Whole(const std::shared_ptr<Device> & device) const
+  {
+    const auto * image = dynamic_cast<const TImage *>(m_Data.GetPointer());
+    const bool   isWhole =
+      image && !image->GetSource() &&
+      image->GetBufferedRegion() == ImageRegion<3>(MakeSize(header.size[0], header.size[1], header.size[2]));
+    return isWhole ? typename TImage::ConstPointer(image) : typename TImage::ConstPointer(ReadAll<TImage>(device));
+  }
+
   /** The mean over all sets of so many slices. A pixel that reaches `saturation` in one of them gets that value. */
   RealImage::Pointer
   Mean(std::size_t slices = 1, float saturation = INFINITY) const;

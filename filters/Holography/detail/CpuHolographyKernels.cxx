@@ -92,6 +92,21 @@ public:
   }
 
   void
+  MeanOfEach(const Plane & first, int frames, int frameRows, Complex * means) override
+  {
+    const double count = static_cast<double>(first.width) * first.height;
+    m_Host.parallelFor(frames, [&](int frame, int) {
+      WideComplex sum{};
+      for (int y = 0; y < first.height; ++y)
+      {
+        const WideComplex row = SumRow(first, frame * frameRows + y);
+        sum = { sum.re + row.re, sum.im + row.im };
+      }
+      means[frame] = ToComplex(WideComplex{ sum.re / count, sum.im / count });
+    });
+  }
+
+  void
   FindRange(const RangeSample & sample, IntensityRange * range, void * work) override
   {
     auto *    values = static_cast<float *>(work);

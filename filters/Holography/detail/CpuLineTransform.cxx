@@ -196,10 +196,11 @@ void
 CpuLineTransform::Run(const LinePass & pass, void * work)
 {
   const FftwLine & fft = m_Plans.Get(pass.length, *m_Host.fftwLock);
-  const Host &     host = m_Host.SuitedTo(std::int64_t{ pass.length } * pass.Lines());
-  host.parallelFor((pass.Lines() + BlockLines - 1) / BlockLines, [&](int block, int worker) {
-    const int      first = block * BlockLines;
-    const LinePass strip = pass.Strip(first, std::min(BlockLines, pass.Lines() - first));
+  const Host &     host = m_Host.SuitedTo(std::int64_t{ pass.length } * pass.Lines() * pass.frames);
+  const int        blocks = (pass.Lines() + BlockLines - 1) / BlockLines;
+  host.parallelFor(blocks * pass.frames, [&](int block, int worker) {
+    const int      first = block % blocks * BlockLines;
+    const LinePass strip = pass.OfFrame(block / blocks).Strip(first, std::min(BlockLines, pass.Lines() - first));
     auto *         lines = reinterpret_cast<Complex *>(static_cast<char *>(work) + worker * WorkerBytes(pass));
     pass.columns ? TransformColumns(strip, fft, lines) : TransformRows(strip, fft, lines);
   });

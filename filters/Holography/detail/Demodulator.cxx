@@ -44,6 +44,13 @@ RadiusFor(const std::array<double, 2> & bin, const Plane & frame, double lobeRad
 }
 } // namespace
 
+int
+Sideband::BinsAlong(int length) const
+{
+  const int half = static_cast<int>(static_cast<float>(radius * length) * (1 + KeepBand::Softness));
+  return radius > 0 ? 2 * std::min(half, (length - 1) / 2) + 1 : length;
+}
+
 void
 Demodulator::Validate(std::size_t width, std::size_t height) const
 {
@@ -56,6 +63,8 @@ Demodulator::Validate(std::size_t width, std::size_t height) const
   RequireWithin(
     "the sideband's y", given.bin[1], -0.5 * static_cast<double>(height), 0.5 * static_cast<double>(height));
   RequireWithin("the sideband's radius, in cycles a pixel,", given.radius, 0, 0.5);
+  RequireWithin("the output's width", outputSize[0], 0, static_cast<double>(width));
+  RequireWithin("the output's height", outputSize[1], 0, static_cast<double>(height));
 }
 
 CoarseSpectrum
@@ -111,13 +120,14 @@ Demodulator::BetweenBins(const Plane & frame, const Plane & work, const std::arr
 }
 
 Sideband
-Demodulator::Resolve(const Plane & frame, const Plane & work)
+Demodulator::Resolve(const Plane & frame)
 {
   const bool isField = IsComplex(frame.type);
   Sideband   sideband = given;
   double     lobeRadius = 0;
   if (given.bin == Sideband{}.bin)
   {
+    const Plane          work = m_Columns.Field(m_Engine.Data(), SpectrumIn({}, frame).width, frame.height);
     const CoarseSpectrum spectrum = Survey(frame, work);
     if (isField)
     {
@@ -158,8 +168,8 @@ Demodulator::Resolve(const Plane & frame, const Plane & work)
   return sideband;
 }
 
-void
-Demodulator::Demodulate(const Plane & frame, const Sideband & sideband, const Plane & field)
+Plane
+Demodulator::Demodulate(const Plane & frame, const Sideband & sideband, WorkBuffer & kept, const Plane & field)
 {
   const DataManager & data = m_Engine.Data();
   const std::array    size{ frame.width, frame.height };
@@ -170,10 +180,22 @@ Demodulator::Demodulate(const Plane & frame, const Sideband & sideband, const Pl
   for (int axis = 0; axis < 2 && sideband.radius > 0; ++axis)
   {
     radii[axis] = static_cast<float>(sideband.radius * size[axis]);
-    centre[axis] = std::min(static_cast<int>(radii[axis] * (1 + KeepBand::Softness)), (size[axis] - 1) / 2);
-    bins[axis] = 2 * centre[axis] + 1;
+    bins[axis] = sideband.BinsAlong(size[axis]);
+    centre[axis] = bins[axis] / 2;
   }
-  const Plane      band = m_Band.Field(data, bins[0], bins[1]);
+  if (field.width < bins[0] || field.height < bins[1])
+  {
+    throw Error(Text("the sideband covers ",
+                     bins[0],
+                     " x ",
+                     bins[1],
+                     " bins, which an output of ",
+                     field.width,
+                     " x ",
+                     field.height,
+                     " pixels cannot hold"));
+  }
+  const Plane      band = kept.Field(data, bins[0], bins[1]);
   const std::array stages{ frame, m_Columns.Field(data, bins[0], size[1]), band };
   const auto       along = [&](int axis, const Plane & source, const Plane & target) {
     LinePass pass;
@@ -193,13 +215,22 @@ Demodulator::Demodulate(const Plane & frame, const Sideband & sideband, const Pl
   }
   m_Engine.Run(LatticeOf(band),
                KeepBand{ band.Row<Complex>(0), centre, radii, static_cast<float>(1.0 / size[0] / size[1]) });
+  const Plane columns = stages[1].Crop(0, 0, bins[0], field.height);
   for (int axis = 1; axis >= 0; --axis)
   {
-    LinePass pass = along(axis, stages[axis + 1], axis == 0 ? field : stages[axis]);
+    LinePass pass = axis == 0 ? along(0, columns, field) : along(1, band, columns);
+    pass.length = axis == 0 ? field.width : field.height;
+    // Each output pixel lies in the middle of the frame's pixels that it stands for.
+    Chirp     centring{ pass.length == size[axis] ? 0 : pass.length };
+    const int fromCentre = pass.length / 2 - centre[axis];
+    centring.linear = 0.5 / pass.length - 0.5 / size[axis];
+    centring.constant = centring.linear * fromCentre;
+    pass.before = m_Centrings[axis].Holding(m_Engine, centring);
     pass.inverse = true;
-    pass.after = m_Offsets[axis].Holding(m_Engine, ShiftBy(centre[axis], size[axis]));
+    pass.after = m_Offsets[axis].Holding(m_Engine, ShiftBy(centre[axis], pass.length));
     m_Engine.Transform(pass);
   }
+  return band;
 }
 
 void
@@ -230,16 +261,19 @@ Demodulator::RequireFringes(const Plane &               frame,
 }
 
 const Complex *
-Demodulator::ReferenceField(InputPort & reference, const Sideband & sideband)
+Demodulator::ReferenceField(InputPort & reference, const Sideband & sideband, const Plane & shape)
 {
   const DataManager & data = m_Engine.Data();
   const Plane         frame = reference.On(data.device);
-  const Plane         field = m_Reference.Field(data, frame.width, frame.height);
-  if (const ReferenceKey key{ reference.Generation(), data.device, sideband }; key != m_ReferenceKey)
+  const Plane         field = m_Reference.Field(data, shape.width, shape.height);
+  if (const ReferenceKey key{ reference.Generation(), data.device, sideband, { shape.width, shape.height } };
+      key != m_ReferenceKey)
   {
     m_ReferenceKey = {};
-    const auto lobe = IsComplex(frame.type) ? std::nullopt : FindLobe(Survey(frame, field));
-    Demodulate(frame, sideband, field);
+    const auto lobe = IsComplex(frame.type)
+                        ? std::nullopt
+                        : FindLobe(Survey(frame, m_Columns.Field(data, SpectrumIn({}, frame).width, frame.height)));
+    Demodulate(frame, sideband, m_ReferenceBand, field);
     const double level = m_Engine.RootMeanSquare(field);
     RequireFringes(frame, lobe, sideband, level);
     m_Faint = static_cast<float>(std::pow(FaintReference * level, 2));
@@ -254,13 +288,15 @@ Demodulator::Run(DataManager & data, InputPort * reference)
   m_Engine.Bind(data);
   const Plane    frame = data.input.On(data.device);
   const Plane    field = data.output.On(data.device);
-  const Sideband sideband = Resolve(frame, field);
-  Demodulate(frame, sideband, field);
+  const Sideband sideband = Resolve(frame);
+  const Plane    band = Demodulate(frame, sideband, m_Band, field);
   if (reference)
   {
-    const Complex * divisor = ReferenceField(*reference, sideband);
+    const Complex * divisor = ReferenceField(*reference, sideband, field);
     auto *          match = m_Match.Take<Totals>(data, 1);
-    m_Engine.Reduce(LatticeOf(field), MatchFields{ {}, field.Row<Complex>(0), divisor }, match);
+    // By Parseval's theorem the bands match as the fields do.
+    const Complex * known = m_ReferenceBand.Take<Complex>(data, 0);
+    m_Engine.Reduce(LatticeOf(band), MatchFields{ {}, band.Row<Complex>(0), known }, match);
     m_Engine.Run(LatticeOf(field), DivideFields{ field.Row<Complex>(0), divisor, match, m_Faint });
   }
   return sideband;

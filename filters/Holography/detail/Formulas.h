@@ -58,6 +58,13 @@ struct AngularTransfer
   float  scale{};
   bool   evanescent{}; ///< whether any bin is
 
+  ITK_OPTICS_POINTWISE float
+  Passed(int binX, int binY) const
+  {
+    const float passX = (binX < 0 ? -binX : binX) <= limitX ? scale : 0.f;
+    return (binY < 0 ? -binY : binY) <= limitY ? passX : 0.f;
+  }
+
   template <bool VEvanescent>
   ITK_OPTICS_POINTWISE Complex
   At(int x, int y) const
@@ -68,8 +75,7 @@ struct AngularTransfer
     const double sy = stepY * binY;
     const double square = 1 - sx * sx - sy * sy;
     const double root = sqrt(fabs(square));
-    const float  passX = (binX < 0 ? -binX : binX) <= limitX ? scale : 0.f;
-    const float  pass = (binY < 0 ? -binY : binY) <= limitY ? passX : 0.f;
+    const float  pass = Passed(binX, binY);
     if constexpr (VEvanescent)
     {
       const double real = square < 0 ? 0 : root;

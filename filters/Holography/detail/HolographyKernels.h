@@ -43,6 +43,10 @@ public:
   virtual void
   Mean(const Plane & source, Complex * mean, void * work) = 0;
 
+  /** Those of so many frames like `first`, each so many rows below the last. */
+  virtual void
+  MeanOfEach(const Plane & first, int frames, int frameRows, Complex * means) = 0;
+
   virtual void
   FindRange(const RangeSample & sample, IntensityRange * range, void * work) = 0;
 

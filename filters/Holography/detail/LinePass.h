@@ -38,6 +38,11 @@ struct LinePass
   int             targetOffset{};
   DisplayMap      display;
 
+  /** The same pass over further frames, each so many rows below the last, and with the next `subtract` and `add`. */
+  int frames{ 1 };
+  int sourceFrameRows{};
+  int targetFrameRows{};
+
   ITK_OPTICS_POINTWISE int
   Lines() const
   {
@@ -61,6 +66,19 @@ struct LinePass
   HasPlainSource() const
   {
     return source.type == PixelType::Complex64 && SourceSamples() == length && !subtract && !before;
+  }
+
+  /** This pass on one of its frames. */
+  LinePass
+  OfFrame(int frame) const
+  {
+    LinePass one = *this;
+    one.frames = 1;
+    one.source = source.Crop(0, frame * sourceFrameRows, source.width, source.height);
+    one.target = target.Crop(0, frame * targetFrameRows, target.width, target.height);
+    one.subtract = subtract ? subtract + frame : nullptr;
+    one.add = add ? add + frame : nullptr;
+    return one;
   }
 
   /** This pass on some of its lines. */

@@ -32,6 +32,27 @@ struct Propagator::Job
     return display && !display->IsAutomatic();
   }
 
+  /** The input may have several, one below the other. */
+  int
+  Frames() const
+  {
+    return data.output.Shape().height / settings.OutputSize(1);
+  }
+
+  Plane
+  WorkShape() const
+  {
+    const Plane one = schedule.WorkShape();
+    return Plane::Dense(nullptr, one.type, one.width, one.height * Frames());
+  }
+
+  void
+  TakeMeans(HolographyKernels & with, const Plane & input, Complex * means, void * work) const
+  {
+    Frames() == 1 ? with.Mean(schedule.Aperture(input), means, work)
+                  : with.MeanOfEach(schedule.Aperture(input), Frames(), input.height / Frames(), means);
+  }
+
   /** Whether the output itself can serve as the work plane. */
   bool
   WorksInOutput() const
@@ -42,10 +63,10 @@ struct Propagator::Job
   std::size_t
   WorkBytes() const
   {
-    return WorksInOutput() ? 0 : schedule.WorkShape().DenseBytes();
+    return WorksInOutput() ? 0 : WorkShape().DenseBytes();
   }
 
-  /** Each table has room for the longer axis; the mean follows them. */
+  /** Each table has room for the longer axis; the means follow them. */
   std::size_t
   TableLength() const
   {
@@ -55,7 +76,7 @@ struct Propagator::Job
   std::size_t
   TableBytes() const
   {
-    return sizeof(Complex) * (4 * TableLength() + 1);
+    return sizeof(Complex) * (4 * TableLength() + Frames());
   }
 
   Stages
@@ -63,7 +84,8 @@ struct Propagator::Job
   {
     Stages stages;
     stages.input = input;
-    stages.work = WorksInOutput() ? output : schedule.WorkShape().At(work);
+    stages.frames = Frames();
+    stages.work = WorksInOutput() ? output : WorkShape().At(work);
     stages.rowSpectra = rowSpectra ? stages.work.At(rowSpectra) : stages.work;
     stages.result = display && !fuseDisplay ? schedule.ResultWithin(stages.work) : output;
     return stages;
@@ -87,8 +109,7 @@ void
 Propagator::Run(DataManager & data, const PropagationSettings & settings, Display * display)
 {
   const Job  job{ data, settings, display, Schedule(settings, !display), m_Kernels.For(data.device, data.host) };
-  const bool worthKeeping =
-    job.schedule.HasRowSpectra() && job.schedule.WorkShape().DenseBytes() <= MostRowSpectraBytes;
+  const bool worthKeeping = job.schedule.HasRowSpectra() && job.WorkShape().DenseBytes() <= MostRowSpectraBytes;
   const bool keepRowSpectra = worthKeeping && Reserve(job, true);
   m_UsedStrips = false;
   try
@@ -119,7 +140,7 @@ Propagator::Reserve(const Job & job, bool keepRowSpectra)
   // The CPU works by rows and columns in any case, so it has nothing smaller to fall back on.
   const bool        lastResort = device->SharesHostMemory() && !keepRowSpectra;
   const std::size_t limit = job.settings.memoryLimit > 0 && !lastResort ? job.settings.memoryLimit : SIZE_MAX;
-  const std::size_t spectraBytes = keepRowSpectra ? job.schedule.WorkShape().DenseBytes() : 0;
+  const std::size_t spectraBytes = keepRowSpectra ? job.WorkShape().DenseBytes() : 0;
   const std::size_t bytes = data.input.BytesOn(device) + data.output.BytesOn(device) + job.WorkBytes() + spectraBytes +
                             job.TableBytes() + (job.display && !job.FusesDisplay() ? Display::AutomaticBytes : 0);
   try
@@ -214,7 +235,7 @@ Propagator::RunResident(const Job & job, bool keepRowSpectra)
   Complex * mean = PrepareTables(job, stages);
   if (job.schedule.NeedsMean())
   {
-    job.kernels.Mean(job.schedule.Aperture(stages.input), mean, scratch);
+    job.TakeMeans(job.kernels, stages.input, mean, scratch);
   }
 
   const bool haveRowSpectra = keepRowSpectra && m_RowSpectraGeneration == data.input.Generation() &&
@@ -224,7 +245,8 @@ Propagator::RunResident(const Job & job, bool keepRowSpectra)
   for (int i = haveRowSpectra ? 1 : 0; i < passes.count; ++i)
   {
     const LinePass & pass = passes.list[i];
-    const int lines = data.device->SharesHostMemory() ? std::max(1, SamplesPerReport / pass.length) : pass.Lines();
+    const int        lines =
+      data.device->SharesHostMemory() ? std::max(1, SamplesPerReport / pass.length / pass.frames) : pass.Lines();
     for (int first = 0; first < pass.Lines(); first += lines)
     {
       const int count = std::min(lines, pass.Lines() - first);
@@ -275,17 +297,21 @@ Propagator::RunInStrips(const Job & job)
   // The pointwise steps stay on the host, where they take less time than a transfer would.
   if (job.schedule.NeedsMean())
   {
-    Complex                  value{};
+    std::vector<Complex>     means(stages.frames);
     std::vector<WideComplex> work(HolographyKernels::MeanWorkBytes / sizeof(WideComplex));
-    m_HostKernels.For(host, data.host).Mean(job.schedule.Aperture(stages.input), &value, work.data());
-    const Plane onHost = Plane::Dense(&value, PixelType::Complex64, 1, 1);
-    data.device->ThreadQueue()->Upload(onHost, onHost.At(mean));
+    job.TakeMeans(m_HostKernels.For(host, data.host), stages.input, means.data(), work.data());
+    data.Send(means, mean);
   }
 
   const auto passes = job.schedule.GetPasses(stages);
   for (int i = 0; i < passes.count; ++i)
   {
-    m_Strips.Run(job.kernels, passes.list[i], [&](double done) { data.progress((i + done) / passes.count); });
+    for (int frame = 0; frame < stages.frames; ++frame)
+    {
+      m_Strips.Run(job.kernels, passes.list[i].OfFrame(frame), [&](double done) {
+        data.progress((i + (frame + done) / stages.frames) / passes.count);
+      });
+    }
   }
   if (job.display)
   {

@@ -133,6 +133,8 @@ Schedule::Along(int axis, const Stages & stages) const
   LinePass   pass;
   pass.columns = axis == 1;
   pass.length = m_Settings.Length(axis);
+  pass.frames = stages.frames;
+  pass.sourceFrameRows = pass.targetFrameRows = m_Settings.OutputSize(1);
   pass.sourceOffset = m_Settings.Margin(axis) + m_Settings.axes[axis].apertureStart;
   pass.after = table(Outer + axis);
   if (m_Settings.method == Method::Direct)
@@ -155,9 +157,11 @@ auto
 Schedule::GetPasses(const Stages & stages) const -> Passes
 {
   const auto & [x, y] = m_Settings.axes;
-  LinePass columns = Along(1, stages);
-  LinePass rows = Along(0, stages);
-  rows.target = stages.result;
+  const int  height = m_Settings.OutputSize(1);
+  const auto firstOf = [&](const Plane & frames) { return frames.Crop(0, 0, frames.width, height); };
+  LinePass   columns = Along(1, stages);
+  LinePass   rows = Along(0, stages);
+  rows.target = firstOf(stages.result);
   rows.display = stages.display;
 
   // Padding with the mean is padding with zeros once the mean is out; a uniform field then propagates to itself.
@@ -168,13 +172,17 @@ Schedule::GetPasses(const Stages & stages) const -> Passes
   {
     columns.source = Aperture(stages.input);
     columns.subtract = mean;
-    columns.target = stages.work.Crop(rows.sourceOffset - rows.targetOffset, 0, x.apertureSize, stages.work.height);
+    columns.target = stages.work.Crop(rows.sourceOffset - rows.targetOffset, 0, x.apertureSize, height);
+    columns.sourceFrameRows = stages.input.height / stages.frames;
     rows.source = columns.target;
     return { { columns, rows }, 2 };
   }
 
   LinePass spectra;
   spectra.length = rows.length;
+  spectra.frames = stages.frames;
+  spectra.sourceFrameRows = stages.input.height / stages.frames;
+  spectra.targetFrameRows = height;
   spectra.source = Aperture(stages.input);
   spectra.sourceOffset = rows.sourceOffset;
   spectra.subtract = mean;
@@ -184,9 +192,9 @@ Schedule::GetPasses(const Stages & stages) const -> Passes
   columns.source = spectra.target;
   columns.useAngular = true;
   columns.angular = MakeAngularTransfer();
-  columns.target = stages.work;
+  columns.target = firstOf(stages.work);
 
-  rows.source = stages.work;
+  rows.source = columns.target;
   rows.sourceOffset = 0;
   rows.forward = false;
   return { { spectra, columns, rows }, 3 };

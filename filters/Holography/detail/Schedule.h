@@ -17,6 +17,7 @@ struct Stages
   DisplayMap                     display; ///< for a result of 8 bits
   const Complex *                mean{};
   std::array<const Complex *, 4> tables{};
+  int                            frames{ 1 }; ///< one below the other in each plane, and each with its mean
 };
 
 /** The mathematics of the three methods: each as a list of line passes, and the chirps that they multiply by.

@@ -41,12 +41,6 @@ struct Fit
   double       misfit{ 0.5 }; ///< that a third of the readings stay within
 };
 
-double
-TurnsOf(const Complex & value)
-{
-  return std::atan2(value.im, value.re) / (2 * Pi);
-}
-
 std::vector<double>
 MisfitsOf(const std::vector<Reading> & readings, const Coefficients & fit)
 {

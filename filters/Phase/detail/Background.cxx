@@ -8,7 +8,7 @@
 
 namespace itk::optics
 {
-std::vector<Sample>
+const std::vector<Sample> &
 BackgroundSampler::Run(const DataManager & data,
                        PhaseKernels &      kernels,
                        const Lattice &     lattice,
@@ -16,9 +16,9 @@ BackgroundSampler::Run(const DataManager & data,
                        const Light &       light)
 {
   // Most of the image may be masked, so it looks ever closer until it has enough.
-  constexpr int       enough = 1024;
-  constexpr int       mostLooks = 1 << 21;
-  std::vector<Sample> valid;
+  constexpr int         enough = 1024;
+  constexpr int         mostLooks = 1 << 21;
+  std::vector<Sample> & valid = m_Valid;
   for (int looks = 4 * enough;; looks *= 4)
   {
     const int count = std::min(looks, lattice.Count());
@@ -61,11 +61,12 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
   auto * moments = static_cast<ColumnMoments *>(m_Moments.Write());
   auto * gathered = reinterpret_cast<double *>(moments + columns.Count());
 
-  const Plane               selected = OptionalPlane(mask, data.device);
-  const std::vector<Sample> valid = m_Sampler.Run(data, kernels, lattice, input, {});
-  const bool                searches = findsBackground && !mask;
-  const Background          found = searches ? FindBackground(lattice, valid, { order, order }) : Background{};
-  const double              reach = found.score > 0 ? 2.5 * found.residual : INFINITY;
+  const Plane                 selected = OptionalPlane(mask, data.device);
+  const std::vector<Sample> & valid = m_Sampler.Run(data, kernels, lattice, input, {});
+  const bool                  searches = findsBackground && !mask;
+  const Background            found =
+    searches ? FindBackground(m_Layers.Of(lattice, valid, order), { order, order }) : Background{};
+  const double reach = found.score > 0 ? 2.5 * found.residual : INFINITY;
   kernels.Run(columns, SumColumnMoments{ input, selected, found.AsPolynomial(lattice), reach, moments });
   kernels.Run(groups, GatherMoments{ moments, columns, { lattice, order, {} }, gathered });
   std::vector<ColumnMoments> sums(groups.Count() / GatherMoments::Numbers);
@@ -86,8 +87,8 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
     return { fit.Count(), found.share, found.residual, found.isSure };
   }
   // To the sampler, the mask is the light.
-  const std::vector<Sample> left = m_Sampler.Run(data, kernels, lattice, output, { selected, {} });
-  const double              squares = std::accumulate(
+  const std::vector<Sample> & left = m_Sampler.Run(data, kernels, lattice, output, { selected, {} });
+  const double                squares = std::accumulate(
     left.begin(), left.end(), 0.0, [](double sum, const Sample & sample) { return sum + sample.value * sample.value; });
   return { fit.Count(),
            static_cast<double>(fit.Count()) / lattice.Count(),

@@ -2,7 +2,7 @@
 #ifndef itkOpticsBackground_h
 #define itkOpticsBackground_h
 
-#include "Phase/detail/BackgroundSearch.h"
+#include "Phase/detail/Layers.h"
 #include "Phase/detail/PhaseInput.h"
 
 namespace itk::optics
@@ -11,8 +11,8 @@ namespace itk::optics
 class BackgroundSampler
 {
 public:
-  /** Those that are valid and lit. */
-  std::vector<Sample>
+  /** Those that are valid and lit, until the next run. */
+  const std::vector<Sample> &
   Run(const DataManager & data,
       PhaseKernels &      kernels,
       const Lattice &     lattice,
@@ -27,9 +27,10 @@ public:
   }
 
 private:
-  Buffer m_Samples;
-  int    m_Capacity{};
-  float  m_Faint{};
+  Buffer              m_Samples;
+  std::vector<Sample> m_Valid;
+  int                 m_Capacity{};
+  float               m_Faint{};
 };
 
 /** Fits a polynomial to the background of an image, and subtracts it. */
@@ -53,6 +54,7 @@ private:
   KernelCache<PhaseKernels> m_Kernels;
   Buffer                    m_Moments;
   BackgroundSampler         m_Sampler;
+  Layers                    m_Layers;
 };
 } // namespace itk::optics
 

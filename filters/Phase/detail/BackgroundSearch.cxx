@@ -17,9 +17,10 @@ SearchSide(const Layers & layers, const BackgroundModel & model, const Layers::N
   {
     // A high order could bend into an object, so it goes on from what a lower one has found.
     const bool              isRequired = order <= model.leastOrder;
-    std::vector<Background> starts = order <= 2 || (isRequired && !best.isSure)
-                                       ? layers.Starts(order, shape, side, model.isDrift)
-                                       : std::vector<Background>();
+    std::vector<Background> starts =
+      order <= 2 || (isRequired && !best.isSure)
+        ? layers.Starts(order, shape, side, order <= 2 && (model.isDrift || model.isSideKnown))
+        : std::vector<Background>();
     if (best.score > 0)
     {
       starts.emplace_back(best).order = order;
@@ -104,20 +105,31 @@ Background::AsPolynomial(const Lattice & lattice) const
   return polynomial;
 }
 
-Background
-FindBackground(const Lattice &             lattice,
-               const std::vector<Sample> & samples,
-               const BackgroundModel &     model,
-               const Background *          earlier)
+SubtractSurface
+Background::AsStep(const Lattice & lattice, const float * input, float * output) const
 {
-  const Layers layers(lattice, samples, model.mostOrder);
+  SubtractSurface step{
+    input, {}, { 2.f / static_cast<float>(lattice.size[0]), 2.f / static_cast<float>(lattice.size[1]) }, output
+  };
+  const std::vector<Powers> terms = TermsByDegree(lattice, SubtractSurface::MostOrder);
+  for (std::size_t j = 0; j < coefficients.size(); ++j)
+  {
+    step.coefficients[terms.at(j)[1]][terms[j][0]] = static_cast<float>(coefficients[j]);
+  }
+  return step;
+}
+
+Background
+FindBackground(const Layers & layers, const BackgroundModel & model, const Background * earlier)
+{
+
   if (!layers.HasEnoughFor(model.leastOrder))
   {
     return layers.Plain(model.leastOrder);
   }
-  if (earlier)
+  for (int attempt = 0; earlier && attempt < 2; ++attempt)
   {
-    if (Background followed = layers.Follow(*earlier, model.isDrift);
+    if (Background followed = layers.Follow(*earlier, model.isDrift, attempt > 0);
         followed.isSure && followed.score > 0.85 * earlier->score)
     {
       followed.score = std::max(followed.score, earlier->score); // or it could sink little by little

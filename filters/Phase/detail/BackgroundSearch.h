@@ -8,6 +8,8 @@
 
 namespace itk::optics
 {
+class Layers;
+
 /** What is known of a background before it is looked for. */
 struct BackgroundModel
 {
@@ -35,10 +37,14 @@ struct Background
   bool                isSure{};      ///< it is flat, stands apart from the objects, and holds the polynomial under them
   bool                isAmbiguous{}; ///< it would be sure, but for the flat tops of the objects
   bool                isLayer{};     ///< it is flat and stands apart
-  std::vector<int>    members{};     ///< the pixels of those samples, rising
+  std::vector<char>   members{};     ///< by the number of a sample, whether it is background
 
   Polynomial
   AsPolynomial(const Lattice & lattice) const;
+
+  /** The step that takes it off an image. */
+  SubtractSurface
+  AsStep(const Lattice & lattice, const float * input, float * output) const;
 };
 
 /** Objects only add path, so the background is a dense layer of samples with next to none on one side of it.
@@ -48,10 +54,7 @@ struct Background
  * most widely spread. `earlier`, the last frame's, is optional: it is the first start, and its shape stands in for a
  * reference when the frame no longer shows enough. */
 Background
-FindBackground(const Lattice &             lattice,
-               const std::vector<Sample> & samples,
-               const BackgroundModel &     model,
-               const Background *          earlier = nullptr);
+FindBackground(const Layers & layers, const BackgroundModel & model, const Background * earlier = nullptr);
 } // namespace itk::optics
 
 #endif

@@ -100,6 +100,7 @@ struct Light
 
 struct Sample
 {
+  int                  number; ///< in the sequence, which is the same for every frame
   int                  at;
   float                value;
   std::array<float, 4> around; ///< before and after it along x, and along y; NaN outside the image
@@ -130,7 +131,7 @@ struct TakeSamples
     const int           at =
       sampleCount == lattice.Count() ? item.at : static_cast<int>((std::uint64_t{ fraction } * lattice.Count()) >> 32);
     const Pixel pixel = PixelAt(lattice, at);
-    Sample      sample{ at, input.Read(at, 0).re, {}, light(at) };
+    Sample      sample{ item.at, at, input.Read(at, 0).re, {}, light(at) };
     for (int side = 0; side < 4; ++side)
     {
       const int  step = (side % 2 * 2 - 1) * Reach(lattice);
@@ -358,6 +359,29 @@ struct GatherMoments
       power *= base;
     }
     return power;
+  }
+};
+
+/** Takes a polynomial of low order off an image, in float32 and in a form that vectorises. */
+struct SubtractSurface
+{
+  static constexpr int MostOrder = 4;
+
+  const float *                                               input;
+  std::array<std::array<float, MostOrder + 1>, MostOrder + 1> coefficients; ///< by the powers of y and of x
+  std::array<float, 2>                                        pixelSize;    ///< where the image goes from -1 to 1
+  float *                                                     output;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    const float x = (static_cast<float>(pixel.position[0]) + 0.5f) * pixelSize[0] - 1;
+    const float y = (static_cast<float>(pixel.position[1]) + 0.5f) * pixelSize[1] - 1;
+    const auto  along = [&](int a) {
+      return (((coefficients[4][a] * y + coefficients[3][a]) * y + coefficients[2][a]) * y + coefficients[1][a]) * y +
+             coefficients[0][a];
+    };
+    output[pixel.at] = input[pixel.at] - ((((along(4) * x + along(3)) * x + along(2)) * x + along(1)) * x + along(0));
   }
 };
 

@@ -62,6 +62,18 @@ LinkRow(const float * phase, Link * forest, int start, int width, std::array<int
   }
 }
 
+/** Goes on from the cycles of the line's first pixel. */
+ITK_OPTICS_VECTORIZED void
+IntegrateLine(const float * phase, float * cycles, int count, std::ptrdiff_t stride)
+{
+  float sum = cycles[0];
+  for (std::ptrdiff_t at = stride; at < count * stride; at += stride)
+  {
+    sum += rintf(phase[at - stride] - phase[at]);
+    cycles[at] = sum;
+  }
+}
+
 template <typename TTerm>
 ITK_OPTICS_VECTORIZED void
 SumBand(Lattice     lattice,
@@ -120,6 +132,26 @@ IntegrateOnCpu(const Lattice & lattice, const float * phase, Link * forest, int 
     label[at] = link.parent;
     cycles[at] = static_cast<float>(link.cycles);
   }
+}
+
+void
+IntegrateRowsOnCpu(const Host & host, const Lattice & lattice, const float * phase, float * cycles)
+{
+  const int width = lattice.size[0];
+  const int area = width * lattice.size[1];
+  cycles[0] = 0;
+  IntegrateLine(phase, cycles, lattice.size[2], area);
+  for (int at = 0; at < lattice.Count(); at += area)
+  {
+    IntegrateLine(phase + at, cycles + at, lattice.size[1], width);
+  }
+  const int band = (lattice_loops::BandPixels / width + 1) * width;
+  host.parallelFor((lattice.Count() - 1) / band + 1, [&](int item, int) {
+    for (int at = item * band; at < std::min(lattice.Count(), item * band + band); at += width)
+    {
+      IntegrateLine(phase + at, cycles + at, width, 1);
+    }
+  });
 }
 
 void

@@ -4,11 +4,14 @@
 
 #include "Phase/detail/PhaseKernels.h"
 
-/** The CPU's side of PhaseKernels::Integrate and SumOverIslands. */
+/** The CPU's side of PhaseKernels::Integrate, IntegrateRows and SumOverIslands. */
 namespace itk::optics
 {
 void
 IntegrateOnCpu(const Lattice & lattice, const float * phase, Link * forest, int * label, float * cycles);
+
+void
+IntegrateRowsOnCpu(const Host & host, const Lattice & lattice, const float * phase, float * cycles);
 
 void
 SumOverIslandsOnCpu(const Host &                     host,

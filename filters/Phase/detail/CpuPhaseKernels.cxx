@@ -112,6 +112,12 @@ public:
     IntegrateOnCpu(lattice, phase, forest, label, cycles);
   }
 
+  void
+  IntegrateRows(const Lattice & lattice, const float * phase, float * cycles) override
+  {
+    IntegrateRowsOnCpu(m_Host, lattice, phase, cycles);
+  }
+
   std::size_t
   SolverWorkBytes(const Lattice & lattice) const override
   {

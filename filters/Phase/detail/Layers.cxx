@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Phase/detail/Layers.h"
 
+#include "Core/detail/Host.h"
 #include "Core/detail/Quantile.h"
 
 #include <numeric>
@@ -25,6 +26,59 @@ constexpr double MostError = 0.07;
 /** Beyond this the polynomial is more guessed than fitted. It is 1 for a background that is spread evenly. */
 constexpr double MostExtrapolation = 2.3;
 
+/** In radians. A swell below it hides no cell, unless the frame is crowded. */
+constexpr double HarmlessSwell = 0.09;
+
+using Numbers = Layers::Numbers;
+
+/** The sum of term(i) below `count`, in an order that vectorises. */
+template <typename TTerm>
+ITK_OPTICS_VECTORIZED double
+SumOf(std::size_t count, TTerm term)
+{
+  constexpr std::size_t     lanes = 16;
+  std::array<double, lanes> sums{};
+  std::size_t               i = 0;
+  for (; i + lanes <= count; i += lanes)
+  {
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+    {
+      sums[lane] += term(i + lane);
+    }
+  }
+  for (; i < count; ++i)
+  {
+    sums[0] += term(i);
+  }
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
+/** Gives each of the numbers value(i). */
+template <typename TValue>
+ITK_OPTICS_VECTORIZED void
+Assign(Numbers & numbers, TValue value)
+{
+  double * const    to = numbers.data();
+  const std::size_t count = numbers.size();
+  ITK_OPTICS_INDEPENDENT
+  for (std::size_t i = 0; i < count; ++i)
+  {
+    to[i] = value(i);
+  }
+}
+
+double
+Dot(const Numbers & a, const Numbers & b)
+{
+  return SumOf(a.size(), [&](std::size_t i) { return a[i] * b[i]; });
+}
+
+double
+Sum(const Numbers & numbers)
+{
+  return SumOf(numbers.size(), [&](std::size_t i) { return numbers[i]; });
+}
+
 /** Tukey's weight. */
 double
 Biweight(double distance)
@@ -32,54 +86,86 @@ Biweight(double distance)
   const double inside = std::max(1 - distance * distance, 0.0);
   return inside * inside;
 }
-
 } // namespace
 
-Layers::Layers(const Lattice & lattice, const std::vector<Sample> & samples, int order)
-  : m_Samples(samples)
-  , m_Terms(TermsByDegree(lattice, order))
+void
+Layers::Place(const Lattice & lattice, const std::vector<Sample> & samples, int order)
 {
-  const Polynomial shape{ lattice, 0, {} };
-  const int        reach = TakeSamples::Reach(lattice);
-  Numbers          bends{ 0 };
-  for (const Sample & sample : samples)
+  const std::size_t count = samples.size();
+  m_Order = -1; // until all is done
+  m_Lattice = lattice;
+  m_Terms = TermsByDegree(lattice, order);
+  m_Places.resize(count);
+  m_Numbers.resize(count);
+  m_Edges.resize(count);
+  m_Radii.resize(count);
+  m_Basis.assign(m_Terms.size(), Numbers(count, 1));
+  std::array<Numbers, 3> along{ Numbers(count), Numbers(count), Numbers(count) };
+  const Polynomial       shape{ lattice, 0, {} };
+  for (std::size_t i = 0; i < count; ++i)
   {
-    const auto                                                   position = PixelAt(lattice, sample.at).position;
-    std::array<std::array<double, Polynomial::MostOrder + 1>, 3> powers{};
+    m_Places[i] = samples[i].at;
+    m_Numbers[i] = samples[i].number;
+    const auto       position = PixelAt(lattice, samples[i].at).position;
+    const std::array point{ shape.Coordinate(0, position[0]),
+                            shape.Coordinate(1, position[1]),
+                            shape.Coordinate(2, position[2]) };
+    std::tie(along[0][i], along[1][i], along[2][i]) = std::tuple(point[0], point[1], point[2]);
+    m_Edges[i] = std::max({ std::abs(point[0]), std::abs(point[1]), std::abs(point[2]) });
+    m_Radii[i] = std::inner_product(point.begin(), point.end(), point.begin(), 0.0);
+  }
+  for (std::size_t j = 0; j < m_Terms.size(); ++j)
+  {
     for (int axis = 0; axis < 3; ++axis)
     {
-      const double along = shape.Coordinate(axis, position[axis]);
-      powers[axis][0] = 1;
-      std::transform(powers[axis].begin(), powers[axis].end() - 1, powers[axis].begin() + 1, [=](double power) {
-        return power * along;
-      });
-    }
-    for (const auto & [a, b, c] : m_Terms)
-    {
-      m_Basis.push_back(powers[0][a] * powers[1][b] * powers[2][c]);
-      m_Steps[0].push_back(2.0 * reach / lattice.size[0] * a * powers[0][std::max(a - 1, 0)] * powers[1][b] *
-                           powers[2][c]);
-      m_Steps[1].push_back(2.0 * reach / lattice.size[1] * b * powers[0][a] * powers[1][std::max(b - 1, 0)] *
-                           powers[2][c]);
-    }
-    m_Edges.push_back(std::max({ std::abs(powers[0][1]), std::abs(powers[1][1]), std::abs(powers[2][1]) }));
-    m_Radii.push_back(powers[0][2] + powers[1][2] + powers[2][2]);
-    m_Rounding = std::max(m_Rounding, 1e-6 * std::abs(sample.value));
-    if (const double bend = std::accumulate(sample.around.begin(), sample.around.end(), 0.0) / 4 - sample.value;
-        !std::isnan(bend))
-    {
-      bends.push_back(std::abs(bend));
+      for (int power = 0; power < m_Terms[j][axis]; ++power)
+      {
+        Assign(m_Basis[j], [&](std::size_t i) { return m_Basis[j][i] * along[axis][i]; });
+      }
     }
   }
-  m_Bend = Median(bends);
+  m_OfAll = Equations(m_Terms.size(), m_Basis[0], m_Basis[0]);
+  m_Order = order;
+}
+
+const Layers &
+Layers::Of(const Lattice & lattice, const std::vector<Sample> & samples, int order)
+{
+  const auto isAt = [](const Sample & sample, int at) { return sample.at == at; };
+  if (order != m_Order || lattice.size != m_Lattice.size ||
+      !std::equal(samples.begin(), samples.end(), m_Places.begin(), m_Places.end(), isAt))
+  {
+    Place(lattice, samples, order);
+  }
+  m_Values.resize(samples.size());
+  std::for_each(m_Around.begin(), m_Around.end(), [&](Numbers & side) { side.resize(samples.size()); });
+  float greatest = 1e-6f;
+  for (std::size_t i = 0; i < samples.size(); ++i)
+  {
+    m_Values[i] = samples[i].value;
+    greatest = std::max(greatest, std::abs(samples[i].value));
+    for (std::size_t side = 0; side < m_Around.size(); ++side)
+    {
+      m_Around[side][i] = samples[i].around[side] - samples[i].value;
+    }
+  }
+  m_Rounding = 1e-6 * greatest;
+  constexpr std::size_t enough = 512;
+  Numbers               bends(std::min(samples.size(), enough));
+  Assign(bends, [&](std::size_t i) {
+    const std::size_t at = i * samples.size() / bends.size();
+    return std::abs(m_Around[0][at] + m_Around[1][at] + m_Around[2][at] + m_Around[3][at]) / 4;
+  });
+  m_Bend = Median(std::move(bends));
+  return *this;
 }
 
 Background
 Layers::Plain(int order) const
 {
   Background plain{ Numbers(m_Terms.size()), order };
-  Fit(plain, Numbers(m_Samples.size(), 1));
-  plain.residual = Deviation(plain, Numbers(m_Samples.size(), 1));
+  Fit(plain, Numbers(m_Values.size(), 1));
+  plain.residual = Deviation(plain, Numbers(m_Values.size(), 1));
   plain.share = 1;
   return plain;
 }
@@ -87,18 +173,18 @@ Layers::Plain(int order) const
 bool
 Layers::HasEnoughFor(int order) const
 {
-  return m_Samples.size() >= 12 * TermsUpTo(order);
+  return m_Values.size() >= 12 * TermsUpTo(order);
 }
 
 Background
-Layers::Follow(const Background & earlier, bool isDrift) const
+Layers::Follow(const Background & earlier, bool isDrift, bool trims) const
 {
-  Numbers within(m_Samples.size());
-  std::transform(m_Samples.begin(), m_Samples.end(), within.begin(), [&](const Sample & sample) {
-    return std::binary_search(earlier.members.begin(), earlier.members.end(), sample.at) ? 1 : 0;
+  Numbers within(m_Values.size());
+  std::transform(m_Numbers.begin(), m_Numbers.end(), within.begin(), [&](std::size_t number) {
+    return number < earlier.members.size() ? earlier.members[number] : 0;
   });
   Background start = earlier;
-  Descend(start, within, { 0.95, 0.9 });
+  trims ? Descend(start, within, { 0.95, 0.9 }) : Fit(start, within);
   start.residual = earlier.residual;
   return Settled(start, isDrift);
 }
@@ -110,49 +196,49 @@ Layers::TermsUpTo(int order) const
     m_Terms.begin(), m_Terms.end(), [=](const Powers & term) { return term[0] + term[1] + term[2] <= order; });
 }
 
-double
-Layers::Dot(const Numbers & rows, std::size_t sample, const Numbers & coefficients) const
+Numbers
+Layers::Values(const Numbers & coefficients) const
 {
-  return std::inner_product(coefficients.begin(), coefficients.end(), &rows[sample * m_Terms.size()], 0.0);
+  Numbers values(m_Values.size(), coefficients[0]);
+  for (std::size_t j = 1; j < coefficients.size(); ++j)
+  {
+    if (const double factor = coefficients[j]; factor != 0)
+    {
+      Assign(values, [&, factor](std::size_t i) { return values[i] + factor * m_Basis[j][i]; });
+    }
+  }
+  return values;
 }
 
-Layers::Numbers
+Numbers
 Layers::Heights(const Background & layer) const
 {
-  Numbers heights(m_Samples.size());
-  for (std::size_t i = 0; i < heights.size(); ++i)
-  {
-    heights[i] = layer.side * (m_Samples[i].value - Dot(m_Basis, i, layer.coefficients));
-  }
+  Numbers heights = Values(layer.coefficients);
+  Assign(heights, [&, side = layer.side](std::size_t i) { return side * (m_Values[i] - heights[i]); });
   return heights;
 }
 
 double
 Layers::Deviation(const Background & layer, const Numbers & weights) const
 {
-  Numbers squares = Heights(layer);
-  std::transform(squares.begin(), squares.end(), squares.begin(), [](double height) { return height * height; });
-  const double sum = std::inner_product(squares.begin(), squares.end(), weights.begin(), 0.0);
-  return std::max(std::sqrt(sum / std::accumulate(weights.begin(), weights.end(), 1e-9)), m_Rounding);
+  const Numbers heights = Heights(layer);
+  const double  sum = SumOf(heights.size(), [&](std::size_t i) { return heights[i] * heights[i] * weights[i]; });
+  return std::max(std::sqrt(sum / (Sum(weights) + 1e-9)), m_Rounding);
 }
 
-std::vector<Layers::Numbers>
+std::vector<Numbers>
 Layers::Equations(std::size_t terms, const Numbers & weights, const Numbers & values) const
 {
   std::vector<Numbers> rows(terms, Numbers(terms + 1));
-  for (std::size_t i = 0; i < weights.size(); ++i)
+  Numbers              weighted(weights.size());
+  for (std::size_t j = 0; j < terms; ++j)
   {
-    const double * basis = &m_Basis[i * m_Terms.size()];
-    for (std::size_t j = 0; weights[i] > 0 && j < terms; ++j)
+    Assign(weighted, [&](std::size_t i) { return weights[i] * m_Basis[j][i]; });
+    for (std::size_t k = 0; k <= j; ++k)
     {
-      const double weighted = weights[i] * basis[j];
-      double *     row = rows[j].data();
-      for (std::size_t k = 0; k < terms; ++k)
-      {
-        row[k] += weighted * basis[k];
-      }
-      row[terms] += weighted * values[i];
+      rows[j][k] = rows[k][j] = Dot(weighted, m_Basis[k]);
     }
+    rows[j][terms] = Dot(weighted, values);
   }
   return rows;
 }
@@ -181,11 +267,14 @@ Layers::Descend(Background & layer, const Numbers & within, const Numbers & shar
   for (const double share : shares)
   {
     const Numbers heights = Heights(layer);
-    Numbers       own{ 0 };
+    Numbers       own(heights.size());
+    std::size_t   count = 0;
     for (std::size_t i = 0; i < heights.size(); ++i)
     {
-      own.insert(own.end(), within[i] > 0 ? 1 : 0, heights[i]);
+      own[count] = heights[i];
+      count += within[i] > 0 ? 1 : 0;
     }
+    own.resize(count);
     const double floor = Quantile(own, 0.01);
     const double ceiling = Quantile(own, share);
     for (std::size_t i = 0; i < heights.size(); ++i)
@@ -198,19 +287,19 @@ Layers::Descend(Background & layer, const Numbers & within, const Numbers & shar
 }
 
 std::vector<Background>
-Layers::Starts(int order, const Numbers & shape, double side, bool isDrift) const
+Layers::Starts(int order, const Numbers & shape, double side, bool fromLowest) const
 {
   const auto outermost = [](Numbers distances, double share) {
     const double least = Quantile(distances, 1 - share);
     std::transform(distances.begin(), distances.end(), distances.begin(), [=](double own) { return own >= least; });
     return distances;
   };
-  const Numbers           all(m_Samples.size(), 1);
+  const Numbers           all(m_Values.size(), 1);
   std::vector<Background> starts;
   const Background        empty{ shape, order, side };
   Descend(starts.emplace_back(empty), all, { 0.7, 0.5, 0.4, 0.3, 0.3 });
   Descend(starts.emplace_back(empty), all, { 0.7, 0.5, 0.3, 0.3, 0.2, 0.14, 0.1, 0.07, 0.07, 0.07 });
-  if (isDrift) // or the lowest samples would be those of the instrument
+  if (fromLowest)
   {
     Descend(starts.emplace_back(empty), all, { 0.06, 0.06, 0.05, 0.04, 0.04 });
   }
@@ -219,20 +308,31 @@ Layers::Starts(int order, const Numbers & shape, double side, bool isDrift) cons
   return starts;
 }
 
-double
-Layers::HighestAround(const Background & layer, std::size_t i, double height) const
+Numbers
+Layers::Rises(const Background & layer) const
 {
-  double highest = 0;
+  Numbers rises(m_Values.size(), -HUGE_VAL);
   for (std::size_t axis = 0; axis < 2; ++axis)
   {
-    const double step = Dot(m_Steps[axis], i, layer.coefficients);
-    for (const int way : { 0, 1 })
+    // The polynomial's own change from a sample to its neighbour.
+    Numbers derivative(m_Terms.size());
+    for (std::size_t j = 0; j < m_Terms.size(); ++j)
     {
-      const double rise = m_Samples[i].around[2 * axis + way] - m_Samples[i].value - (2 * way - 1) * step;
-      highest = std::fmax(highest, height + layer.side * rise);
+      Powers lower = m_Terms[j];
+      if (lower[axis]-- > 0)
+      {
+        derivative[std::find(m_Terms.begin(), m_Terms.end(), lower) - m_Terms.begin()] =
+          layer.coefficients[j] * m_Terms[j][axis] * 2 * TakeSamples::Reach(m_Lattice) / m_Lattice.size[axis];
+      }
     }
+    const Numbers steps = Values(derivative);
+    Assign(rises, [&, side = layer.side](std::size_t i) {
+      // In this order, a neighbour that is NaN is passed over.
+      return std::max(std::max(rises[i], side * (m_Around[2 * axis][i] + steps[i])),
+                      side * (m_Around[2 * axis + 1][i] - steps[i]));
+    });
   }
-  return highest;
+  return rises;
 }
 
 Background
@@ -241,29 +341,22 @@ Layers::Settled(Background layer, bool isDrift, const Numbers & shape) const
   constexpr int mostRounds = 20;
   Numbers       heights = Heights(layer);
   Numbers       weights(heights.size());
-  double        moved = INFINITY;
-  for (int round = 0; round < mostRounds && moved > 0.01 * layer.residual; ++round)
+  bool          moves = true;
+  for (int round = 0; round < mostRounds && moves; ++round)
   {
-    const double reach = 4.5 * layer.residual;
-    for (std::size_t i = 0; i < heights.size(); ++i)
-    {
-      weights[i] = Biweight(heights[i] / reach);
-      weights[i] *= weights[i] > 0 ? Biweight(HighestAround(layer, i, heights[i]) / (5 * layer.residual)) : 0;
-    }
+    const double  reach = 4.5 * layer.residual;
+    const Numbers rises = Rises(layer);
+    Assign(weights, [&, near = 1 / reach, beside = 1 / (5 * layer.residual)](std::size_t i) {
+      return Biweight(heights[i] * near) * Biweight(std::max(heights[i] + rises[i], 0.0) * beside);
+    });
     Fit(layer, weights, heights);
     const Numbers before = std::exchange(heights, Heights(layer));
-    double        depth = 0;
-    double        count = 1e-9;
-    moved = 0;
-    for (std::size_t i = 0; i < heights.size(); ++i)
-    {
-      const bool isBelow = heights[i] < 0 && heights[i] > -reach;
-      depth -= isBelow ? heights[i] : 0;
-      count += isBelow ? 1 : 0;
-      moved = std::max(moved, std::abs(heights[i] - before[i]) / 2);
-    }
-    const double width = std::max(std::sqrt(Pi / 2) * depth / count, m_Rounding);
-    moved = std::max(moved, std::abs(width - std::exchange(layer.residual, width)));
+    Assign(weights, [&, reach](std::size_t i) { return std::abs(heights[i] + reach / 2) < reach / 2 ? 1.0 : 0.0; });
+    const double width = std::max(-std::sqrt(Pi / 2) * Dot(weights, heights) / (Sum(weights) + 1e-9), m_Rounding);
+    const double still = 0.01 * width;
+    moves = std::abs(width - std::exchange(layer.residual, width)) > still ||
+            SumOf(heights.size(),
+                  [&, still](std::size_t i) { return std::abs(heights[i] - before[i]) > 2 * still ? 1.0 : 0.0; }) > 0;
   }
   Judge(layer, heights, isDrift, shape);
   return layer;
@@ -272,12 +365,11 @@ Layers::Settled(Background layer, bool isDrift, const Numbers & shape) const
 std::pair<double, double>
 Layers::Extrapolation(const Numbers & members, std::size_t terms) const
 {
-  const Numbers all(members.size(), 1);
-  const auto    ofAll = Equations(terms, all, all);
-  auto          rows = Equations(terms, members, all);
-  const double  share = rows[0][0] / ofAll[0][0];
-  double        everywhere = 0;
-  double        inMean = 0;
+  const auto & ofAll = m_OfAll;
+  auto         rows = Equations(terms, members, m_Basis[0]);
+  const double share = rows[0][0] / ofAll[0][0];
+  double       everywhere = 0;
+  double       inMean = 0;
   for (std::size_t term = 0; term < terms; ++term)
   {
     for (std::size_t j = 0; j < terms; ++j)
@@ -296,28 +388,31 @@ bool
 Layers::MayHideObjects(const Background & layer, double meanHeight) const
 {
   const double swell = std::sqrt(std::max(std::pow(layer.residual, 2) - std::pow(2 * m_Bend, 2), 0.0));
-  const bool   hasOnlyTail = swell > RoughestBackground / 2 && layer.above > 0.01 && layer.cover < layer.above / 10;
-  return hasOnlyTail || swell / layer.apart > 0.1 * std::max(meanHeight, layer.residual);
+  const bool   isRough = swell > 0 && layer.residual > HarmlessSwell;
+  const bool   hasOnlyTail = layer.above > 0.01 && layer.cover < layer.above / 10;
+  const bool   fadeIn = swell / layer.apart > 0.1 * std::max(meanHeight, layer.residual);
+  return (isRough && hasOnlyTail && swell > RoughestBackground / 2) || (fadeIn && (isRough || layer.share < 0.6));
 }
 
 void
 Layers::Judge(Background & layer, const Numbers & heights, bool isDrift, const Numbers & shape) const
 {
   const auto shareWithin = [&](double least, double most) {
-    const auto isWithin = [&](double height) {
-      return height >= least * layer.residual && height < most * layer.residual;
-    };
-    return static_cast<double>(std::count_if(heights.begin(), heights.end(), isWithin)) /
+    return SumOf(heights.size(),
+                 [&, low = least * layer.residual, high = most * layer.residual](std::size_t i) {
+                   const double isAbove = heights[i] >= low ? 1 : 0;
+                   return heights[i] < high ? isAbove : 0;
+                 }) /
            static_cast<double>(heights.size());
   };
   Numbers members(heights.size());
-  layer.members.clear();
+  Assign(members,
+         [&, reach = 2.5 * layer.residual](std::size_t i) { return std::abs(heights[i]) < reach ? 1.0 : 0.0; });
+  layer.members.assign(m_Numbers.back() + 1, 0);
   for (std::size_t i = 0; i < heights.size(); ++i)
   {
-    members[i] = std::abs(heights[i]) < 2.5 * layer.residual ? 1 : 0;
-    layer.members.insert(layer.members.end(), members[i] > 0 ? 1 : 0, m_Samples[i].at);
+    layer.members[m_Numbers[i]] = static_cast<char>(members[i]);
   }
-  std::sort(layer.members.begin(), layer.members.end());
   const std::size_t terms = TermsUpTo(layer.order);
   layer.share = shareWithin(-2.5, 2.5);
   layer.score = 0;
@@ -326,7 +421,7 @@ Layers::Judge(Background & layer, const Numbers & heights, bool isDrift, const N
   layer.apart = layer.share / shareWithin(2.5, 7.5);
   layer.above = shareWithin(3, HUGE_VAL);
   layer.cover = shareWithin(std::max(6.0, 0.3 / layer.residual), HUGE_VAL);
-  if (layer.members.size() < 3 * terms)
+  if (Sum(members) < 3.0 * static_cast<double>(terms))
   {
     return;
   }
@@ -334,7 +429,7 @@ Layers::Judge(Background & layer, const Numbers & heights, bool isDrift, const N
   const double purity = layer.share / (layer.share + 3 * layer.below);
   layer.score = layer.share / layer.residual / everywhere * purity * purity;
 
-  const double height = std::accumulate(heights.begin(), heights.end(), 0.0) / static_cast<double>(heights.size());
+  const double height = Sum(heights) / static_cast<double>(heights.size());
   const bool   isFlat = layer.residual <= std::max(RoughestBackground, 4 * m_Bend) && layer.share >= LeastShare;
   // The troughs of stray fringes make a thin layer too, and the inside of a cell a rough one.
   const bool standsApart =
@@ -344,10 +439,9 @@ Layers::Judge(Background & layer, const Numbers & heights, bool isDrift, const N
   const bool isHeld = (everywhere <= MostExtrapolation || isClean) &&
                       layer.residual * (inMean - 1) <= MostError * std::max(std::abs(height), 4 * layer.residual);
   // The top of a large cell is nearly a parabola too, but does not reach the border.
-  const bool reachesOut = layer.order < 2 || (isDrift && layer.share < 0.25) ||
-                          std::inner_product(m_Radii.begin(), m_Radii.end(), members.begin(), 0.0) >
-                            0.6 * layer.share * std::accumulate(m_Radii.begin(), m_Radii.end(), 0.0);
-  double     curvature = 0;
+  const bool reachesOut =
+    layer.order < 2 || (isDrift && layer.share < 0.25) || Dot(m_Radii, members) > 0.6 * layer.share * Sum(m_Radii);
+  double curvature = 0;
   for (std::size_t j = TermsUpTo(1); j < terms && !shape.empty(); ++j)
   {
     curvature = std::max(curvature, std::abs(layer.coefficients[j] - shape[j]));

@@ -13,7 +13,9 @@ class Layers
 public:
   using Numbers = std::vector<double>;
 
-  Layers(const Lattice & lattice, const std::vector<Sample> & samples, int order);
+  /** Takes new samples, for polynomials up to that order. */
+  const Layers &
+  Of(const Lattice & lattice, const std::vector<Sample> & samples, int order);
 
   /** All samples fitted alike, for when there are too few to choose from. */
   Background
@@ -22,12 +24,13 @@ public:
   bool
   HasEnoughFor(int order) const;
 
-  /** Settles from the places where an earlier frame had its background. */
+  /** Settles from the places where an earlier frame had its background, or with `trims` from the lower ones of them. */
   Background
-  Follow(const Background & earlier, bool isDrift) const;
+  Follow(const Background & earlier, bool isDrift, bool trims) const;
 
+  /** With `fromLowest` also from the very lowest samples, which suits a frame whose shape is roughly known. */
   std::vector<Background>
-  Starts(int order, const Numbers & shape, double side, bool isDrift) const;
+  Starts(int order, const Numbers & shape, double side, bool fromLowest) const;
 
   /** The width of the layer is that of its empty side. */
   Background
@@ -43,8 +46,12 @@ private:
   std::size_t
   TermsUpTo(int order) const;
 
-  double
-  Dot(const Numbers & rows, std::size_t sample, const Numbers & coefficients) const;
+  void
+  Place(const Lattice & lattice, const std::vector<Sample> & samples, int order);
+
+  /** Of a polynomial, at each sample. */
+  Numbers
+  Values(const Numbers & coefficients) const;
 
   /** Towards the objects. */
   Numbers
@@ -67,9 +74,9 @@ private:
   void
   Descend(Background & layer, const Numbers & within, const Numbers & shares) const;
 
-  /** The greatest height of a sample's neighbours. */
-  double
-  HighestAround(const Background & layer, std::size_t i, double height) const;
+  /** How far each sample's highest neighbour rises above it. */
+  Numbers
+  Rises(const Background & layer) const;
 
   /** How many times less sure the polynomial is, over the image and in its mean, than if `members` were spread evenly.
    */
@@ -84,14 +91,19 @@ private:
   void
   Judge(Background & layer, const Numbers & heights, bool isDrift, const Numbers & shape) const;
 
-  const std::vector<Sample> & m_Samples;
-  std::vector<Powers>         m_Terms;
-  Numbers                     m_Basis; ///< each term at each sample
-  std::array<Numbers, 2>      m_Steps; ///< and its change from there to a neighbour, along x and y
-  Numbers                     m_Edges; ///< 1 at the border
-  Numbers                     m_Radii; ///< squared
-  double                      m_Rounding{ 1e-12 };
-  double                      m_Bend{}; ///< how far a sample usually departs from its neighbours
+  Lattice                m_Lattice;
+  int                    m_Order{ -1 };
+  std::vector<int>       m_Places;
+  std::vector<int>       m_Numbers;
+  std::vector<Powers>    m_Terms;
+  std::vector<Numbers>   m_Basis; ///< each term at each sample
+  std::vector<Numbers>   m_OfAll; ///< the normal equations of all samples
+  Numbers                m_Edges; ///< 1 at the border
+  Numbers                m_Radii; ///< squared
+  Numbers                m_Values;
+  std::array<Numbers, 4> m_Around; ///< the neighbours, less the sample
+  double                 m_Rounding{};
+  double                 m_Bend{}; ///< how far a sample usually departs from its neighbours
 };
 } // namespace itk::optics
 

@@ -6,6 +6,7 @@
 #include "Core/detail/Host.h"
 #include "Phase/detail/BackgroundSteps.h"
 #include "Phase/detail/ConjugateGradient.h"
+#include "Phase/detail/LocalSteps.h"
 #include "Phase/detail/QuadratureSteps.h"
 #include "Phase/detail/ReliabilitySteps.h"
 #include "Phase/detail/SeriesSteps.h"
@@ -35,18 +36,27 @@ public:
                             FindOffsets,
                             FindRemainder,
                             FlattenForest,
+                            FollowSmoothed,
+                            LoadField,
+                            MarkResidues,
                             NormalizeWeights,
                             PlantForest,
                             Polish,
                             ProposeEdges,
                             RaiseMedians,
+                            RelaxMarked,
                             RememberPhase,
                             Reweight,
                             RoundSolution,
-                            Scale,
+                            Scale<float>,
+                            Scale<std::uint8_t>,
+                            Scale<std::uint16_t>,
+                            ScaleAny,
+                            SmoothMarked,
                             StartFromCycles,
                             SubtractPolynomial,
                             SubtractReference,
+                            SubtractSurface,
                             SumColumnMoments,
                             GatherMoments,
                             SumQuadratures,
@@ -61,7 +71,8 @@ public:
                                  WeighObjects,
                                  WeighOutlines,
                                  CheckInLineObjects,
-                                 WriteRadians>;
+                                 WriteRadians,
+                                 WriteWhole>;
   using IslandTerm = std::variant<MedianVote, RemainderPhasor>;
 
   virtual void
@@ -79,6 +90,11 @@ public:
   virtual void
   Integrate(const Lattice & lattice, const float * phase, Link * forest, int * label, float * cycles) = 0;
 
+  /** Integrates up the first pixels of the slices, down those of the rows, and along each row. That is right if nothing
+   * is masked and no loop has a charge. From a masked pixel on, the cycles are NaN. */
+  virtual void
+  IntegrateRows(const Lattice & lattice, const float * phase, float * cycles) = 0;
+
   /** The size of LinearSystem::work: 16 bytes a pixel or more. Its contents matter only during a solve. */
   virtual std::size_t
   SolverWorkBytes(const Lattice & lattice) const = 0;
@@ -91,6 +107,23 @@ public:
   virtual void
   Iterate(const LinearSystem & system, int steps) = 0;
 };
+
+/** The step that writes a dense plane, times a factor, as floats. */
+inline PhaseKernels::Step
+Scaling(const Plane & source, double factor, float * target)
+{
+  switch (source.type)
+  {
+    case PixelType::Float32:
+      return Scale<float>{ source.Row<float>(0), factor, target };
+    case PixelType::UInt8:
+      return Scale<std::uint8_t>{ source.Row<std::uint8_t>(0), factor, target };
+    case PixelType::UInt16:
+      return Scale<std::uint16_t>{ source.Row<std::uint16_t>(0), factor, target };
+    default:
+      return ScaleAny{ source, factor, target };
+  }
+}
 } // namespace itk::optics
 
 #endif

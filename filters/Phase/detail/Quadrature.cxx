@@ -51,7 +51,7 @@ Aligner::Run(DataManager & data, const Lattice & lattice, const AffineMap & map,
   {
     m_AsFloats.Resize(data.device, sizeof(float) * lattice.Count());
     pixels = static_cast<float *>(m_AsFloats.Write());
-    kernels.Run(lattice, Scale{ input, 1, pixels });
+    kernels.Run(lattice, Scaling(input, 1, pixels));
   }
   kernels.Run(lattice, AlignCamera{ lattice, { pixels, map }, cubic, fill, data.output.On(data.device).Row<float>(0) });
 }

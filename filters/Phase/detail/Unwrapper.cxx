@@ -32,6 +32,15 @@ constexpr double ClearGain = 0.8;
 /** Jumps in noise never come to rest. It is enough that those in smooth ground have, over this many reweightings. */
 constexpr unsigned int RestingIterations = 8;
 
+/** The rounds of smoothing about residues: the radius of the mean, and the margin of the pixels that get it. */
+constexpr std::array<std::pair<int, int>, 11> SmoothingRounds{
+  { { 1, 0 }, { 2, 0 }, { 2, 1 }, { 3, 1 }, { 3, 2 }, { 4, 2 }, { 5, 3 }, { 6, 4 }, { 8, 5 }, { 10, 6 }, { 2, 1 } }
+};
+
+/** Beyond so many terms of means to a pixel, and a few more for a small image, the solver is the cheaper. */
+constexpr double SmoothingBudget = 60;
+constexpr double LeastSmoothingBudget = 4e6;
+
 /** All that the host reads back, in one copy. */
 struct Status
 {
@@ -77,11 +86,26 @@ public:
     m_Remainder = m_PerIsland = m_Cycles + count;
   }
 
-  /** `earlier` is null outside a series. */
+  /** `earlier` is null outside a series. `lastMedian` only saves time if it is right again. */
   UnwrapFindings
-  Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst)
+  Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, float & lastMedian)
   {
+    const Plane stored = m_Data.input.On(m_Data.device);
+    const bool  mayBeWhole = !earlier && !input.mask;
+    const bool  isPlainField = mayBeWhole && !input.weights && stored.type == PixelType::Complex64;
+    if (isPlainField)
+    {
+      Do(LoadField{ stored.Row<Complex>(0), m_Phase });
+      if (UnwrapWhole(lastMedian))
+      {
+        return m_Findings;
+      }
+    }
     const Totals loaded = input.Load(m_Data, m_Kernels, m_Phase, m_Weight, &m_OnDevice->totals);
+    if (mayBeWhole && !isPlainField && UnwrapWhole(lastMedian))
+    {
+      return m_Findings;
+    }
     m_Kernels.Integrate(m_Lattice, m_Phase, m_Forest, m_Label, m_Best);
     const Totals integrated = Judge(m_Phase, m_Best, m_Phase);
     m_Findings.residues = static_cast<std::size_t>(integrated[Assess::ResidueCount]);
@@ -89,7 +113,9 @@ public:
     // A loop round a masked hole can have a charge too, which shows as a misfit.
     const bool isExact = integrated[Assess::MisfitCount] == 0;
     m_Findings.converged = isExact;
-    if (!isExact)
+    const bool mayMend = m_Settings.followsReliability && m_Settings.p < 2 && !m_Settings.leastSquares &&
+                         !m_Settings.qualityWeights && !input.weights;
+    if (!isExact && !(mayMend && MendLocally()))
     {
       PrepareWeights(input, loaded);
       Do(Fill{ m_System.solution, 0 });
@@ -151,6 +177,110 @@ private:
   SmoothGroundCut(const float * cycles)
   {
     return Reduce(Assess{ {}, m_Phase, m_Quality, cycles, m_Phase, 0, m_Settings.axes })[Assess::Cost];
+  }
+
+  /** Most frames have no residue and no masked pixel, and need neither islands nor more than one look from the host. */
+  bool
+  UnwrapWhole(float & median)
+  {
+    constexpr int mostGuesses = 4;
+    const double  half = m_Lattice.Count() / 2.0;
+    m_Kernels.IntegrateRows(m_Lattice, m_Phase, m_Cycles);
+    for (int guess = 0; guess < mostGuesses; ++guess)
+    {
+      const Totals written = Reduce(WriteWhole{ {}, m_Phase, m_Cycles, median, m_Best });
+      if (written[WriteWhole::Faults] > 0)
+      {
+        return false;
+      }
+      if (written[WriteWhole::Above] <= half && written[WriteWhole::Below] < half)
+      {
+        m_Findings.validPixels = m_Lattice.Count();
+        m_Findings.islands = 1;
+        m_Findings.converged = true;
+        return true;
+      }
+      const double toMean = guess == 0 ? std::round(written[WriteWhole::Excess] / 2 / half) : 0;
+      median += static_cast<float>(written[WriteWhole::Above] > half ? std::max(toMean, 1.0) : std::min(toMean, -1.0));
+    }
+    return false;
+  }
+
+  /** Smooths the phase ever more widely about the residues that are left. Returns it once there is none, or null if
+   * they stay, as they do along a cliff. */
+  const float *
+  SmoothedWithoutResidues(float * marks)
+  {
+    const float *       smooth = m_Phase;
+    double              budget = SmoothingBudget * m_Lattice.Count() + LeastSmoothingBudget;
+    std::vector<double> counts;
+    Do(Fill{ marks, 0 });
+    for (const auto & [radius, margin] : SmoothingRounds)
+    {
+      const double left = counts.emplace_back(Reduce(MapResidues{ {}, smooth, m_Cycles })[0]);
+      budget -= left * std::pow((2 * radius + 1) * (2 * margin + 2), m_Lattice.Axes());
+      if (left == 0 || budget < 0 || (counts.size() > 3 && left > 0.6 * counts[counts.size() - 4]))
+      {
+        return left == 0 ? smooth : nullptr;
+      }
+      const auto    round = static_cast<float>(counts.size());
+      float * const next = smooth == m_Quality ? m_System.edges[1] : m_Quality;
+      Do(MarkResidues{ m_Lattice, m_Cycles, margin, round, marks });
+      Do(SmoothMarked{ m_Lattice, std::exchange(smooth, next), marks, round, radius, next });
+    }
+    return nullptr;
+  }
+
+  void
+  PolishCycles(float * cycles, int sweeps)
+  {
+    for (int pass = 0; pass < 2 * sweeps; ++pass)
+    {
+      Do(Polish{ m_Phase, m_Weight, cycles, static_cast<float>(m_Settings.p), pass % 2, m_Settings.axes });
+    }
+  }
+
+  /** Noise makes residues in close pairs, which need no solver over the whole image. False if there are others. */
+  bool
+  MendLocally()
+  {
+    float * const marks = m_System.edges[0];
+    const float * smooth = SmoothedWithoutResidues(marks);
+    if (!smooth)
+    {
+      return false;
+    }
+    m_Kernels.Integrate(m_Lattice, smooth, m_Forest, m_Label, m_Best);
+    if (Judge(smooth, m_Best, smooth)[Assess::MisfitCount] > 0)
+    {
+      return false;
+    }
+    Do(FollowSmoothed{ m_Phase, smooth, m_Best });
+    PolishCycles(m_Best, 2);
+    Totals judged = Judge(m_Phase, m_Best, m_Phase);
+
+    // A jump makes two residues, or four in a volume. Cuts much longer than that may have a shorter way.
+    const double fewest = static_cast<double>(m_Findings.residues) / (2 * m_Lattice.Axes() - 2);
+    if (judged[Assess::JumpCount] > 1.4 * fewest)
+    {
+      Do(StartFromCycles{ m_Phase, m_Best, m_System.solution });
+      for (int pass = 0; pass < 16; ++pass)
+      {
+        const auto stiffness = static_cast<float>(pass < 6 ? 0 : 4 * Pi * Pi / m_Settings.epsilon);
+        Do(RelaxMarked{ m_Phase, marks, m_System.solution, stiffness, pass % 2, m_Settings.axes });
+      }
+      Do(Fill{ m_Cycles, 0 });
+      Do(FollowSmoothed{ m_Phase, m_System.solution, m_Cycles });
+      PolishCycles(m_Cycles, 1);
+      if (const Totals relaxed = Judge(m_Phase, m_Cycles, m_Phase); relaxed[Assess::Cost] < judged[Assess::Cost])
+      {
+        judged = relaxed;
+        m_Data.device->ThreadQueue()->Copy(m_Result.At(m_Cycles), m_Result);
+      }
+    }
+    m_Findings.jumps = static_cast<std::size_t>(judged[Assess::JumpCount]);
+    m_Findings.converged = judged[Assess::JumpCount] <= 4 * fewest;
+    return m_Findings.converged;
   }
 
   void
@@ -286,10 +416,7 @@ private:
     }
 
     // Least squares spreads its misfit on purpose.
-    for (int pass = 0; pass < (m_Settings.p < 2 ? 2 * PolishSweeps : 0); ++pass)
-    {
-      Do(Polish{ m_Phase, m_Weight, m_Best, static_cast<float>(m_Settings.p), pass % 2, m_Settings.axes });
-    }
+    PolishCycles(m_Best, m_Settings.p < 2 ? PolishSweeps : 0);
     m_Findings.jumps = static_cast<std::size_t>(Judge(m_Phase, m_Best, m_Phase)[Assess::JumpCount]);
   }
 
@@ -415,7 +542,7 @@ Unwrapper::Run(DataManager & data, const PhaseInput & input, const UnwrapSetting
   }
   const UnwrapFindings findings =
     Unwrapping(data, m_Kernels.For(data.device, data.host), m_Memory, input.lattice, settings)
-      .Run(input, isSeries ? static_cast<EarlierPhase *>(m_Earlier.Write()) : nullptr, isFirst);
+      .Run(input, isSeries ? static_cast<EarlierPhase *>(m_Earlier.Write()) : nullptr, isFirst, m_LastMedian);
   m_EarlierSize = isSeries ? input.lattice.size : std::array<int, 3>{};
   return findings;
 }

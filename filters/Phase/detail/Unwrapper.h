@@ -51,6 +51,7 @@ private:
   Buffer                    m_Memory;
   Buffer                    m_Earlier;       ///< of a series
   std::array<int, 3>        m_EarlierSize{}; ///< zero if there is nothing in it
+  float                     m_LastMedian{};
 };
 } // namespace itk::optics
 

@@ -83,7 +83,7 @@ struct LoadPhase : Maximizing
     if (IsComplex(input.type))
     {
       valid = valid && (value.re != 0 || value.im != 0);
-      turns = atan2f(value.im, value.re) * (1 / (2 * Pi));
+      turns = TurnsOf(value);
     }
     phase[pixel.at] = valid ? static_cast<float>(turns - rint(turns)) : Masked;
     if (weight)
@@ -172,7 +172,22 @@ struct WeighByQuality
   }
 };
 
+template <typename TPixel>
 struct Scale
+{
+  const TPixel * source;
+  double         factor;
+  float *        target;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    target[pixel.at] = static_cast<float>(static_cast<float>(source[pixel.at]) * factor);
+  }
+};
+
+/** The same for the pixels that cameras do not have. It does not vectorise. */
+struct ScaleAny
 {
   Plane   source;
   double  factor;

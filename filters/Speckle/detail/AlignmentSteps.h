@@ -65,7 +65,7 @@ struct CrossWithFrame
     const int   bin = item.position[0];
     const Place u = plane.FrequencyOf(bin);
     const auto  square = static_cast<float>(u.x * u.x + u.y * u.y);
-    const float highPass = square * square / (square * square + 256); // uneven haze fills the lowest bins
+    const float highPass = square * square / (square * square + 16); // uneven haze fills the lowest bins
     const float weight = highPass * sqrtf(square) * Decay(square * 50 / static_cast<float>(plane.side * plane.side));
     spectra[item.at] = spectra[item.at] * Conjugate(reference[bin]) * weight;
   }

@@ -11,8 +11,34 @@ namespace itk::optics
 {
 namespace
 {
+constexpr int Samples = 1024;
+
 /** None lies along a row or a column, which a sensor's pattern follows. */
 constexpr std::array<std::array<int, 2>, 6> Slants{ { { 1, 1 }, { 2, 1 }, { 1, 2 }, { 2, 2 }, { 3, 1 }, { 1, 3 } } };
+
+/** The usual difference between pixels and those a little way off, from so many. */
+template <int VCount>
+double
+DifferenceOf(const Plane & frame, std::ptrdiff_t way)
+{
+  const auto & [right, down] = Slants[way / 2];
+  std::array<double, VCount> sizes{};
+  for (int i = 0; i < VCount; ++i)
+  {
+    const auto [x, y] = SpreadPixel(i, VCount, frame.width, frame.height);
+    const int otherX = (x + (way % 2 == 0 ? right : 3 * frame.width - right)) % frame.width;
+    sizes[i] = std::fmax(std::abs(frame.Read(x, y).re - frame.Read(otherX, (y + down) % frame.height).re), 0.f);
+  }
+  constexpr int usual = VCount * 9 / 10; // the rest may be hot pixels
+  std::nth_element(sizes.begin(), sizes.begin() + usual, sizes.end());
+  return std::accumulate(sizes.begin(), sizes.begin() + usual, 0.0) / usual;
+}
+
+double
+Clarity(double along, double across)
+{
+  return across > along ? (across - along) / (across + along) : 0;
+}
 
 template <typename TTexture>
 double
@@ -26,7 +52,7 @@ SpreadOf(const TTexture & texture)
 auto
 BlankFrames::TextureOf(const Plane & frame, bool withSlants) -> Texture
 {
-  constexpr int                               count = 1024;
+  constexpr int                               count = Samples;
   constexpr std::array<std::array<int, 2>, 5> offsets{ { { 0, 0 }, { 1, 0 }, { 2, 0 }, { 0, 1 }, { 0, 2 } } };
   std::array<std::array<double, count>, 5>    values{};
   const auto place = [&](int i) { return SpreadPixel(i, count, frame.width, frame.height); };
@@ -54,17 +80,7 @@ BlankFrames::TextureOf(const Plane & frame, bool withSlants) -> Texture
   }
   for (int way = 0; withSlants && way < static_cast<int>(texture.differences.size()); ++way)
   {
-    const auto & [right, down] = Slants[way / 2];
-    std::array<double, count> sizes{};
-    for (int i = 0; i < count; ++i)
-    {
-      const auto [x, y] = place(i);
-      const int otherX = (x + (way % 2 == 0 ? right : 3 * frame.width - right)) % frame.width;
-      sizes[i] = std::fmax(std::abs(frame.Read(x, y).re - frame.Read(otherX, (y + down) % frame.height).re), 0.f);
-    }
-    constexpr int usual = count * 9 / 10; // the rest may be hot pixels
-    std::nth_element(sizes.begin(), sizes.begin() + usual, sizes.end());
-    texture.differences[way] = std::accumulate(sizes.begin(), sizes.begin() + usual, 0.0) / usual;
+    texture.differences[way] = DifferenceOf<count>(frame, way);
   }
   return texture;
 }
@@ -118,19 +134,19 @@ BlankFrames::IsBlank(const Plane & frame, bool fringes) const
   {
     return false;
   }
-  const Texture own = TextureOf(frame, fringes);
-  const auto &  known = m_Fringes.differences;
-  const auto    clarity = [&, ways = std::minmax_element(known.begin(), known.end())](const Texture & texture) {
-    const double along = texture.differences[ways.first - known.begin()];
-    const double across = texture.differences[ways.second - known.begin()];
-    return across > along ? (across - along) / (across + along) : 0;
-  };
-  if (fringes && clarity(m_Fringes) > 0.25)
+  const auto & known = m_Fringes.differences;
+  const auto [along, across] = std::minmax_element(known.begin(), known.end());
+  if (const double usual = Clarity(*along, *across); fringes && usual > 0.25)
   {
-    return clarity(own) < std::min(0.1, 0.3 * clarity(m_Fringes));
+    const std::array ways{ along - known.begin(), across - known.begin() };
+    constexpr int    few = 128; // enough for fringes that are clear
+    return Clarity(DifferenceOf<few>(frame, ways[0]), DifferenceOf<few>(frame, ways[1])) < 0.4 &&
+           Clarity(DifferenceOf<Samples>(frame, ways[0]), DifferenceOf<Samples>(frame, ways[1])) <
+             std::min(0.1, 0.3 * usual);
   }
-  const double contrast = own.deviation / m_Yardstick.deviation;
-  const bool   isNoise = contrast < 0.02 || (contrast < 0.5 && own.correlation < 0.25);
+  const Texture own = TextureOf(frame, false);
+  const double  contrast = own.deviation / m_Yardstick.deviation;
+  const bool    isNoise = contrast < 0.02 || (contrast < 0.5 && own.correlation < 0.25);
   return isNoise && (fringes || own.mean < 0.5 * m_Yardstick.mean);
 }
 

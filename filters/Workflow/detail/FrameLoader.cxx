@@ -23,14 +23,14 @@ FrameLoader::Open(const SeriesInput & input, const SeriesHeader & grid, std::siz
   if (stored.DenseBytes() != m_Stored.DenseBytes() || device != m_Device || staysOnHost)
   {
     input.RequireMemory(slices, SizeOf(type) + sizeof(float));
-    m_Buffers = {};
+    m_Slots = {};
     m_Device =
       staysOnHost || stored.DenseBytes() + shape.DenseBytes() > device->FreeBytes() / 4 ? HostDevice() : device;
   }
   m_Input = input;
   m_Stored = stored;
   m_Loaded.reset();
-  m_Next = {};
+  std::for_each(m_Slots.begin(), m_Slots.end(), [](Slot & slot) { slot.arrival = {}; });
   m_Key = key;
   return true;
 }
@@ -39,19 +39,21 @@ std::function<void()>
 FrameLoader::Fetch(std::size_t frame)
 {
   const std::size_t       slices = real->GetBufferedRegion().GetSize(2);
-  std::shared_ptr<void> & host = m_Frames[frame % 2];
+  Slot &                  slot = SlotOf(frame);
+  std::shared_ptr<void> & host = slot.pixels;
+  slot.frame = frame;
   host = m_Stored.type == m_Input.header.type ? m_Input.InMemory(frame * slices) : nullptr;
   const bool reads = !host;
-  if (reads && !m_Buffers[frame % 2])
+  if (reads && !slot.buffer)
   {
     // Pinning pays only if the memory is used again.
     const auto pool = HostPool::For(m_Device);
     const bool pins = slices < m_Input.header.size[2] || pool->KeepsAllBlocks();
-    m_Buffers[frame % 2] = (pins ? pool : HostPool::For(HostDevice()))->Lease(m_Stored.DenseBytes());
+    slot.buffer = (pins ? pool : HostPool::For(HostDevice()))->Lease(m_Stored.DenseBytes());
   }
-  host = reads ? m_Buffers[frame % 2] : host;
+  host = reads ? slot.buffer : host;
   const Plane pixels = m_Stored.At(host.get());
-  void *      target = m_Device->SharesHostMemory() ? nullptr : m_Uploaded.Overwrite(m_Device, pixels.DenseBytes());
+  void *      target = m_Device->SharesHostMemory() ? nullptr : slot.uploaded.Overwrite(m_Device, pixels.DenseBytes());
   m_Device->ThreadQueue()->Finish(); // the upload may be on another thread's queue
   return [=] {
     m_Engine.Timed("read", [&] {
@@ -79,21 +81,21 @@ FrameLoader::Convert(std::size_t frame)
   const bool       isOnHost = m_Device->SharesHostMemory();
   if (!isField && m_Stored.type != PixelType::Float32)
   {
-    const Plane from = isOnHost ? m_Stored : m_Stored.At(m_Uploaded.buffer->Read());
+    const Plane from = isOnHost ? m_Stored : m_Stored.At(SlotOf(frame).uploaded.buffer->Read());
     const Plane to =
       PlaneOf(real->GetBufferedRegion(),
               static_cast<float *>(pixels.Overwrite(m_Device, sizeof(float) * from.width * from.height)));
     ForEachStrip(from, to, [&](const Lattice & lattice, const Plane & source, const Plane & target) {
-      m_Kernels.For(m_Device, m_Engine.data.host).Run(lattice, Scale{ source, 1, target.Row<float>(0) });
+      m_Kernels.For(m_Device, m_Engine.data.host).Run(lattice, Scaling(source, 1, target.Row<float>(0)));
     });
   }
   else if (isOnHost)
   {
-    pixels.Borrow(m_Stored, m_Device, m_Frames[frame % 2]);
+    pixels.Borrow(m_Stored, m_Device, SlotOf(frame).pixels);
   }
   else
   {
-    std::swap(pixels, m_Uploaded);
+    std::swap(pixels, SlotOf(frame).uploaded);
   }
   isField ? field->Modified() : real->Modified();
 }
@@ -104,17 +106,28 @@ FrameLoader::Load(std::size_t frame)
   const bool isNew = frame != m_Loaded;
   if (isNew)
   {
-    const bool isAhead = m_Next.valid() && m_Loaded == frame - 1;
     m_Loaded.reset();
-    std::future<void> next = std::move(m_Next);
-    isAhead ? next.get() : Fetch(frame)();
-    m_Stored.data = m_Frames[frame % 2].get();
+    Slot & slot = SlotOf(frame);
+    if (slot.arrival.valid() && slot.frame != frame)
+    {
+      std::exchange(slot.arrival, {}).wait();
+    }
+    slot.arrival.valid() ? slot.arrival.get() : Fetch(frame)();
+    m_Stored.data = slot.pixels.get();
+  }
+  for (std::size_t next = frame + 1;
+       next < frame + SlotCount() && m_Input.ReadsOnAnyThread() && m_Engine.WillCompute(next);
+       ++next)
+  {
+    if (Slot & slot = SlotOf(next); !slot.arrival.valid())
+    {
+      slot.arrival = m_Engine.ReadAhead(Fetch(next));
+    }
+  }
+  if (isNew)
+  {
     Convert(frame);
     m_Loaded = frame;
-  }
-  if (!m_Next.valid() && m_Input.ReadsOnAnyThread() && m_Engine.WillCompute(frame + 1))
-  {
-    m_Next = m_Engine.ReadAhead(Fetch(frame + 1));
   }
   return isNew;
 }

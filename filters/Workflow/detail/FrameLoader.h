@@ -9,7 +9,7 @@
 namespace itk::optics
 {
 /** Brings the frames of an input to the device, as floats or as a complex field. Each goes up once, in its own type,
- * while the one before it is computed. */
+ * while those before it are computed. */
 class FrameLoader
 {
 public:
@@ -45,6 +45,28 @@ public:
   DeviceField::Pointer field{ DeviceField::New() };
 
 private:
+  struct Slot
+  {
+    std::shared_ptr<void> buffer; ///< on the host
+    std::shared_ptr<void> pixels; ///< in that, or in the user's own image
+    ResidentPixels        uploaded;
+    std::size_t           frame{};
+    std::future<void>     arrival; ///< if it is read ahead
+  };
+
+  /** With two frames on their way, the bus never waits for the host. Volumes are too large, and too slow, for that. */
+  std::size_t
+  SlotCount() const
+  {
+    return m_Device->SharesHostMemory() || real->GetBufferedRegion().GetSize(2) > 1 ? 2 : 3;
+  }
+
+  Slot &
+  SlotOf(std::size_t frame)
+  {
+    return m_Slots[frame % SlotCount()];
+  }
+
   /** Returns the work of reading and uploading a frame, for any thread. */
   std::function<void()>
   Fetch(std::size_t frame);
@@ -52,17 +74,14 @@ private:
   void
   Convert(std::size_t frame);
 
-  SeriesEngine &                       m_Engine;
-  SeriesInput                          m_Input;
-  std::string                          m_Key;
-  std::shared_ptr<Device>              m_Device;
-  Plane                                m_Stored;
-  std::array<std::shared_ptr<void>, 2> m_Buffers; ///< on the host, for even and odd frames
-  std::array<std::shared_ptr<void>, 2> m_Frames;  ///< in those, or in the user's own image
-  ResidentPixels                       m_Uploaded;
-  std::optional<std::size_t>           m_Loaded;
-  std::future<void>                    m_Next; ///< the reading of the frame after that
-  KernelCache<PhaseKernels>            m_Kernels;
+  SeriesEngine &             m_Engine;
+  SeriesInput                m_Input;
+  std::string                m_Key;
+  std::shared_ptr<Device>    m_Device;
+  Plane                      m_Stored;
+  std::array<Slot, 3>        m_Slots;
+  std::optional<std::size_t> m_Loaded;
+  KernelCache<PhaseKernels>  m_Kernels;
 };
 
 /** A mask, weights or a background that go with an input. It has the size of the whole, of one volume or of one slice,

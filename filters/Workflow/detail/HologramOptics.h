@@ -52,7 +52,7 @@ public:
   {
     const bool isInLine = m_Holograms.IsInLine();
     filter.SetInput(&hologram);
-    filter.SetBackend(m_Settings.GetBackend());
+    filter.SetBackend(m_Engine.Backend());
     filter.SetMethod(m_Method);
     filter.SetWavelength(m_Settings.GetWavelength());
     filter.SetRefractiveIndex(m_Settings.GetRefractiveIndex());

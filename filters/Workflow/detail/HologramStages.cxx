@@ -182,6 +182,7 @@ HologramStages::Prepare(bool needsPitch)
                          m_Settings.GetStepsFall(),
                          m_Settings.GetSideband(),
                          m_Settings.GetSidebandRadius(),
+                         m_Settings.GetSampling(),
                          m_Loader.real->GetSpacing());
   for (const double step : m_Settings.GetPhaseSteps())
   {
@@ -194,6 +195,23 @@ HologramStages::Prepare(bool needsPitch)
     m_ReferenceField = m_Engine.Continues() ? m_ReferenceField : nullptr;
   }
   CountSets();
+}
+
+void
+HologramStages::ChooseSampling()
+{
+  if (!IsOffAxis() || m_Settings.GetSampling() != WorkflowEnums::Sampling::Native)
+  {
+    return;
+  }
+  SeriesHeader grid;
+  grid.TakeGrid(*Get(MakeFirst(true)).field);
+  if (m_Header.HasPitch())
+  {
+    m_Header.SetPitch(MakeVector(grid.placement.spacing[0], grid.placement.spacing[1]));
+    m_Header.placement.origin = grid.placement.origin;
+  }
+  std::copy_n(grid.size.begin(), 2, m_Header.size.begin());
 }
 
 void
@@ -291,8 +309,19 @@ HologramStages::Demodulated(const OpticsDeviceImage<TPixel, 3> & hologram,
   filter.SetSideband(m_Sideband ? m_Sideband->bin : m_Settings.GetSideband());
   filter.SetRadius(m_Sideband ? m_Sideband->radius : m_Settings.GetSidebandRadius());
   filter.SetUseOppositeSideband(!m_Sideband && m_Settings.GetUseOppositeSideband());
+  filter.SetOutputSize(m_Sideband ? m_Sideband->size : Size<2>{});
   const DeviceField * field = m_Engine.Run(filter);
-  m_Sideband = { filter.GetAppliedSideband(), filter.GetAppliedRadius() };
+  if (!m_Sideband)
+  {
+    const Size<2> size =
+      m_Settings.GetSampling() == WorkflowEnums::Sampling::Native ? filter.GetNativeSize() : Size<2>{};
+    m_Sideband = { filter.GetAppliedSideband(),
+                   filter.GetAppliedRadius(),
+                   size,
+                   size[0] > 0 ? static_cast<double>(m_Header.size[0]) / static_cast<double>(size[0]) : 1 };
+    filter.SetOutputSize(size);
+    field = m_Engine.Run(filter);
+  }
   m_Findings.Set("sideband", m_Sideband->bin);
   m_Findings.Set("sideband_radius", m_Sideband->radius);
   return field;
@@ -309,6 +338,7 @@ HologramStages::ReferenceField()
   filter.SetInput(Normalized(*m_Background, "background"));
   filter.SetSideband(m_Sideband.value_or(Sideband{}).bin);
   filter.SetRadius(m_Sideband.value_or(Sideband{}).radius);
+  filter.SetOutputSize(m_Sideband.value_or(Sideband{}).size);
   return m_Engine.Run(filter);
 }
 

@@ -42,6 +42,10 @@ public:
   void
   Prepare(bool needsPitch);
 
+  /** Gives the header the grid of the fields, for which it may make the first. */
+  void
+  ChooseSampling();
+
   /** Of the holograms: a slice for each, with the pitch in the object's space. */
   const SeriesHeader &
   Header() const
@@ -66,7 +70,7 @@ public:
   double
   Bandwidth() const
   {
-    return m_Sideband && m_Sideband->radius > 0 ? m_Sideband->radius : 0.5;
+    return m_Sideband && m_Sideband->radius > 0 ? std::min(m_Sideband->radius * m_Sideband->binning, 0.5) : 0.5;
   }
 
   /** It is valid until the next call, and made only if it is not there. Throws BadFrame. */
@@ -96,6 +100,8 @@ private:
   {
     Vector<double, 2> bin;
     double            radius;
+    Size<2>           size;    ///< of the field; zero for that of the frame
+    double            binning; ///< the frame's pixels to one of those
   };
 
   /** Turns the header of the frames into that of the holograms, each of which is a set of them. */

@@ -112,43 +112,60 @@ LevellingStage::Model() const
   return model;
 }
 
-Background
-LevellingStage::Search(const DeviceReal & phase, const Light & light, const Lattice & lattice, const Samples & samples)
+double
+LevellingStage::Roundness(const Light & light, const Lattice & lattice)
 {
-  const Plane input = PixelsOf(phase).plane;
-  const auto  level = [&](const BackgroundModel & model, const Background * earlier) {
-    Background found = FindBackground(lattice, samples, model, earlier);
+  const Totals sums =
+    Sum(WeighOutlines{ {}, lattice, PixelsOf(*m_Levelled).plane.Row<float>(0), light, m_Sampler.Faint() });
+  const double high = sums[WeighOutlines::RoundHigh];
+  const double low = sums[WeighOutlines::RoundLow];
+  return (high - low) / (high + low + 1e-30);
+}
+
+Background
+LevellingStage::Search(const DeviceReal & phase, const Light & light, const Lattice & lattice)
+{
+  const auto subtract = [&](const Background & background) {
     Kernels().Run(
-      lattice, SubtractPolynomial{ input, found.AsPolynomial(lattice), Overwrite(*m_Levelled, phase).Row<float>(0) });
-    return found;
+      lattice,
+      background.AsStep(lattice, PixelsOf(phase).plane.Row<float>(0), Overwrite(*m_Levelled, phase).Row<float>(0)));
   };
   BackgroundModel model = Model();
-  Background      found = level(model, m_Earlier ? &*m_Earlier : nullptr);
+  const Layers &  layers = m_Layers.Of(
+    lattice, m_Sampler.Run(m_Engine.data, Kernels(), lattice, PixelsOf(phase).plane, light), model.mostOrder);
+  Background found = FindBackground(layers, model, m_Earlier ? &*m_Earlier : nullptr);
+  subtract(found);
   if (found.side == model.side || found.above < 0.02 || !(found.isSure || found.isAmbiguous))
   {
     return found;
   }
 
-  // In a crowded dish the layer may be the tops of the cells, and what stands out of it the gaps.
-  const Totals sums =
-    Sum(WeighOutlines{ {}, lattice, PixelsOf(*m_Levelled).plane.Row<float>(0), light, m_Sampler.Faint() });
-  const double     high = sums[WeighOutlines::RoundHigh];
-  const double     low = sums[WeighOutlines::RoundLow];
-  const double     roundness = found.side * (high - low) / (high + low + 1e-30);
-  constexpr double clear = 0.15;
-  if (roundness > clear || (roundness > -0.05 && found.isSure))
+  // In a crowded dish the layer may be the tops of the cells, and what stands out of it the gaps. A grid has such
+  // outlines too, but is no smoother than its background.
+  constexpr double clear = 0.05;
+  const double     roundness = found.side * Roundness(light, lattice);
+  const bool       isHollow = roundness < -clear;
+  if (!isHollow && (found.isSure || roundness < clear))
   {
-    found.isSure = true;
-    found.isAmbiguous = false;
     return found;
   }
   model.side = -static_cast<int>(found.side);
   model.isSideKnown = true;
   model.mostOrder = std::max(found.order, model.leastOrder); // the tops follow the background
-  Background other = level(model, nullptr);
-  other.isSure = other.isSure && other.share + found.share < 1.2; // or it is the same layer
-  other.isAmbiguous = other.isSure && Model().side == 0 && roundness > -clear;
-  return other;
+  const Background other = FindBackground(layers, model);
+  const bool       isApart = other.isLayer && other.share + found.share < 1.2;
+  if (isApart && (isHollow ? found : other).residual > 1.3 * (isHollow ? other : found).residual)
+  {
+    found = isHollow ? other : found;
+    found.isSure = found.isSure || std::exchange(found.isAmbiguous, false);
+    subtract(found);
+  }
+  else if (isHollow && found.share < 0.6)
+  {
+    found.isAmbiguous = found.isAmbiguous || (isApart && other.isSure);
+    found.isSure = false;
+  }
+  return found;
 }
 
 void
@@ -184,19 +201,17 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
     return pixels.device == m_Engine.data.device ? pixels.plane : Plane{};
   };
   const Light light{ planeOf(field), planeOf(m_Levelling.beam) };
-  const Plane input = PixelsOf(phase).plane;
   const bool  searches = !mask && m_Levelling.model.mostOrder > m_Levelling.model.leastOrder;
-  Samples     samples;
-  if (searches || m_Levelling.choosesSign || m_Levelling.fresnelLength > 0)
+  if (!searches && ((m_Levelling.choosesSign && !m_IsSettled) || m_Levelling.fresnelLength > 0))
   {
-    samples = m_Sampler.Run(m_Engine.data, Kernels(), lattice, input, light);
+    m_Sampler.Run(m_Engine.data, Kernels(), lattice, PixelsOf(phase).plane, light); // for what is too faint to count
   }
 
   Background         background;
   const DeviceReal * levelled = searches ? m_Levelled.GetPointer() : Fitted(phase, mask, background);
   if (searches)
   {
-    m_Engine.Timed("compute", [&] { background = Search(phase, light, lattice, samples); });
+    m_Engine.Timed("compute", [&] { background = Search(phase, light, lattice); });
   }
   RequireSure(background);
   m_Earlier = background.isSure ? background : m_Earlier;
@@ -220,7 +235,7 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   {
     return levelled;
   }
-  Kernels().Run(lattice, Scale{ PixelsOf(*levelled).plane, -1, Overwrite(*m_Negated, phase).Row<float>(0) });
+  Kernels().Run(lattice, Scaling(PixelsOf(*levelled).plane, -1, Overwrite(*m_Negated, phase).Row<float>(0)));
   return m_Negated;
 }
 } // namespace itk::optics

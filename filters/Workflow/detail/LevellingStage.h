@@ -47,11 +47,13 @@ public:
   Level(const DeviceReal & phase, const DeviceField * field, const MaskImage * mask, std::size_t frame);
 
 private:
-  using Samples = std::vector<Sample>;
+  /** From 1, if all outlines in m_Levelled bend round what is higher, to -1. */
+  double
+  Roundness(const Light & light, const Lattice & lattice);
 
   /** Leaves the phase without the background in m_Levelled. */
   Background
-  Search(const DeviceReal & phase, const Light & light, const Lattice & lattice, const Samples & samples);
+  Search(const DeviceReal & phase, const Light & light, const Lattice & lattice);
 
   /** By the public filter, for a model of one order or a mask. */
   const DeviceReal *
@@ -91,6 +93,7 @@ private:
   double                    m_Evidence{};  ///< for that: the greatest sum over the objects of a frame, in radians
   bool                      m_IsSettled{}; ///< they were more than dust
   BackgroundSampler         m_Sampler;
+  Layers                    m_Layers;
   KernelCache<PhaseKernels> m_Kernels;
   Buffer                    m_Totals;
   DeviceReal::Pointer       m_Levelled{ DeviceReal::New() };

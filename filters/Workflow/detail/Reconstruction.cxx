@@ -168,7 +168,7 @@ Reconstruction::ConnectTwinRemoval(const DeviceReal & hologram, double distance)
   }
   auto & resampler = m_Engine.Stage<ScaledFresnelImageFilter<ComplexImage>>("resampler");
   resampler.SetInput(filter.GetDeviceOutput());
-  resampler.SetBackend(m_Settings.GetBackend());
+  resampler.SetBackend(m_Engine.Backend());
   resampler.SetWavelength(filter.GetWavelength());
   resampler.SetDistance(0);
   ChooseGrid(resampler);

@@ -236,6 +236,12 @@ TiffPage::SegmentBytes(std::size_t segment) const
   return rows * m_Coding.BytesOf(m_SegmentWidth * (m_IsPlanar ? 1 : m_Samples));
 }
 
+bool
+TiffPage::IsLeftOut(const TiffFile & file, std::size_t segment) const
+{
+  return m_Model == PHOTOMETRIC_MASK && TIFFGetStrileByteCount(file.Get(), segment) == 0;
+}
+
 std::uint64_t
 TiffPage::CheckSegments(const TiffFile & file, std::uint64_t fileBytes) const
 {
@@ -258,7 +264,7 @@ TiffPage::CheckSegments(const TiffFile & file, std::uint64_t fileBytes) const
     {
       throw Error("it is truncated: pixels lie beyond its end");
     }
-    if (offset == 0 || stated == 0 || (ratio > 0 && (decoded - 1) / ratio >= stated))
+    if (!IsLeftOut(file, segment) && (offset == 0 || stated == 0 || (ratio > 0 && (decoded - 1) / ratio >= stated)))
     {
       throw Error(Text("it is truncated or damaged: ",
                        m_IsTiled ? "a tile" : "a strip",
@@ -333,7 +339,14 @@ TiffPage::ReadSegment(TiffFile &              file,
   auto *         row = static_cast<std::uint8_t *>(scratch.get());
   std::uint8_t * coded = isInPlace ? corner : row + rowRoom;
   const auto     bytes = static_cast<tmsize_t>(SegmentBytes(segment));
-  file.Require((m_IsTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(file.Get(), segment, coded, bytes) == bytes);
+  if (IsLeftOut(file, segment))
+  {
+    std::fill_n(coded, bytes, 0);
+  }
+  else
+  {
+    file.Require((m_IsTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(file.Get(), segment, coded, bytes) == bytes);
+  }
 
   SampleCoding coding = m_Coding;
   coding.isBigEndian = HostIsBigEndian; // libtiff has seen to that

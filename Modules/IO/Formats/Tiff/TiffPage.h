@@ -62,6 +62,10 @@ public:
   Read(const std::vector<TiffFile *> & files, std::uint8_t * to) const;
 
 private:
+  /** A sparse file does not store the parts of a mask that are all zero. */
+  bool
+  IsLeftOut(const TiffFile & file, std::size_t segment) const;
+
   void
   TakePalette(const TiffFile & file);
 

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Core/Staging.h"
+
+#include "Core/CudaContext.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <future>
+#include <vector>
+
+namespace itk::optics::cuda
+{
+namespace
+{
+constexpr std::size_t PieceBytes = std::size_t{ 2 } << 20;
+constexpr std::size_t LeastBytes = 16 * PieceBytes; // below that, starting the threads takes what they gain
+constexpr std::size_t MostLanes = 12;
+
+bool
+IsOrdinary(const void * memory)
+{
+  cudaPointerAttributes attributes{};
+  Check(cudaPointerGetAttributes(&attributes, memory), "look at host memory");
+  return attributes.type == cudaMemoryTypeUnregistered;
+}
+} // namespace
+
+bool
+CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream)
+{
+  static std::mutex        mutex;
+  static void *            pinned = nullptr; // kept for the life of the process
+  static const std::size_t lanes = std::min<std::size_t>(std::thread::hardware_concurrency(), MostLanes);
+  const DeviceScope        scope(ordinal);
+  const bool               uploads = kind == cudaMemcpyHostToDevice;
+  if (bytes < LeastBytes || lanes < 2 || !IsOrdinary(uploads ? from : to))
+  {
+    return false;
+  }
+  const std::unique_lock lock(mutex, std::try_to_lock);
+  if (!lock || (!pinned && cudaHostAlloc(&pinned, lanes * PieceBytes, cudaHostAllocPortable) != cudaSuccess))
+  {
+    cudaGetLastError();
+    return false;
+  }
+
+  std::atomic<std::size_t> next{ 0 };
+  const auto               work = [&](void * piece) {
+    const DeviceScope own(ordinal);
+    cudaEvent_t       event{};
+    Check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
+    const std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> owner(event, cudaEventDestroy);
+    for (std::size_t at = next.fetch_add(PieceBytes); at < bytes; at = next.fetch_add(PieceBytes))
+    {
+      const std::size_t count = std::min(PieceBytes, bytes - at);
+      void * const      target = static_cast<char *>(to) + at;
+      const void *      source = static_cast<const char *>(from) + at;
+      source = uploads ? std::memcpy(piece, source, count) : source;
+      Check(cudaMemcpyAsync(uploads ? target : piece, source, count, kind, stream), "copy an image");
+      Check(cudaEventRecord(event, stream), "record an event");
+      Check(cudaEventSynchronize(event), "copy an image");
+      std::memcpy(target, piece, uploads ? 0 : count);
+    }
+  };
+  std::vector<std::future<void>> others;
+  for (std::size_t lane = 1; lane < lanes; ++lane)
+  {
+    // If no thread can be started, the others have done its share by the time that it is asked.
+    others.push_back(
+      std::async(std::launch::async | std::launch::deferred, work, static_cast<char *>(pinned) + lane * PieceBytes));
+  }
+  work(pinned);
+  std::for_each(others.begin(), others.end(), [](std::future<void> & other) { other.get(); });
+  return true;
+}
+} // namespace itk::optics::cuda

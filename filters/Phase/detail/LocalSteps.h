@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsLocalSteps_h
+#define itkOpticsLocalSteps_h
+
+#include "Phase/detail/LpNormSteps.h"
+
+/** The steps that unwrap without the solver: a phase that has no residues, and one whose residues lie in close pairs.
+ */
+namespace itk::optics
+{
+/** The phase of a field that has neither a mask nor weights. */
+struct LoadField
+{
+  const Complex * field;
+  float *         phase;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    const Complex value = field[pixel.at];
+    const float   turns = TurnsOf(value);
+    phase[pixel.at] = IsValid(value.re) && IsValid(value.im) && (value.re != 0 || value.im != 0) ? turns : Masked;
+  }
+};
+
+/** Writes the radians of a phase that was integrated along its rows, and tells whether they are right. */
+struct WriteWhole : Summing
+{
+  enum Term : std::uint8_t
+  {
+    Faults, ///< masked pixels, and edges that do not fit
+    Above,  ///< the pixels with more cycles than `median`
+    Below,
+    Excess
+  };
+
+  const float * phase;
+  const float * cycles;
+  float         median;
+  float *       radians;
+
+  template <int VAxes>
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Site<VAxes> & site) const
+  {
+    float misfits = 0;
+    ITK_OPTICS_UNROLL
+    for (int axis = 1; axis < VAxes; ++axis)
+    {
+      misfits += fabsf(Edge(phase, cycles, site.at, site.next[axis]).misfit);
+    }
+    const float whole = cycles[site.at] - median;
+    radians[site.at] = static_cast<float>(2 * Pi * (double{ phase[site.at] } + whole));
+    return { misfits == 0 ? 0.f : 1.f, whole > 0 ? 1.f : 0.f, whole < 0 ? 1.f : 0.f, whole };
+  }
+};
+
+/** The pixels from `before` below a pixel to `after` above it, along each axis and within the image. */
+struct Box
+{
+  std::array<int, 3> first{};
+  std::array<int, 3> end{};
+  std::array<int, 3> size;
+
+  ITK_OPTICS_POINTWISE
+  Box(const Lattice & lattice, const Pixel & pixel, int before, int after)
+    : size(lattice.size)
+  {
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      first[axis] = pixel.position[axis] > before ? pixel.position[axis] - before : 0;
+      end[axis] = pixel.position[axis] + after < size[axis] ? pixel.position[axis] + after + 1 : size[axis];
+    }
+  }
+
+  template <typename TVisit>
+  ITK_OPTICS_POINTWISE void
+  ForEach(const TVisit & visit) const
+  {
+    for (int z = first[2]; z < end[2]; ++z)
+    {
+      for (int y = first[1]; y < end[1]; ++y)
+      {
+        for (int x = first[0]; x < end[0]; ++x)
+        {
+          visit(Pixel{ (z * size[1] + y) * size[0] + x, { x, y, z } });
+        }
+      }
+    }
+  }
+};
+
+/** Gives the pixels round each residue the number of the round. Several may write one pixel, but all write the same. */
+struct MarkResidues
+{
+  Lattice       lattice;
+  const float * residues;
+  int           margin;
+  float         round;
+  float *       marks;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    if (residues[pixel.at] != 0)
+    {
+      Box(lattice, pixel, margin, margin + 1).ForEach([&](const Pixel & near) { StoreShared(marks[near.at], round); });
+    }
+  }
+
+  static ITK_OPTICS_POINTWISE void
+  StoreShared(float & mark, float value)
+  {
+#ifdef __CUDA_ARCH__
+    mark = value;
+#else
+    __atomic_store(&mark, &value, __ATOMIC_RELAXED);
+#endif
+  }
+};
+
+/** Gives each pixel of the round the phase of the mean phasor about it, so that a pair of residues meets and vanishes.
+ * A wide mean is taken along the local slope, or steep ground would average to nothing. */
+struct SmoothMarked
+{
+  Lattice       lattice;
+  const float * phase;
+  const float * marks;
+  float         round;
+  int           radius;
+  float *       smooth;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    smooth[pixel.at] = marks[pixel.at] == round && IsValid(phase[pixel.at]) ? MeanAbout(pixel) : phase[pixel.at];
+  }
+
+  static ITK_OPTICS_POINTWISE Complex
+  Phasor(float turns)
+  {
+    return IsValid(turns) ? PhaseFactorOfFraction(Wrap(turns)) : Complex{};
+  }
+
+  ITK_OPTICS_SELDOM float
+  MeanAbout(const Pixel & pixel) const
+  {
+    const Box            box(lattice, pixel, radius, radius);
+    std::array<float, 3> slope{};
+    for (int axis = 0, stride = 1; radius > 1 && axis < 3; stride *= lattice.size[axis++])
+    {
+      Box     edges = box;
+      Complex sum{};
+      --edges.end[axis];
+      edges.ForEach([&](const Pixel & near) { sum = sum + Phasor(phase[near.at + stride] - phase[near.at]); });
+      slope[axis] = TurnsOf(sum);
+    }
+    Complex sum{};
+    box.ForEach([&](const Pixel & near) {
+      float rise = 0;
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        rise += slope[axis] * static_cast<float>(near.position[axis] - pixel.position[axis]);
+      }
+      sum = sum + Phasor(phase[near.at] - rise);
+    });
+    return TurnsOf(sum);
+  }
+};
+
+/** Turns the cycles of a smoothed phase into those that bring the phase itself nearest to it. */
+struct FollowSmoothed
+{
+  const float * phase;
+  const float * smooth;
+  float *       cycles;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    const float lead = rintf(smooth[pixel.at] - phase[pixel.at]);
+    cycles[pixel.at] += IsValid(lead) ? lead : 0.f;
+  }
+};
+
+/** A Gauss-Seidel sweep of reweighted least squares over the marked pixels of one colour of a chequerboard. */
+struct RelaxMarked
+{
+  const float * phase;
+  const float * marks;
+  float *       solution;
+  float         stiffness; ///< as in Reweight; zero for plain least squares
+  int           colour;
+  AxisWeights   axes;
+
+  template <int VAxes>
+  ITK_OPTICS_POINTWISE void
+  operator()(const Site<VAxes> & site) const
+  {
+    if (marks[site.at] == 0 || (site.position[0] + site.position[1] + site.position[2]) % 2 != colour)
+    {
+      return;
+    }
+    float pull = 0;
+    float weights = 0;
+    for (int side = 0; side < 2 * VAxes; ++side)
+    {
+      const int   to = Polish::Neighbour(site, side);
+      const float misfit = solution[to] - solution[site.at] - Wrap(phase[to] - phase[site.at]);
+      if (to != site.at && IsValid(misfit))
+      {
+        const float weight = axes[side % VAxes] / (1 + stiffness * misfit * misfit);
+        pull += weight * misfit;
+        weights += weight;
+      }
+    }
+    solution[site.at] += weights > 0 ? pull / weights : 0.f;
+  }
+};
+} // namespace itk::optics
+
+#endif

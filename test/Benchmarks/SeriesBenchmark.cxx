@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: Apache-2.0
+// Times streams of frames from pinned memory to pinned memory. docs/performance.md explains the figures.
+#include "Benchmarks/Timing.h"
+#include "Core/detail/SeriesEngine.h"
+#include "itkHologramViewImageFilter.h"
+#include "itkHologramWorkflow.h"
+
+#include <random>
+
+namespace
+{
+using namespace itk::optics;
+using test::Report;
+using Counts = itk::Image<std::uint16_t, 3>;
+using Bytes = itk::Image<std::uint8_t, 3>;
+
+template <typename TImage>
+typename TImage::Pointer
+Pinned(const itk::Size<3> & size)
+{
+  auto image = TImage::New();
+  image->SetRegions(size);
+  itk::OpticsAllocatePinned(image.GetPointer());
+  return image;
+}
+
+/** A dozen drifting round cells of up to 9 rad, with shot noise. Within them the fringes fall to `contrast`. */
+Counts::Pointer
+Record(const itk::Size<3> & size, int cells, double contrast)
+{
+  constexpr std::size_t unlike = 4;
+  const auto            frames = Pinned<Counts>(size);
+  const std::size_t     area = size[0] * size[1];
+  std::minstd_rand      random(cells + 1);
+  const auto            within = [&](double least, double most) {
+    return std::uniform_real_distribution<double>(least, most)(random);
+  };
+  const auto                         width = static_cast<double>(size[0]);
+  const auto                         height = static_cast<double>(size[1]);
+  std::vector<std::array<double, 4>> dish(cells);
+  std::generate(dish.begin(), dish.end(), [&] {
+    return std::array{
+      width * within(0.15, 0.85), height * within(0.15, 0.85), height * within(0.03, 0.06), within(3, 9)
+    };
+  });
+  std::normal_distribution<double> noise;
+  std::uint16_t *                  pixels = frames->GetBufferPointer();
+  for (std::size_t at = 0; at < area * std::min<std::size_t>(size[2], unlike); ++at)
+  {
+    const auto position =
+      PixelAt({ { static_cast<int>(size[0]), static_cast<int>(size[1]), unlike } }, static_cast<int>(at)).position;
+    double phase = 0;
+    for (const auto & [x, y, radius, peak] : dish)
+    {
+      const double away = std::pow(position[0] - x - position[2], 2) + std::pow(position[1] - y, 2);
+      phase += peak * std::pow(std::max(1 - away / (radius * radius), 0.0), 2);
+    }
+    const double fringes = std::cos(phase + 2 * Pi * (0.27 * position[0] - 0.29 * position[1]));
+    const double mean = 2000 + 1500 * (phase > 0.3 ? contrast : 1) * fringes;
+    pixels[at] = static_cast<std::uint16_t>(mean + std::sqrt(mean) * noise(random));
+  }
+  for (std::size_t frame = unlike; frame < size[2]; ++frame)
+  {
+    std::copy_n(pixels + frame % unlike * area, area, pixels + frame * area);
+  }
+  return frames;
+}
+
+/** Off-axis frames to levelled optical path. The time is that from one result to the next, once the stream runs. */
+void
+OpticalPath(const std::string & sides, double contrast)
+{
+  const auto size = test::ParseSize(sides);
+  const auto workflow = itk::HologramWorkflow::New();
+  workflow->SetInput(Record(size, 12, contrast));
+  workflow->SetBackground(Record({ size[0], size[1], 1 }, 0, 1));
+  workflow->OffAxisOn();
+  workflow->SetWavelength(532 * itk::OpticsUnits::nm);
+  workflow->SetQuantity(itk::WorkflowEnums::Quantity::OpticalPath);
+  const auto        results = Pinned<RealImage>({ size[0], size[1], 3 });
+  const std::size_t warm = size[2] / 8;
+  for (const auto sampling : { itk::WorkflowEnums::Sampling::Full, itk::WorkflowEnums::Sampling::Native })
+  {
+    workflow->SetSampling(sampling);
+    workflow->UpdateOutputInformation();
+    std::vector<std::chrono::steady_clock::time_point> ends(size[2]);
+    SeriesSink                                         sink;
+    sink.place[SeriesEngine::Result] = [&](std::size_t frame) {
+      ends[frame] = std::chrono::steady_clock::now();
+      return results->GetBufferPointer() + frame % 3 * size[0] * size[1];
+    };
+    std::vector<double> times(workflow->GetFindings().GetText("backend") == "cpu" ? 1 : 7);
+    std::generate(times.begin(), times.end(), [&] {
+      workflow->Stream(sink);
+      return std::chrono::duration<double, std::milli>(ends.back() - ends[warm]).count() /
+             static_cast<double>(size[2] - 1 - warm);
+    });
+    std::sort(times.begin(), times.end());
+    const auto   findings = workflow->GetFindings();
+    const auto   frames = static_cast<double>(size[2]);
+    const double residues = findings.GetNumber("residues") / frames;
+    Report(Text("optical path, ",
+                sampling,
+                ", ",
+                std::lround(residues),
+                " residues, ",
+                std::lround(findings.GetNumber("solver_iterations") / frames),
+                " iterations"),
+           sides,
+           times[times.size() / 2]);
+    for (const char * stage : { "upload", "compute", "download" })
+    {
+      const std::string key = Text("seconds/", stage);
+      Report(Text("  ", stage),
+             sides,
+             findings.Has(key) ? 1e3 * findings.GetNumber(key) / frames / static_cast<double>(times.size()) : 0);
+    }
+  }
+}
+
+/** Frames of 8 bits to their views, all in one call. */
+void
+Views(const std::string & sides)
+{
+  using Method = itk::HolographyEnums::Method;
+  const auto       size = test::ParseSize(sides);
+  const auto       frames = Pinned<Bytes>(size);
+  std::minstd_rand random; // NOLINT(bugprone-random-generator-seed): every run times the same data
+  std::generate_n(frames->GetBufferPointer(), size[0] * size[1] * size[2], [&] { return random() % 256; });
+  for (const Method method : { Method::Convolution, Method::Direct, Method::AngularSpectrum })
+  {
+    const auto view = itk::HologramViewImageFilter<Bytes>::New();
+    view->SetInput(frames);
+    view->SetMethod(method);
+    view->SetRemoveMean(method == Method::Direct);
+    view->SetWavelength(632.8 * itk::OpticsUnits::nm);
+    view->SetPixelPitch(7.4 * itk::OpticsUnits::um);
+    view->SetDistance(method == Method::Direct ? 336 : 20);
+    const auto run = [&] {
+      frames->Modified();
+      view->Update();
+    };
+    Report(Text("views, ", method), sides, 1e3 * static_cast<double>(size[2]) / test::Median(run, 1, 15), "a second");
+  }
+}
+} // namespace
+
+int
+main(int argc, char * argv[])
+{
+  return test::RunBenchmarks({ argv + 1, argv + argc },
+                             { { "opd", [](const std::string & sides) { OpticalPath(sides, 1); } },
+                               { "noisy", [](const std::string & sides) { OpticalPath(sides, 0.03); } },
+                               { "views", Views } },
+                             "usage: series-benchmark opd|noisy|views WxHxFRAMES...\n");
+}
