@@ -85,7 +85,7 @@ Solver(const std::string & sides)
   Report("solver, one iteration over n log2 n", sides, 1e9 * each / (pixels * std::log2(pixels)), "ps");
 }
 
-/** A bump of 40 rad, with noise of 0.6. */
+/** A bump whose slope is up to half a radian a pixel, with noise of 0.6. */
 RealImage::Pointer
 NoisyBump(const itk::Size<3> & size)
 {
@@ -94,7 +94,9 @@ NoisyBump(const itk::Size<3> & size)
   return Generate<RealImage>(size, [&](std::size_t at) {
     const auto position = PixelAt(lattice, static_cast<int>(at)).position;
     const auto wave = [&](int axis) { return std::sin(Pi * (position[axis] + 0.5) / lattice.size[axis]); };
-    return std::remainder(40 * wave(0) * wave(1) * wave(2) + std::normal_distribution<double>(0, 0.6)(random), 2 * Pi);
+    return std::remainder(lattice.size[0] / (2 * Pi) * wave(0) * wave(1) * wave(2) +
+                            std::normal_distribution<double>(0, 0.6)(random),
+                          2 * Pi);
   });
 }
 

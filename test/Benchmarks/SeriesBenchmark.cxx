@@ -24,7 +24,8 @@ Pinned(const itk::Size<3> & size)
   return image;
 }
 
-/** A dozen drifting round cells of up to 9 rad, with shot noise. Within them the fringes fall to `contrast`. */
+/** A dozen drifting round cells of up to 9 rad in 2048 rows, with shot noise. Within them the fringes fall to
+ * `contrast`. */
 Counts::Pointer
 Record(const itk::Size<3> & size, int cells, double contrast)
 {
@@ -40,7 +41,7 @@ Record(const itk::Size<3> & size, int cells, double contrast)
   std::vector<std::array<double, 4>> dish(cells);
   std::generate(dish.begin(), dish.end(), [&] {
     return std::array{
-      width * within(0.15, 0.85), height * within(0.15, 0.85), height * within(0.03, 0.06), within(3, 9)
+      width * within(0.15, 0.85), height * within(0.15, 0.85), height * within(0.03, 0.06), within(3, 9) * height / 2048
     };
   });
   std::normal_distribution<double> noise;
@@ -78,7 +79,7 @@ OpticalPath(const std::string & sides, double contrast)
   workflow->SetWavelength(532 * itk::OpticsUnits::nm);
   workflow->SetQuantity(itk::WorkflowEnums::Quantity::OpticalPath);
   const auto        results = Pinned<RealImage>({ size[0], size[1], 3 });
-  const std::size_t warm = size[2] / 8;
+  const std::size_t warm = size[2] / 8 + 1;
   for (const auto sampling : { itk::WorkflowEnums::Sampling::Full, itk::WorkflowEnums::Sampling::Native })
   {
     workflow->SetSampling(sampling);
@@ -96,6 +97,10 @@ OpticalPath(const std::string & sides, double contrast)
              static_cast<double>(size[2] - 1 - warm);
     });
     std::sort(times.begin(), times.end());
+    // The first frames find the sideband and the background, so the stages are timed on the rest.
+    workflow->Stream(sink, 0, warm);
+    const auto before = workflow->GetFindings();
+    workflow->Stream(sink, warm);
     const auto   findings = workflow->GetFindings();
     const auto   frames = static_cast<double>(size[2]);
     const double residues = findings.GetNumber("residues") / frames;
@@ -108,12 +113,26 @@ OpticalPath(const std::string & sides, double contrast)
                 " iterations"),
            sides,
            times[times.size() / 2]);
-    for (const char * stage : { "upload", "compute", "download" })
+    for (const char * stage : { "upload",
+                                "stages/OffAxisDemodulationImageFilter",
+                                "stages/MinimumLpNormPhaseUnwrappingImageFilter",
+                                "stages/Levelling",
+                                "download",
+                                "x/load",
+                                "x/blank",
+                                "x/sample",
+                                "x/of",
+                                "x/find",
+                                "x/deliver",
+                                "x/compute",
+                                "stages/PhaseToOpticalPathImageFilter" })
     {
       const std::string key = Text("seconds/", stage);
       Report(Text("  ", stage),
              sides,
-             findings.Has(key) ? 1e3 * findings.GetNumber(key) / frames / static_cast<double>(times.size()) : 0);
+             findings.Has(key)
+               ? 1e3 * (findings.GetNumber(key) - before.GetNumber(key)) / static_cast<double>(size[2] - warm)
+               : 0);
     }
   }
 }

@@ -284,7 +284,7 @@ TEST_P(Cells, ThinOnesAreNotTakenForARoughBackground)
 
 TEST_P(Cells, TheGapsBetweenFlatOnesAreNotTakenForObjects)
 {
-  for (const double cover : { 0.3, 0.55, 0.8 })
+  for (const double cover : { 0.3, 0.75, 0.85 })
   {
     const Dish dish(cover);
     const auto flat = [&](int x, int y, int) { return std::min(8 * dish(x, y), 1 + 0.06 * dish(x, y)); };
@@ -292,7 +292,14 @@ TEST_P(Cells, TheGapsBetweenFlatOnesAreNotTakenForObjects)
     {
       const auto workflow =
         Unwrapping(Record(1, flat, way), GetBackend(), Record(1, [](int, int, int) { return 0; }, way, 5));
-      workflow->Update();
+      if (const std::string error = ErrorOf([&] { workflow->Update(); }); !error.empty())
+      {
+        // Tops as smooth as the gaps could as well be a film with holes.
+        EXPECT_THAT(error, HasSubstr("two flat levels"));
+        EXPECT_GT(cover, 0.5);
+        workflow->SetSideband(MakeVector(-0.23 * Side * way, -0.19 * Side * way));
+        workflow->Update();
+      }
       EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()) / dish.MassIn(*Draw(MakeSize(Side, Side, 1), flat)), 1, 0.03)
         << cover;
     }
@@ -301,7 +308,7 @@ TEST_P(Cells, TheGapsBetweenFlatOnesAreNotTakenForObjects)
 
 TEST_P(Cells, AGridIsNoLayerOfCells)
 {
-  for (const int width : { 6, 10 })
+  for (const int width : { 9, 12 })
   {
     const auto wall = [&](int place) { return 0.5 * std::erfc((std::abs(place % 64 - 32) - width / 2.0) / 2); };
     const auto workflow =

@@ -193,7 +193,8 @@ TEST_P(Streaming, ASimulationFeedsAWorkflowThatFindsItsFocus)
 class Transfers : public WithTestDevice
 {
 protected:
-  /** From the third frame on, each must cost so many transfers of pixels, and no memory and no plan. */
+  /** Once the frames that are read ahead have their buffers, each must cost so many transfers of pixels, and no memory
+   * and no plan. */
   void
   ExpectEachFrame(const std::function<OpticsSeriesFilter::Pointer(int)> & make, int uploads, int downloads, int bytes)
   {
@@ -210,7 +211,7 @@ protected:
       return std::valarray<long>(counts() - before);
     };
     costOf(1);
-    const std::valarray<long> more = costOf(8) - costOf(3);
+    const std::valarray<long> more = costOf(9) - costOf(4);
     EXPECT_THAT(std::vector(std::begin(more), std::end(more)),
                 ::testing::ElementsAre(5 * uploads, 5 * downloads, 5 * bytes * Width * Height, 0, 0, 0));
   }

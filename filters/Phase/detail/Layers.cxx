@@ -70,7 +70,7 @@ Assign(Numbers & numbers, TValue value)
 double
 Dot(const Numbers & a, const Numbers & b)
 {
-  return SumOf(a.size(), [&](std::size_t i) { return a[i] * b[i]; });
+  return SumOf(a.size(), [first = a.data(), second = b.data()](std::size_t i) { return first[i] * second[i]; });
 }
 
 double
@@ -124,7 +124,7 @@ Layers::Place(const Lattice & lattice, const std::vector<Sample> & samples, int 
       }
     }
   }
-  m_OfAll = Equations(m_Terms.size(), m_Basis[0], m_Basis[0]);
+  m_OfAll = NormalMatrix(m_Terms.size(), m_Basis[0]);
   m_Order = order;
 }
 
@@ -184,9 +184,15 @@ Layers::Follow(const Background & earlier, bool isDrift, bool trims) const
     return number < earlier.members.size() ? earlier.members[number] : 0;
   });
   Background start = earlier;
-  trims ? Descend(start, within, { 0.95, 0.9 }) : Fit(start, within);
-  start.residual = earlier.residual;
-  return Settled(start, isDrift);
+  if (trims)
+  {
+    Descend(start, within, { 0.95, 0.9 });
+    start.residual = earlier.residual;
+    return Settled(start, isDrift);
+  }
+  const Matrix normal = NormalMatrix(TermsUpTo(start.order), within);
+  Fit(start, normal, within, Heights(start));
+  return Settled(start, isDrift, {}, &normal);
 }
 
 std::size_t
@@ -226,11 +232,11 @@ Layers::Deviation(const Background & layer, const Numbers & weights) const
   return std::max(std::sqrt(sum / (Sum(weights) + 1e-9)), m_Rounding);
 }
 
-std::vector<Numbers>
-Layers::Equations(std::size_t terms, const Numbers & weights, const Numbers & values) const
+Layers::Matrix
+Layers::NormalMatrix(std::size_t terms, const Numbers & weights) const
 {
-  std::vector<Numbers> rows(terms, Numbers(terms + 1));
-  Numbers              weighted(weights.size());
+  Matrix  rows(terms, Numbers(terms + 1));
+  Numbers weighted(weights.size());
   for (std::size_t j = 0; j < terms; ++j)
   {
     Assign(weighted, [&](std::size_t i) { return weights[i] * m_Basis[j][i]; });
@@ -238,15 +244,19 @@ Layers::Equations(std::size_t terms, const Numbers & weights, const Numbers & va
     {
       rows[j][k] = rows[k][j] = Dot(weighted, m_Basis[k]);
     }
-    rows[j][terms] = Dot(weighted, values);
   }
   return rows;
 }
 
 void
-Layers::Fit(Background & layer, const Numbers & weights, const Numbers & heights) const
+Layers::Fit(Background & layer, Matrix normal, const Numbers & weights, Numbers heights) const
 {
-  const Numbers change = SolveNormalEquations(Equations(TermsUpTo(layer.order), weights, heights));
+  Assign(heights, [&](std::size_t i) { return weights[i] * heights[i]; });
+  for (std::size_t j = 0; j < normal.size(); ++j)
+  {
+    normal[j].back() = Dot(heights, m_Basis[j]);
+  }
+  const Numbers change = SolveNormalEquations(std::move(normal));
   for (std::size_t j = 0; j < change.size(); ++j)
   {
     layer.coefficients[j] += layer.side * change[j];
@@ -256,7 +266,7 @@ Layers::Fit(Background & layer, const Numbers & weights, const Numbers & heights
 void
 Layers::Fit(Background & layer, const Numbers & weights) const
 {
-  Fit(layer, weights, Heights(layer));
+  Fit(layer, NormalMatrix(TermsUpTo(layer.order), weights), weights, Heights(layer));
 }
 
 void
@@ -281,7 +291,7 @@ Layers::Descend(Background & layer, const Numbers & within, const Numbers & shar
     {
       weights[i] = heights[i] >= floor && heights[i] <= ceiling ? within[i] : 0;
     }
-    Fit(layer, weights, heights);
+    Fit(layer, NormalMatrix(TermsUpTo(layer.order), weights), weights, heights);
   }
   layer.residual = Deviation(layer, weights);
 }
@@ -336,7 +346,7 @@ Layers::Rises(const Background & layer) const
 }
 
 Background
-Layers::Settled(Background layer, bool isDrift, const Numbers & shape) const
+Layers::Settled(Background layer, bool isDrift, const Numbers & shape, const Matrix * normal) const
 {
   constexpr int mostRounds = 20;
   Numbers       heights = Heights(layer);
@@ -349,7 +359,7 @@ Layers::Settled(Background layer, bool isDrift, const Numbers & shape) const
     Assign(weights, [&, near = 1 / reach, beside = 1 / (5 * layer.residual)](std::size_t i) {
       return Biweight(heights[i] * near) * Biweight(std::max(heights[i] + rises[i], 0.0) * beside);
     });
-    Fit(layer, weights, heights);
+    Fit(layer, normal ? *normal : NormalMatrix(TermsUpTo(layer.order), weights), weights, heights);
     const Numbers before = std::exchange(heights, Heights(layer));
     Assign(weights, [&, reach](std::size_t i) { return std::abs(heights[i] + reach / 2) < reach / 2 ? 1.0 : 0.0; });
     const double width = std::max(-std::sqrt(Pi / 2) * Dot(weights, heights) / (Sum(weights) + 1e-9), m_Rounding);
@@ -366,7 +376,7 @@ std::pair<double, double>
 Layers::Extrapolation(const Numbers & members, std::size_t terms) const
 {
   const auto & ofAll = m_OfAll;
-  auto         rows = Equations(terms, members, m_Basis[0]);
+  auto         rows = NormalMatrix(terms, members);
   const double share = rows[0][0] / ofAll[0][0];
   double       everywhere = 0;
   double       inMean = 0;

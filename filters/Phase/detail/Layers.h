@@ -12,6 +12,7 @@ class Layers
 {
 public:
   using Numbers = std::vector<double>;
+  using Matrix = std::vector<Numbers>;
 
   /** Takes new samples, for polynomials up to that order. */
   const Layers &
@@ -32,9 +33,10 @@ public:
   std::vector<Background>
   Starts(int order, const Numbers & shape, double side, bool fromLowest) const;
 
-  /** The width of the layer is that of its empty side. */
+  /** The width of the layer is that of its empty side. With the `normal` matrix of weights that are about right, it
+   * makes none of its own. */
   Background
-  Settled(Background layer, bool isDrift, const Numbers & shape = {}) const;
+  Settled(Background layer, bool isDrift, const Numbers & shape = {}, const Matrix * normal = nullptr) const;
 
   std::size_t
   TermCount() const
@@ -60,12 +62,12 @@ private:
   double
   Deviation(const Background & layer, const Numbers & weights) const;
 
-  /** The normal equations for the first terms, with `values` on the right. */
-  std::vector<Numbers>
-  Equations(std::size_t terms, const Numbers & weights, const Numbers & values) const;
+  /** Of the first terms, with room for a right side. */
+  Matrix
+  NormalMatrix(std::size_t terms, const Numbers & weights) const;
 
   void
-  Fit(Background & layer, const Numbers & weights, const Numbers & heights) const;
+  Fit(Background & layer, Matrix normal, const Numbers & weights, Numbers heights) const;
 
   void
   Fit(Background & layer, const Numbers & weights) const;
@@ -97,7 +99,7 @@ private:
   std::vector<int>       m_Numbers;
   std::vector<Powers>    m_Terms;
   std::vector<Numbers>   m_Basis; ///< each term at each sample
-  std::vector<Numbers>   m_OfAll; ///< the normal equations of all samples
+  Matrix                 m_OfAll; ///< the normal matrix of all samples
   Numbers                m_Edges; ///< 1 at the border
   Numbers                m_Radii; ///< squared
   Numbers                m_Values;

@@ -75,13 +75,13 @@ struct Box
 
   template <typename TVisit>
   ITK_OPTICS_POINTWISE void
-  ForEach(const TVisit & visit) const
+  ForEach(const TVisit & visit, int step = 1) const
   {
-    for (int z = first[2]; z < end[2]; ++z)
+    for (int z = first[2]; z < end[2]; z += step)
     {
-      for (int y = first[1]; y < end[1]; ++y)
+      for (int y = first[1]; y < end[1]; y += step)
       {
-        for (int x = first[0]; x < end[0]; ++x)
+        for (int x = first[0]; x < end[0]; x += step)
         {
           visit(Pixel{ (z * size[1] + y) * size[0] + x, { x, y, z } });
         }
@@ -120,9 +120,12 @@ struct MarkResidues
 };
 
 /** Gives each pixel of the round the phase of the mean phasor about it, so that a pair of residues meets and vanishes.
- * A wide mean is taken along the local slope, or steep ground would average to nothing. */
+ * Steep ground would average to nothing, so a wide mean is taken along the local slope where that is far stronger. */
 struct SmoothMarked
 {
+  /** Along each axis. A wider mean leaves pixels out. */
+  static constexpr int MostTerms = 9;
+
   Lattice       lattice;
   const float * phase;
   const float * marks;
@@ -146,25 +149,30 @@ struct SmoothMarked
   MeanAbout(const Pixel & pixel) const
   {
     const Box            box(lattice, pixel, radius, radius);
+    const int            step = (2 * radius - 1) / (MostTerms - 1) + 1;
     std::array<float, 3> slope{};
     for (int axis = 0, stride = 1; radius > 1 && axis < 3; stride *= lattice.size[axis++])
     {
       Box     edges = box;
       Complex sum{};
       --edges.end[axis];
-      edges.ForEach([&](const Pixel & near) { sum = sum + Phasor(phase[near.at + stride] - phase[near.at]); });
+      edges.ForEach([&](const Pixel & near) { sum = sum + Phasor(phase[near.at + stride] - phase[near.at]); }, step);
       slope[axis] = TurnsOf(sum);
     }
-    Complex sum{};
-    box.ForEach([&](const Pixel & near) {
-      float rise = 0;
-      for (int axis = 0; axis < 3; ++axis)
-      {
-        rise += slope[axis] * static_cast<float>(near.position[axis] - pixel.position[axis]);
-      }
-      sum = sum + Phasor(phase[near.at] - rise);
-    });
-    return TurnsOf(sum);
+    Complex level{};
+    Complex sloping{};
+    box.ForEach(
+      [&](const Pixel & near) {
+        float rise = 0;
+        for (int axis = 0; axis < 3; ++axis)
+        {
+          rise += slope[axis] * static_cast<float>(near.position[axis] - pixel.position[axis]);
+        }
+        level = level + Phasor(phase[near.at]);
+        sloping = radius > 1 ? sloping + Phasor(phase[near.at] - rise) : sloping;
+      },
+      step);
+    return TurnsOf(Intensity(sloping) > 4 * Intensity(level) ? sloping : level);
   }
 };
 

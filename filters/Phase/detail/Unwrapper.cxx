@@ -34,7 +34,7 @@ constexpr unsigned int RestingIterations = 8;
 
 /** The rounds of smoothing about residues: the radius of the mean, and the margin of the pixels that get it. */
 constexpr std::array<std::pair<int, int>, 11> SmoothingRounds{
-  { { 1, 0 }, { 2, 0 }, { 2, 1 }, { 3, 1 }, { 3, 2 }, { 4, 2 }, { 5, 3 }, { 6, 4 }, { 8, 5 }, { 10, 6 }, { 2, 1 } }
+  { { 1, 0 }, { 2, 0 }, { 3, 1 }, { 4, 2 }, { 6, 3 }, { 8, 5 }, { 12, 7 }, { 16, 10 }, { 8, 5 }, { 4, 2 }, { 2, 1 } }
 };
 
 /** Beyond so many terms of means to a pixel, and a few more for a small image, the solver is the cheaper. */
@@ -218,7 +218,7 @@ private:
     for (const auto & [radius, margin] : SmoothingRounds)
     {
       const double left = counts.emplace_back(Reduce(MapResidues{ {}, smooth, m_Cycles })[0]);
-      budget -= left * std::pow((2 * radius + 1) * (2 * margin + 2), m_Lattice.Axes());
+      budget -= left * std::pow(std::min(2 * radius + 1, SmoothMarked::MostTerms) * (2 * margin + 2), m_Lattice.Axes());
       if (left == 0 || budget < 0 || (counts.size() > 3 && left > 0.6 * counts[counts.size() - 4]))
       {
         return left == 0 ? smooth : nullptr;
@@ -279,7 +279,7 @@ private:
       }
     }
     m_Findings.jumps = static_cast<std::size_t>(judged[Assess::JumpCount]);
-    m_Findings.converged = judged[Assess::JumpCount] <= 4 * fewest;
+    m_Findings.converged = judged[Assess::JumpCount] <= 8 * fewest;
     return m_Findings.converged;
   }
 

@@ -140,11 +140,13 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
     return found;
   }
 
-  // In a crowded dish the layer may be the tops of the cells, and what stands out of it the gaps. A grid has such
-  // outlines too, but is no smoother than its background.
-  constexpr double clear = 0.05;
-  const double     roundness = found.side * Roundness(light, lattice);
-  const bool       isHollow = roundness < -clear;
+  // In a crowded dish the layer may be the tops of the cells, and what stands out of it the gaps. A grid or crossing
+  // fibres have hollow outlines too, though less so, but they stand clear of a smooth background that is most of the
+  // frame.
+  const bool   isFaint = found.above > 0.05 && found.cover < found.above / 2;
+  const double clear = isFaint ? 0.02 : 0.05; // noise takes from the roundness
+  const double roundness = found.side * Roundness(light, lattice);
+  const bool   isHollow = roundness < -clear;
   if (!isHollow && (found.isSure || roundness < clear))
   {
     return found;
@@ -154,13 +156,15 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
   model.mostOrder = std::max(found.order, model.leastOrder); // the tops follow the background
   const Background other = FindBackground(layers, model);
   const bool       isApart = other.isLayer && other.share + found.share < 1.2;
-  if (isApart && (isHollow ? found : other).residual > 1.3 * (isHollow ? other : found).residual)
+  const double roughness = isHollow ? found.residual / other.residual : other.residual / found.residual; // of the tops
+  if (isApart && roughness > 1.3)
   {
     found = isHollow ? other : found;
     found.isSure = found.isSure || std::exchange(found.isAmbiguous, false);
     subtract(found);
   }
-  else if (isHollow && found.share < 0.6)
+  else if (isHollow && (isApart ? roundness < -0.35 || roughness > 1 || found.share < 2 * other.share
+                                : found.share < 0.5 || isFaint))
   {
     found.isAmbiguous = found.isAmbiguous || (isApart && other.isSure);
     found.isSure = false;
@@ -211,7 +215,8 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   const DeviceReal * levelled = searches ? m_Levelled.GetPointer() : Fitted(phase, mask, background);
   if (searches)
   {
-    m_Engine.Timed("compute", [&] { background = Search(phase, light, lattice); });
+    m_Engine.Timed("compute",
+                   [&] { m_Engine.Timed("stages/Levelling", [&] { background = Search(phase, light, lattice); }); });
   }
   RequireSure(background);
   m_Earlier = background.isSure ? background : m_Earlier;
