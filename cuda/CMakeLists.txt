@@ -15,7 +15,7 @@ add_library(
   Core/Fft/CufftLines.cxx
   Core/Fft/CufftPlan.cxx
   Core/Diagnostics.cxx
-  Core/Staging.cxx
+  Core/Staging.cu
   Holography/CudaHolographyKernels.cu
   Holography/CufftLineTransform.cu
   Holography/FusedLineTransform.cu

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Core/CudaQueue.h"
 
-#include "Core/Staging.h"
-
 namespace itk::optics::cuda
 {
 CudaQueue::CudaQueue(int ordinal)
@@ -47,6 +45,12 @@ CudaQueue::Upload(const Plane & host, const Plane & device)
 void
 CudaQueue::Download(const Plane & device, const Plane & host)
 {
+  const DeviceScope scope(m_Ordinal);
+  if (device.stride == device.width && host.stride == host.width &&
+      m_Mailbox.Fetch(host.data, device.data, device.DenseBytes(), m_Stream))
+  {
+    return;
+  }
   Enqueue(device, host, cudaMemcpyDeviceToHost);
   Finish();
 }

@@ -3,6 +3,7 @@
 #define itkOpticsCudaQueue_h
 
 #include "Core/CudaContext.h"
+#include "Core/Staging.h"
 #include "Core/detail/Device.h"
 
 namespace itk::optics::cuda
@@ -56,6 +57,7 @@ private:
 
   int          m_Ordinal;
   cudaStream_t m_Stream{};
+  Mailbox      m_Mailbox;
 };
 } // namespace itk::optics::cuda
 

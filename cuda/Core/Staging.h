@@ -13,6 +13,25 @@ namespace itk::optics::cuda
  * the memory is small or pinned, or if another thread has the staging buffers. */
 bool
 CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream);
+
+/** Pinned memory through which a kernel brings sums and samples to the host. As a copy they would wait for any image
+ * that another stream is downloading. */
+class Mailbox
+{
+public:
+  Mailbox() = default;
+  Mailbox(const Mailbox &) = delete;
+  Mailbox &
+  operator=(const Mailbox &) = delete;
+  ~Mailbox();
+
+  /** Waits for the stream. Returns false, having done nothing, unless the bytes are few and whole words. */
+  bool
+  Fetch(void * to, const void * from, std::size_t bytes, cudaStream_t stream);
+
+private:
+  void * m_Memory{};
+};
 } // namespace itk::optics::cuda
 
 #endif

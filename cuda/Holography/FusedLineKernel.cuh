@@ -138,7 +138,7 @@ struct FusedLines
           pixel = convert(values[i]);
         });
     };
-    if (pass.target.type != PixelType::UInt8)
+    if (VColumns || pass.target.type != PixelType::UInt8)
     {
       store([](const Complex & value) { return value; });
     }

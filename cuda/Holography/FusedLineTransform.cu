@@ -22,6 +22,7 @@ struct Variant
   int         clusterSize;
   Kernel      plain;
   Kernel      angular;
+  int         twiddleCount;
   Complex (*twiddleAt)(int);
 };
 
@@ -38,6 +39,7 @@ VariantOf()
            Lines::ClusterSize,
            FusedLineKernel<Lines, false>,
            FusedLineKernel<Lines, VColumns>,
+           TFft::TwiddleCount,
            TFft::TwiddleAt };
 }
 
@@ -62,14 +64,21 @@ constexpr Variant variants[] = {
   Rows<256, 16, 4, 8>,    Columns<256, 16, 4, 8>,
   Rows<512, 16, 2, 8>,    Columns<512, 16, 4, 4>,
   Rows<1024, 16, 2, 8>,   Columns<1024, 16, 4, 4>,
-  Rows<2048, 16, 1, 8>,   Columns<2048, 16, 4, 2>,  Columns<2048, 16, 2, 2>,
-  Rows<4096, 16, 1, 4>,   Columns<4096, 16, 4, 1>,  Columns<4096, 16, 2, 2>,  Columns<4096, 16, 1, 2>,
+  Rows<2048, 16, 1, 6>,   Columns<2048, 16, 4, 2>,  Columns<2048, 16, 2, 2>,
+  Rows<4096, 16, 1, 3>,   Columns<4096, 16, 4, 1>,  Columns<4096, 16, 2, 2>,  Columns<4096, 16, 1, 2>,
   Rows<8192, 32, 1, 2>,   Columns<8192, 32, 2, 1>,  Columns<8192, 32, 1, 1>,
   Rows<16384, 32, 1, 1>,  Columns<16384, 32, 1, 1>,
-  MixedRows<16, 9, 17, 160, 1, 6>,      // 2448
-  MixedRows<16, 18, 19, 352, 1, 2>,     // 5472
-  MixedColumns<15, 10, 20, 200, 4, 1>,  // 3000
-  MixedColumns<16, 12, 19, 256, 4, 1>,  // 3648
+  MixedRows<16, 8, 10, 160, 1, 6>,                                           // 1280
+  MixedRows<12, 12, 10, 160, 1, 6>,                                          // 1440
+  MixedRows<16, 8, 15, 128, 1, 8>,                                           // 1920
+  MixedRows<16, 17, 9, 160, 1, 6>,                                           // 2448
+  MixedRows<16, 12, 16, 256, 1, 4>,                                          // 3072
+  MixedRows<18, 19, 16, 352, 1, 3>,                                          // 5472
+  MixedColumns<12, 9, 10, 120, 4, 2>,                                        // 1080
+  MixedColumns<12, 10, 10, 120, 4, 2>,                                       // 1200
+  MixedColumns<16, 6, 16, 96, 4, 3>,                                         // 1536
+  MixedColumns<15, 20, 10, 200, 4, 1>, MixedColumns<15, 20, 10, 200, 2, 2>,  // 3000
+  MixedColumns<16, 12, 19, 256, 4, 1>, MixedColumns<16, 12, 19, 256, 2, 2>,  // 3648
 };
 // clang-format on
 
@@ -78,7 +87,7 @@ constexpr auto twiddleStarts = [] {
   std::array<int, std::size(variants) + 1> starts{};
   for (std::size_t i = 0; i < std::size(variants); ++i)
   {
-    starts[i + 1] = starts[i] + variants[i].length;
+    starts[i + 1] = starts[i] + variants[i].twiddleCount;
   }
   return starts;
 }();
@@ -157,7 +166,7 @@ InitializeFused(Context & context)
   std::vector<Complex> table;
   for (const Variant & variant : variants)
   {
-    for (int entry = 0; entry < variant.length; ++entry)
+    for (int entry = 0; entry < variant.twiddleCount; ++entry)
     {
       table.push_back(variant.twiddleAt(entry));
     }

@@ -73,8 +73,8 @@ private:
     const double propagations = Propagates() ? planes + twins + (m_Settings.HasAutofocusRange() ? 45 : 0) : 0;
     const double shrinking = m_Settings.GetSampling() == WorkflowEnums::Sampling::Native ? 0.15 : 1;
     const double later = 10 * propagations * std::pow(1 + 2 * m_Settings.GetPadding(), 2) +
-                         (IsUnwrapped(m_Settings.GetQuantity()) ? 10 * planes : 0);
-    return ((m_Holograms.IsOffAxis() ? 8 : 2) + shrinking * later) * NanosecondEach();
+                         (IsUnwrapped(m_Settings.GetQuantity()) ? 20 * planes : 0);
+    return ((m_Holograms.IsOffAxis() ? 16 : 2) + shrinking * later) * NanosecondEach();
   }
 
   /** By default, the curvature of an off-axis microscope without a reference hologram. */
@@ -98,6 +98,20 @@ private:
     return m_Settings.GetOffAxis() && !m_Settings.HasSideband() ? Flattening::Tilt : Flattening::Off;
   }
 
+  void
+  BeginNextFrame()
+  try
+  {
+    if (m_SlicesPerFrame == 1 && WillCompute(m_Frame + 1) && !data.device->SharesHostMemory())
+    {
+      WithContext("", [&] { m_Holograms.Get(m_Frame + 1); });
+    }
+  }
+  catch (const Error &)
+  {
+    return; // it fails again in its turn, under its own number
+  }
+
   /** An unwrapped phase is levelled in place of that. */
   Levelling
   ChooseLevelling()
@@ -118,6 +132,7 @@ private:
                                           (source > 0 ? 1 - distance / source : 1));
     }
     levelling.beam = hasReference ? m_Holograms.ReferenceField() : nullptr;
+    levelling.meanwhile = [this] { BeginNextFrame(); };
     if (m_Settings.HasBackgroundOrder() && m_Flattening == Flattening::Off)
     {
       levelling.model.leastOrder = levelling.model.mostOrder = static_cast<int>(m_Settings.GetBackgroundOrder());
@@ -317,6 +332,7 @@ private:
   Compute(std::size_t result) override
   {
     const std::size_t frame = result / m_SlicesPerFrame;
+    m_Frame = frame;
     m_Unwrapping.Begin(result);
     try
     {
@@ -414,6 +430,7 @@ private:
   QuantityStage            m_Quantity{ *this };
   Flattening               m_Flattening{};
   std::size_t              m_SlicesPerFrame{ 1 };
+  std::size_t              m_Frame{};
 
   std::map<std::size_t, std::string>            m_BadFrames; ///< with the cause
   std::pair<std::optional<std::size_t>, double> m_Focus;     ///< a frame, and its distance

@@ -117,15 +117,7 @@ OpticalPath(const std::string & sides, double contrast)
                                 "stages/OffAxisDemodulationImageFilter",
                                 "stages/MinimumLpNormPhaseUnwrappingImageFilter",
                                 "stages/Levelling",
-                                "download",
-                                "x/load",
-                                "x/blank",
-                                "x/sample",
-                                "x/of",
-                                "x/find",
-                                "x/deliver",
-                                "x/compute",
-                                "stages/PhaseToOpticalPathImageFilter" })
+                                "download" })
     {
       const std::string key = Text("seconds/", stage);
       Report(Text("  ", stage),

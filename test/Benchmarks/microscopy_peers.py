@@ -64,8 +64,37 @@ def offaxis(path: Path) -> Iterator[tuple[str, float]]:
         )
 
 
+def opd(path: Path) -> Iterator[tuple[str, float]]:
+    """A frame to unwrapped phase at its own size, given the sideband and the reference's field, and less a plane."""
+    import qpretrieve
+    from skimage.restoration import unwrap_phase
+
+    frame = np.asarray(np.load(path, mmap_mode="r")[0], np.float32)
+    padding = int(frame.shape[0] != frame.shape[1])
+    y, x = (np.linspace(-1, 1, side, dtype=np.float32) for side in frame.shape)
+
+    for interface in qpretrieve.fourier.get_available_interfaces():
+        load = partial(qpretrieve.OffAxisHologram, frame, interface, padding=padding, dtype_conversion=np.float32)
+        first = load()
+        reference = np.ones_like(first.run_pipeline()[0])
+
+        def step(
+            load: partial = load, first: qpretrieve.OffAxisHologram = first, known: np.ndarray = reference
+        ) -> object:
+            field = load().run_pipeline(sideband_freq=first.pipeline_kws["sideband_freq"])[0]
+            phase = unwrap_phase(np.angle(field * known))
+            return (
+                phase
+                - phase.mean()
+                - 3 * x * (phase @ x).mean() / x.size
+                - 3 * y[:, None] * (y @ phase).mean() / y.size
+            )
+
+        yield f"qpretrieve and scikit-image, {interface.__name__}", median_ms(step, 3)
+
+
 def main() -> None:
-    peers = {"cell": cell, "offaxis": offaxis}
+    peers = {"cell": cell, "offaxis": offaxis, "opd": opd}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("work", choices=peers)
     parser.add_argument("files", nargs="+", type=Path)

@@ -9,7 +9,8 @@ namespace
 using GpuAgreement = WithGpu;
 
 /** Those that have a kernel of their own, for rows or for columns. */
-constexpr std::array<SizeValueType, 11> FusedLengths{ 256, 512, 1024, 2048, 4096, 8192, 16384, 2448, 3000, 3648, 5472 };
+constexpr std::array<SizeValueType, 18> FusedLengths{ 256,  512,  1024, 2048, 4096, 8192, 16384, 1080, 1200,
+                                                      1280, 1440, 1536, 1920, 2448, 3000, 3072,  3648, 5472 };
 
 void
 ExpectAgreement(Size<2> size, const std::function<void(Propagation &)> & configure = {})
@@ -75,6 +76,21 @@ TEST_F(GpuAgreement, OtherSizes)
     filter.BandLimitOn();
     filter.SetPadding(filter.GetDistance() < 0 ? 0.3 : 0);
   });
+}
+
+TEST_F(GpuAgreement, TheAngularSpectrumKeepsItsPhaseOverMetresAndAtTheEvanescentEdge)
+{
+  for (const Size<2> size : { Size<2>{ 24, 8192 }, { 301, 200 } })
+  {
+    ExpectAgreement(size, [](Propagation & filter) { filter.SetDistance(filter.GetDistance() < 0 ? -900 : 3000); });
+    ExpectAgreement(size, [](Propagation & filter) {
+      if (filter.GetMethod() == Method::AngularSpectrum)
+      {
+        filter.SetPixelPitch(Wavelength / 2.7);
+        filter.SetDistance(filter.GetDistance() * 1e-5);
+      }
+    });
+  }
 }
 
 TEST_F(GpuAgreement, LargeImages)

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Core/detail/FftwLine.h"
+#include "Core/detail/SeriesEngine.h"
 #include "Support/Devices.h"
 #include "Workflows/Recordings.h"
 #include "itkHologramSimulation.h"
+#include "itkOffAxisDemodulationImageFilter.h"
 #include "itkQuadratureWorkflow.h"
 #include "itkRegionOfInterestImageFilter.h"
 #include "itkStreamingImageFilter.h"
@@ -245,6 +247,48 @@ TEST_F(Transfers, SoDoAnInLineFrameAndEachSliceOfItsStack)
       return workflow;
     };
     ExpectEachFrame(make, 1, slices, 2 + 4 * slices);
+  }
+}
+
+TEST_F(Transfers, AutoFinishesOnTheCpuWheneverTheGpuRunsOutOfMemory)
+{
+  const auto run = [](Backend backend) {
+    auto workflow = ToOpticalPath(OffAxisFrames(5), backend);
+    workflow->Update();
+    return workflow;
+  };
+  const auto expected = SlicesOf(*run(Backend::CUDA)->GetOutput());
+  const int  needed = m_Device->allocations;
+  for (int granted = 0; granted < needed; ++granted)
+  {
+    m_Device->failsAt = m_Device->allocations + granted;
+    const auto workflow = run(Backend::Auto);
+    EXPECT_TRUE(SlicesOf(*workflow->GetOutput()) == expected) << granted;
+    EXPECT_EQ(workflow->GetFindings().GetText("backend"), "cpu") << granted;
+    EXPECT_THAT(workflow->GetWarnings(), ::testing::ElementsAre(HasSubstr("so the CPU does the work")));
+  }
+  m_Device->failsAt = m_Device->allocations;
+  EXPECT_THAT(ErrorOf([&] { run(Backend::CUDA); }), HasSubstr("memory"));
+
+  const auto filter = OffAxisDemodulationImageFilter<Counts>::New();
+  filter->SetInput(OffAxisFrames(1));
+  filter->SetBackend(Backend::Auto);
+  filter->Update();
+  EXPECT_EQ(filter->GetBackendUsed(), Backend::CPU);
+}
+
+TEST_F(Transfers, AProcessThatEndsWithItsJobOpensTheGpuOnlyForALongOne)
+{
+  for (const bool isLong : { false, true })
+  {
+    const auto workflow = ToOpticalPath(OffAxisFrames(2), Backend::Auto);
+    workflow->SetPixelPitch(1e-3);
+    std::vector<double> distances(isLong ? 100000 : 2);
+    std::generate(distances.begin(), distances.end(), [next = 0.0]() mutable { return next += 1e-7; });
+    workflow->SetStackDistances(distances);
+    workflow->GetEngine().runsOnce = true;
+    workflow->UpdateOutputInformation();
+    EXPECT_EQ(workflow->GetFindings().GetText("backend"), isLong ? "cuda" : "cpu");
   }
 }
 

@@ -119,7 +119,9 @@ struct BlockFft
   };
   using Out = In;
 
-  /** An entry of the table that the transforms take, which is as long as they are: exp(-2 pi i k / M), for k < M / 2,
+  static constexpr int TwiddleCount = VLength;
+
+  /** Of the table that the transforms take: exp(-2 pi i k / M), for k < M / 2,
    * is entry M / 2 + k. */
   static Complex
   TwiddleAt(int entry)

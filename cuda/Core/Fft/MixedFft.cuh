@@ -44,43 +44,55 @@ struct MixedFft
   static constexpr int Count = std::max({ In::Count, Middle::Count, Out::Count });
   static constexpr int SharedValues = Length + Length / std::min(VFirst, VThird);
 
-  /** An entry of the table that the transforms take, which is as long as they are. */
+  /** The table has a part for the second and for the third stage, forth and back. Each part has a row for w, w^2, w^4,
+   * w^8 and w^16, along which neighbouring threads read. */
+  static constexpr int                Powers = 5;
+  static constexpr std::array<int, 4> RowLengths{ VFirst, VFirst * VSecond, VThird, VThird * VSecond };
+  static constexpr int                TwiddleCount = Powers * (VFirst + VThird) * (1 + VSecond);
+
   static Complex
-  TwiddleAt(int k)
+  TwiddleAt(int entry)
   {
-    return ToComplex(WideComplex{ std::cos(2 * Pi * k / Length), -std::sin(2 * Pi * k / Length) });
+    std::size_t part = 0;
+    for (; entry >= Powers * RowLengths[part]; ++part)
+    {
+      entry -= Powers * RowLengths[part];
+    }
+    const int    row = RowLengths[part];
+    const double angle = 2 * Pi * (entry % row << entry / row) / (part % 2 == 0 ? row * VSecond : Length);
+    return ToComplex(WideComplex{ std::cos(angle), -std::sin(angle) });
   }
 
   /** From the layout In to Out. All threads of the block must call it together. */
   __device__ __forceinline__ static void
-  Forward(Complex (&values)[Count], int thread, Complex * shared, const Complex * roots)
+  Forward(Complex (&values)[Count], int thread, Complex * shared, const Complex * twiddles)
   {
-    Run<In, Out>(values, thread, shared, roots);
+    Run<In, Out>(values, thread, shared, twiddles);
   }
 
   /** The same transform from Out to In, after Forward. */
   __device__ __forceinline__ static void
-  ForwardAgain(Complex (&values)[Count], int thread, Complex * shared, const Complex * roots)
+  ForwardAgain(Complex (&values)[Count], int thread, Complex * shared, const Complex * twiddles)
   {
-    Run<Out, In, true>(values, thread, shared, roots);
+    Run<Out, In, true>(values, thread, shared, twiddles + Powers * VFirst * (1 + VSecond));
   }
 
 private:
   template <typename TFirst, typename TLast, bool VSharedInUse = false>
   __device__ __forceinline__ static void
-  Run(Complex (&values)[Count], int thread, Complex * shared, const Complex * roots)
+  Run(Complex (&values)[Count], int thread, Complex * shared, const Complex * twiddles)
   {
-    Transform<TFirst, 1>(values, thread, roots);
+    Transform<TFirst, 1>(values, thread, twiddles);
     Trade<TFirst, Middle, 1, VSharedInUse>(values, thread, shared);
-    Transform<Middle, TFirst::Radix>(values, thread, roots);
+    Transform<Middle, TFirst::Radix>(values, thread, twiddles);
     Trade<Middle, TLast, TFirst::Radix, true>(values, thread, shared);
-    Transform<TLast, TFirst::Radix * VSecond>(values, thread, roots);
+    Transform<TLast, TFirst::Radix * VSecond>(values, thread, twiddles + Powers * TFirst::Radix);
   }
 
   /** VDone is the length of the transforms that earlier stages have finished. */
   template <typename TStage, int VDone>
   __device__ __forceinline__ static void
-  Transform(Complex (&values)[Count], unsigned thread, const Complex * roots)
+  Transform(Complex (&values)[Count], unsigned thread, const Complex * twiddles)
   {
     constexpr int radix = TStage::Radix;
 #pragma unroll
@@ -91,8 +103,7 @@ private:
         auto & own = reinterpret_cast<Complex(&)[radix]>(values[round * radix]);
         if constexpr (VDone > 1)
         {
-          const unsigned step = (thread + round * VThreads) % VDone * (Length / VDone / radix);
-          small_dft::Twiddle(own, [&](int power) { return roots + power * step; });
+          small_dft::Twiddle(own, twiddles + (thread + round * VThreads) % VDone, VDone);
         }
         small_dft::Dft(own);
       }

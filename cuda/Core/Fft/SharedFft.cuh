@@ -94,7 +94,7 @@ struct SharedFft
     ForEachButterfly(first, [&](auto & values, int j) {
       ForEachValue(values, [&](int q, Complex & value) { value = read(j + q * first.stride); });
       small_dft::Dft(values);
-      Twiddle(values, plan.twiddles + j, first.stride);
+      small_dft::Twiddle(values, plan.twiddles + j, first.stride);
       Store(values, plan.Slot(j), first.slotStride);
     });
     __syncthreads();
@@ -132,7 +132,7 @@ struct SharedFft
     const FftStage & first = plan.stages[0];
     ForEachButterfly(first, [&](auto & values, int j) {
       Load(values, plan.Slot(j), first.slotStride);
-      Twiddle(values, plan.twiddles + j, first.stride);
+      small_dft::Twiddle(values, plan.twiddles + j, first.stride);
       small_dft::Dft(values);
       ForEachValue(values, [&](int q, Complex & value) { write(j + q * first.stride, Swapped(value)); });
     });
@@ -150,14 +150,6 @@ struct SharedFft
   }
 
 private:
-  /** The table has rows of `stride` values for w, w^2, w^4 and so on. */
-  template <int VRadix>
-  static __device__ __forceinline__ void
-  Twiddle(Complex (&values)[VRadix], const Complex * table, int stride)
-  {
-    small_dft::Twiddle(values, [&](int power) { return table + (31 - __clz(power)) * stride; });
-  }
-
   template <int VRadix>
   __device__ __forceinline__ void
   Load(Complex (&values)[VRadix], int slot, int stride) const
@@ -205,12 +197,12 @@ private:
       Load(values, slot, stage.slotStride);
       if constexpr (VInverse)
       {
-        Twiddle(values, twiddles, stage.stride);
+        small_dft::Twiddle(values, twiddles, stage.stride);
       }
       small_dft::Dft(values);
       if constexpr (!VInverse)
       {
-        Twiddle(values, twiddles, stage.stride);
+        small_dft::Twiddle(values, twiddles, stage.stride);
       }
       Store(values, slot, stage.slotStride);
     });

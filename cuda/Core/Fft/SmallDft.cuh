@@ -148,19 +148,21 @@ Dft(Complex (&values)[VRadix])
   }
 }
 
-/** Multiplies value q by w^q. powerAt(q) is where that lies in memory, for q = 1, 2, 4 and so on. */
-template <int VRadix, typename TPowerAt>
+/** Multiplies value q by w^q. The table has w, w^2, w^4 and so on. */
+template <int VRadix>
 __device__ __forceinline__ void
-Twiddle(Complex (&values)[VRadix], const TPowerAt & powerAt)
+Twiddle(Complex (&values)[VRadix], const Complex * table, int stride)
 {
   Complex powers[VRadix];
   int     whole = 1;
+
 #pragma unroll
   for (int q = 1; q < VRadix; ++q)
   {
     if ((q & (q - 1)) == 0)
     {
-      const float2 power = __ldg(reinterpret_cast<const float2 *>(powerAt(q)));
+      const float2 power = __ldg(reinterpret_cast<const float2 *>(table));
+      table += stride;
       powers[q] = { power.x, power.y };
 
       whole = q;

@@ -6,7 +6,7 @@ namespace itk::optics
 namespace
 {
 /** What a process takes to open and close a GPU, and to load its kernels. */
-constexpr double SecondsToOpenGpu = 0.7;
+constexpr double SecondsToOpenGpu = 0.45;
 } // namespace
 
 double

@@ -363,7 +363,7 @@ Layers::Settled(Background layer, bool isDrift, const Numbers & shape, const Mat
     const Numbers before = std::exchange(heights, Heights(layer));
     Assign(weights, [&, reach](std::size_t i) { return std::abs(heights[i] + reach / 2) < reach / 2 ? 1.0 : 0.0; });
     const double width = std::max(-std::sqrt(Pi / 2) * Dot(weights, heights) / (Sum(weights) + 1e-9), m_Rounding);
-    const double still = 0.01 * width;
+    const double still = (normal ? 0.04 : 0.01) * width; // from frame to frame, noise alone changes it by a few percent
     moves = std::abs(width - std::exchange(layer.residual, width)) > still ||
             SumOf(heights.size(),
                   [&, still](std::size_t i) { return std::abs(heights[i] - before[i]) > 2 * still ? 1.0 : 0.0; }) > 0;

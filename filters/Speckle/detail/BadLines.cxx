@@ -44,27 +44,33 @@ GainInBand(const Profile * band, int width, int place)
 /** Up to three lines side by side are bad if they depart alike all along, while their neighbours do not follow them as
  * they would a line in the scene. */
 std::vector<double>
-LineGains(const std::vector<Profile> & profiles)
+LineGains(const Host & host, const std::vector<Profile> & profiles)
 {
   const auto          lines = static_cast<int>(profiles.size());
   std::vector<double> gains(lines, 1);
-  for (int width = 3; width > 0; --width)
+  for (int width = 3; lines > 8 && width > 0; --width)
   {
-    for (int first = 0; lines > 8 && first + width <= lines; ++first)
-    {
+    std::vector<std::vector<double>> bands(lines - width + 1);
+    host.parallelFor(lines - width + 1, [&](int first, int) {
       // At the border, the lines on one side stand in for those on the other.
-      std::vector<Profile> around;
+      std::array<Profile, 7> around{};
       for (int line = first - 2; line < first + width + 2; ++line)
       {
-        around.push_back(profiles[line >= 0 && line < lines ? line : 2 * first + width - 1 - line]);
+        around[line - first + 2] = profiles[line >= 0 && line < lines ? line : 2 * first + width - 1 - line];
       }
-      std::vector<double> band(width);
-      std::generate(
-        band.begin(), band.end(), [&, place = 0]() mutable { return GainInBand(&around[2], width, place++); });
+      std::vector<double> & band = bands[first];
+      for (int place = 0; place < width && (place == 0 || band.front() != 1); ++place)
+      {
+        band.push_back(GainInBand(&around[2], width, place));
+      }
+    });
+    for (std::size_t first = 0; first < bands.size(); ++first)
+    {
       // A line in the scene has flanks.
-      const double middle = std::abs(band[width / 2] - 1);
-      const double outer = std::min(std::abs(band.front() - 1), std::abs(band.back() - 1));
-      std::copy_n(band.begin(), outer > 0.6 * middle ? width : 0, gains.begin() + first);
+      const std::vector<double> & band = bands[first];
+      const double                middle = std::abs(band[band.size() / 2] - 1);
+      const double                outer = std::min(std::abs(band.front() - 1), std::abs(band.back() - 1));
+      std::copy_n(band.begin(), outer > 0.6 * middle ? width : 0, &gains[first]);
     }
   }
   return gains;
@@ -92,6 +98,10 @@ StepBefore(const Profile * after, double lit)
   double doubt = std::max(4 * Quantile(steps, 0.8), 0.002 * level);
   for (const int line : { -2, -1, 1, 2 })
   {
+    if (std::abs(step) <= doubt)
+    {
+      return 1;
+    }
     doubt = std::max(doubt, 4 * std::abs(Median(stepsAt(line)) + (std::abs(line) == 1 ? step / 2 : 0)));
   }
   return level > lit && std::abs(step) > doubt && std::abs(step) < 0.2 * level ? 1 + step / level : 1;
@@ -146,19 +156,18 @@ FactorsAlong(const std::vector<double> & ratios, double gain)
 } // namespace
 
 BadLines
-BadLines::Find(const LongExposure & mean, int axis)
+BadLines::Find(const Host & host, const LongExposure & mean, int axis)
 {
   const int            lines = mean.size[axis];
   const int            places = std::min(96, mean.size[1 - axis]);
   std::vector<Profile> profiles(lines);
-  for (int line = 0; line < lines; ++line)
-  {
+  host.parallelFor(lines, [&](int line, int) {
     for (int i = 0; i < places; ++i)
     {
       profiles[line][i % Combs] += mean.OnLine(axis, line, i * mean.size[1 - axis] / places);
     }
-  }
-  BadLines bad{ LineGains(profiles) };
+  });
+  BadLines bad{ LineGains(host, profiles) };
   for (int line = 0; line < lines; ++line)
   {
     if (bad.gains[line] != 1)
@@ -172,12 +181,10 @@ BadLines::Find(const LongExposure & mean, int axis)
   mean.ForSomePixels([&](int x, int y) { levels.push_back(mean.At(x, y)); });
   const double        lit = 0.25 * Quantile(levels, 0.999) * places / Combs;
   std::vector<double> amplifiers(lines, 1);
-  for (int line = 1; line < lines; ++line)
-  {
-    const double step = line >= 4 && line + 4 <= lines ? StepBefore(&profiles[line], lit) : 1;
-    amplifiers[line] = amplifiers[line - 1] * step;
-    bad.count += step != 1 ? 1 : 0;
-  }
+  host.parallelFor(std::max(lines - 7, 0),
+                   [&](int item, int) { amplifiers[item + 4] = StepBefore(&profiles[item + 4], lit); });
+  bad.count += lines - std::count(amplifiers.begin(), amplifiers.end(), 1.0);
+  std::partial_sum(amplifiers.begin(), amplifiers.end(), amplifiers.begin(), std::multiplies<>());
   const double usual = std::accumulate(amplifiers.begin(), amplifiers.end(), 0.0) / lines;
   std::transform(
     bad.gains.begin(), bad.gains.end(), amplifiers.begin(), bad.gains.begin(), [&](double gain, double amplifier) {

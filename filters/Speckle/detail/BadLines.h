@@ -17,7 +17,7 @@ struct BadLines
 
   /** Of the columns, or with `axis` 1 the rows. */
   static BadLines
-  Find(const LongExposure & mean, int axis);
+  Find(const Host & host, const LongExposure & mean, int axis);
 
   double
   GainAt(int line, int place) const

@@ -182,7 +182,8 @@ SensorDefects::Find(const Host & host, const Burst & burst, bool ofPixels)
   EvenSites(mean, defects);
   for (const int axis : { 0, 1 })
   {
-    defects.lines[axis] = ofPixels ? BadLines::Find(mean, axis) : BadLines{ std::vector<double>(mean.size[axis], 1) };
+    defects.lines[axis] =
+      ofPixels ? BadLines::Find(host, mean, axis) : BadLines{ std::vector<double>(mean.size[axis], 1) };
   }
   defects.badPixels = ofPixels ? BadPixels(host, mean) : std::vector<int>();
   return defects;

@@ -133,9 +133,15 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
   BackgroundModel model = Model();
   const Layers &  layers = m_Layers.Of(
     lattice, m_Sampler.Run(m_Engine.data, Kernels(), lattice, PixelsOf(phase).plane, light), model.mostOrder);
+  const bool isUnderWay = m_Earlier && (m_IsSettled || !m_Levelling.choosesSign) && m_Levelling.fresnelLength == 0;
+  if (isUnderWay && m_Levelling.meanwhile)
+  {
+    m_Levelling.meanwhile();
+  }
   Background found = FindBackground(layers, model, m_Earlier ? &*m_Earlier : nullptr);
   subtract(found);
-  if (found.side == model.side || found.above < 0.02 || !(found.isSure || found.isAmbiguous))
+  if (found.side == model.side || (isUnderWay && found.side == m_Earlier->side) || found.above < 0.02 ||
+      !(found.isSure || found.isAmbiguous))
   {
     return found;
   }
@@ -145,7 +151,7 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
   // frame.
   const bool   isFaint = found.above > 0.05 && found.cover < found.above / 2;
   const double clear = isFaint ? 0.02 : 0.05; // noise takes from the roundness
-  const double roundness = found.side * Roundness(light, lattice);
+  const double roundness = found.side * Roundness(isUnderWay ? Light{ {}, light.beam } : light, lattice);
   const bool   isHollow = roundness < -clear;
   if (!isHollow && (found.isSure || roundness < clear))
   {

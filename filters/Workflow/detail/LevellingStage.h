@@ -22,6 +22,8 @@ struct Levelling
   bool              choosesSign{}; ///< the recording cannot tell the phase from its negative
   double fresnelLength{};          ///< the root of wavelength times distance, if twin-image removal has made the field
   const DeviceField * beam{};      ///< optional; the reference's field, which shows where there is light
+  /** Optional; queues work for the device while the host searches. It may overwrite the field. */
+  std::function<void()> meanwhile{};
 };
 
 /** Puts the background of each frame at zero, and the objects above it. The frames must come in their order. */

@@ -2,9 +2,11 @@
 #include "Core/Staging.h"
 
 #include "Core/CudaContext.h"
+#include "Core/Diagnostics.h"
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <cstring>
 #include <future>
 #include <vector>
@@ -17,6 +19,18 @@ constexpr std::size_t PieceBytes = std::size_t{ 2 } << 20;
 constexpr std::size_t LeastBytes = 16 * PieceBytes; // below that, starting the threads takes what they gain
 constexpr std::size_t MostLanes = 12;
 
+constexpr std::size_t MailboxBytes = std::size_t{ 128 } << 10;
+constexpr int         CopyThreads = 256;
+
+__global__ void
+CopyWords(const int * from, int * to, int count)
+{
+  if (const int i = blockIdx.x * CopyThreads + threadIdx.x; i < count)
+  {
+    to[i] = from[i];
+  }
+}
+
 bool
 IsOrdinary(const void * memory)
 {
@@ -25,6 +39,33 @@ IsOrdinary(const void * memory)
   return attributes.type == cudaMemoryTypeUnregistered;
 }
 } // namespace
+
+Mailbox::~Mailbox()
+{
+  cudaFreeHost(m_Memory);
+}
+
+bool
+Mailbox::Fetch(void * to, const void * from, std::size_t bytes, cudaStream_t stream)
+{
+  if (bytes == 0 || bytes > MailboxBytes || (bytes | reinterpret_cast<std::uintptr_t>(from)) % sizeof(int) != 0)
+  {
+    return false;
+  }
+  if (!m_Memory && cudaHostAlloc(&m_Memory, MailboxBytes, cudaHostAllocMapped) != cudaSuccess)
+  {
+    cudaGetLastError();
+    return false;
+  }
+  const auto count = static_cast<int>(bytes / sizeof(int));
+  CopyWords<<<(count - 1) / CopyThreads + 1, CopyThreads, 0, stream>>>(
+    static_cast<const int *>(from), static_cast<int *>(m_Memory), count);
+  Check(cudaGetLastError(), "start a kernel");
+  LogKernel(reinterpret_cast<const void *>(CopyWords));
+  Check(cudaStreamSynchronize(stream), "finish its work");
+  std::memcpy(to, m_Memory, bytes);
+  return true;
+}
 
 bool
 CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream)
