@@ -20,7 +20,7 @@ from pathlib import Path
 
 GPU_TESTS = "*/GPU:GpuAgreement.*:*OnGpu.*"
 SMALL_GPU_TESTS = "GpuAgreement.EveryFusedLength*:FourierOpticsOnGpu.*"
-SMALL_GPU_KIB = "99"
+SMALL_GPU_KIB = ("99", "64")
 
 # A race between the lanes of a warp is only a warning, so the exit status is not enough.
 CLEAN = re.compile(r"ERROR SUMMARY: 0 errors|RACECHECK SUMMARY: 0 hazards displayed \(0 errors, 0 warnings\)")
@@ -197,7 +197,7 @@ def main() -> int:
     def run(tests: Sequence[Test], tool: str = "") -> list[Result]:
         return run_all(build, tests, tool, options.jobs, options.timeout)
 
-    tests = build.tests(GPU_TESTS) + build.tests(SMALL_GPU_TESTS, SMALL_GPU_KIB)
+    tests = build.tests(GPU_TESTS) + [test for kib in SMALL_GPU_KIB for test in build.tests(SMALL_GPU_TESTS, kib)]
     survey = run(tests[:1])
     if survey[0].failed and not survey[0].kernels:
         sys.exit(f"It started no kernel:\n{survey[0].log.read_text(errors='replace')}")

@@ -104,11 +104,11 @@ FrameParameters()
       .Sets(ITK_OPTICS_SETTING(Hologram, SidebandRadius)),
     Parameter("sampling",
               Kind::Choice,
-              "The pixels of an off-axis field: the frame's, or the sideband's own, which are about a ninth as many "
-              "and lose nothing. Default: full.")
+              "The pixels of an off-axis field: the frame's, or the sideband's own, which are about a ninth as many. "
+              "Masks, --aperture and sizes count those. Default: full.")
       .OneOf(NamesOf(WorkflowEnums::Sampling::Native))
       .Sets(ITK_OPTICS_SETTING(Hologram, Sampling))
-      .UsedIf({ "applies only to a field that is cut out of a sideband",
+      .UsedIf({ "applies only to a field that is cut out of a sideband; a complex one needs --sideband-radius",
                 [](const Mode & mode) {
                   return mode.findings.Has("sideband_radius") && mode.findings.GetNumber("sideband_radius") > 0;
                 } }),

@@ -57,10 +57,10 @@ Mailbox::Fetch(void * to, const void * from, std::size_t bytes, cudaStream_t str
     cudaGetLastError();
     return false;
   }
-  const auto count = static_cast<int>(bytes / sizeof(int));
-  CopyWords<<<(count - 1) / CopyThreads + 1, CopyThreads, 0, stream>>>(
-    static_cast<const int *>(from), static_cast<int *>(m_Memory), count);
-  Check(cudaGetLastError(), "start a kernel");
+  const auto               count = static_cast<int>(bytes / sizeof(int));
+  const cudaLaunchConfig_t config{ dim3((count - 1) / CopyThreads + 1), dim3(CopyThreads), 0, stream, nullptr, 0 };
+  Check(cudaLaunchKernelEx(&config, CopyWords, static_cast<const int *>(from), static_cast<int *>(m_Memory), count),
+        "start a kernel");
   LogKernel(reinterpret_cast<const void *>(CopyWords));
   Check(cudaStreamSynchronize(stream), "finish its work");
   std::memcpy(to, m_Memory, bytes);

@@ -132,6 +132,7 @@ private:
                                           (source > 0 ? 1 - distance / source : 1));
     }
     levelling.beam = hasReference ? m_Holograms.ReferenceField() : nullptr;
+    levelling.binning = m_Settings.HasOutputPitch() ? 1 : m_Holograms.Binning();
     levelling.meanwhile = [this] { BeginNextFrame(); };
     if (m_Settings.HasBackgroundOrder() && m_Flattening == Flattening::Off)
     {

@@ -3,6 +3,7 @@
 
 microscopy_peers.py cell field.mha       autofocus of a complex float32 MetaImage
 microscopy_peers.py offaxis frame.tif    an off-axis frame to its field
+microscopy_peers.py opd frames.npy       and on to its unwrapped phase, with scikit-image
 """
 
 import argparse

@@ -244,6 +244,20 @@ TEST_P(Cells, TheSidebandsOwnSamplingHasTheTruePathAtEachPixelsPlace)
   }
 }
 
+TEST_P(Cells, TheSidebandsOwnSamplingFindsTheGapsBetweenThinCells)
+{
+  const Dish dish(0.85);
+  const auto meanWith = [&](WorkflowEnums::Sampling sampling) {
+    const auto workflow =
+      Unwrapping(Record(1, [&](int x, int y, int) { return std::sqrt(dish(x, y)) / 3; }), GetBackend());
+    workflow->SetSampling(sampling);
+    workflow->Update();
+    const auto values = ValuesOf(*workflow->GetOutput());
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  };
+  EXPECT_NEAR(meanWith(WorkflowEnums::Sampling::Native) / meanWith(WorkflowEnums::Sampling::Full), 1, 0.02);
+}
+
 TEST_P(Cells, TheSidebandsOwnSamplingLosesNothing)
 {
   const Dish dish(0.3);

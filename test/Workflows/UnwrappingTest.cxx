@@ -79,6 +79,26 @@ TEST_P(UnwrappingWorkflow, InNoiseItIsNoWorseThanThePlainFilter)
   }
 }
 
+TEST_P(UnwrappingWorkflow, ABeadWithASteepRimKeepsItsLevelAmidNoise)
+{
+  for (const double radius : { 6.0, 8.0, 10.0, 20.0 })
+  {
+    for (const double noise : { 0.0, 0.8 })
+    {
+      const auto bead = [&](int x, int y, int) {
+        return std::sqrt(std::max(1 - (std::pow(x - 40.3, 2) + std::pow(y - 80.6, 2)) / (radius * radius), 0.0)) *
+               std::sqrt(9 * radius);
+      };
+      const auto size = MakeSize(300, 160, 1);
+      const auto workflow = WorkflowOf(
+        DrawWrapped(size, [&](int x, int y, int z) { return bead(x, y, z) + (x > 90 ? noise : 0) * NoiseAt(x, y, z); }),
+        GetBackend());
+      workflow->Update();
+      EXPECT_NEAR(workflow->GetOutput()->GetPixel({ 40, 80, 0 }), bead(40, 80, 0), 1e-4) << radius << ' ' << noise;
+    }
+  }
+}
+
 TEST_P(UnwrappingWorkflow, APhaseWithoutResiduesIsTheSameWithAndWithoutAMask)
 {
   for (const auto size : { MakeSize(1100, 7, 1), MakeSize(9, 1030, 1), MakeSize(6, 5, 1050), MakeSize(64, 1, 1) })

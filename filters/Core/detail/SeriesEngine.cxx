@@ -47,7 +47,7 @@ SeriesEngine::FitsDevice(const std::function<void()> & work)
   catch (const OutOfMemory &)
   {
     if (m_Filter.GetBackend() != OpticsEnums::Backend::Auto || data.device->SharesHostMemory() ||
-        peers != &Peers::Alone())
+        peers != &Peers::Alone() || m_IsAwaitingDelivery)
     {
       throw;
     }
@@ -295,7 +295,9 @@ SeriesEngine::Deliver(std::size_t result, const SeriesSink & sink)
   }
   if (m_Delivery.valid())
   {
+    m_IsAwaitingDelivery = true;
     m_Delivery.get();
+    m_IsAwaitingDelivery = false;
   }
   const std::size_t                  frame = result / m_ResultsPerFrame;
   std::vector<std::function<void()>> later;
@@ -323,6 +325,7 @@ SeriesEngine::Rest()
   m_Reader.Join();
   m_Writer.Join();
   m_Delivery = {};
+  m_IsAwaitingDelivery = false;
   m_End = 0;
 }
 

@@ -339,6 +339,7 @@ private:
   double                      m_Left{ 1 }; ///< of the current result, for the progress
   std::unique_lock<Semaphore> m_Computing;
   std::future<void>           m_Delivery;
+  bool                        m_IsAwaitingDelivery{}; ///< a failure then has lost an earlier result
   BackgroundThread            m_Reader;
   BackgroundThread            m_Writer;
 };

@@ -13,7 +13,8 @@ BackgroundSampler::Run(const DataManager & data,
                        PhaseKernels &      kernels,
                        const Lattice &     lattice,
                        const Plane &       phase,
-                       const Light &       light)
+                       const Light &       light,
+                       int                 reach)
 {
   // Most of the image may be masked, so it looks ever closer until it has enough.
   constexpr int         enough = 1024;
@@ -29,7 +30,7 @@ BackgroundSampler::Run(const DataManager & data,
       m_Capacity = count;
     }
     auto * samples = static_cast<Sample *>(m_Samples.Write());
-    kernels.Run({ { count, 1, 1 } }, TakeSamples{ phase, light, lattice, count, samples });
+    kernels.Run({ { count, 1, 1 } }, TakeSamples{ phase, light, lattice, count, reach, samples });
     valid.resize(count);
     data.Fetch(samples, valid.data(), count);
     const auto drop = [&](const auto & isDropped) {
@@ -62,10 +63,11 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
   auto * gathered = reinterpret_cast<double *>(moments + columns.Count());
 
   const Plane                 selected = OptionalPlane(mask, data.device);
-  const std::vector<Sample> & valid = m_Sampler.Run(data, kernels, lattice, input, {});
+  const std::vector<Sample> & valid = m_Sampler.Run(data, kernels, lattice, input, {}, TakeSamples::Reach(lattice));
   const bool                  searches = findsBackground && !mask;
   const Background            found =
-    searches ? FindBackground(m_Layers.Of(lattice, valid, order), { order, order }) : Background{};
+    searches ? FindBackground(m_Layers.Of(lattice, valid, order, TakeSamples::Reach(lattice)), { order, order })
+             : Background{};
   const double reach = found.score > 0 ? 2.5 * found.residual : INFINITY;
   kernels.Run(columns, SumColumnMoments{ input, selected, found.AsPolynomial(lattice), reach, moments });
   kernels.Run(groups, GatherMoments{ moments, columns, { lattice, order, {} }, gathered });
@@ -87,7 +89,7 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
     return { fit.Count(), found.share, found.residual, found.isSure };
   }
   // To the sampler, the mask is the light.
-  const std::vector<Sample> & left = m_Sampler.Run(data, kernels, lattice, output, { selected, {} });
+  const std::vector<Sample> & left = m_Sampler.Run(data, kernels, lattice, output, { selected, {} }, 1);
   const double                squares = std::accumulate(
     left.begin(), left.end(), 0.0, [](double sum, const Sample & sample) { return sum + sample.value * sample.value; });
   return { fit.Count(),

@@ -17,7 +17,8 @@ public:
       PhaseKernels &      kernels,
       const Lattice &     lattice,
       const Plane &       phase,
-      const Light &       light);
+      const Light &       light,
+      int                 reach);
 
   /** The intensity below which the last run took a pixel for dark. */
   float

@@ -114,9 +114,10 @@ struct TakeSamples
   Light    light;
   Lattice  lattice;
   int      sampleCount;
+  int      reach; ///< from a sample to its neighbours, in pixels
   Sample * samples;
 
-  /** From a sample to its neighbours, in pixels: about as far as a hologram's noise is alike. */
+  /** The usual one: about as far as a hologram's noise is alike. */
   static ITK_OPTICS_POINTWISE int
   Reach(const Lattice & lattice)
   {
@@ -134,7 +135,7 @@ struct TakeSamples
     Sample      sample{ item.at, at, input.Read(at, 0).re, {}, light(at) };
     for (int side = 0; side < 4; ++side)
     {
-      const int  step = (side % 2 * 2 - 1) * Reach(lattice);
+      const int  step = (side % 2 * 2 - 1) * reach;
       const int  place = pixel.position[side / 2] + step;
       const bool isInside = place >= 0 && place < lattice.size[side / 2];
       sample.around[side] = isInside ? input.Read(at + step * (side < 2 ? 1 : lattice.size[0]), 0).re : Masked;
@@ -189,6 +190,7 @@ struct WeighOutlines : Summing
   const float * phase;
   Light         light;
   float         faint;
+  int           reach; ///< as for samples
 
   ITK_OPTICS_POINTWISE float
   Between(int at, float x, float y) const
@@ -203,7 +205,7 @@ struct WeighOutlines : Summing
   ITK_OPTICS_POINTWISE Terms
   operator()(const Pixel & pixel) const
   {
-    const int reach = TakeSamples::Reach(lattice);
+
     if (!IsInner(lattice, pixel, 4 * reach) || light(pixel.at) <= faint)
     {
       return {};

@@ -129,8 +129,9 @@ Layers::Place(const Lattice & lattice, const std::vector<Sample> & samples, int 
 }
 
 const Layers &
-Layers::Of(const Lattice & lattice, const std::vector<Sample> & samples, int order)
+Layers::Of(const Lattice & lattice, const std::vector<Sample> & samples, int order, int reach)
 {
+  m_Reach = reach;
   const auto isAt = [](const Sample & sample, int at) { return sample.at == at; };
   if (order != m_Order || lattice.size != m_Lattice.size ||
       !std::equal(samples.begin(), samples.end(), m_Places.begin(), m_Places.end(), isAt))
@@ -332,7 +333,7 @@ Layers::Rises(const Background & layer) const
       if (lower[axis]-- > 0)
       {
         derivative[std::find(m_Terms.begin(), m_Terms.end(), lower) - m_Terms.begin()] =
-          layer.coefficients[j] * m_Terms[j][axis] * 2 * TakeSamples::Reach(m_Lattice) / m_Lattice.size[axis];
+          layer.coefficients[j] * m_Terms[j][axis] * 2 * m_Reach / m_Lattice.size[axis];
       }
     }
     const Numbers steps = Values(derivative);

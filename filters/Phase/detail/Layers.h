@@ -16,7 +16,7 @@ public:
 
   /** Takes new samples, for polynomials up to that order. */
   const Layers &
-  Of(const Lattice & lattice, const std::vector<Sample> & samples, int order);
+  Of(const Lattice & lattice, const std::vector<Sample> & samples, int order, int reach);
 
   /** All samples fitted alike, for when there are too few to choose from. */
   Background
@@ -95,6 +95,7 @@ private:
 
   Lattice                m_Lattice;
   int                    m_Order{ -1 };
+  int                    m_Reach{}; ///< from a sample to its neighbours
   std::vector<int>       m_Places;
   std::vector<int>       m_Numbers;
   std::vector<Powers>    m_Terms;

@@ -75,13 +75,13 @@ struct Box
 
   template <typename TVisit>
   ITK_OPTICS_POINTWISE void
-  ForEach(const TVisit & visit, int step = 1) const
+  ForEach(const TVisit & visit) const
   {
-    for (int z = first[2]; z < end[2]; z += step)
+    for (int z = first[2]; z < end[2]; ++z)
     {
-      for (int y = first[1]; y < end[1]; y += step)
+      for (int y = first[1]; y < end[1]; ++y)
       {
-        for (int x = first[0]; x < end[0]; x += step)
+        for (int x = first[0]; x < end[0]; ++x)
         {
           visit(Pixel{ (z * size[1] + y) * size[0] + x, { x, y, z } });
         }
@@ -123,8 +123,6 @@ struct MarkResidues
  * Steep ground would average to nothing, so a wide mean is taken along the local slope where that is far stronger. */
 struct SmoothMarked
 {
-  /** Along each axis. A wider mean leaves pixels out. */
-  static constexpr int MostTerms = 9;
 
   Lattice       lattice;
   const float * phase;
@@ -148,30 +146,28 @@ struct SmoothMarked
   ITK_OPTICS_SELDOM float
   MeanAbout(const Pixel & pixel) const
   {
-    const Box            box(lattice, pixel, radius, radius);
-    const int            step = (2 * radius - 1) / (MostTerms - 1) + 1;
+    const Box box(lattice, pixel, radius, radius);
+
     std::array<float, 3> slope{};
     for (int axis = 0, stride = 1; radius > 1 && axis < 3; stride *= lattice.size[axis++])
     {
       Box     edges = box;
       Complex sum{};
       --edges.end[axis];
-      edges.ForEach([&](const Pixel & near) { sum = sum + Phasor(phase[near.at + stride] - phase[near.at]); }, step);
+      edges.ForEach([&](const Pixel & near) { sum = sum + Phasor(phase[near.at + stride] - phase[near.at]); });
       slope[axis] = TurnsOf(sum);
     }
     Complex level{};
     Complex sloping{};
-    box.ForEach(
-      [&](const Pixel & near) {
-        float rise = 0;
-        for (int axis = 0; axis < 3; ++axis)
-        {
-          rise += slope[axis] * static_cast<float>(near.position[axis] - pixel.position[axis]);
-        }
-        level = level + Phasor(phase[near.at]);
-        sloping = radius > 1 ? sloping + Phasor(phase[near.at] - rise) : sloping;
-      },
-      step);
+    box.ForEach([&](const Pixel & near) {
+      float rise = 0;
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        rise += slope[axis] * static_cast<float>(near.position[axis] - pixel.position[axis]);
+      }
+      level = level + Phasor(phase[near.at]);
+      sloping = radius > 1 ? sloping + Phasor(phase[near.at] - rise) : sloping;
+    });
     return TurnsOf(Intensity(sloping) > 4 * Intensity(level) ? sloping : level);
   }
 };
@@ -188,6 +184,54 @@ struct FollowSmoothed
   {
     const float lead = rintf(smooth[pixel.at] - phase[pixel.at]);
     cycles[pixel.at] += IsValid(lead) ? lead : 0.f;
+  }
+};
+
+/** Gives each pixel its jumps, less its residues. `patches` is valid where the phase was mended. */
+struct MeasureCuts
+{
+  const float * phase;
+  const float * cycles;
+  const float * marks;
+  float *       excess;
+  float *       patches;
+
+  template <int VAxes>
+  ITK_OPTICS_POINTWISE void
+  operator()(const Site<VAxes> & site) const
+  {
+    float jumps = 0;
+    ITK_OPTICS_UNROLL
+    for (int axis = 0; axis < VAxes; ++axis)
+    {
+      jumps += Edge(phase, cycles, site.at, site.next[axis]).Jumps() ? 1.f : 0.f;
+    }
+    excess[site.at] = jumps - Residues(phase, site);
+    patches[site.at] = marks[site.at] + jumps > 0 ? 0.f : Masked;
+  }
+};
+
+/** For sums over islands. */
+struct WholeNumber
+{
+  const float * values;
+
+  ITK_OPTICS_POINTWISE IslandSum
+  operator()(const Pixel & pixel) const
+  {
+    return static_cast<int>(values[pixel.at]);
+  }
+};
+
+struct FindGreatestSum : Maximizing
+{
+  const int *       label;
+  const IslandSum * sums;
+
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Pixel & pixel) const
+  {
+    return { label[pixel.at] == pixel.at ? static_cast<float>(sums[pixel.at]) : 0.f };
   }
 };
 

@@ -39,6 +39,7 @@ public:
                             FollowSmoothed,
                             LoadField,
                             MarkResidues,
+                            MeasureCuts,
                             NormalizeWeights,
                             PlantForest,
                             Polish,
@@ -64,6 +65,7 @@ public:
                             WeighByQuality>;
   using Reduction = std::variant<Assess,
                                  FindCycleRange,
+                                 FindGreatestSum,
                                  JoinParts,
                                  LoadPhase,
                                  MapResidues,
@@ -73,7 +75,7 @@ public:
                                  CheckInLineObjects,
                                  WriteRadians,
                                  WriteWhole>;
-  using IslandTerm = std::variant<MedianVote, RemainderPhasor>;
+  using IslandTerm = std::variant<MedianVote, RemainderPhasor, WholeNumber>;
 
   virtual void
   Run(const Lattice & lattice, const Step & step) = 0;

@@ -33,9 +33,7 @@ constexpr double ClearGain = 0.8;
 constexpr unsigned int RestingIterations = 8;
 
 /** The rounds of smoothing about residues: the radius of the mean, and the margin of the pixels that get it. */
-constexpr std::array<std::pair<int, int>, 11> SmoothingRounds{
-  { { 1, 0 }, { 2, 0 }, { 3, 1 }, { 4, 2 }, { 6, 3 }, { 8, 5 }, { 12, 7 }, { 16, 10 }, { 8, 5 }, { 4, 2 }, { 2, 1 } }
-};
+constexpr std::array<std::pair<int, int>, 4> SmoothingRounds{ { { 1, 0 }, { 2, 0 }, { 3, 1 }, { 4, 2 } } };
 
 /** Beyond so many terms of means to a pixel, and a few more for a small image, the solver is the cheaper. */
 constexpr double SmoothingBudget = 60;
@@ -211,24 +209,38 @@ private:
   const float *
   SmoothedWithoutResidues(float * marks)
   {
-    const float *       smooth = m_Phase;
-    double              budget = SmoothingBudget * m_Lattice.Count() + LeastSmoothingBudget;
-    std::vector<double> counts;
+    const float * smooth = m_Phase;
+    double        budget = SmoothingBudget * m_Lattice.Count() + LeastSmoothingBudget;
     Do(Fill{ marks, 0 });
+    double left = Reduce(MapResidues{ {}, smooth, m_Cycles })[0];
+    float  round = 0;
     for (const auto & [radius, margin] : SmoothingRounds)
     {
-      const double left = counts.emplace_back(Reduce(MapResidues{ {}, smooth, m_Cycles })[0]);
-      budget -= left * std::pow(std::min(2 * radius + 1, SmoothMarked::MostTerms) * (2 * margin + 2), m_Lattice.Axes());
-      if (left == 0 || budget < 0 || (counts.size() > 3 && left > 0.6 * counts[counts.size() - 4]))
+      budget -= left * std::pow((2 * radius + 1) * (2 * margin + 2), m_Lattice.Axes());
+      if (left == 0 || budget < 0)
       {
-        return left == 0 ? smooth : nullptr;
+        break;
       }
-      const auto    round = static_cast<float>(counts.size());
       float * const next = smooth == m_Quality ? m_System.edges[1] : m_Quality;
-      Do(MarkResidues{ m_Lattice, m_Cycles, margin, round, marks });
+      Do(MarkResidues{ m_Lattice, m_Cycles, margin, ++round, marks });
       Do(SmoothMarked{ m_Lattice, std::exchange(smooth, next), marks, round, radius, next });
+      left = Reduce(MapResidues{ {}, smooth, m_Cycles })[0];
     }
-    return nullptr;
+    return left == 0 ? smooth : nullptr;
+  }
+
+  /** Smoothing can also wipe out a steep rim, with the level within it. That leaves far more jumps than residues there,
+   * which much noise elsewhere would hide; so each patch is judged alone. */
+  bool
+  AreCutsShort(const float * marks)
+  {
+    constexpr double spare = 6;
+    auto * const     patches = reinterpret_cast<int *>(m_System.edges[1]);
+    Do(MeasureCuts{ m_Phase, m_Best, marks, m_Quality, m_System.solution });
+    m_Kernels.Integrate(m_Lattice, m_System.solution, m_Forest, patches, m_Cycles);
+    Do(ClearSums{ patches, m_Sums });
+    m_Kernels.SumOverIslands(m_Lattice, WholeNumber{ m_Quality }, patches, m_Sums);
+    return Reduce(FindGreatestSum{ {}, patches, m_Sums })[0] <= spare;
   }
 
   void
@@ -279,7 +291,7 @@ private:
       }
     }
     m_Findings.jumps = static_cast<std::size_t>(judged[Assess::JumpCount]);
-    m_Findings.converged = judged[Assess::JumpCount] <= 8 * fewest;
+    m_Findings.converged = AreCutsShort(marks);
     return m_Findings.converged;
   }
 

@@ -73,6 +73,13 @@ public:
     return m_Sideband && m_Sideband->radius > 0 ? std::min(m_Sideband->radius * m_Sideband->binning, 0.5) : 0.5;
   }
 
+  /** The frame's pixels to one of a hologram, along a side. */
+  double
+  Binning() const
+  {
+    return m_Sideband ? m_Sideband->binning : 1;
+  }
+
   /** It is valid until the next call, and made only if it is not there. Throws BadFrame. */
   Hologram
   Get(std::size_t frame);

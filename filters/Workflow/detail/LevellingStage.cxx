@@ -113,10 +113,10 @@ LevellingStage::Model() const
 }
 
 double
-LevellingStage::Roundness(const Light & light, const Lattice & lattice)
+LevellingStage::Roundness(const Light & light, float faint, const Lattice & lattice)
 {
   const Totals sums =
-    Sum(WeighOutlines{ {}, lattice, PixelsOf(*m_Levelled).plane.Row<float>(0), light, m_Sampler.Faint() });
+    Sum(WeighOutlines{ {}, lattice, PixelsOf(*m_Levelled).plane.Row<float>(0), light, faint, Reach(lattice) });
   const double high = sums[WeighOutlines::RoundHigh];
   const double low = sums[WeighOutlines::RoundLow];
   return (high - low) / (high + low + 1e-30);
@@ -131,8 +131,11 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
       background.AsStep(lattice, PixelsOf(phase).plane.Row<float>(0), Overwrite(*m_Levelled, phase).Row<float>(0)));
   };
   BackgroundModel model = Model();
-  const Layers &  layers = m_Layers.Of(
-    lattice, m_Sampler.Run(m_Engine.data, Kernels(), lattice, PixelsOf(phase).plane, light), model.mostOrder);
+  const Layers &  layers =
+    m_Layers.Of(lattice,
+                m_Sampler.Run(m_Engine.data, Kernels(), lattice, PixelsOf(phase).plane, light, Reach(lattice)),
+                model.mostOrder,
+                Reach(lattice));
   const bool isUnderWay = m_Earlier && (m_IsSettled || !m_Levelling.choosesSign) && m_Levelling.fresnelLength == 0;
   if (isUnderWay && m_Levelling.meanwhile)
   {
@@ -151,8 +154,9 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
   // frame.
   const bool   isFaint = found.above > 0.05 && found.cover < found.above / 2;
   const double clear = isFaint ? 0.02 : 0.05; // noise takes from the roundness
-  const double roundness = found.side * Roundness(isUnderWay ? Light{ {}, light.beam } : light, lattice);
-  const bool   isHollow = roundness < -clear;
+  const double roundness =
+    found.side * (isUnderWay ? Roundness({}, 0, lattice) : Roundness(light, m_Sampler.Faint(), lattice));
+  const bool isHollow = roundness < -clear;
   if (!isHollow && (found.isSure || roundness < clear))
   {
     return found;
@@ -214,7 +218,12 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   const bool  searches = !mask && m_Levelling.model.mostOrder > m_Levelling.model.leastOrder;
   if (!searches && ((m_Levelling.choosesSign && !m_IsSettled) || m_Levelling.fresnelLength > 0))
   {
-    m_Sampler.Run(m_Engine.data, Kernels(), lattice, PixelsOf(phase).plane, light); // for what is too faint to count
+    m_Sampler.Run(m_Engine.data,
+                  Kernels(),
+                  lattice,
+                  PixelsOf(phase).plane,
+                  light,
+                  Reach(lattice)); // for what is too faint to count
   }
 
   Background         background;

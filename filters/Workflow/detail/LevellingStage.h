@@ -19,9 +19,10 @@ struct Levelling
 
   BackgroundModel   model;
   WithoutBackground otherwise{};
-  bool              choosesSign{}; ///< the recording cannot tell the phase from its negative
-  double fresnelLength{};          ///< the root of wavelength times distance, if twin-image removal has made the field
-  const DeviceField * beam{};      ///< optional; the reference's field, which shows where there is light
+  bool              choosesSign{};  ///< the recording cannot tell the phase from its negative
+  double fresnelLength{};           ///< the root of wavelength times distance, if twin-image removal has made the field
+  const DeviceField * beam{};       ///< optional; the reference's field, which shows where there is light
+  double              binning{ 1 }; ///< the camera's pixels to one of the phase, along a side
   /** Optional; queues work for the device while the host searches. It may overwrite the field. */
   std::function<void()> meanwhile{};
 };
@@ -51,7 +52,13 @@ public:
 private:
   /** From 1, if all outlines in m_Levelled bend round what is higher, to -1. */
   double
-  Roundness(const Light & light, const Lattice & lattice);
+  Roundness(const Light & light, float faint, const Lattice & lattice);
+
+  int
+  Reach(const Lattice & lattice) const
+  {
+    return std::max(static_cast<int>(std::lround(TakeSamples::Reach(lattice) / m_Levelling.binning)), 1);
+  }
 
   /** Leaves the phase without the background in m_Levelled. */
   Background
