@@ -320,13 +320,15 @@ TEST_P(Cells, TheGapsBetweenFlatOnesAreNotTakenForObjects)
   }
 }
 
-TEST_P(Cells, AGridIsNoLayerOfCells)
+TEST_P(Cells, AGridIsNotTurnedOver)
 {
   for (const int width : { 9, 12 })
   {
     const auto wall = [&](int place) { return 0.5 * std::erfc((std::abs(place % 64 - 32) - width / 2.0) / 2); };
     const auto workflow =
       Unwrapping(Record(1, [&](int x, int y, int) { return std::max(wall(x), wall(y)); }), GetBackend());
+    EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("two flat levels"));
+    workflow->SetSideband(MakeVector(-0.23 * Side, -0.19 * Side));
     workflow->Update();
     EXPECT_NEAR(workflow->GetOutput()->GetPixel({ 96, 128, 0 }), 1, 0.1) << width;
     EXPECT_NEAR(workflow->GetOutput()->GetPixel({ 128, 128, 0 }), 0, 0.06) << width;

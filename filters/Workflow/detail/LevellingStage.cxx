@@ -149,9 +149,8 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
     return found;
   }
 
-  // In a crowded dish the layer may be the tops of the cells, and what stands out of it the gaps. A grid or crossing
-  // fibres have hollow outlines too, though less so, but they stand clear of a smooth background that is most of the
-  // frame.
+  // In a crowded dish the layer may be the tops of the cells, and what stands out of it the gaps. Crossing
+  // fibres have hollow outlines too, but no second flat level. A grid has both, and cannot be told from such a dish.
   const bool   isFaint = found.above > 0.05 && found.cover < found.above / 2;
   const double clear = isFaint ? 0.02 : 0.05; // noise takes from the roundness
   const double roundness =
@@ -173,8 +172,7 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
     found.isSure = found.isSure || std::exchange(found.isAmbiguous, false);
     subtract(found);
   }
-  else if (isHollow && (isApart ? roundness < -0.35 || roughness > 1 || found.share < 2 * other.share
-                                : found.share < 0.5 || isFaint))
+  else if (isHollow && ((isApart && other.isSure) || found.share < 0.5 || isFaint))
   {
     found.isAmbiguous = found.isAmbiguous || (isApart && other.isSure);
     found.isSure = false;
