@@ -71,13 +71,14 @@ struct FusedLines
     });
   }
 
-  template <typename TPixel, typename TVisit>
+  template <typename TLayout, typename TPixel, typename TVisit>
   __device__ __forceinline__ static void
   ForEachSource(const LinePass & pass, int line, int thread, const TVisit & visit)
   {
-    ForEachSample<In, const TPixel>(pass.source, pass.sourceFrameRows, pass.sourceOffset, line, thread, visit);
+    ForEachSample<TLayout, const TPixel>(pass.source, pass.sourceFrameRows, pass.sourceOffset, line, thread, visit);
   }
 
+  template <typename TLayout>
   __device__ __forceinline__ static void
   Load(const LinePass & pass, int line, int thread, Values & values)
   {
@@ -85,21 +86,21 @@ struct FusedLines
     switch (pass.source.type)
     {
       case PixelType::UInt8:
-        ForEachSource<std::uint8_t>(pass, line, thread, load);
+        ForEachSource<TLayout, std::uint8_t>(pass, line, thread, load);
         break;
       case PixelType::UInt16:
-        ForEachSource<std::uint16_t>(pass, line, thread, load);
+        ForEachSource<TLayout, std::uint16_t>(pass, line, thread, load);
         break;
       case PixelType::Float32:
-        ForEachSource<float>(pass, line, thread, load);
+        ForEachSource<TLayout, float>(pass, line, thread, load);
         break;
       default:
-        ForEachSource<Complex>(pass, line, thread, load);
+        ForEachSource<TLayout, Complex>(pass, line, thread, load);
     }
     if (pass.subtract)
     {
       const Complex mean = pass.subtract[blockIdx.y];
-      ForEachSource<char>(pass, line, thread, [&](int i, const char &) { values[i] = values[i] - mean; });
+      ForEachSource<TLayout, char>(pass, line, thread, [&](int i, const char &) { values[i] = values[i] - mean; });
     }
   }
 
@@ -204,6 +205,24 @@ struct FusedLines
   }
 #endif
 
+  /** The steps before the first transform. With a `wave` of blocks it prefetches for the next. */
+  template <typename TLayout>
+  __device__ __forceinline__ static void
+  Begin(const LinePass & pass, int line, int thread, [[maybe_unused]] int wave, Values & values)
+  {
+    if (line < pass.Lines()) // the others still take part in the barriers
+    {
+      Load<TLayout>(pass, line, thread, values);
+    }
+#if __CUDA_ARCH__ >= 900
+    if (wave > 0 && gridDim.y == 1)
+    {
+      PrefetchNextWave(pass.source, wave);
+    }
+#endif
+    Multiply<TLayout>(pass.before, thread, values);
+  }
+
   /** The steps after the last transform. */
   template <typename TLayout>
   __device__ __forceinline__ static void
@@ -233,7 +252,7 @@ struct FusedLines
 
   template <bool VAngular>
   __device__ __forceinline__ static void
-  Run(const LinePass & pass, const Complex * twiddles, [[maybe_unused]] int processors, Complex * blockShared)
+  Run(const LinePass & pass, const Complex * twiddles, int processors, Complex * blockShared)
   {
     const int lane = VColumns ? threadIdx.x % VLines : threadIdx.x / Fft::Threads;
     const int thread = VColumns ? threadIdx.x / VLines : threadIdx.x % Fft::Threads;
@@ -241,43 +260,33 @@ struct FusedLines
     Complex * shared = blockShared + (VColumns ? lane : lane * Fft::SharedValues);
 
     Values values = {};
-    if (line < pass.Lines()) // the others still take part in the barriers
+    // The inverse goes from the layout in which the forward transform ends to that in which it begins.
+    constexpr bool isOneLayout = std::is_same_v<In, Out>;
+    const int      wave =
+      VColumns && VBlocksPerProcessor == 1 && !VAngular ? processors : 0; // the longer angular pass loses by it
+    isOneLayout || VAngular || pass.forward ? Begin<In>(pass, line, thread, wave, values)
+                                            : Begin<Out>(pass, line, thread, wave, values);
+    if (pass.forward)
     {
-      Load(pass, line, thread, values);
+      Fft::Forward(values, thread, shared, twiddles);
     }
-#if __CUDA_ARCH__ >= 900
-    if (VColumns && VBlocksPerProcessor == 1 && !VAngular) // the longer angular pass loses by it
+    if constexpr (VAngular)
     {
-      PrefetchNextWave(pass.source, processors);
+      const AngularColumn transfer(pass.angular, pass.firstLine + line);
+      ForEachValue<Out>(thread, [&](int i, int sample) { values[i] = values[i] * transfer(sample); });
     }
-#endif
-    Multiply<In>(pass.before, thread, values);
-    if (!pass.forward)
+    else
     {
-      SwapParts(values);
-    }
-    Fft::Forward(values, thread, shared, twiddles);
-    const bool returns = VAngular || (pass.forward && pass.inverse);
-    if (returns)
-    {
-      if constexpr (VAngular)
-      {
-        const AngularColumn transfer(pass.angular, pass.firstLine + line);
-        ForEachValue<Out>(thread, [&](int i, int sample) { values[i] = values[i] * transfer(sample); });
-      }
-      else
-      {
-        Multiply<Out>(pass.transfer, thread, values);
-      }
-      SwapParts(values);
-      Fft::ForwardAgain(values, thread, shared, twiddles);
+      Multiply<Out>(pass.transfer, thread, values);
     }
     if (pass.inverse)
     {
       SwapParts(values);
+      Fft::ForwardAgain(values, thread, shared, twiddles);
+      SwapParts(values);
     }
-    std::is_same_v<In, Out> || returns ? Finish<In>(pass, line, thread, values, blockShared)
-                                       : Finish<Out>(pass, line, thread, values, blockShared);
+    isOneLayout || VAngular || pass.inverse ? Finish<In>(pass, line, thread, values, blockShared)
+                                            : Finish<Out>(pass, line, thread, values, blockShared);
   }
 };
 

@@ -117,7 +117,7 @@ constexpr int ScanItems = 4;
 /** A block to a line, which goes on from the cycles of its first pixel. Those of the image's first are zero. */
 __global__ void
 __launch_bounds__(LatticeBlock)
-  IntegrateLines(const float * phase, float * cycles, int count, int stride, int lineStride)
+  IntegrateLines(const float * phase, float * cycles, int count, std::ptrdiff_t stride, std::ptrdiff_t lineStride)
 {
   using Scan = cub::BlockScan<float, LatticeBlock>;
   __shared__ Scan::TempStorage storage;

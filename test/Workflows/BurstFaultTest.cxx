@@ -66,14 +66,20 @@ Faults()
       [](double value, int x, int y, int frame) { return value * (NoiseAt(x, y, frame, 9) > 3.5 ? 1.5 : 1); } },
     { "low row", [](double value, int, int y, int) { return value * (y == 70 ? 0.9 : 1); } },
     { "two high columns", [](double value, int x, int, int) { return value * (x / 2 == 45 ? 1.08 : 1); } },
-    { "wide cluster", [](double value, int x, int y, int) { return value * (x / 5 == 16 && y / 4 == 20 ? 4 : 1); } },
-    { "part of a row", [](double value, int x, int y, int) { return value * (y == 70 && x > 60 ? 0.9 : 1); } },
-    { "two amplifiers", [](double value, int x, int, int) { return value * (x < 80 ? 1 : 1.03); } },
-    { "four amplifiers", [](double value, int, int y, int) { return value * (1 + 0.02 * (y / 40 % 3)); } },
-    { "black row", [](double value, int, int y, int) { return y == 70 ? 0 : value; } },
     { "mosaic",
       [](double value, int x, int y, int) { return value * (x % 2 == 0 ? 1 : 0.7) * (y % 2 == 0 ? 1 : 0.6); } }
   };
+}
+
+std::map<std::string, Fault>
+WideFaults()
+{
+  return { { "wide cluster",
+             [](double value, int x, int y, int) { return value * (x / 5 == 16 && y / 4 == 20 ? 4 : 1); } },
+           { "part of a row", [](double value, int x, int y, int) { return value * (y == 70 && x > 60 ? 0.9 : 1); } },
+           { "two amplifiers", [](double value, int x, int, int) { return value * (x < 80 ? 1 : 1.03); } },
+           { "four amplifiers", [](double value, int, int y, int) { return value * (1 + 0.02 * (y / 40 % 3)); } },
+           { "black row", [](double value, int, int y, int) { return y == 70 ? 0 : value; } } };
 }
 
 ITK_OPTICS_ON_EACH_DEVICE(BurstFaults);
@@ -87,7 +93,9 @@ TEST_P(BurstFaults, CloudsAndSensorDefectsChangeNothing)
   {
     EXPECT_EQ(clean->GetFindings().GetNumber(key), 0) << key;
   }
-  for (const auto & [name, fault] : Faults())
+  auto faults = Faults();
+  faults.merge(WideFaults());
+  for (const auto & [name, fault] : faults)
   {
     const auto workflow = Restoring(Spoilt(*burst, fault), GetBackend());
     workflow->Update();

@@ -70,11 +70,11 @@ struct MixedFft
     Run<In, Out>(values, thread, shared, twiddles);
   }
 
-  /** The same transform from Out to In, after Forward. */
+  /** The same transform from Out to In, while an earlier call may still be reading the shared memory. */
   __device__ __forceinline__ static void
   ForwardAgain(Complex (&values)[Count], int thread, Complex * shared, const Complex * twiddles)
   {
-    Run<Out, In, true>(values, thread, shared, twiddles + Powers * VFirst * (1 + VSecond));
+    Run<Out, In, true>(values, thread, shared, twiddles + std::ptrdiff_t{ Powers } * VFirst * (1 + VSecond));
   }
 
 private:
@@ -86,7 +86,7 @@ private:
     Trade<TFirst, Middle, 1, VSharedInUse>(values, thread, shared);
     Transform<Middle, TFirst::Radix>(values, thread, twiddles);
     Trade<Middle, TLast, TFirst::Radix, true>(values, thread, shared);
-    Transform<TLast, TFirst::Radix * VSecond>(values, thread, twiddles + Powers * TFirst::Radix);
+    Transform<TLast, TFirst::Radix * VSecond>(values, thread, twiddles + std::ptrdiff_t{ Powers } * TFirst::Radix);
   }
 
   /** VDone is the length of the transforms that earlier stages have finished. */
@@ -128,7 +128,8 @@ private:
       const unsigned first = butterfly / VDone * VDone * radix + butterfly % VDone + (hasGaps ? butterfly : 0);
       if (TFrom::Has(thread, i))
       {
-        shared[(first + i % radix * VDone) * VInterleave] = values[i];
+        shared[std::size_t{ first } * VInterleave + static_cast<std::size_t>(i % radix) * VDone * VInterleave] =
+          values[i];
       }
     }
     __syncthreads();
@@ -141,7 +142,8 @@ private:
       constexpr int  stride = TTo::Butterflies + (hasGaps ? TTo::Butterflies / radix : 0);
       if (TTo::Has(thread, i))
       {
-        values[i] = shared[(first + i % TTo::Radix * stride) * VInterleave];
+        values[i] =
+          shared[std::size_t{ first } * VInterleave + static_cast<std::size_t>(i % TTo::Radix) * stride * VInterleave];
       }
     }
   }

@@ -197,7 +197,8 @@ struct WeighOutlines : Summing
   {
     const float   right = x - floorf(x);
     const float   down = y - floorf(y);
-    const float * row = phase + at + static_cast<int>(floorf(y)) * lattice.size[0] + static_cast<int>(floorf(x));
+    const float * row =
+      phase + at + static_cast<std::ptrdiff_t>(floorf(y)) * lattice.size[0] + static_cast<int>(floorf(x));
     const float * next = row + lattice.size[0];
     return (1 - down) * (row[0] + right * (row[1] - row[0])) + down * (next[0] + right * (next[1] - next[0]));
   }

@@ -339,8 +339,8 @@ Layers::Rises(const Background & layer) const
     const Numbers steps = Values(derivative);
     Assign(rises, [&, side = layer.side](std::size_t i) {
       // In this order, a neighbour that is NaN is passed over.
-      return std::max(std::max(rises[i], side * (m_Around[2 * axis][i] + steps[i])),
-                      side * (m_Around[2 * axis + 1][i] - steps[i]));
+      const double ofFirst = std::max(rises[i], side * (m_Around[2 * axis][i] + steps[i]));
+      return std::max(ofFirst, side * (m_Around[2 * axis + 1][i] - steps[i]));
     });
   }
   return rises;

@@ -143,39 +143,30 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
   }
   Background found = FindBackground(layers, model, m_Earlier ? &*m_Earlier : nullptr);
   subtract(found);
-  if (found.side == model.side || (isUnderWay && found.side == m_Earlier->side) || found.above < 0.02 ||
-      !(found.isSure || found.isAmbiguous))
+  if (found.side == model.side || (isUnderWay && found.side == m_Earlier->side) || found.above < 0.02 || !found.isSure)
   {
     return found;
   }
 
   // In a crowded dish the layer may be the tops of the cells, and what stands out of it the gaps. Crossing
   // fibres have hollow outlines too, but no second flat level. A grid has both, and cannot be told from such a dish.
-  const bool   isFaint = found.above > 0.05 && found.cover < found.above / 2;
-  const double clear = isFaint ? 0.02 : 0.05; // noise takes from the roundness
+  const bool   isFaint = found.above > 0.05 && found.cover < found.above / 2; // noise takes from the roundness
   const double roundness =
     found.side * (isUnderWay ? Roundness({}, 0, lattice) : Roundness(light, m_Sampler.Faint(), lattice));
-  const bool isHollow = roundness < -clear;
-  if (!isHollow && (found.isSure || roundness < clear))
+  if (roundness < (isFaint ? -0.02 : -0.05))
   {
-    return found;
-  }
-  model.side = -static_cast<int>(found.side);
-  model.isSideKnown = true;
-  model.mostOrder = std::max(found.order, model.leastOrder); // the tops follow the background
-  const Background other = FindBackground(layers, model);
-  const bool       isApart = other.isLayer && other.share + found.share < 1.2;
-  const double roughness = isHollow ? found.residual / other.residual : other.residual / found.residual; // of the tops
-  if (isApart && roughness > 1.3)
-  {
-    found = isHollow ? other : found;
-    found.isSure = found.isSure || std::exchange(found.isAmbiguous, false);
-    subtract(found);
-  }
-  else if (isHollow && ((isApart && other.isSure) || found.share < 0.5 || isFaint))
-  {
-    found.isAmbiguous = found.isAmbiguous || (isApart && other.isSure);
-    found.isSure = false;
+    model.side = -static_cast<int>(found.side);
+    model.isSideKnown = true;
+    model.mostOrder = std::max(found.order, model.leastOrder); // the tops follow the background
+    Background other = FindBackground(layers, model);
+    const bool hasTwoLevels = other.isSure && other.share + found.share < 1.2;
+    if (hasTwoLevels && Model().side != 0)
+    {
+      subtract(other);
+      return other;
+    }
+    found.isAmbiguous = hasTwoLevels;
+    found.isSure = !hasTwoLevels && found.share >= 0.5 && !isFaint;
   }
   return found;
 }

@@ -90,7 +90,7 @@ UnwrappingStages::CheckSettings() const
 }
 
 void
-UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, std::optional<Levelling> levelling)
+UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, const std::optional<Levelling> & levelling)
 {
   m_Mask.Open(m_Engine.Input("Mask"), grid, slices);
   m_BackgroundMask.Open(m_Engine.Input("BackgroundMask"), grid, slices);

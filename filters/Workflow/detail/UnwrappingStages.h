@@ -35,7 +35,7 @@ public:
   /** Declares the outputs, on `grid`, for frames of so many slices. Without `levelling`, only a BackgroundOrder levels.
    */
   void
-  Prepare(const SeriesHeader & grid, std::size_t slices, std::optional<Levelling> levelling = {});
+  Prepare(const SeriesHeader & grid, std::size_t slices, const std::optional<Levelling> & levelling = {});
 
   /** Null if there is none. */
   const MaskImage *

@@ -58,6 +58,15 @@ TiffPages::TiffPages(const std::string & path)
   }
 }
 
+std::uint32_t
+TiffPages::NoteThumbnail()
+{
+  const TiffFile & file = m_Files[0];
+  const auto       kind = file.Tag<std::uint32_t>(TIFFTAG_SUBFILETYPE);
+  m_Mask = kind == FILETYPE_MASK && m_Mask == 0 ? TIFFCurrentDirOffset(file.Get()) : m_Mask;
+  return kind < FILETYPE_MASK ? file.Tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH) : 0;
+}
+
 std::vector<std::uint64_t>
 TiffPages::Survey()
 {
@@ -85,14 +94,7 @@ TiffPages::Survey()
         Add(number);
         return;
       }
-      if (file.Tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_MASK && m_Mask == 0)
-      {
-        m_Mask = TIFFCurrentDirOffset(file.Get());
-      }
-      if (file.Tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) < FILETYPE_MASK)
-      {
-        widest = std::max(widest, file.Tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH));
-      }
+      widest = std::max(widest, NoteThumbnail());
       if (TIFFGetField(file.Get(), TIFFTAG_SUBIFD, &count, &offsets) != 0)
       {
         below.insert(below.end(), offsets, offsets + count);

@@ -109,6 +109,10 @@ private:
   void
   Add(std::uint32_t number);
 
+  /** Of the directory that the file is at. Returns its width, or zero for a mask. */
+  std::uint32_t
+  NoteThumbnail();
+
   /** Adds those that are no thumbnails, and returns the directories under those that are. */
   std::vector<std::uint64_t>
   Survey();
