@@ -68,6 +68,8 @@ add_library(
   Phase/detail/CpuPhaseKernels.cxx
   Phase/detail/CpuPoissonSolver.cxx
   Phase/detail/Layers.cxx
+  Phase/detail/LocalUnwrapping.cxx
+  Phase/detail/LpNormUnwrapping.cxx
   Phase/detail/PhaseInput.cxx
   Phase/detail/PhaseSurvey.cxx
   Phase/detail/PolynomialFit.cxx
