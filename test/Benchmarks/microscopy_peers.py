@@ -8,7 +8,7 @@ microscopy_peers.py opd frames.npy       and on to its unwrapped phase, with sci
 
 import argparse
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -80,7 +80,9 @@ def opd(path: Path) -> Iterator[tuple[str, float]]:
         reference = np.ones_like(first.run_pipeline()[0])
 
         def step(
-            load: partial = load, first: qpretrieve.OffAxisHologram = first, known: np.ndarray = reference
+            load: Callable[[], qpretrieve.OffAxisHologram] = load,
+            first: qpretrieve.OffAxisHologram = first,
+            known: np.ndarray = reference,
         ) -> object:
             field = load().run_pipeline(sideband_freq=first.pipeline_kws["sideband_freq"])[0]
             phase = unwrap_phase(np.angle(field * known))

@@ -82,7 +82,7 @@ def gpu_peers(field: np.ndarray) -> Iterator[tuple[str, float]]:
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph):
             (60 * step().abs()).clamp(max=255).to(torch.uint8)
-        return graph.replay
+        return partial(graph.replay)
 
     def compiled(step: Callable[..., jax.Array]) -> Step:
         return partial(jax.jit(lambda *given: jnp.minimum(60 * abs(step(*given)), 255).astype(jnp.uint8)), *arrays)
