@@ -101,6 +101,17 @@ def test_a_kept_workflow_takes_each_kind_of_recording_and_keeps_its_results(tmp_
     assert_allclose(itk.QuadratureWorkflow.New().Push(cameras), PHASES[0], atol=1e-4)
 
 
+def test_native_sampling_has_fewer_pixels_and_the_same_power():
+    def intensity(sampling):
+        workflow = itk.HologramWorkflow.New(fringes(PHASES), off_axis=True, quantity="intensity", sampling=sampling)
+        workflow.Update()
+        return np.asarray(workflow.GetResult())
+
+    full, native = intensity("full"), intensity("native")
+    assert native.size < full.size / 4
+    assert_allclose(native.mean(axis=(1, 2)), full.mean(axis=(1, 2)), rtol=1e-4)
+
+
 def test_an_image_says_that_it_is_a_time_series(tmp_path):
     wrapped = itk.image_from_array(np.angle(np.exp(1j * PHASES)))
     wrapped["slices_per_frame"], wrapped["frame_interval_s"] = 1, 0.5
