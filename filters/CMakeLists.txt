@@ -82,6 +82,7 @@ add_library(
   Simulation/itkSimulationEnums.cxx
   Simulation/detail/TestObjects.cxx
   Speckle/itkKolmogorovBurstImageFilter.cxx
+  Speckle/detail/Amplifiers.cxx
   Speckle/detail/BadLines.cxx
   Speckle/detail/BurstSimulator.cxx
   Speckle/detail/BurstSurvey.cxx
@@ -112,6 +113,7 @@ add_library(
   Workflow/detail/BlankFrames.cxx
   Workflow/detail/BurstCalibration.cxx
   Workflow/detail/CameraMatrices.cxx
+  Workflow/detail/FlatteningStage.cxx
   Workflow/detail/FrameLoader.cxx
   Workflow/detail/HologramOptics.cxx
   Workflow/detail/HologramStages.cxx

@@ -39,8 +39,11 @@ add_executable(
   Support/Scenes.cxx
   Support/SlowOptics.cxx
   Support/Trials.cxx
+  Workflows/BadFrameTest.cxx
   Workflows/BurstFaultTest.cxx
   Workflows/CellsTest.cxx
+  Workflows/NativeSamplingTest.cxx
+  Workflows/OnAxisCellsTest.cxx
   Workflows/StreamingTest.cxx
   Workflows/UnwrappingTest.cxx)
 target_include_directories(optics-tests PRIVATE .)
@@ -57,6 +60,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Batch/MpiTest.cxx
             Batch/ResultsTest.cxx
             Batch/SameAsSingleTest.cxx
+            Batch/SignTest.cxx
             Commands/CameraProgramTest.cxx
             Commands/CameraRecordingsTest.cxx
             Commands/FilesProgramTest.cxx

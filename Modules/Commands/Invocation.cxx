@@ -161,6 +161,7 @@ Invocation::Configure()
   OpticsSeriesFilter::Pointer & workflow = m_Workspace.workflow;
   workflow = workflow ? workflow : m_Command.create();
   workflow->GetEngine().peers = &peers;
+  workflow->GetEngine().precedent = precedent;
   workflow->GetEngine().runsOnce = !IsInBatch() && m_Command.name != "view";
   workflow->GetEngine().computeLimit = m_Workspace.computeLimit;
   cli::Configure(m_Command, arguments, GetFiles(), *workflow);

@@ -17,6 +17,7 @@ struct Command : Table
 {
   void (*run)(Invocation &){}; ///< null if the program itk-optics-NAME, beside this one, runs it
   bool usesPeers{};            ///< whether all ranks of an MPI job have a part in a single run
+  bool setsPrecedent{};        ///< whether the inputs of a batch wait for one to choose for all
 };
 
 /** What one worker of a batch keeps from input to input: a workflow with its plans, memory and calibration. */
@@ -120,6 +121,7 @@ public:
   Arguments                   arguments;
   Peers &                     peers{ Peers::Alone() };
   OpticsFindings              findings;
+  OpticsFindings              precedent; ///< see SeriesEngine
   std::vector<std::string>    lines;
   bool                        keepsThirdAxis{}; ///< see SeriesFile
   std::function<void(double)> showProgress;     ///< in place of the progress bar

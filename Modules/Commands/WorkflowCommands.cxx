@@ -136,7 +136,7 @@ RunSimulateScene(Invocation & invocation)
 std::vector<Command>
 WorkflowCommands()
 {
-  return { { HologramTable(), RunHologram },
+  return { { HologramTable(), RunHologram, false, true },
            { QuadratureTable(), RunQuadrature },
            { UnwrapTable(), RunWorkflow },
            { CameraTable(), RunCamera, true },

@@ -41,7 +41,18 @@ public:
   itkOpticsParameterMacro(Order, unsigned int, m_Order);
 
   /** False if no such polynomial fits a third of the field, as with speckle. The output is then the input. */
-  itkGetConstMacro(BackgroundFound, bool);
+  bool
+  GetBackgroundFound() const
+  {
+    return m_Findings.isFound;
+  }
+
+  /** Of the lit area, that within 0.1 rad of the polynomial. If it is small, the polynomial may follow the objects. */
+  double
+  GetBackgroundShare() const
+  {
+    return m_Findings.share;
+  }
 
 protected:
   using typename Superclass::Geometry;
@@ -63,7 +74,7 @@ protected:
   void
   Compute(optics::DataManager & data) override
   {
-    m_BackgroundFound = m_Fitter.Run(data, m_Order);
+    m_Findings = m_Fitter.Run(data, m_Order);
   }
 
   void
@@ -75,9 +86,9 @@ protected:
   }
 
 private:
-  unsigned int            m_Order{ 2 };
-  bool                    m_BackgroundFound{};
-  optics::WavefrontFitter m_Fitter;
+  unsigned int                      m_Order{ 2 };
+  optics::WavefrontFitter::Findings m_Findings;
+  optics::WavefrontFitter           m_Fitter;
 };
 } // namespace itk
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkHologramWorkflow.h"
 
+#include "Workflow/detail/FlatteningStage.h"
 #include "Workflow/detail/Reconstruction.h"
 #include "Workflow/detail/UnwrappingStages.h"
 #include "itkHologramDisplayImageFilter.h"
 #include "itkPhaseDisplayImageFilter.h"
-#include "itkWavefrontFlatteningImageFilter.h"
 
 namespace itk
 {
@@ -133,6 +133,10 @@ private:
     }
     levelling.beam = hasReference ? m_Holograms.ReferenceField() : nullptr;
     levelling.binning = m_Settings.HasOutputPitch() ? 1 : m_Holograms.Binning();
+    if (levelling.choosesSign && precedent.Has("phase_negated") && m_Holograms.FollowsPrecedent())
+    {
+      levelling.negates = precedent.GetNumber("phase_negated") == 1;
+    }
     levelling.meanwhile = [this] { BeginNextFrame(); };
     if (m_Settings.HasBackgroundOrder() && m_Flattening == Flattening::Off)
     {
@@ -264,8 +268,12 @@ private:
     header.name = "the reconstruction";
     if (IsUnwrapped(m_Settings.GetQuantity()))
     {
-      m_Unwrapping.Prepare(header, 1, ChooseLevelling());
-      m_Flattening = Flattening::Off;
+      const Levelling levelling = ChooseLevelling();
+      m_Unwrapping.Prepare(header, 1, levelling);
+      // A mask can cut the field into islands, whose cycles agree only if it is about flat already.
+      const bool hasIslands = Input("Mask") && std::min(header.size[0], header.size[1]) >= 16;
+      m_Flattening =
+        hasIslands ? static_cast<Flattening>(std::min(levelling.model.leastOrder, 2) + 1) : Flattening::Off;
     }
     else
     {
@@ -282,17 +290,16 @@ private:
   const DeviceField &
   Flattened(const DeviceField & field)
   {
-    auto & filter = Stage<WavefrontFlatteningImageFilter<ComplexImage>>();
-    filter.SetInput(&field);
-    filter.SetOrder(static_cast<unsigned int>(m_Flattening) - 1);
-    const DeviceField * flat = Run(filter);
-    // By default a field is levelled only to improve on its carrier.
-    if (!filter.GetBackgroundFound() && (m_Flattening == Flattening::Curvature || m_Settings.HasFlattening()))
+    const bool staysWrapped = !IsUnwrapped(m_Settings.GetQuantity());
+    if (staysWrapped && m_Flattening == Flattening::Curvature && !m_Settings.HasFlattening())
     {
-      findings.Warn("no smooth background was found in the phase, so it is not flattened; `BackgroundOrder` 2 works on "
-                    "the unwrapped phase, and needs less");
+      Levelling levelling = ChooseLevelling();
+      levelling.meanwhile = nullptr;
+      return m_Flattener.FlattenUnderCells(field, levelling, m_Frame);
     }
-    return *flat;
+    // By default a field is levelled only to improve on its carrier.
+    return m_Flattener.Flatten(
+      field, static_cast<unsigned int>(m_Flattening) - 1, staysWrapped && m_Settings.HasFlattening());
   }
 
   const DataObject *
@@ -428,6 +435,7 @@ private:
   HologramOptics           m_Optics{ *this, m_Settings, m_Holograms };
   Reconstruction           m_Reconstruction{ *this, m_Settings, m_Optics };
   UnwrappingStages         m_Unwrapping{ *this, m_Settings };
+  FlatteningStage          m_Flattener{ *this };
   QuantityStage            m_Quantity{ *this };
   Flattening               m_Flattening{};
   std::size_t              m_SlicesPerFrame{ 1 };

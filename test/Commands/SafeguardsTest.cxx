@@ -326,6 +326,15 @@ TEST_F(Safeguards, TheMaskInsideAGeoTiffIsNoData)
   EXPECT_EQ(result.real->GetPixel({ 3, 1, 0 }), 3);
 }
 
+TEST_F(Safeguards, TheMaskBesideAGeoTiffIsNoData)
+{
+  m_Folder.Write("geo.tif", samples::TiffBuilder().Add({ [](int x, int, int) { return x; } }).bytes);
+  m_Folder.Write("geo.tif.msk",
+                 samples::TiffBuilder().Add({ [](int x, int y, int) { return x > 2 || y > 1 ? 255 : 0; }, 8 }).bytes);
+  Succeed("convert geo.tif a.nrrd");
+  EXPECT_EQ(CountNan(*ReadImage(m_Folder / "a.nrrd").real), 6U);
+}
+
 TEST_F(Safeguards, AMaskIsMatchedOnTheMap)
 {
   const auto write = [&](const std::string & name, const std::string & grid, const std::vector<float> & values) {

@@ -79,6 +79,11 @@ WideFaults()
            { "part of a row", [](double value, int x, int y, int) { return value * (y == 70 && x > 60 ? 0.9 : 1); } },
            { "two amplifiers", [](double value, int x, int, int) { return value * (x < 80 ? 1 : 1.03); } },
            { "four amplifiers", [](double value, int, int y, int) { return value * (1 + 0.02 * (y / 40 % 3)); } },
+           { "one quadrant", [](double value, int x, int y, int) { return value * (x < 80 && y >= 80 ? 1.04 : 1); } },
+           { "four quadrants",
+             [](double value, int x, int y, int) {
+               return value * std::array{ 1.0, 1.05, 1.03, 0.97 }[(x < 72 ? 0 : 1) + (y < 85 ? 0 : 2)];
+             } },
            { "black row", [](double value, int, int y, int) { return y == 70 ? 0 : value; } } };
 }
 
@@ -229,6 +234,8 @@ TEST_P(BurstFaults, CalibrationThatCannotBeTheBurstsIsRefused)
   workflow->SetDark(even(4000));
   workflow->SetFlat(even(100));
   EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("swapped"));
+  workflow->SetDark(nullptr);
+  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("are they dark frames"));
   workflow->SetDark(even(30000));
   workflow->SetFlat(nullptr);
   EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("dark image is brighter"));

@@ -1,15 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// Dry mass from simulated dishes: crowded, drifting, the other way round, and with a bad frame.
-#include "Core/detail/SeriesInput.h"
-#include "Support/Devices.h"
-#include "Support/Phases.h"
-#include "itkFresnelPropagationImageFilter.h"
-#include "itkHologramWorkflow.h"
+// Dry mass from off-axis frames of dishes that are crowded, drifting, or the other way round.
+#include "Support/Dishes.h"
 
 #include <gmock/gmock.h>
-
-#include <numeric>
-#include <random>
 
 namespace itk::optics::test::dishes
 {
@@ -17,124 +10,6 @@ namespace
 {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-
-constexpr int Side = 384;
-
-/** Cells of 1.2 to 2.5 rad, strewn until they cover that share of the frame. */
-class Dish
-{
-public:
-  explicit Dish(double cover, unsigned int seed = 1)
-    : m_Phase(std::size_t{ Side } * Side)
-  {
-    std::mt19937 random(seed);
-    const auto   within = [&](double least, double most) {
-      return least + (most - least) * static_cast<double>(random()) / 0x1p32;
-    };
-    while (static_cast<double>(std::count_if(
-             m_Phase.begin(), m_Phase.end(), [](double phase) { return phase > 0.02; })) < cover * Side * Side)
-    {
-      const std::array cell{ within(-20, Side + 20), within(-20, Side + 20), within(30, 45), within(1.2, 2.5) };
-      for (int at = 0, y = 0; y < Side; ++y)
-      {
-        for (int x = 0; x < Side; ++x, ++at)
-        {
-          const double inside = 1 - (std::pow(x - cell[0], 2) + std::pow(y - cell[1], 2)) / (cell[2] * cell[2]);
-          m_Phase[at] = inside > 0 ? std::max(m_Phase[at], cell[3] * inside * std::sqrt(inside)) : m_Phase[at];
-        }
-      }
-    }
-  }
-
-  double
-  operator()(int x, int y) const
-  {
-    return m_Phase[y * Side + x];
-  }
-
-  /** The mass in a frame of a result, over the true one. */
-  double
-  MassIn(const RealImage & result, int frame = 0) const
-  {
-    double found = 0;
-    double truth = 0;
-    for (std::size_t at = 0; at < m_Phase.size(); ++at)
-    {
-      found += m_Phase[at] > 0.05 ? result.GetBufferPointer()[frame * m_Phase.size() + at] : 0;
-      truth += m_Phase[at] > 0.05 ? m_Phase[at] : 0;
-    }
-    return found / truth;
-  }
-
-  /** Of the frame, without the rim of four pixels where a field rings. */
-  double
-  ShareBelow(double most) const
-  {
-    double count = 0;
-    for (int y = 4; y < Side - 4; ++y)
-    {
-      count += static_cast<double>(std::count_if(
-        &m_Phase[y * Side + 4], &m_Phase[y * Side + Side - 4], [=](double phase) { return phase < most; }));
-    }
-    return count / (Side * Side);
-  }
-
-private:
-  std::vector<double> m_Phase;
-};
-
-/** From -1 to 1. */
-double
-Across(int position)
-{
-  return 2.0 * position / Side - 1;
-}
-
-double
-Bowl(int x, int y)
-{
-  return Across(x) * Across(x) + Across(y) * Across(y);
-}
-
-/** Off-axis frames of a phase, with noise of about 0.015 rad. The other `way` has the other sideband. */
-Phase::Pointer
-Record(int frames, const Formula & phase, double way = 1, int seed = 0)
-{
-  return Draw(MakeSize(Side, Side, frames), [&](int x, int y, int frame) {
-    return 1000 + 800 * std::cos(phase(x, y, frame) - way * 2 * Pi * (0.23 * x + 0.19 * y)) +
-           35 * NoiseAt(x, y, frame, seed);
-  });
-}
-
-HologramWorkflow::Pointer
-Unwrapping(const DataObject * frames, Backend backend, const DataObject * reference = nullptr)
-{
-  auto workflow = HologramWorkflow::New();
-  workflow->SetInput(frames);
-  workflow->SetBackground(reference);
-  workflow->SetBackend(backend);
-  workflow->OffAxisOn();
-  workflow->SetQuantity(WorkflowEnums::Quantity::UnwrappedPhase);
-  return workflow;
-}
-
-/** Frames with those steps, in degrees. */
-HologramWorkflow::Pointer
-Shifting(const std::vector<double> &             steps,
-         const std::function<double(int, int)> & phase,
-         double                                  noise,
-         Backend                                 backend)
-{
-  auto workflow =
-    Unwrapping(Draw(MakeSize(Side, Side, steps.size()),
-                    [&](int x, int y, int k) {
-                      return 120 + 80 * std::cos(phase(x, y) + steps[k] * Pi / 180) + noise * NoiseAt(x, y, k);
-                    }),
-               backend);
-  workflow->OffAxisOff();
-  workflow->PhaseShiftOn();
-  return workflow;
-}
 
 ITK_OPTICS_ON_EACH_DEVICE(Cells);
 
@@ -172,6 +47,41 @@ TEST_P(Cells, WithoutAReferenceTheMassIsRightOrRefused)
     {
       EXPECT_THAT(error, HasSubstr("give a `Background`"));
       EXPECT_GT(cover, 0.75);
+    }
+  }
+}
+
+TEST_P(Cells, AWrappedPhaseHasItsZeroBetweenThemHoweverCrowded)
+{
+  unsigned int seed = 20;
+  for (const double cover : { 0.2, 0.4, 0.55, 0.7, 0.8 })
+  {
+    const Dish dish(cover, ++seed);
+    for (const double way : { 1, -1 })
+    {
+      const auto workflow =
+        Unwrapping(Record(1, [&](int x, int y, int) { return dish(x, y) + 4 * Bowl(x, y); }, way), GetBackend());
+      workflow->SetQuantity(WorkflowEnums::Quantity::WrappedPhase);
+      workflow->Update();
+      EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()), way, 0.03) << cover;
+      EXPECT_THAT(workflow->GetWarnings(), ElementsAre()) << cover;
+    }
+  }
+}
+
+TEST_P(Cells, KeepTheirMassOnEitherSideOfAMaskedWall)
+{
+  const Dish dish(0.3);
+  const auto workflow =
+    Unwrapping(Record(1, [&](int x, int y, int) { return dish(x, y) + 9 * Bowl(x, y) + 7 * Across(x) * Across(y); }),
+               GetBackend());
+  workflow->SetMask(Draw<PhaseMask>(MakeSize(Side, Side, 1), [](int x, int, int) { return std::abs(x - 70) > 6; }));
+  workflow->Update();
+  for (const int x : { 20, 50, 100, 300 })
+  {
+    for (const int y : { 20, 200, 360 })
+    {
+      EXPECT_NEAR(workflow->GetOutput()->GetPixel({ x, y, 0 }), dish(x, y), 0.15) << x << ' ' << y;
     }
   }
 }
@@ -217,62 +127,6 @@ TEST_P(Cells, ComeOutPositiveOnEitherSidebandUnlessItIsGiven)
     workflow->Update();
     EXPECT_NEAR(dish.MassIn(*workflow->GetOutput(), 1), -way, 0.01);
   }
-}
-
-TEST_P(Cells, TheSidebandsOwnSamplingHasTheTruePathAtEachPixelsPlace)
-{
-  const auto cell = [](double x, double y) {
-    return 7 * std::exp(-(std::pow(x - 170, 2) + std::pow(y - 200, 2)) / 1500);
-  };
-  const auto frames = Record(2, [&](int x, int y, int) { return cell(x, y) + Bowl(x, y); });
-  const auto workflow = Unwrapping(frames, GetBackend(), Record(1, [](int x, int y, int) { return Bowl(x, y); }, 1, 5));
-  workflow->SetPixelPitch(0.002);
-  workflow->SetSampling(WorkflowEnums::Sampling::Native);
-  workflow->Update();
-  const RealImage & result = *workflow->GetOutput();
-  const auto        size = result.GetBufferedRegion().GetSize();
-  EXPECT_LT(size[0] * size[1], Side * Side / 9);
-  EXPECT_NEAR(result.GetSpacing()[0] * static_cast<double>(size[0]), 0.002 * Side, 1e-12);
-  EXPECT_NEAR(result.GetOrigin()[1] - result.GetSpacing()[1] / 2, -0.001, 1e-12);
-  for (IndexValueType y = 8; y + 8 < static_cast<IndexValueType>(size[1]); ++y)
-  {
-    for (IndexValueType x = 8; x + 8 < static_cast<IndexValueType>(size[0]); ++x)
-    {
-      const auto place = result.TransformIndexToPhysicalPoint<double>({ x, y, 1 });
-      ASSERT_NEAR(result.GetPixel({ x, y, 1 }), cell(place[0] / 0.002, place[1] / 0.002), 0.1) << x << ' ' << y;
-    }
-  }
-}
-
-TEST_P(Cells, TheSidebandsOwnSamplingFindsTheGapsBetweenThinCells)
-{
-  const Dish dish(0.85);
-  const auto meanWith = [&](WorkflowEnums::Sampling sampling) {
-    const auto workflow =
-      Unwrapping(Record(1, [&](int x, int y, int) { return std::sqrt(dish(x, y)) / 3; }), GetBackend());
-    workflow->SetSampling(sampling);
-    workflow->Update();
-    const auto values = ValuesOf(*workflow->GetOutput());
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-  };
-  EXPECT_NEAR(meanWith(WorkflowEnums::Sampling::Native) / meanWith(WorkflowEnums::Sampling::Full), 1, 0.02);
-}
-
-TEST_P(Cells, TheSidebandsOwnSamplingLosesNothing)
-{
-  const Dish dish(0.3);
-  const auto power = [&](WorkflowEnums::Sampling sampling) {
-    const auto workflow = Unwrapping(Record(1, [&](int x, int y, int) { return dish(x, y); }), GetBackend());
-    workflow->SetQuantity(WorkflowEnums::Quantity::Intensity);
-    workflow->SetSampling(sampling);
-    workflow->SetWavelength(532e-6);
-    workflow->SetPixelPitch(0.002);
-    workflow->SetObjectDistance(1);
-    workflow->Update();
-    const auto values = ValuesOf(*workflow->GetOutput());
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-  };
-  EXPECT_NEAR(power(WorkflowEnums::Sampling::Native) / power(WorkflowEnums::Sampling::Full), 1, 1e-5); // Parseval
 }
 
 TEST_P(Cells, ASpeckInAnEmptyFrameDoesNotSettleTheSign)
@@ -383,126 +237,6 @@ TEST_P(Cells, WhatAFieldStopHidesFromTheReferenceIsNoBackground)
   workflow->Update();
   EXPECT_NEAR(workflow->GetOutput()->GetPixel({ Side / 2, Side / 2, 0 }), 3, 0.06);
   EXPECT_NEAR(workflow->GetOutput()->GetPixel({ Side / 4, Side / 2, 0 }), 0, 0.06);
-}
-
-TEST_P(Cells, ABlockedObjectBeamIsABadFrame)
-{
-  const auto lit = Record(3, [](int, int, int) { return 0; });
-  const auto workflow =
-    Unwrapping(Draw(MakeSize(Side, Side, 3),
-                    [&](int x, int y, int frame) {
-                      return frame == 1 ? 1500 * std::exp(-Bowl(x, y)) + 35 * NoiseAt(x, y, 1) + 20 * NoiseAt(x, 0, 2)
-                                        : lit->GetPixel({ x, y, frame });
-                    }),
-               GetBackend());
-  workflow->Update();
-  EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(1));
-}
-
-TEST_P(Cells, PhaseShiftingLosesTheCurvatureUnderCellsButKeepsALens)
-{
-  const Dish dish(0.2);
-  const auto cells =
-    Shifting({ 0, 90, 180, 270 }, [&](int x, int y) { return dish(x, y) + 3 * Bowl(x, y); }, 2, GetBackend());
-  cells->Update();
-  EXPECT_NEAR(dish.MassIn(*cells->GetOutput()), 1, 0.01);
-  const auto lens = Shifting({ 0, 90, 180, 270 }, [](int x, int y) { return 3 * Bowl(x, y); }, 2, GetBackend());
-  lens->StepsRiseOn();
-  lens->Update();
-  const auto at = [&](int x) { return lens->GetOutput()->GetPixel({ x, Side / 2, 0 }); };
-  EXPECT_NEAR(at(Side / 4) + at(3 * Side / 4) - 2 * at(Side / 2), 1.5, 0.15);
-}
-
-TEST_P(Cells, AClosedShutterIsNaNAndNamedAndADimFrameIsNot)
-{
-  const Dish dish(0.3);
-  const auto lit = Record(5, [&](int x, int y, int) { return dish(x, y); });
-  const auto frames = Draw(MakeSize(Side, Side, 5), [&](int x, int y, int frame) {
-    return frame == 0 || frame == 2 ? 100 + 10 * NoiseAt(x, y, frame)
-                                    : lit->GetPixel({ x, y, frame }) * (frame == 3 ? 0.1 : 1);
-  });
-  const auto workflow = Unwrapping(frames, GetBackend());
-  workflow->Update();
-  EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(0, 2));
-  EXPECT_THAT(workflow->GetWarnings(), ElementsAre(HasSubstr("frames 0, 2 are NaN")));
-  EXPECT_EQ(CountNan(*workflow->GetOutput()), 2U * Side * Side);
-  for (const int frame : { 1, 3, 4 })
-  {
-    EXPECT_NEAR(dish.MassIn(*workflow->GetOutput(), frame), 1, 0.01);
-  }
-}
-
-TEST_P(Cells, PhaseShiftingLosesItsTiltAndFindsItsDirection)
-{
-  const Dish dish(0.4);
-  const auto tilted = [&](int x, int y) { return dish(x, y) + 7 * Across(x); };
-  const auto workflow = Shifting({ 0, -80, -190, -270 }, tilted, 2, GetBackend());
-  workflow->Update();
-  EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()), 1, 0.01);
-  EXPECT_NEAR(
-    workflow->GetFindings().GetNumber("step_residual"), 2.0 / 80 / 2, 0.003); // one of four dimensions is left
-  workflow->StepsRiseOn();
-  workflow->Update();
-  EXPECT_NEAR(dish.MassIn(*workflow->GetOutput()), -1, 0.01);
-  workflow->SetPhaseSteps({ 0, Pi, Pi / 2, 3 * Pi / 2 });
-  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("depart from their phase steps"));
-}
-
-TEST_P(Cells, StepsWithoutTiltAreRightOrRefused)
-{
-  for (const std::vector<double> & steps : { std::vector<double>{ 0, 90, 180, 270 }, { 0, 120, 240 } })
-  {
-    for (const double peak : { 0.5, 1.0, 1.5, 2.0, 3.0 })
-    {
-      const auto cell = [&](int x, int y) { return 0.6 + peak * std::exp(-8 * Bowl(x, y)); };
-      const auto workflow = Shifting(steps, cell, 1, GetBackend());
-      if (const std::string error = ErrorOf([&] { workflow->Update(); }); error.empty())
-      {
-        EXPECT_THAT(workflow->GetFindings().GetNumbers("steps_deg"),
-                    ::testing::Pointwise(::testing::DoubleNear(3), steps))
-          << peak;
-      }
-      else
-      {
-        EXPECT_THAT(error, HasSubstr("give `PhaseSteps`"));
-        EXPECT_LT(peak, 2);
-      }
-    }
-  }
-}
-
-TEST_P(Cells, AnInLineFrameGivesItsTruePhaseOrNone)
-{
-  const auto reconstruction = [&](double peak, double spread = 30) {
-    const auto forward = FresnelPropagationImageFilter<PhaseField>::New();
-    forward->SetInput(Draw<PhaseField>(MakeSize(192, 192, 1), [&](int x, int y, int) {
-      return std::polar(1.0, peak * std::exp(-(std::pow(x - 96, 2) + std::pow(y - 96, 2)) / spread));
-    }));
-    forward->SetWavelength(532e-6);
-    forward->SetPixelPitch(1e-3);
-    forward->SetDistance(0.2);
-    forward->Update();
-    auto workflow =
-      Unwrapping(Draw(MakeSize(192, 192, 1),
-                      [&](int x, int y, int) { return std::norm(forward->GetOutput()->GetPixel({ x, y, 0 })); }),
-                 GetBackend());
-    workflow->OffAxisOff();
-    workflow->SetWavelength(532e-6);
-    workflow->SetPixelPitch(1e-3);
-    workflow->SetObjectDistance(0.2);
-    return workflow;
-  };
-  const auto weak = reconstruction(2);
-  EXPECT_THAT(ErrorOf([&] { weak->Update(); }), HasSubstr("only a fraction of the true phase"));
-  weak->SetTwinRemoval(HolographyEnums::Constraint::NonNegativePhase);
-  weak->Update();
-  EXPECT_NEAR(weak->GetOutput()->GetPixel({ 96, 96, 0 }), 2, 0.05);
-  const auto strong = reconstruction(4.5);
-  strong->SetTwinRemoval(HolographyEnums::Constraint::NonNegativePhase);
-  EXPECT_THAT(ErrorOf([&] { strong->Update(); }), HasSubstr("beyond pi"));
-  const auto wide = reconstruction(1.5, 700);
-  wide->SetTwinRemoval(HolographyEnums::Constraint::NonNegativePhase);
-  EXPECT_THAT(ErrorOf([&] { wide->Update(); }), HasSubstr("overlaps its twin"));
 }
 } // namespace
 } // namespace itk::optics::test::dishes

@@ -2,6 +2,7 @@
 #include "Commands/Batch/Batch.h"
 
 #include "Commands/Batch/Inputs.h"
+#include "Commands/Batch/Precedent.h"
 #include "Commands/Batch/Scheduler.h"
 #include "Commands/Overwriting.h"
 #include "Commands/Terminal.h"
@@ -110,6 +111,7 @@ PlanItems(const Command & command, const Arguments & arguments, const Naming & n
            " files: list them on one line, or give a pattern in quotes such as 'run*/mixed{0,1,2,3}.tif'"));
   }
   naming.Name(items);
+  std::for_each(items.begin(), items.end(), [&](Item & item) { item.precedent = command.setsPrecedent ? "" : "{}"; });
   return items;
 }
 
@@ -139,6 +141,10 @@ public:
     try
     {
       Run(item, workspace, log, outcome);
+      if (item.precedent.empty())
+      {
+        outcome.precedent = PrecedentIn(m_Records.ReportOn(m_Naming.OutputsOf(item).at("OUT")));
+      }
     }
     catch (const std::exception & error)
     {
@@ -170,7 +176,13 @@ private:
     {
       run.SetFiles(name, { path });
     }
-    const Json recipe = m_Records.RecipeOf(run);
+    const OpticsFindings precedent = FindingsOf(item.precedent);
+    Json                 recipe = m_Records.RecipeOf(run);
+    if (precedent.Has("phase_negated"))
+    {
+      recipe["phase_negated"] = precedent.GetNumber("phase_negated") == 1;
+    }
+
     if (run.Has("resume") && m_Records.IsFinished(run, recipe))
     {
       outcome.state = Outcome::State::Skipped;
@@ -195,6 +207,7 @@ private:
     {
       invocation.findings.Warn(Text(output, " was the result of ", other));
     }
+    invocation.precedent = precedent;
     invocation.Run();
     invocation.Commit();
     io::ReadLog::Note(workspace.files.shared);

@@ -38,7 +38,7 @@ Unpacked(std::istream & stream)
 std::string
 Item::Pack() const
 {
-  return Text(number, ' ', std::quoted(stem), Packed(files));
+  return Text(number, ' ', std::quoted(stem), ' ', std::quoted(precedent), Packed(files));
 }
 
 Item
@@ -46,7 +46,7 @@ Item::Unpack(const std::string & packed)
 {
   std::istringstream stream(packed);
   Item               item;
-  stream >> item.number >> std::quoted(item.stem);
+  stream >> item.number >> std::quoted(item.stem) >> std::quoted(item.precedent);
   item.files = Unpacked(stream);
   return item;
 }
@@ -56,7 +56,7 @@ Outcome::Pack() const
 {
   return Text(
            number, ' ', workers, ' ', static_cast<int>(state), ' ', failure.status, ' ', std::quoted(failure.cause)) +
-         Packed(lines) + Packed(warnings);
+         Text(' ', std::quoted(precedent)) + Packed(lines) + Packed(warnings);
 }
 
 Outcome
@@ -65,7 +65,8 @@ Outcome::Unpack(const std::string & packed)
   std::istringstream stream(packed);
   Outcome            outcome;
   int                code = 0;
-  stream >> outcome.number >> outcome.workers >> code >> outcome.failure.status >> std::quoted(outcome.failure.cause);
+  stream >> outcome.number >> outcome.workers >> code >> outcome.failure.status >> std::quoted(outcome.failure.cause) >>
+    std::quoted(outcome.precedent);
   outcome.state = static_cast<State>(code);
   outcome.lines = Unpacked(stream);
   outcome.warnings = Unpacked(stream);

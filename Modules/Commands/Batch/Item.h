@@ -15,6 +15,7 @@ struct Item
   std::vector<std::string> files;  ///< several for a set of frames
   std::string              stem{}; ///< of its outputs' names
   std::size_t              number{};
+  std::string              precedent{}; ///< that it follows; see Precedent.h
 
   /** For another rank. */
   std::string
@@ -40,7 +41,8 @@ struct Outcome
   Failure                  failure{};
   std::vector<std::string> lines{};
   std::vector<std::string> warnings{};
-  std::size_t              workers{}; ///< how many items its rank now takes at a time
+  std::size_t              workers{};   ///< how many items its rank now takes at a time
+  std::string              precedent{}; ///< that it sets
 
   std::string
   Pack() const;

@@ -62,17 +62,24 @@ ScheduleItems(const std::vector<Item> & items, Workers & workers, Messenger * me
   std::size_t  assigned = 0;
   std::size_t  ended = 0;
   PollInterval wait;
+  std::string  precedent = items.empty() ? "" : items.front().precedent;
   const auto   take = [&](int rank, const Outcome & outcome) {
     loads[rank] = { loads[rank].items - 1, outcome.workers };
     ++ended;
+    precedent = precedent.empty() ? outcome.precedent : precedent;
     summary.Add(outcome);
     wait.Reset();
   };
   while (true)
   {
-    while (const auto rank = NextRank(loads, summary.IsStopped() ? 0 : items.size() - assigned))
+    const auto left = [&] {
+      return summary.IsStopped() || (precedent.empty() && assigned > ended) ? 0 : items.size() - assigned;
+    };
+    while (const auto rank = NextRank(loads, left()))
     {
-      *rank == 0 ? workers.Add(items[assigned]) : messenger->Post(*rank, items[assigned].Pack());
+      Item item = items[assigned];
+      item.precedent = precedent;
+      *rank == 0 ? workers.Add(item) : messenger->Post(*rank, item.Pack());
       ++loads[*rank].items;
       ++assigned;
     }

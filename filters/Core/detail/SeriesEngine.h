@@ -106,6 +106,9 @@ public:
   /** The processes that share each result. Only the first has all of it. */
   Peers * peers{ &Peers::Alone() };
 
+  /** What an earlier input of the same run has chosen, under the keys of its findings. */
+  OpticsFindings precedent;
+
   /** If there is one, it is held while computing, and not while reading or writing. */
   Semaphore * computeLimit{};
 

@@ -20,6 +20,9 @@ constexpr int LeastCellSide = 3;
 /** In turns. A third of random phases lie within 1/6 of any value. */
 constexpr double MostMisfit = 0.08;
 
+/** In turns. Empty places stay within it. */
+constexpr double BackgroundMisfit = 0.1 / (2 * Pi);
+
 /** A phase, or a difference of two, that is known but for whole turns. */
 struct Reading
 {
@@ -248,7 +251,7 @@ WavefrontFitter::SumCells(const Complex * field, const Wavefront & wavefront, co
   return cells;
 }
 
-bool
+WavefrontFitter::Findings
 WavefrontFitter::Run(DataManager & data, unsigned int order)
 {
   m_Engine.Bind(data);
@@ -281,6 +284,11 @@ WavefrontFitter::Run(DataManager & data, unsigned int order)
     wavefront.coefficients[i] = isFound ? wavefront.coefficients[i] + fit.coefficients[i] : 0;
   }
   m_Engine.Run(LatticeOf(input), SubtractWavefront{ field, wavefront, data.output.On(data.device).Row<Complex>(0) });
-  return isFound;
+  const auto isOn = [&](const Reading & reading) {
+    return std::abs(reading.Misfit(fit.coefficients)) < BackgroundMisfit;
+  };
+  return { isFound,
+           static_cast<double>(std::count_if(phases.begin(), phases.end(), isOn)) /
+             static_cast<double>(std::max<std::size_t>(phases.size(), 1)) };
 }
 } // namespace itk::optics

@@ -10,8 +10,14 @@ namespace itk::optics
 class WavefrontFitter
 {
 public:
-  /** Returns false, and copies the field, if no third of it has such a phase. */
-  bool
+  struct Findings
+  {
+    bool   isFound{};
+    double share{}; ///< of the lit area that lies on the polynomial
+  };
+
+  /** Finds nothing, and copies the field, if no third of it has such a phase. */
+  Findings
   Run(DataManager & data, unsigned int order);
 
 private:

@@ -388,6 +388,24 @@ struct SubtractSurface
   }
 };
 
+/** Gives a field another phase, times a sign, wherever that is valid. */
+struct ReplacePhase
+{
+  const Complex * field;
+  const float *   phase;
+  float           sign;
+  Complex *       output;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    const Complex value = field[pixel.at];
+    const bool    isValid = IsValid(phase[pixel.at]);
+    const Complex factor = PhaseFactor(isValid ? sign * phase[pixel.at] / RadiansPerTurn : 0.f);
+    output[pixel.at] = isValid ? factor * sqrtf(Intensity(value)) : value;
+  }
+};
+
 struct SubtractPolynomial
 {
   Plane      input;

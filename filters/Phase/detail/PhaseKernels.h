@@ -47,6 +47,7 @@ public:
                             RaiseMedians,
                             RelaxMarked,
                             RememberPhase,
+                            ReplacePhase,
                             Reweight,
                             RoundSolution,
                             Scale<float>,

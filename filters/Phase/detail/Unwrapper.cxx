@@ -82,6 +82,10 @@ Unwrapping::Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, 
       TryReliableTree();
     }
   }
+  else if (!isExact && earlier)
+  {
+    PrepareWeights(input, loaded); // for the say of each pixel
+  }
 
   const bool    isSmooth = m_Settings.leastSquares && !isExact;
   const float * quality = m_HasQuality ? m_Quality : nullptr;

@@ -7,10 +7,6 @@ namespace itk::optics
 {
 namespace
 {
-/** A line's sums over as many interleaved sets of its pixels, so that a bad pixel spoils just one. */
-constexpr int Combs = 8;
-using Profile = std::array<double, Combs>;
-
 /** Of one line of a band, against the parabola through the two lines on either side; 1 unless it clearly departs. */
 double
 GainInBand(const Profile * band, int width, int place)
@@ -76,37 +72,6 @@ LineGains(const Host & host, const std::vector<Profile> & profiles)
   return gains;
 }
 
-/** The gain of the lines from `after` on over that of those before; 1 unless there is a small step, as sharp as no
- * seeing leaves it. Where the line is dimmer than `lit`, a step tells no gain. */
-double
-StepBefore(const Profile * after, double lit)
-{
-  // Half the third difference: a step shows whole at its place, and half reversed on either side.
-  const auto stepsAt = [&](int line) {
-    std::vector<double> steps(Combs);
-    for (int comb = 0; comb < Combs; ++comb)
-    {
-      const auto at = [&](int beside) { return after[line + beside][comb]; };
-      steps[comb] = (3 * (at(0) - at(-1)) - at(1) + at(-2)) / 2;
-    }
-    return steps;
-  };
-  std::vector<double> steps = stepsAt(0);
-  const double        step = Median(steps);
-  const double        level = Median(std::vector(after[-1].begin(), after[-1].end()));
-  std::for_each(steps.begin(), steps.end(), [&](double & own) { own = std::abs(own - step); });
-  double doubt = std::max(4 * Quantile(steps, 0.8), 0.002 * level);
-  for (const int line : { -2, -1, 1, 2 })
-  {
-    if (std::abs(step) <= doubt)
-    {
-      return 1;
-    }
-    doubt = std::max(doubt, 4 * std::abs(Median(stepsAt(line)) + (std::abs(line) == 1 ? step / 2 : 0)));
-  }
-  return level > lit && std::abs(step) > doubt && std::abs(step) < 0.2 * level ? 1 + step / level : 1;
-}
-
 /** Each pixel of a line over the curve through the nearest sound lines. */
 std::vector<double>
 RatiosAlong(const LongExposure & mean, int axis, const std::vector<double> & gains, int line)
@@ -158,16 +123,10 @@ FactorsAlong(const std::vector<double> & ratios, double gain)
 BadLines
 BadLines::Find(const Host & host, const LongExposure & mean, int axis)
 {
-  const int            lines = mean.size[axis];
-  const int            places = std::min(96, mean.size[1 - axis]);
-  std::vector<Profile> profiles(lines);
-  host.parallelFor(lines, [&](int line, int) {
-    for (int i = 0; i < places; ++i)
-    {
-      profiles[line][i % Combs] += mean.OnLine(axis, line, i * mean.size[1 - axis] / places);
-    }
-  });
-  BadLines bad{ LineGains(host, profiles) };
+  const int lines = mean.size[axis];
+  BadLines  bad{ LineGains(host, ProfilesOf(host, lines, 0, mean.size[1 - axis], [&](int line, int place) {
+                            return mean.OnLine(axis, line, place);
+                          })) };
   for (int line = 0; line < lines; ++line)
   {
     if (bad.gains[line] != 1)
@@ -175,21 +134,6 @@ BadLines::Find(const Host & host, const LongExposure & mean, int axis)
       bad.along[line] = FactorsAlong(RatiosAlong(mean, axis, bad.gains, line), bad.gains[line]);
     }
   }
-  bad.count = bad.along.size();
-
-  std::vector<double> levels;
-  mean.ForSomePixels([&](int x, int y) { levels.push_back(mean.At(x, y)); });
-  const double        lit = 0.25 * Quantile(levels, 0.999) * places / Combs;
-  std::vector<double> amplifiers(lines, 1);
-  host.parallelFor(std::max(lines - 7, 0),
-                   [&](int item, int) { amplifiers[item + 4] = StepBefore(&profiles[item + 4], lit); });
-  bad.count += lines - std::count(amplifiers.begin(), amplifiers.end(), 1.0);
-  std::partial_sum(amplifiers.begin(), amplifiers.end(), amplifiers.begin(), std::multiplies<>());
-  const double usual = std::accumulate(amplifiers.begin(), amplifiers.end(), 0.0) / lines;
-  std::transform(
-    bad.gains.begin(), bad.gains.end(), amplifiers.begin(), bad.gains.begin(), [&](double gain, double amplifier) {
-      return gain * amplifier / usual;
-    });
   return bad;
 }
 } // namespace itk::optics

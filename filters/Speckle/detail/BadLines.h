@@ -8,12 +8,11 @@
 
 namespace itk::optics
 {
-/** The columns or the rows of a sensor whose gain departs from their neighbours', and the steps between amplifiers. */
+/** The columns or the rows of a sensor whose gain departs from their neighbours'. */
 struct BadLines
 {
   std::vector<double>                gains;   ///< of each line
   std::map<int, std::vector<double>> along{}; ///< a further factor for each pixel of a bad line
-  std::size_t                        count{}; ///< of bad lines and steps
 
   /** Of the columns, or with `axis` 1 the rows. */
   static BadLines

@@ -79,6 +79,26 @@ struct LongExposure
   int                frames;
   std::vector<float> pixels;
 };
+
+/** A line's means over as many interleaved sets of its pixels, so that a bad pixel spoils just one. */
+constexpr int Combs = 8;
+using Profile = std::array<double, Combs>;
+
+/** Of so many lines of pixel(line, place), from some of the places between `first` and `end`. */
+template <typename TPixel>
+std::vector<Profile>
+ProfilesOf(const Host & host, int lines, int first, int end, const TPixel & pixel)
+{
+  const int            places = end - first < Combs ? end - first : std::min(12, (end - first) / Combs) * Combs;
+  std::vector<Profile> profiles(lines);
+  host.parallelFor(lines, [&](int line, int) {
+    for (int i = 0; i < places; ++i)
+    {
+      profiles[line][i % Combs] += pixel(line, first + i * (end - first) / places) * Combs / places;
+    }
+  });
+  return profiles;
+}
 } // namespace itk::optics
 
 #endif

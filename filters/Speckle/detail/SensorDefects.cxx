@@ -185,6 +185,7 @@ SensorDefects::Find(const Host & host, const Burst & burst, bool ofPixels)
     defects.lines[axis] =
       ofPixels ? BadLines::Find(host, mean, axis) : BadLines{ std::vector<double>(mean.size[axis], 1) };
   }
+  defects.amplifiers = ofPixels ? Amplifiers::Find(host, mean) : Amplifiers();
   defects.badPixels = ofPixels ? BadPixels(host, mean) : std::vector<int>();
   return defects;
 }
@@ -199,7 +200,7 @@ SensorDefects::Mend(const Burst & burst, float * dark, float * flat) const
       const int    site = y % 2 * 2 + x % 2;
       const float  offset = burst.dark ? burst.dark[at] : 0;
       const double response = burst.flat ? (burst.flat[at] - burst.darkInFlat * offset) / burst.flatLevel : 1;
-      const double gain = siteGains[site] * lines[0].GainAt(x, y) * lines[1].GainAt(y, x);
+      const double gain = siteGains[site] * lines[0].GainAt(x, y) * lines[1].GainAt(y, x) * amplifiers.GainAt(x, y);
       dark[at] = static_cast<float>(offset + siteOffsets[site] * response);
       flat[at] = gain > 0.1 ? static_cast<float>(gain * response) : NAN; // the rest is mostly noise
     }

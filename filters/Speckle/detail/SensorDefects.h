@@ -2,6 +2,7 @@
 #ifndef itkOpticsSensorDefects_h
 #define itkOpticsSensorDefects_h
 
+#include "Speckle/detail/Amplifiers.h"
 #include "Speckle/detail/BadLines.h"
 
 namespace itk::optics
@@ -12,6 +13,7 @@ struct SensorDefects
 {
   std::vector<int>        badPixels; ///< hot or dead, alone or in clusters of up to 7 x 7
   std::array<BadLines, 2> lines;     ///< the columns, and the rows
+  Amplifiers              amplifiers;
 
   /** Of the four sites of a colour mosaic, row by row: a site reads offset + gain x grey. */
   std::array<double, 4> siteGains{ 1, 1, 1, 1 };
@@ -25,7 +27,7 @@ struct SensorDefects
   std::size_t
   BadLineCount() const
   {
-    return lines[0].count + lines[1].count;
+    return lines[0].along.size() + lines[1].along.size() + amplifiers.steps;
   }
 
   bool

@@ -62,6 +62,27 @@ LevelOf(const FrameImage * frame)
                   });
   return sum / std::max(count, 1.0);
 }
+
+/** Raw flats are exposed about as well as the burst, or far better. */
+void
+RequireLitFlat(double flat, const Burst & burst)
+{
+  constexpr int count = 1024;
+  double        level = 0;
+  for (int i = 0; i < count; ++i)
+  {
+    const auto [x, y] = SpreadPixel(i, count, burst.pixels.width, burst.pixels.height);
+    level += burst.pixels.Read(x, y).re / count;
+  }
+  if (constexpr double greatestGain = 2; flat > greatestGain && flat < level / 10)
+  {
+    throw Error(Text("the flats, at ",
+                     std::lround(flat),
+                     ", are far dimmer than the burst, at ",
+                     std::lround(level),
+                     "; are they dark frames? Give those as `Dark`, or a flat of another scale in floating point"));
+  }
+}
 } // namespace
 
 void
@@ -121,7 +142,11 @@ BurstCalibration::Calibrate(const ImageBase<3> & frames, const SeriesHeader & he
   {
     return; // the filter says so
   }
-  const Burst         burst = BurstOf(frames);
+  const Burst burst = BurstOf(frames);
+  if (const auto flat = m_Engine.Input("Flat"); flat && flat->header.HasIntegers() && flat->header.type == header.type)
+  {
+    RequireLitFlat(LevelOf(m_Flat), burst);
+  }
   const SensorDefects defects = SensorDefects::Find(m_Engine.data.host, burst, m_Settings.GetRemoveSpikes());
   m_IsMosaic = defects.isMosaic;
   m_Engine.findings.Set("bad_pixels", defects.badPixels.size());

@@ -298,6 +298,13 @@ catch (const BadFrame &)
   return Shifted(background, m_Engine.Stage<Shifter>("frames").GetAppliedPhaseSteps(), "background");
 }
 
+bool
+HologramStages::IsEarlierSideband(const Vector<double, 2> & bin) const
+{
+  const std::vector<double> earlier = m_Engine.precedent.GetNumbers("sideband");
+  return earlier.size() == 2 && (bin - MakeVector(earlier[0], earlier[1])).GetNorm() < 0.1 * bin.GetNorm();
+}
+
 template <typename TPixel>
 const DeviceField *
 HologramStages::Demodulated(const OpticsDeviceImage<TPixel, 3> & hologram,
@@ -313,6 +320,11 @@ HologramStages::Demodulated(const OpticsDeviceImage<TPixel, 3> & hologram,
   const DeviceField * field = m_Engine.Run(filter);
   if (!m_Sideband)
   {
+    if (IsSignOpen() && HasOffAxisFrames() && IsEarlierSideband(-filter.GetAppliedSideband()))
+    {
+      filter.UseOppositeSidebandOn(); // upright fringes have wandered across the axis
+      m_Engine.Run(filter);
+    }
     const Size<2> size =
       m_Settings.GetSampling() == WorkflowEnums::Sampling::Native ? filter.GetNativeSize() : Size<2>{};
     m_Sideband = { filter.GetAppliedSideband(),

@@ -102,6 +102,13 @@ public:
              : HasOffAxisFrames() && !m_Settings.HasSideband() && !m_Settings.GetUseOppositeSideband();
   }
 
+  /** Whether the engine's precedent is of this instrument, once a hologram has been made. */
+  bool
+  FollowsPrecedent() const
+  {
+    return !HasOffAxisFrames() || (m_Sideband && IsEarlierSideband(m_Sideband->bin));
+  }
+
 private:
   struct Sideband
   {
@@ -110,6 +117,9 @@ private:
     Size<2>           size;    ///< of the field; zero for that of the frame
     double            binning; ///< the frame's pixels to one of those
   };
+
+  bool
+  IsEarlierSideband(const Vector<double, 2> & bin) const;
 
   /** Turns the header of the frames into that of the holograms, each of which is a set of them. */
   void

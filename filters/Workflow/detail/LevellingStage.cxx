@@ -13,16 +13,6 @@ LevellingStage::Restart()
   m_Evidence = 0;
 }
 
-Plane
-LevellingStage::Overwrite(DeviceReal & result, const DeviceReal & like) const
-{
-  const Plane shape = PixelsOf(like).plane;
-  result.CopyInformation(&like);
-  result.SetRegions(like.GetBufferedRegion());
-  result.Modified();
-  return shape.At(result.GetResidentPixels().Overwrite(m_Engine.data.device, shape.DenseBytes()));
-}
-
 const DeviceReal *
 LevellingStage::Fitted(const DeviceReal & phase, const MaskImage * mask, Background & background)
 {
@@ -90,7 +80,7 @@ LevellingStage::ChooseSign(const Plane &   levelled,
   {
     return;
   }
-  if (negates != m_Negates && m_Evidence > 0)
+  if (negates != m_Negates && m_Evidence > 0 && !m_Levelling.negates)
   {
     m_Engine.findings.Warn(
       Text("the sign changes at frame ",
@@ -106,8 +96,8 @@ BackgroundModel
 LevellingStage::Model() const
 {
   BackgroundModel model = m_Levelling.model;
-  const int       side = m_Negates ? -1 : 1;
-  model.side = m_Levelling.choosesSign && !m_IsSettled ? 0 : side;
+  const int       side = (m_IsSettled ? m_Negates : Negates()) ? -1 : 1;
+  model.side = m_Levelling.choosesSign && !m_IsSettled && !m_Levelling.negates ? 0 : side;
   model.isSideKnown = m_IsSettled;
   return model;
 }
@@ -126,9 +116,10 @@ Background
 LevellingStage::Search(const DeviceReal & phase, const Light & light, const Lattice & lattice)
 {
   const auto subtract = [&](const Background & background) {
-    Kernels().Run(
-      lattice,
-      background.AsStep(lattice, PixelsOf(phase).plane.Row<float>(0), Overwrite(*m_Levelled, phase).Row<float>(0)));
+    Kernels().Run(lattice,
+                  background.AsStep(lattice,
+                                    PixelsOf(phase).plane.Row<float>(0),
+                                    Overwrite(*m_Levelled, phase, m_Engine.data.device).Row<float>(0)));
   };
   BackgroundModel model = Model();
   const Layers &  layers =
@@ -192,6 +183,21 @@ LevellingStage::RequireSure(const Background & background)
   }
 }
 
+void
+LevellingStage::NoteSign(OpticsFindings & findings) const
+{
+  if (m_Levelling.choosesSign)
+  {
+    findings.Set("phase_negated", Negates());
+    findings.Set("sign_settled", m_IsSettled || m_Levelling.negates);
+  }
+  if (m_IsSettled && m_Negates != Negates())
+  {
+    findings.Warn("the objects have a negative path, by the sign that an earlier input has set; if they are no bubbles "
+                  "and the instrument has changed, give these inputs a batch of their own");
+  }
+}
+
 const DeviceReal *
 LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const MaskImage * mask, std::size_t frame)
 {
@@ -236,15 +242,12 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   {
     ChooseSign(PixelsOf(*levelled).plane, light, lattice, background.residual, frame);
   }
-  if (m_Levelling.choosesSign)
-  {
-    m_Engine.findings.Set("phase_negated", m_Negates);
-  }
-  if (!m_Negates)
+  if (!Negates())
   {
     return levelled;
   }
-  Kernels().Run(lattice, Scaling(PixelsOf(*levelled).plane, -1, Overwrite(*m_Negated, phase).Row<float>(0)));
+  Kernels().Run(
+    lattice, Scaling(PixelsOf(*levelled).plane, -1, Overwrite(*m_Negated, phase, m_Engine.data.device).Row<float>(0)));
   return m_Negated;
 }
 } // namespace itk::optics

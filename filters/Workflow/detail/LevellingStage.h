@@ -4,6 +4,7 @@
 
 #include "Phase/detail/Background.h"
 #include "Workflow/detail/FrameLoader.h"
+#include "Workflow/detail/QuantityStage.h"
 
 namespace itk::optics
 {
@@ -25,6 +26,7 @@ struct Levelling
   double              binning{ 1 }; ///< the camera's pixels to one of the phase, along a side
   /** Optional; queues work for the device while the host searches. It may overwrite the field. */
   std::function<void()> meanwhile{};
+  std::optional<bool>   negates{}; ///< as an earlier input of the run has chosen
 };
 
 /** Puts the background of each frame at zero, and the objects above it. The frames must come in their order. */
@@ -48,6 +50,16 @@ public:
   /** `field` shows where there is light, and `mask` where the background is; each may be null. Throws BadFrame. */
   const DeviceReal *
   Level(const DeviceReal & phase, const DeviceField * field, const MaskImage * mask, std::size_t frame);
+
+  bool
+  Negates() const
+  {
+    return m_Levelling.negates.value_or(m_Negates);
+  }
+
+  /** Notes the sign, if it was open. */
+  void
+  NoteSign(OpticsFindings & findings) const;
 
 private:
   /** From 1, if all outlines in m_Levelled bend round what is higher, to -1. */
@@ -85,9 +97,6 @@ private:
 
   void
   ChooseSign(const Plane & levelled, const Light & light, const Lattice & lattice, double residual, std::size_t frame);
-
-  Plane
-  Overwrite(DeviceReal & result, const DeviceReal & like) const;
 
   PhaseKernels &
   Kernels()

@@ -28,14 +28,7 @@ void
 QuantityStage::Run(const ImageBase<3> & image, TakeQuantity::Kind kind, float fill, TImage * result)
 {
   const StoredPixels from = PixelsOf(image);
-  Plane              to = PlaneOf<typename TImage::PixelType>(image.GetBufferedRegion(), nullptr);
-  if (result)
-  {
-    result->CopyInformation(&image);
-    result->SetRegions(image.GetBufferedRegion());
-    to.data = result->GetResidentPixels().Overwrite(from.device, to.DenseBytes());
-    result->Modified();
-  }
+  const Plane to = result ? Overwrite(*result, image, from.device) : PlaneOf<float>(image.GetBufferedRegion(), nullptr);
   m_Totals.Resize(from.device, sizeof(Totals));
   // The totals are the last strip's, but the images whose totals are wanted have just one.
   ForEachStrip(from.plane, to, [&](const Lattice & lattice, const Plane & source, const Plane & target) {

@@ -30,6 +30,18 @@ ForEachStrip(const Plane & source, const Plane & target, const TRun & run)
   }
 }
 
+/** Gives `result` the grid of `like` and memory on the device, which it returns. */
+template <typename TPixel>
+Plane
+Overwrite(OpticsDeviceImage<TPixel, 3> & result, const ImageBase<3> & like, const std::shared_ptr<Device> & device)
+{
+  const Plane shape = PlaneOf<TPixel>(like.GetBufferedRegion(), nullptr);
+  result.CopyInformation(&like);
+  result.SetRegions(like.GetBufferedRegion());
+  result.Modified();
+  return shape.At(result.GetResidentPixels().Overwrite(device, shape.DenseBytes()));
+}
+
 /** Takes the amplitude, the intensity or the phase of a field, and fills masked pixels, wherever the pixels lie. */
 class QuantityStage
 {

@@ -217,6 +217,7 @@ UnwrappingStages::Compute(const OpticsDeviceImage<TPixel, 3> & wrapped,
                                dynamic_cast<const DeviceField *>(static_cast<const DataObject *>(&wrapped)),
                                m_BackgroundMask.Get(frame),
                                frame);
+    m_Levelling.NoteSign(m_Engine.findings);
   }
   result = m_Settings.GetQuantity() == Quantity::UnwrappedPhase ? result : ToLength(*result);
   const float fill = m_Settings.GetFillValue();

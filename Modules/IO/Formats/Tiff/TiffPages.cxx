@@ -4,6 +4,8 @@
 #include "Core/detail/Error.h"
 #include "IO/Formats/Tiff/TiffStack.h"
 
+#include <filesystem>
+
 namespace itk::optics::io
 {
 namespace
@@ -215,14 +217,22 @@ TiffPages::PageOfDirectory(std::size_t directory) const
 std::vector<std::uint8_t>
 TiffPages::ReadMask()
 {
-  if (m_Mask == 0 || Count() != 1)
+  if (std::error_code ignored; Count() != 1 || (m_Mask == 0 && !std::filesystem::exists(m_Path + ".msk", ignored)))
   {
     return {};
   }
-  TiffFile & file = m_Files[0];
-  file.MoveTo(m_Mask);
+  std::optional<TiffPages> beside;
+  if (m_Mask == 0)
+  {
+    WithContext("its mask, " + m_Path + ".msk: ", [&] { beside.emplace(m_Path + ".msk"); });
+  }
+  else
+  {
+    m_Files[0].MoveTo(m_Mask);
+  }
+  TiffFile &     file = beside ? beside->At(0) : m_Files[0];
   const TiffPage page(file, m_Habits);
-  page.CheckSegments(file, m_Bytes->Bytes());
+  page.CheckSegments(file, (beside ? beside->m_Bytes : m_Bytes)->Bytes());
   const Raster shape = page.Describe();
   if (shape.size != m_Kinds[0].size || shape.PixelBytes() != 1)
   {

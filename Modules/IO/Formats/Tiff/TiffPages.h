@@ -36,7 +36,8 @@ public:
   std::optional<std::size_t>
   PageOfDirectory(std::size_t directory) const;
 
-  /** That of a single page, as GDAL writes it: zero where there is no data. Empty if there is none. */
+  /** That of a single page, as GDAL writes it there or in a .msk beside it: zero where there is no data. Empty if there
+   * is none. */
   std::vector<std::uint8_t>
   ReadMask();
 
