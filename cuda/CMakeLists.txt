@@ -14,11 +14,13 @@ add_library(
   Core/CudaTexture.cxx
   Core/Fft/CufftLines.cxx
   Core/Fft/CufftPlan.cxx
+  Core/Fft/SharedFftTables.cu
   Core/Diagnostics.cxx
   Core/Staging.cu
   Holography/CudaHolographyKernels.cu
   Holography/CufftLineTransform.cu
   Holography/FusedLineTransform.cu
+  Holography/SharedLineTransform.cu
   Holography/Statistics.cu
   Phase/CudaIslands.cu
   Phase/CudaPhaseKernels.cu

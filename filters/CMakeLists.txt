@@ -67,6 +67,7 @@ add_library(
   Phase/detail/CpuIslands.cxx
   Phase/detail/CpuPhaseKernels.cxx
   Phase/detail/CpuPoissonSolver.cxx
+  Phase/detail/LayerJudgement.cxx
   Phase/detail/Layers.cxx
   Phase/detail/LocalUnwrapping.cxx
   Phase/detail/LpNormUnwrapping.cxx

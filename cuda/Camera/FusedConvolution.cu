@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Camera/FusedConvolution.h"
 
-#include "Core/DeviceArray.h"
-#include "Core/Fft/SharedFft.cuh"
+#include "Core/Fft/SharedFftTables.h"
 #include "Core/Launch.cuh"
 
 #include <algorithm>
@@ -11,7 +10,7 @@ namespace itk::optics::cuda
 {
 namespace
 {
-constexpr int MostThreads = 1024;
+constexpr int MostThreads = SharedFftTables::MostThreads;
 
 /** One of the frequencies from 0 to length / 2, and the slots in which a transform leaves it and its negative. */
 struct alignas(8) Column
@@ -211,113 +210,25 @@ __launch_bounds__(MostThreads) InverseRowsKernel(const __grid_constant__ Pass pa
   });
 }
 
-/** The fewest radices whose product is `length`, and of those the most even; none if there are none. */
-std::vector<int>
-Factorise(int length)
-{
-  std::array<int, 3> powers{};
-  for (int i = 0; i < 3; ++i)
-  {
-    for (const int prime = std::array{ 2, 3, 5 }[i]; length % prime == 0; length /= prime)
-    {
-      ++powers[i];
-    }
-  }
-  std::vector<int> best;
-  const auto       cost = [](const std::vector<int> & radices) {
-    return std::pair{ radices.size(), -*std::min_element(radices.begin(), radices.end()) };
-  };
-  for (int tens = 0; length == 1 && tens <= powers[2]; ++tens)
-  {
-    for (int sixes = 0; sixes <= powers[1] && tens + sixes <= powers[0]; ++sixes)
-    {
-      std::vector<int> radices(tens, 10);
-      radices.insert(radices.end(), powers[2] - tens, 5);
-      radices.insert(radices.end(), sixes, 6);
-      radices.insert(radices.end(), (powers[1] - sixes) / 2, 9);
-      radices.insert(radices.end(), (powers[1] - sixes) % 2, 3);
-      for (int twos = powers[0] - tens - sixes, stages = (twos + 3) / 4; stages > 0; twos -= twos / stages, --stages)
-      {
-        radices.push_back(1 << twos / stages);
-      }
-      best = radices.size() > 1 && (best.empty() || cost(radices) < cost(best)) ? radices : best;
-    }
-  }
-  const auto rank = [](int radix) { return std::find(FftRadices.begin(), FftRadices.end(), radix); };
-  std::sort(best.begin(), best.end(), std::greater<>());
-  if (!best.empty())
-  {
-    std::iter_swap(best.end() - 1,
-                   std::min_element(best.begin(), best.end(), [&](int a, int b) { return rank(a) < rank(b); }));
-  }
-  return best;
-}
-
-int
-SlotsOf(int length, int lastRadix)
-{
-  return length / lastRadix * (lastRadix | 1);
-}
-
-unsigned
-ReciprocalOf(int divisor)
-{
-  return 0xffffffffU / divisor + 1;
-}
-
 } // namespace
 
-/** The plan of one length, and how blocks take its lines. */
-struct FusedConvolution::Axis
+struct FusedConvolution::Axis : SharedFftTables
 {
-  SharedFftPlan        plan{};
-  DeviceArray<Complex> twiddles;
-  DeviceArray<int>     frequencies;
-  DeviceArray<Column>  columns;
-  int                  logLines{};
-  int                  threads{};
+  DeviceArray<Column> columns;
 
   Axis(Context & context, int length, bool isRows)
+    : SharedFftTables(context, length, isRows)
   {
-    const std::vector<int> radices = Factorise(length);
-    plan.length = length;
-    plan.stageCount = static_cast<int>(radices.size());
-    plan.gapReciprocal = radices.back() % 2 == 0 ? ReciprocalOf(radices.back()) : 0;
-    plan.slots = SlotsOf(length, radices.back());
-    std::vector<Complex> factors;
-    for (int stage = 0, span = length; stage < plan.stageCount; span /= radices[stage++])
+    std::vector<Column> half;
+    for (const int k : frequencyAt)
     {
-      const int stride = span / radices[stage];
-      plan.stages[stage] = { radices[stage],       length / radices[stage], stride,
-                             ReciprocalOf(stride), plan.Slot(stride),       static_cast<int>(factors.size()) };
-      for (int power = 1; power < radices[stage]; power *= 2)
+      if (2 * k <= length)
       {
-        for (int j = 0; j < stride; ++j)
-        {
-          const double angle = -2 * Pi * power * j / span;
-          factors.push_back({ static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle)) });
-        }
+        half.push_back(
+          { static_cast<std::uint16_t>(slotOf[k]), static_cast<std::uint16_t>(slotOf[(length - k) % length]), k });
       }
     }
-    twiddles = { context, factors };
-    plan.twiddles = twiddles.Get();
-    ListFrequencies(context);
-
-    const std::size_t room = context.Properties().sharedMemPerBlockOptin;
-    const int         shortRows = (length <= 1024 ? 1 : 0) + (length <= 256 ? 1 : 0);
-    logLines = isRows ? shortRows : 2;
-    while (SharedBytes() > room)
-    {
-      --logLines;
-    }
-    const int butterflies = length / *std::max_element(radices.begin(), radices.end()) << logLines;
-    threads = std::clamp((butterflies + 31) / 32 * 32, 64, MostThreads);
-  }
-
-  std::size_t
-  SharedBytes() const
-  {
-    return sizeof(Complex) * plan.slots << logLines;
+    columns = { context, half };
   }
 
   void
@@ -327,43 +238,6 @@ struct FusedConvolution::Axis
     pass.logLines = logLines;
     pass.blocksPerBand = ((lines - 1) >> logLines) + 1;
     Launch(context, kernel, { pass.blocksPerBand * pass.convolution.scene.count, dim3(threads), SharedBytes() }, pass);
-  }
-
-private:
-  /** The digits of a sample's number, in reverse order, are its frequency. */
-  void
-  ListFrequencies(Context & context)
-  {
-    std::vector<int> frequencyAt(plan.length);
-    std::vector<int> slotOf(plan.length);
-    for (int sample = 0; sample < plan.length; ++sample)
-    {
-      for (int stage = plan.stageCount - 1; stage >= 0; --stage)
-      {
-        const FftStage & digit = plan.stages[stage];
-        frequencyAt[sample] = frequencyAt[sample] * digit.radix + sample / digit.stride % digit.radix;
-      }
-      slotOf[frequencyAt[sample]] = plan.Slot(sample);
-    }
-    std::vector<int>    firsts;
-    std::vector<Column> half;
-    for (int sample = 0; sample < plan.length; ++sample)
-    {
-      const int k = frequencyAt[sample];
-      if (sample % plan.stages[plan.stageCount - 1].radix == 0)
-      {
-        firsts.push_back(k);
-      }
-      if (2 * k <= plan.length)
-      {
-        half.push_back({ static_cast<std::uint16_t>(slotOf[k]),
-                         static_cast<std::uint16_t>(slotOf[(plan.length - k) % plan.length]),
-                         k });
-      }
-    }
-    frequencies = { context, firsts };
-    columns = { context, half };
-    plan.frequencies = frequencies.Get();
   }
 };
 
@@ -386,9 +260,7 @@ bool
 FusedConvolution::Takes(const Convolution & convolution) const
 {
   return std::all_of(convolution.length.begin(), convolution.length.end(), [&](int length) {
-    const std::vector<int> radices = Factorise(length);
-    return !radices.empty() && radices.size() <= SharedFftPlan::MostStages &&
-           sizeof(Complex) * SlotsOf(length, radices.back()) <= m_Context.Properties().sharedMemPerBlockOptin;
+    return SharedFftTables::Takes(m_Context, length);
   });
 }
 

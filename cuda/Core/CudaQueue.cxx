@@ -22,8 +22,9 @@ CudaQueue::Enqueue(const Plane & from, const Plane & to, cudaMemcpyKind kind)
   const DeviceScope scope(m_Ordinal);
   const std::size_t pixel = SizeOf(from.type);
   const bool        dense = from.stride == from.width && to.stride == to.width;
-  if (dense && kind != cudaMemcpyDeviceToDevice &&
-      CopyInStages(m_Ordinal, to.data, from.data, from.DenseBytes(), kind, m_Stream))
+  if (dense && (kind == cudaMemcpyDeviceToDevice
+                  ? CopyByKernel(to.data, from.data, from.DenseBytes(), m_Stream)
+                  : CopyInStages(m_Ordinal, to.data, from.data, from.DenseBytes(), kind, m_Stream)))
   {
     return;
   }

@@ -22,8 +22,9 @@ constexpr std::size_t MostLanes = 12;
 constexpr std::size_t MailboxBytes = std::size_t{ 128 } << 10;
 constexpr int         CopyThreads = 256;
 
+template <typename TWord>
 __global__ void
-CopyWords(const int * from, int * to, int count)
+CopyWords(const TWord * from, TWord * to, int count)
 {
   if (const int i = blockIdx.x * CopyThreads + threadIdx.x; i < count)
   {
@@ -40,6 +41,27 @@ IsOrdinary(const void * memory)
 }
 } // namespace
 
+bool
+CopyByKernel(void * to, const void * from, std::size_t bytes, cudaStream_t stream)
+{
+  constexpr std::size_t mostBytes = std::size_t{ 64 } << 20;
+  const std::uintptr_t  bits = bytes | reinterpret_cast<std::uintptr_t>(from) | reinterpret_cast<std::uintptr_t>(to);
+  const auto            copy = [&](auto word) {
+    using Word = decltype(word);
+    const auto               count = static_cast<int>(bytes / sizeof(Word));
+    const cudaLaunchConfig_t config{ dim3((count - 1) / CopyThreads + 1), dim3(CopyThreads), 0, stream, nullptr, 0 };
+    Check(cudaLaunchKernelEx(&config, CopyWords<Word>, static_cast<const Word *>(from), static_cast<Word *>(to), count),
+          "start a kernel");
+    LogKernel(reinterpret_cast<const void *>(CopyWords<Word>));
+  };
+  if (bytes == 0 || bytes > mostBytes || bits % sizeof(int) != 0)
+  {
+    return false;
+  }
+  bits % sizeof(int4) == 0 ? copy(int4{}) : copy(int{});
+  return true;
+}
+
 Mailbox::~Mailbox()
 {
   cudaFreeHost(m_Memory);
@@ -48,7 +70,7 @@ Mailbox::~Mailbox()
 bool
 Mailbox::Fetch(void * to, const void * from, std::size_t bytes, cudaStream_t stream)
 {
-  if (bytes == 0 || bytes > MailboxBytes || (bytes | reinterpret_cast<std::uintptr_t>(from)) % sizeof(int) != 0)
+  if (bytes > MailboxBytes)
   {
     return false;
   }
@@ -57,11 +79,10 @@ Mailbox::Fetch(void * to, const void * from, std::size_t bytes, cudaStream_t str
     cudaGetLastError();
     return false;
   }
-  const auto               count = static_cast<int>(bytes / sizeof(int));
-  const cudaLaunchConfig_t config{ dim3((count - 1) / CopyThreads + 1), dim3(CopyThreads), 0, stream, nullptr, 0 };
-  Check(cudaLaunchKernelEx(&config, CopyWords, static_cast<const int *>(from), static_cast<int *>(m_Memory), count),
-        "start a kernel");
-  LogKernel(reinterpret_cast<const void *>(CopyWords));
+  if (!CopyByKernel(m_Memory, from, bytes, stream))
+  {
+    return false;
+  }
   Check(cudaStreamSynchronize(stream), "finish its work");
   std::memcpy(to, m_Memory, bytes);
   return true;

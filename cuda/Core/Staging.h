@@ -14,6 +14,11 @@ namespace itk::optics::cuda
 bool
 CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream);
 
+/** Queues a copy between memory that the GPU can address, in a third of the time that the driver takes to. Returns
+ * false, having done nothing, unless the bytes are whole words and not very many. */
+bool
+CopyByKernel(void * to, const void * from, std::size_t bytes, cudaStream_t stream);
+
 /** Pinned memory through which a kernel brings sums and samples to the host. As a copy they would wait for any image
  * that another stream is downloading. */
 class Mailbox

@@ -4,6 +4,7 @@
 #include "Core/LatticeKernels.cuh"
 #include "Holography/CufftLineTransform.h"
 #include "Holography/FusedLineTransform.h"
+#include "Holography/SharedLineTransform.h"
 #include "Holography/Statistics.h"
 #include "Holography/detail/HolographyKernels.h"
 
@@ -70,13 +71,14 @@ class CudaHolographyKernels final : public HolographyKernels
 public:
   explicit CudaHolographyKernels(Context & context)
     : m_Context(context)
+    , m_Shared(context)
     , m_Cufft(context)
   {}
 
   std::size_t
   WorkBytes(const LinePass & pass) override
   {
-    return CanFuse(m_Context, pass) ? 0 : m_Cufft.WorkBytes(pass);
+    return CanFuse(m_Context, pass) || m_Shared.Takes(pass) ? 0 : m_Cufft.WorkBytes(pass);
   }
 
   void
@@ -85,6 +87,11 @@ public:
     if (CanFuse(m_Context, pass))
     {
       RunFused(m_Context, pass);
+      return;
+    }
+    if (m_Shared.Takes(pass))
+    {
+      m_Shared.Run(pass);
       return;
     }
     for (int frame = 0; frame < pass.frames; ++frame)
@@ -148,6 +155,7 @@ public:
 private:
   Context &            m_Context;
   DeviceArray<Reducer> m_Reducer;
+  SharedLineTransform  m_Shared;
   CufftLineTransform   m_Cufft;
 };
 } // namespace

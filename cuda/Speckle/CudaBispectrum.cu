@@ -96,7 +96,7 @@ Store(const BispectrumSum & sum, int tile, int shift, int bin, const Complex & v
   to = sum.adds ? to + value : value;
 }
 
-/** All columns but the last, which would take a block of its own. `blocks` counts them along x and y of u and of v. */
+/** `blocks` counts the blocks along x and y of u and of v. */
 __global__ void
 __launch_bounds__(Threads, 1) BispectrumKernel(const __grid_constant__ BispectrumSum sum, int4 blocks)
 {
@@ -108,6 +108,12 @@ __launch_bounds__(Threads, 1) BispectrumKernel(const __grid_constant__ Bispectru
                           { index % blocks.x * WarpSize, index % perTile / blocks.x * BlockRows },
                           { index / perShifts % blocks.z * ShiftColumns,
                             index / perShifts / blocks.z * ShiftRows - sum.shifts.limit } };
+
+  if (const int y = block.u.y + threadIdx.x % BlockRows;
+      !__any_sync(WholeWarp, y < sum.plane.side && block.u.x < sum.widths[y]))
+  {
+    return;
+  }
 
   auto * const values = reinterpret_cast<Complex *>(patches);
   int          sources[CopiesPerThread];
@@ -170,37 +176,6 @@ __launch_bounds__(Threads, 1) BispectrumKernel(const __grid_constant__ Bispectru
   }
 }
 
-/** Over tiles, rows, and the shifts along y alone. For all others u + v lies beyond the spectrum. */
-struct SumLastColumn : RowSums<2>
-{
-  BispectrumSum sum;
-
-  __device__ __forceinline__ Sum
-  Gather(int row, const Team & team) const
-  {
-    const auto [vy, y, tile] = PixelAt({ { sum.shifts.limit, sum.plane.side, sum.tiles } }, row).position;
-    const int x = sum.plane.side / 2;
-    Complex   total{};
-    for (int frame = team.member; frame < sum.frames; frame += team.size)
-    {
-      const Complex * spectrum = sum.plane.Nth(sum.spectra, tile * sum.frames + frame);
-      total = total + spectrum[sum.plane.At(x, y)] * spectrum[sum.plane.At(0, vy + 1)] *
-                        Conjugate(spectrum[sum.plane.At(x, (y + vy + 1) % sum.plane.side)]);
-    }
-    return { total.re, total.im };
-  }
-
-  __device__ __forceinline__ void
-  Finish(int row, const Sum & total) const
-  {
-    const auto [vy, y, tile] = PixelAt({ { sum.shifts.limit, sum.plane.side, sum.tiles } }, row).position;
-    for (int shift = vy; shift < sum.shifts.Count(); shift += sum.shifts.limit)
-    {
-      Store(
-        sum, tile, shift, sum.plane.At(sum.plane.side / 2, y), shift == vy ? Complex{ total[0], total[1] } : Complex{});
-    }
-  }
-};
 } // namespace
 
 void
@@ -213,6 +188,5 @@ SumBispectrumOnGpu(Context & context, const BispectrumSum & sum)
                      2 * limit / ShiftRows + 1 };
   Launch(
     context, BispectrumKernel, { blocks.x * blocks.y * blocks.z * blocks.w * sum.tiles, dim3(Threads) }, sum, blocks);
-  RunRows(context, limit * sum.plane.side * sum.tiles, SumLastColumn{ {}, sum });
 }
 } // namespace itk::optics::cuda

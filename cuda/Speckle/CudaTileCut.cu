@@ -48,7 +48,7 @@ ReadColumn(const TileCut & cut, int x, const int * rows, int frame, FrameScale s
 /** A block takes some rows of one square's pixels, and a thread one column of them at a time. */
 template <typename TPixel, bool VCalibrates>
 __global__ void
-__launch_bounds__(LatticeBlock) CutKernel(const __grid_constant__ TileCut cut, int bands)
+__launch_bounds__(LatticeBlock, 5) CutKernel(const __grid_constant__ TileCut cut, int bands)
 {
   __shared__ int   rows[BlockRows];
   const TileSet &  set = cut.set;

@@ -2,6 +2,7 @@
 #include "itkSpeckleWorkflow.h"
 
 #include "Workflow/detail/BurstCalibration.h"
+#include "Workflow/detail/QuantityStage.h"
 #include "itkBispectrumSpeckleMaskingFilter.h"
 #include "itkOpticsConfigure.h"
 #include "itkShiftAndAddImageFilter.h"
@@ -72,9 +73,11 @@ private:
   /** Returns the HISTORY card. */
   template <typename TBurst>
   std::string
-  Restore(BurstImageFilterBase<TBurst, FrameImage> & filter, const TBurst & frames)
+  Restore(BurstImageFilterBase<TBurst, FrameImage> &               filter,
+          const TBurst &                                           frames,
+          const OpticsDeviceImage<typename TBurst::PixelType, 3> * uploaded = nullptr)
   {
-    filter.SetInput(&frames);
+    uploaded ? filter.SetInput(uploaded) : filter.SetInput(&frames);
     m_Calibration.GiveTo(filter);
     filter.KeepPhotonsOn();
     filter.SetTileSize(m_Settings.GetTileSize());
@@ -135,6 +138,32 @@ private:
     return median;
   }
 
+  /** Returns the frames on the GPU, or null on the CPU. */
+  template <typename TBurst>
+  const OpticsDeviceImage<typename TBurst::PixelType, 3> *
+  CalibrateWhileUploading(const TBurst & frames, const SeriesHeader & header)
+  {
+    using Uploaded = OpticsDeviceImage<typename TBurst::PixelType, 3>;
+    const auto calibrate = [&] { Timed("compute", [&] { m_Calibration.Calibrate(frames, header); }); };
+    if (data.device->SharesHostMemory())
+    {
+      m_Uploaded = nullptr;
+      calibrate();
+      return nullptr;
+    }
+    if (!dynamic_cast<Uploaded *>(m_Uploaded.GetPointer()))
+    {
+      m_Uploaded = Uploaded::New();
+    }
+    auto * const uploaded = static_cast<Uploaded *>(m_Uploaded.GetPointer());
+    auto         calibrated = std::async(std::launch::async, calibrate);
+    Timed("upload", [&] {
+      data.device->ThreadQueue()->Upload(PixelsOf(frames).plane, Overwrite(*uploaded, frames, data.device));
+    });
+    calibrated.get();
+    return uploaded;
+  }
+
   /** Returns the HISTORY cards. */
   template <typename TBurst>
   std::vector<std::string>
@@ -142,7 +171,7 @@ private:
   {
     typename TBurst::ConstPointer recorded;
     Timed("read", [&] { recorded = burst.Whole<TBurst>(data.device); });
-    Timed("compute", [&] { m_Calibration.Calibrate(*recorded, burst.header); });
+    const auto * uploaded = CalibrateWhileUploading(*recorded, burst.header);
     if (!UsesBispectrum() && m_Calibration.IsMosaic())
     {
       const auto grey = m_Calibration.ToGrey(*recorded, burst.header);
@@ -151,7 +180,7 @@ private:
     }
     if (!UsesBispectrum())
     {
-      return { Restore(Stage<ShiftAndAddImageFilter<TBurst>>(), *recorded) };
+      return { Restore(Stage<ShiftAndAddImageFilter<TBurst>>(), *recorded, uploaded) };
     }
     auto &       filter = Stage<BispectrumSpeckleMaskingFilter<TBurst>>();
     const auto   read = [&] { return DataObject::Pointer(star->ReadAll<TBurst>()); };
@@ -162,7 +191,7 @@ private:
     filter.SetNumberOfRefinements(m_Settings.GetNumberOfRefinements());
     filter.SetNoiseFilterStrength(m_Settings.GetNoiseFilterStrength());
     filter.SetDeconvolve(m_Settings.GetDeconvolve());
-    const std::string method = Restore(filter, *recorded);
+    const std::string method = Restore(filter, *recorded, uploaded);
     const double      ratio =
       NoteSeeing(filter.GetTileSeeingRatios(), filter.GetTileFriedParameters(), filter.GetUnfittedTiles());
     return { method,
@@ -190,6 +219,7 @@ private:
   SeriesHeader                m_Header; ///< of the result, without its history
   BurstCalibration            m_Calibration{ *this, m_Settings };
   Cached<DataObject::Pointer> m_Star;
+  DataObject::Pointer         m_Uploaded;
 };
 } // namespace
 } // namespace optics

@@ -4,6 +4,7 @@
 #include "Core/detail/SeriesEngine.h"
 #include "itkHologramViewImageFilter.h"
 #include "itkHologramWorkflow.h"
+#include "itkOpticsUploadImageFilter.h"
 
 #include <random>
 
@@ -73,15 +74,23 @@ OpticalPath(const std::string & sides, double contrast)
 {
   const auto size = test::ParseSize(sides);
   const auto workflow = itk::HologramWorkflow::New();
-  workflow->SetInput(Record(size, 12, contrast));
+  const auto recording = Record(size, 12, contrast);
+  const auto upload = itk::OpticsUploadImageFilter<Counts>::New();
+  upload->SetInput(recording);
+  upload->GetDeviceOutput()->Update();
+  const itk::DataObject::Pointer resident = upload->GetDeviceOutput();
+  resident->DisconnectPipeline();
   workflow->SetBackground(Record({ size[0], size[1], 1 }, 0, 1));
   workflow->OffAxisOn();
   workflow->SetWavelength(532 * itk::OpticsUnits::nm);
   workflow->SetQuantity(itk::WorkflowEnums::Quantity::OpticalPath);
   const auto        results = Pinned<RealImage>({ size[0], size[1], 3 });
   const std::size_t warm = size[2] / 8 + 1;
-  for (const auto sampling : { itk::WorkflowEnums::Sampling::Full, itk::WorkflowEnums::Sampling::Native })
+  using Sampling = itk::WorkflowEnums::Sampling;
+  for (const auto & [sampling, isResident] :
+       { std::pair(Sampling::Full, false), std::pair(Sampling::Native, true), std::pair(Sampling::Native, false) })
   {
+    workflow->SetInput(isResident ? resident.GetPointer() : recording.GetPointer());
     workflow->SetSampling(sampling);
     workflow->UpdateOutputInformation();
     std::vector<std::chrono::steady_clock::time_point> ends(size[2]);
@@ -106,7 +115,7 @@ OpticalPath(const std::string & sides, double contrast)
     const double residues = findings.GetNumber("residues") / frames;
     Report(Text("optical path, ",
                 sampling,
-                ", ",
+                isResident ? ", resident, " : ", ",
                 std::lround(residues),
                 " residues, ",
                 std::lround(findings.GetNumber("solver_iterations") / frames),

@@ -71,7 +71,7 @@ Peak(const Host & host)
   return 1.0 * Rounds * Chains * lanes * host.workers / Median(run, 1, 9);
 }
 
-/** The transforms and the bispectra of 16 resident tiles, for all frequencies and 60 shifts. */
+/** The transforms and the bispectra of 16 resident tiles, for all frequencies below Nyquist's and 60 shifts. */
 void
 TwoKernels(const std::string & sides)
 {
@@ -94,10 +94,15 @@ TwoKernels(const std::string & sides)
     bench.data.Send(noise, squares + tile * noise.size());
   }
 
+  auto * widths = bench.Take<int>(plane.side);
+  bench.data.Send(std::vector(plane.side, plane.side / 2), widths);
+
   const bool onCpu = bench.data.device->SharesHostMemory();
   const auto time = [&](const std::function<void()> & step) { return Median(step, onCpu ? 1 : 10, 7) / tiles; };
   const auto transform = [&] { kernels.Forward(plane, tiles * frames, squares, spectra); };
-  const auto sum = [&] { kernels.Sum(BispectrumSum{ plane, shifts, tiles, frames, spectra, bispectra, false }); };
+  const auto sum = [&] {
+    kernels.Sum(BispectrumSum{ plane, shifts, tiles, frames, spectra, bispectra, false, widths });
+  };
   Report("FFT and bispectrum, a tile", sides, time([&] { transform(), sum(); }));
   Report("FFT alone", sides, time(transform));
   const double alone = time(sum);
@@ -107,7 +112,7 @@ TwoKernels(const std::string & sides)
     double products = 0;
     for (int shift = 0; shift < shifts.Count(); ++shift)
     {
-      products += 1.0 * frames * plane.side * (plane.Width() - shifts[shift].x);
+      products += 1.0 * frames * plane.side * (plane.Width() - std::max(shifts[shift].x, 1));
     }
     const double peak = Peak(bench.data.host);
     Report("peak", sides, peak / 1e6, "G multiply-adds a second");

@@ -60,6 +60,13 @@ Spectra(const Case & size)
   return spectra;
 }
 
+/** Whole rows at both ends, and between them rows of every width. */
+int
+WidthOf(const Case & size, int y)
+{
+  return std::min(std::max(2 * std::abs(y - size.side / 2) - size.side / 3, 0), size.side / 2);
+}
+
 /** The greatest departure from Eq. 1, over the rms of its sums. */
 double
 Departure(const Case & size, const std::vector<Complex> & found, double passes)
@@ -96,7 +103,7 @@ Departure(const Case & size, const std::vector<Complex> & found, double passes)
         sum += passes * value(square, x, y) * value(square, vx, vy) * std::conj(value(square, x + vx, y + vy));
       }
       squares += std::norm(sum);
-      const double miss = std::abs(sum - Wide(next->re, next->im));
+      const double miss = x < WidthOf(size, y) ? std::abs(sum - Wide(next->re, next->im)) : 0;
       worst = miss <= worst ? worst : miss + (std::isnan(worst) ? worst : 0);
     }
   }
@@ -116,12 +123,16 @@ Check(Workbench & bench, const std::function<void(const BispectrumSum &)> & sum)
     auto *               input = bench.Take<float>(squares.size());
     auto *               spectra = bench.Take<Complex>(static_cast<std::size_t>(Tiles) * size.frames * plane.Bins());
     auto *               output = bench.Take<Complex>(found.size());
+    std::vector<int>     widths(size.side);
+    std::generate(widths.begin(), widths.end(), [&, y = 0]() mutable { return WidthOf(size, y++); });
+    auto * wanted = bench.Take<int>(size.side);
+    bench.data.Send(widths, wanted);
     bench.data.Send(squares, input);
     bench.data.Send(found, output);
     bench.GetKernels().Forward(plane, Tiles * size.frames, input, spectra);
     for (const bool adds : { false, true })
     {
-      sum({ plane, { size.limit }, Tiles, size.frames, spectra, output, adds });
+      sum({ plane, { size.limit }, Tiles, size.frames, spectra, output, adds, wanted });
       bench.data.Fetch(output, found.data(), static_cast<int>(found.size()));
       EXPECT_LT(Departure(size, found, adds ? 2 : 1), 1e-5) << size.side << ' ' << size.limit << ' ' << adds;
     }

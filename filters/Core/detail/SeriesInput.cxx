@@ -183,6 +183,21 @@ SeriesInput::InMemory(std::size_t slice) const
            [held = m_Data](void *) {} };
 }
 
+StoredPixels
+SeriesInput::Request(std::size_t first, std::size_t count) const
+{
+  const std::size_t offset = VisitGrid(*m_Data, [&](auto & image) { return RequestSlices(image, first, count); });
+  const auto [all, device] = PixelsOf(*m_Data);
+  return { all.Crop(0, static_cast<int>(offset / all.width), all.width, static_cast<int>(count * header.size[1])),
+           device };
+}
+
+Plane
+SeriesInput::OnDevice(const std::shared_ptr<Device> & device, std::size_t first, std::size_t count) const
+{
+  return m_Series || PixelsOf(*m_Data).device != device ? Plane{} : Request(first, count).plane;
+}
+
 void
 SeriesInput::Read(std::size_t first, std::size_t count, void * pixels) const
 {
@@ -191,10 +206,7 @@ SeriesInput::Read(std::size_t first, std::size_t count, void * pixels) const
     m_Series->ReadStored(header, first, count, pixels);
     return;
   }
-  const std::size_t offset = VisitGrid(*m_Data, [&](auto & image) { return RequestSlices(image, first, count); });
-  const auto [all, device] = PixelsOf(*m_Data);
-  const Plane slices =
-    all.Crop(0, static_cast<int>(offset / all.width), all.width, static_cast<int>(count * header.size[1]));
+  const auto [slices, device] = Request(first, count);
   device->ThreadQueue()->Download(slices, slices.At(pixels));
 }
 

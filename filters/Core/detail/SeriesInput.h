@@ -66,12 +66,16 @@ public:
   bool
   ReadsOnAnyThread() const
   {
-    return m_Series || InMemory(0);
+    return m_Series || !m_Data->GetSource();
   }
 
   /** Where a slice and those after it lie on the host, if they stay there. Otherwise null. */
   std::shared_ptr<void>
   InMemory(std::size_t slice) const;
+
+  /** Some slices of an image that lies on that GPU. Otherwise no pixels. */
+  Plane
+  OnDevice(const std::shared_ptr<Device> & device, std::size_t first, std::size_t count) const;
 
   /** Writes some slices in the header's type. */
   void
@@ -133,6 +137,10 @@ public:
   std::string  stamp;
 
 private:
+  /** Of an image. */
+  StoredPixels
+  Request(std::size_t first, std::size_t count) const;
+
   DataObject::ConstPointer m_Data;
   const OpticsSeries *     m_Series{};
 };

@@ -33,14 +33,18 @@ BackgroundSampler::Run(const DataManager & data,
     kernels.Run({ { count, 1, 1 } }, TakeSamples{ phase, light, lattice, count, reach, samples });
     valid.resize(count);
     data.Fetch(samples, valid.data(), count);
-    const auto drop = [&](const auto & isDropped) {
-      valid.erase(std::remove_if(valid.begin(), valid.end(), isDropped), valid.end());
+    double sum = 0;
+    int    counted = 0;
+    for (const Sample & sample : valid)
+    {
+      sum += IsValid(sample.value) ? sample.intensity : 0;
+      counted += IsValid(sample.value) ? 1 : 0;
+    }
+    m_Faint = static_cast<float>(0.1 * sum / std::max(counted, 1));
+    const auto isLost = [faint = m_Faint](const Sample & sample) {
+      return !IsValid(sample.value) || sample.intensity < faint;
     };
-    drop([](const Sample & sample) { return !IsValid(sample.value); });
-    const double sum = std::accumulate(
-      valid.begin(), valid.end(), 0.0, [](double before, const Sample & sample) { return before + sample.intensity; });
-    m_Faint = static_cast<float>(0.1 * sum / std::max<double>(static_cast<double>(valid.size()), 1));
-    drop([&](const Sample & sample) { return sample.intensity < m_Faint; });
+    valid.erase(std::remove_if(valid.begin(), valid.end(), isLost), valid.end());
     if (valid.size() >= enough || count == lattice.Count() || count >= mostLooks)
     {
       return valid;

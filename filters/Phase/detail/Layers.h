@@ -4,6 +4,9 @@
 
 #include "Phase/detail/BackgroundSearch.h"
 #include "Phase/detail/PolynomialFit.h"
+#include "Phase/detail/SampleSums.h"
+
+#include <optional>
 
 namespace itk::optics
 {
@@ -45,6 +48,11 @@ public:
   }
 
 private:
+  using PerSample = sampled::PerSample;
+
+  /** Sums in float32 cannot tell a smaller pivot from none. */
+  static constexpr double LeastPivot = 1e-5;
+
   std::size_t
   TermsUpTo(int order) const;
 
@@ -52,38 +60,42 @@ private:
   Place(const Lattice & lattice, const std::vector<Sample> & samples, int order);
 
   /** Of a polynomial, at each sample. */
-  Numbers
+  PerSample
   Values(const Numbers & coefficients) const;
 
   /** Towards the objects. */
-  Numbers
+  PerSample
   Heights(const Background & layer) const;
 
   double
-  Deviation(const Background & layer, const Numbers & weights) const;
+  Deviation(const Background & layer, const PerSample & weights) const;
 
   /** Of the first terms, with room for a right side. */
   Matrix
-  NormalMatrix(std::size_t terms, const Numbers & weights) const;
+  NormalMatrix(std::size_t terms, const PerSample & weights) const;
 
   void
-  Fit(Background & layer, Matrix normal, const Numbers & weights, Numbers heights) const;
+  Fit(Background & layer, Matrix normal, const PerSample & weights, PerSample heights) const;
 
   void
-  Fit(Background & layer, const Numbers & weights) const;
+  Fit(Background & layer, const PerSample & weights) const;
 
   /** Fits to ever fewer of the lowest samples `within` some part, but for the very lowest. */
   void
-  Descend(Background & layer, const Numbers & within, const Numbers & shares) const;
+  Descend(Background & layer, const PerSample & within, const PerSample & shares) const;
 
   /** How far each sample's highest neighbour rises above it. */
-  Numbers
+  PerSample
   Rises(const Background & layer) const;
 
   /** How many times less sure the polynomial is, over the image and in its mean, than if `members` were spread evenly.
    */
   std::pair<double, double>
-  Extrapolation(const Numbers & members, std::size_t terms) const;
+  Extrapolation(const PerSample & members, std::size_t terms) const;
+
+  /** How far a sample usually departs from its neighbours. */
+  double
+  Bend() const;
 
   /** What is rough in a layer, but smooth from pixel to pixel, may be thin objects: if they fade into it, or hardly
    * stand out. */
@@ -91,22 +103,23 @@ private:
   MayHideObjects(const Background & layer, double meanHeight) const;
 
   void
-  Judge(Background & layer, const Numbers & heights, bool isDrift, const Numbers & shape) const;
+  Judge(Background & layer, const PerSample & heights, bool isDrift, const Numbers & shape) const;
 
-  Lattice                m_Lattice;
-  int                    m_Order{ -1 };
-  int                    m_Reach{}; ///< from a sample to its neighbours
-  std::vector<int>       m_Places;
-  std::vector<int>       m_Numbers;
-  std::vector<Powers>    m_Terms;
-  std::vector<Numbers>   m_Basis; ///< each term at each sample
-  Matrix                 m_OfAll; ///< the normal matrix of all samples
-  Numbers                m_Edges; ///< 1 at the border
-  Numbers                m_Radii; ///< squared
-  Numbers                m_Values;
-  std::array<Numbers, 4> m_Around; ///< the neighbours, less the sample
-  double                 m_Rounding{};
-  double                 m_Bend{}; ///< how far a sample usually departs from its neighbours
+  Lattice                  m_Lattice;
+  int                      m_Order{ -1 };
+  int                      m_Reach{}; ///< from a sample to its neighbours
+  std::vector<int>         m_Places;
+  std::vector<int>         m_Numbers;
+  std::vector<Powers>      m_Terms;
+  std::vector<PerSample>   m_Basis; ///< each term at each sample
+  Matrix                   m_OfAll; ///< the normal matrix of all samples
+  PerSample                m_Edges; ///< 1 at the border
+  PerSample                m_Radii; ///< squared
+  PerSample                m_Values;
+  std::array<PerSample, 4> m_Around; ///< the neighbours, less the sample
+  double                   m_Rounding{};
+
+  mutable std::optional<double> m_Bend;
 };
 } // namespace itk::optics
 

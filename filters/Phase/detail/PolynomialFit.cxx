@@ -6,13 +6,13 @@
 namespace itk::optics
 {
 std::vector<double>
-SolveNormalEquations(std::vector<std::vector<double>> rows)
+SolveNormalEquations(std::vector<std::vector<double>> rows, double precision)
 {
   const std::size_t   count = rows.size();
   std::vector<double> leastPivot(count);
   for (std::size_t i = 0; i < count; ++i)
   {
-    leastPivot[i] = 1e-11 * rows[i][i];
+    leastPivot[i] = precision * rows[i][i];
   }
   for (std::size_t i = 0; i < count; ++i)
   {

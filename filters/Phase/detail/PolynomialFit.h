@@ -20,9 +20,10 @@ TermsOf(const Lattice & lattice, int order);
 std::vector<Powers>
 TermsByDegree(const Lattice & lattice, int order);
 
-/** Each row ends in its right side. It eliminates in the given order, and leaves an unknown without a pivot at zero. */
+/** Each row ends in its right side. It eliminates in the given order, and leaves an unknown at zero whose pivot has
+ * fallen to `precision` of its first value. */
 std::vector<double>
-SolveNormalEquations(std::vector<std::vector<double>> rows);
+SolveNormalEquations(std::vector<std::vector<double>> rows, double precision = 1e-11);
 
 /** A least-squares polynomial, from the moments of the pixels that it is given. */
 class PolynomialFit

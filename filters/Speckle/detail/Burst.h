@@ -79,17 +79,26 @@ struct Burst
     return { x > 0 ? x - 1 : 1, x + 1 < pixels.width ? x + 1 : x - 1 };
   }
 
-  /** The calibrated pixel between its neighbours in the row. */
+  /** The pixel between its neighbours in the row. */
+  template <typename TPixel>
+  ITK_OPTICS_POINTWISE std::array<float, 3>
+                       RawTriple(int x, int y, int frame) const
+  {
+    const auto * row = pixels.Row<TPixel>(frame * height + y);
+    return { ToComplex(row[Beside(x)[0]]).re, ToComplex(row[x]).re, ToComplex(row[Beside(x)[1]]).re };
+  }
+
+  ITK_OPTICS_POINTWISE std::array<float, 3>
+                       Calibrate(const std::array<float, 3> & raw, int x, int y) const
+  {
+    return { Calibrate(raw[0], Beside(x)[0], y), Calibrate(raw[1], x, y), Calibrate(raw[2], Beside(x)[1], y) };
+  }
+
   ITK_OPTICS_POINTWISE std::array<float, 3>
                        Triple(int x, int y, int frame) const
   {
-    const int  before = Beside(x)[0];
-    const int  after = Beside(x)[1];
-    const auto raw = VisitPixelType(pixels.type, [&](auto pixel) {
-      const auto * row = pixels.Row<decltype(pixel)>(frame * height + y);
-      return std::array<float, 3>{ ToComplex(row[before]).re, ToComplex(row[x]).re, ToComplex(row[after]).re };
-    });
-    return { Calibrate(raw[0], before, y), Calibrate(raw[1], x, y), Calibrate(raw[2], after, y) };
+    return Calibrate(
+      VisitPixelType(pixels.type, [&](auto pixel) { return RawTriple<decltype(pixel)>(x, y, frame); }), x, y);
   }
 
   static ITK_OPTICS_POINTWISE float

@@ -90,7 +90,8 @@ public:
     for (int y = band.begin - 2 * sum.shifts.limit; y < band.end; ++y)
     {
       Unpack(band, y + sum.shifts.limit);
-      for (int x = 1 - VLanes; y >= band.begin && x - sum.shifts.limit < sum.plane.Width(); x += VLanes)
+      for (int x = 1 - VLanes; y >= band.begin && sum.widths[y] > 0 && x - sum.shifts.limit < sum.widths[y];
+           x += VLanes)
       {
         SumRegister(band, x, y);
       }

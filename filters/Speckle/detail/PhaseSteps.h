@@ -89,7 +89,8 @@ struct LinkFrequencies : RowSums<1>
 {
   HalfPlane       plane;
   ShiftSet        shifts;
-  int             reach; ///< the greatest frequency that is needed
+  int             reach;  ///< the greatest frequency that is needed
+  const int *     widths; ///< of the bispectrum
   const float *   inverseNorms;
   const Complex * biases;
   const Complex * steps;
@@ -107,8 +108,9 @@ struct LinkFrequencies : RowSums<1>
     const Complex bias = biases[shift];
     const Complex step = steps[shift];
     Complex *     values = plane.Nth(bispectra, shift) + plane.At(0, y);
-    const auto    chord = static_cast<int>(sqrtf(fmaxf(static_cast<float>((reach + 1) * (reach + 1) - y * y), 0)));
-    const int     end = chord < plane.Width() - v.x ? chord + 1 : plane.Width() - v.x;
+    const int     chord = static_cast<int>(sqrtf(fmaxf(static_cast<float>((reach + 1) * (reach + 1) - y * y), 0))) + 1;
+    const int     summed = chord < widths[row % plane.side] ? chord : widths[row % plane.side];
+    const int     end = summed < plane.Width() - v.x ? summed : plane.Width() - v.x;
     for (int x = team.member; x < end; x += team.size)
     {
       const Complex coherence = Conjugate(values[x] - bias) * own[x] * other[x] * step;

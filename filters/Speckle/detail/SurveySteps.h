@@ -137,13 +137,31 @@ struct SurveyPatches
     const int frame = firstFrame + patch / PerFrame;
     const int column = patch % Side;
     const int row = patch / Side % Side;
+    const int end = (column + 1) * burst.pixels.width / Side;
     Sum       sum;
     for (int y = row * burst.height / Side; y < (row + 1) * burst.height / Side; ++y)
     {
-      for (int x = column * burst.pixels.width / Side + team.member; x < (column + 1) * burst.pixels.width / Side;
-           x += team.size)
+      // A GPU has the reads of several pixels in flight together.
+      constexpr int together = 5;
+      for (int first = column * burst.pixels.width / Side + team.member; first < end; first += together * team.size)
       {
-        Add(x, y, frame, sum);
+        std::array<std::array<float, 3>, together> triples{};
+        VisitPixelType(burst.pixels.type, [&](auto pixel) {
+          ITK_OPTICS_UNROLL
+          for (int i = 0; i < together; ++i)
+          {
+            const int x = first + i * team.size;
+            triples[i] = burst.RawTriple<decltype(pixel)>(x < end ? x : first, y, frame);
+          }
+        });
+        ITK_OPTICS_UNROLL
+        for (int i = 0; i < together; ++i)
+        {
+          if (const int x = first + i * team.size; x < end)
+          {
+            Add(triples[i], x, y, frame, sum);
+          }
+        }
       }
     }
     return sum;
@@ -156,25 +174,47 @@ struct SurveyPatches
   }
 
   ITK_OPTICS_POINTWISE void
-  Add(int x, int y, int frame, Sum & sum) const
+  Add(const std::array<float, 3> & raw, int x, int y, int frame, Sum & sum) const
   {
-    const auto triple = burst.Triple(x, y, frame);
+    const auto triple = burst.dark || burst.flat ? burst.Calibrate(raw, x, y) : raw;
     if (!IsPlausible(triple[1]))
     {
       ++sum.invalid;
       return;
     }
-    const float value = burst.LooksSound(triple[0], triple[1], triple[2]) ? triple[1] : burst.Repair(x, y, frame);
-    Sum         own{
-      value, static_cast<double>(value) * value, 0, triple[1] - value, 1, 0, 1, 0, -FLT_MAX, value, value, x, y
-    };
-    if (value == triple[1])
+    const float  value = burst.LooksSound(triple[0], triple[1], triple[2]) ? triple[1] : burst.Repair(x, y, frame);
+    const double wide = value;
+    sum.sum += wide;
+    sum.squares += wide * wide;
+    ++sum.count;
+    sum.darkest = value < sum.darkest ? value : sum.darkest;
+    if (value > sum.brightest)
     {
-      own.spikes = 0;
-      own.atTop = 1;
-      own.top = burst.dark || burst.flat ? burst.Raw(x, y, frame) : value;
+      sum.brightest = value;
+      sum.brightestX = x;
+      sum.brightestY = y;
     }
-    for (int axis = 0; axis < (measuresSharpness ? 2 : 0); ++axis)
+    if (value != triple[1])
+    {
+      sum.removed += triple[1] - value;
+      ++sum.spikes;
+    }
+    else if (raw[1] >= sum.top)
+    {
+      sum.atTop = raw[1] > sum.top ? 1 : sum.atTop + 1;
+      sum.top = raw[1];
+    }
+    if (measuresSharpness)
+    {
+      sum.sharpness += Sharpness(value, x, y, frame);
+    }
+  }
+
+  ITK_OPTICS_SELDOM double
+  Sharpness(float value, int x, int y, int frame) const
+  {
+    double sum = 0;
+    for (int axis = 0; axis < 2; ++axis)
     {
       const auto at = [&](int along, int across) {
         return burst.Clean(Mirror(x + (axis == 0 ? along : across), burst.pixels.width),
@@ -182,9 +222,9 @@ struct SurveyPatches
                            frame);
       };
       const float product = (at(2, 0) - value) * (at(2, 1) - at(0, 1));
-      own.sharpness += IsPlausible(product * 1e-15f) ? product : 0.f;
+      sum += IsPlausible(product * 1e-15f) ? product : 0.f;
     }
-    sum = Merge(sum, own);
+    return sum;
   }
 };
 } // namespace itk::optics

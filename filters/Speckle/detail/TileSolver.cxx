@@ -20,6 +20,7 @@ TileSolver::TileSolver(Arena & arena, const TileBatch::Shape & shape, const Ring
   if (order && shiftLimit > 0)
   {
     m_NoiseBins = arena.Take<int>(order->noiseBins.size());
+    m_Widths = arena.Take<int>(shape.side);
     m_SignalBins = arena.Take<int>(order->signalBins.size());
     m_RefinedBins = arena.Take<int>(order->refinedBins.size());
     m_Gains = arena.Take<float>(tiles * order->Count());
@@ -50,6 +51,7 @@ TileSolver::Attach(const DataManager & data, SpeckleKernels & kernels, const Pre
   if (m_Bispectra)
   {
     data.Send(m_Order->noiseBins, m_NoiseBins);
+    data.Send(m_Order->widths, m_Widths);
     data.Send(m_Order->signalBins, m_SignalBins);
     data.Send(m_Order->refinedBins, m_RefinedBins);
     data.Send(WindowSlopes(m_Order->side), m_Slopes);
@@ -65,7 +67,7 @@ TileSolver::Sum()
     if (m_Bispectra)
     {
       m_Kernels->Sum(
-        BispectrumSum{ set.plane, m_Shifts, set.tiles, chunk.count, spectra, m_Bispectra, chunk.first > 0 });
+        BispectrumSum{ set.plane, m_Shifts, set.tiles, chunk.count, spectra, m_Bispectra, chunk.first > 0, m_Widths });
     }
   });
 }
@@ -107,8 +109,9 @@ TileSolver::RecoverPhases(unsigned int refinements)
   m_Kernels->Run(shifts, MeasureBias{ {}, set.plane, m_Bispectra, m_NoiseBins, noiseBins, m_Biases });
   m_Kernels->Run({ { m_Shifts.Count(), set.tiles, 1 } },
                  FindSteps{ set.plane, m_Shifts, set.frames, m_Moments, m_Steps });
-  m_Kernels->Run(shifts * set.plane.side,
-                 LinkFrequencies{ {}, set.plane, m_Shifts, last, m_InverseNorms, m_Biases, m_Steps, m_Bispectra });
+  m_Kernels->Run(
+    shifts * set.plane.side,
+    LinkFrequencies{ {}, set.plane, m_Shifts, last, m_Widths, m_InverseNorms, m_Biases, m_Steps, m_Bispectra });
   for (Complex * phasors : m_Phasors)
   {
     m_Kernels->Run({ { 2 * set.plane.Bins(), set.tiles, 1 } }, ClearValues{ &phasors->re });

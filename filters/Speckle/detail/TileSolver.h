@@ -70,6 +70,7 @@ private:
   int *                    m_Bins{};
   int *                    m_Starts{};
   int *                    m_NoiseBins{};
+  int *                    m_Widths{};
   int *                    m_SignalBins{};
   int *                    m_RefinedBins{};
   Ring *                   m_Rings{};

@@ -183,8 +183,8 @@ struct MomentSum
   }
 };
 
-/** Sums I(u) I(v) I*(u + v) over the frames, for every u and v. Rows wrap round, and I is zero beyond the last column.
- * The result goes by tile, then v, then u. */
+/** Sums I(u) I(v) I*(u + v) over the frames, for every v. Rows wrap round, and I is zero beyond the last column. The
+ * result goes by tile, then v, then u. */
 struct BispectrumSum
 {
   HalfPlane       plane;
@@ -193,7 +193,8 @@ struct BispectrumSum
   int             frames;
   const Complex * spectra;
   Complex *       bispectra;
-  bool            adds; ///< to what is there
+  bool            adds;   ///< to what is there
+  const int *     widths; ///< the columns of u that are wanted in each row, at most side / 2; others may get anything
 };
 } // namespace itk::optics
 

@@ -112,13 +112,25 @@ RingOrder::RingOrder(int tileSide, double cyclesPerPixel)
   std::sort(signalBins.begin(), signalBins.end());
   std::sort(refinedBins.begin(), refinedBins.end());
 
-  constexpr int mostNoiseBins = 4096;
-  const int     stride = (starts.back() - starts[firstNoiseRing]) / mostNoiseBins + 1;
-  for (int i = starts[firstNoiseRing]; i < starts.back(); i += stride)
+  // They lie together, so that the bispectrum can leave out the rest of the noise.
+  constexpr std::size_t mostNoiseBins = 5500;
+  std::copy_if(bins.begin() + starts[firstNoiseRing], bins.end(), std::back_inserter(noiseBins), [&](int bin) {
+    return 2 * (plane.FrequencyOf(bin).x + std::min(side / 4, ShiftSet::GreatestLimit)) <= side;
+  });
+  const auto rank = [&](int bin) { return std::pair(-std::abs(plane.FrequencyOf(bin).y), bin); };
+  std::sort(noiseBins.begin(), noiseBins.end(), [&](int a, int b) { return rank(a) < rank(b); });
+  noiseBins.resize(std::min(noiseBins.size(), mostNoiseBins));
+
+  widths.resize(side);
+  for (const std::vector<int> * wanted : { &signalBins, &noiseBins })
   {
-    if (2 * (plane.FrequencyOf(bins[i]).x + std::min(side / 4, ShiftSet::GreatestLimit)) <= side)
+    for (const int bin : *wanted)
     {
-      noiseBins.push_back(bins[i]);
+      const Place u = plane.FrequencyOf(bin);
+      for (const int row : { (side + u.y) % side, (side - u.y) % side })
+      {
+        widths[row] = std::max(widths[row], u.x + 1);
+      }
     }
   }
 }

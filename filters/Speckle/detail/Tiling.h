@@ -72,7 +72,8 @@ struct RingOrder
   int                 lastSignalRing;
   int                 lastRefinedRing;
   int                 firstNoiseRing; ///< beyond the cut-off, or else in the corners
-  std::vector<int>    noiseBins;      ///< a sample of those, with all shifts of each inside the spectrum
+  std::vector<int>    noiseBins;      ///< those of the highest rows, with all shifts of each inside the spectrum
+  std::vector<int>    widths;         ///< of each row, as far as it has those or the signal
 
   /** Those up to the last signal ring, and up to the last refined one, each in the order of memory. */
   std::vector<int> signalBins;

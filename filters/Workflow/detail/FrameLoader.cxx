@@ -68,7 +68,13 @@ FrameLoader::Fetch(std::size_t frame)
     });
     if (target)
     {
-      m_Engine.Timed("upload", [&] { m_Device->ThreadQueue()->Upload(pixels, pixels.At(target)); });
+      m_Engine.Timed("upload", [&] {
+        const auto  queue = m_Device->ThreadQueue();
+        const Plane resident =
+          pixels.type == m_Input.header.type ? m_Input.OnDevice(m_Device, frame * slices, slices) : Plane{};
+        resident.data ? queue->Copy(resident, pixels.At(target)) : queue->Upload(pixels, pixels.At(target));
+        queue->Finish();
+      });
     }
   };
 }
