@@ -1,13 +1,29 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Core/CudaQueue.h"
 
+#include <utility>
+
 namespace itk::optics::cuda
 {
 CudaQueue::CudaQueue(int ordinal)
   : m_Ordinal(ordinal)
 {
   const DeviceScope scope(m_Ordinal);
-  Check(cudaStreamCreateWithFlags(&m_Stream, cudaStreamNonBlocking), "create a stream");
+  Check(cudaStreamCreateWithPriority(&m_Stream, cudaStreamNonBlocking, -1), "create a stream");
+}
+
+void
+CudaQueue::GiveWay()
+{
+  if (!m_GivesWay)
+  {
+    const DeviceScope scope(m_Ordinal);
+    cudaStream_t      lower{};
+    Finish();
+    Check(cudaStreamCreateWithPriority(&lower, cudaStreamNonBlocking, 0), "create a stream");
+    cudaStreamDestroy(std::exchange(m_Stream, lower));
+    m_GivesWay = true;
+  }
 }
 
 CudaQueue::~CudaQueue()

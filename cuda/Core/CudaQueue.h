@@ -33,6 +33,9 @@ public:
   void
   Finish() override;
 
+  void
+  GiveWay() override;
+
   std::uintptr_t
   Handle() const override
   {
@@ -57,6 +60,7 @@ private:
 
   int          m_Ordinal;
   cudaStream_t m_Stream{};
+  bool         m_GivesWay{};
   Mailbox      m_Mailbox;
 };
 } // namespace itk::optics::cuda

@@ -3,6 +3,7 @@
 
 #include "Core/CudaContext.h"
 #include "Core/Diagnostics.h"
+#include "Core/detail/Threads.h"
 
 #include <algorithm>
 #include <atomic>
@@ -16,7 +17,7 @@ namespace itk::optics::cuda
 namespace
 {
 constexpr std::size_t PieceBytes = std::size_t{ 2 } << 20;
-constexpr std::size_t LeastBytes = 16 * PieceBytes; // below that, starting the threads takes what they gain
+constexpr std::size_t LeastBytes = 2 * PieceBytes; // below that, waking the threads takes what they gain
 constexpr std::size_t MostLanes = 12;
 
 constexpr std::size_t MailboxBytes = std::size_t{ 128 } << 10;
@@ -107,15 +108,16 @@ CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaM
     return false;
   }
 
+  const std::size_t        step = std::min(PieceBytes, bytes / (2 * lanes) / 4096 * 4096);
   std::atomic<std::size_t> next{ 0 };
   const auto               work = [&](void * piece) {
     const DeviceScope own(ordinal);
     cudaEvent_t       event{};
     Check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
     const std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> owner(event, cudaEventDestroy);
-    for (std::size_t at = next.fetch_add(PieceBytes); at < bytes; at = next.fetch_add(PieceBytes))
+    for (std::size_t at = next.fetch_add(step); at < bytes; at = next.fetch_add(step))
     {
-      const std::size_t count = std::min(PieceBytes, bytes - at);
+      const std::size_t count = std::min(step, bytes - at);
       void * const      target = static_cast<char *>(to) + at;
       const void *      source = static_cast<const char *>(from) + at;
       source = uploads ? std::memcpy(piece, source, count) : source;
@@ -125,15 +127,21 @@ CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaM
       std::memcpy(target, piece, uploads ? 0 : count);
     }
   };
-  std::vector<std::future<void>> others;
-  for (std::size_t lane = 1; lane < lanes; ++lane)
+  static auto & threads = *new std::array<BackgroundThread, MostLanes - 1>; // they wait for the life of the process
+  std::vector<std::future<void>> shares;
+  try
   {
-    // If no thread can be started, the others have done its share by the time that it is asked.
-    others.push_back(
-      std::async(std::launch::async | std::launch::deferred, work, static_cast<char *>(pinned) + lane * PieceBytes));
+    for (std::size_t lane = 1; lane < lanes; ++lane)
+    {
+      shares.push_back(threads[lane - 1].Submit([&, lane] { work(static_cast<char *>(pinned) + lane * PieceBytes); }));
+    }
   }
-  work(pinned);
-  std::for_each(others.begin(), others.end(), [](std::future<void> & other) { other.get(); });
+  catch (
+    const std::system_error &) // NOLINT(bugprone-empty-catch): the others do the share of a thread that cannot start
+  {}
+  shares.push_back(std::async(std::launch::deferred, work, pinned));
+  std::for_each(shares.rbegin(), shares.rend(), std::mem_fn(&std::future<void>::wait));
+  std::for_each(shares.begin(), shares.end(), std::mem_fn(&std::future<void>::get));
   return true;
 }
 } // namespace itk::optics::cuda

@@ -8,43 +8,45 @@ namespace itk::optics::cuda
 {
 namespace
 {
+/** The table is optional. */
+__device__ __forceinline__ Complex
+Times(const Complex * table, int at, const Complex & value)
+{
+  const float2 factor = table ? __ldg(reinterpret_cast<const float2 *>(table) + at) : float2{ 1, 0 };
+  return value * Complex{ factor.x, factor.y };
+}
+
 /** The line of a pass that a thread works on. blockIdx.y is the frame. */
 struct Line
 {
   const LinePass & pass;
   int              number;
+  Complex          subtracted{ pass.subtract ? pass.subtract[blockIdx.y] : Complex{} };
+  Complex          added{ pass.add ? pass.add[blockIdx.y] : Complex{} };
 
-  /** The sample that the first transform gets. */
+  /** The sample that the first transform gets. It has no branch before its read, so that many are in flight. */
+  template <bool VIsField>
   __device__ __forceinline__ Complex
   Read(int sample) const
   {
-    const int at = sample - pass.sourceOffset;
-    if (number >= pass.Lines() || at < 0 || at >= pass.SourceSamples())
-    {
-      return {};
-    }
-    const int top = blockIdx.y * pass.sourceFrameRows;
-    Complex   value = pass.source.Read(pass.columns ? number : at, top + (pass.columns ? at : number));
-    value = pass.subtract ? value - pass.subtract[blockIdx.y] : value;
-    return pass.before ? value * pass.before[sample] : value;
-  }
-
-  __device__ __forceinline__ Complex
-  Transferred(int frequency, const Complex & value) const
-  {
-    return pass.transfer ? value * pass.transfer[frequency] : value;
+    const int     wanted = sample - pass.sourceOffset;
+    const int     at = min(max(wanted, 0), pass.SourceSamples() - 1);
+    const int     line = min(number, pass.Lines() - 1);
+    const int     x = pass.columns ? line : at;
+    const int     y = blockIdx.y * pass.sourceFrameRows + (pass.columns ? at : line);
+    const Complex value = (VIsField ? pass.source.Row<Complex>(y)[x] : pass.source.Read(x, y)) - subtracted;
+    return Times(pass.before, sample, at == wanted ? value : Complex{});
   }
 
   __device__ __forceinline__ void
   Write(int sample, Complex value) const
   {
     const int at = sample - pass.targetOffset;
+    value = Times(pass.after, sample, value + added);
     if (number >= pass.Lines() || at < 0 || at >= pass.TargetSamples())
     {
       return;
     }
-    value = pass.add ? value + pass.add[blockIdx.y] : value;
-    value = pass.after ? value * pass.after[sample] : value;
     const int x = pass.columns ? number : at;
     const int y = blockIdx.y * pass.targetFrameRows + (pass.columns ? at : number);
     if (pass.target.type == PixelType::UInt8)
@@ -58,61 +60,69 @@ struct Line
   }
 };
 
-struct Layout
+enum class Way : std::uint8_t
 {
-  SharedFftPlan plan;
-  const int *   slotOf;
-  int           logLines;
+  One,
+  ThereAndBack,
+  ThroughAngularSpectrum
 };
 
 extern __shared__ Complex lineMemory[];
 
+/** A single transform is the second half of the others: it gathers its samples in the order of their digits. */
+template <Way VWay, bool VIsField>
 __global__ void
 __launch_bounds__(SharedFftTables::MostThreads)
-  OneWayKernel(const __grid_constant__ LinePass pass, const __grid_constant__ Layout layout)
+  SharedLineKernel(const __grid_constant__ LinePass pass, const __grid_constant__ SharedFftPlan plan, int logLines)
 {
-  const SharedFft fft{ layout.plan, lineMemory, layout.logLines };
-  const Line      line{ pass, static_cast<int>(blockIdx.x << layout.logLines) + fft.Line() };
-  fft.Begin([&](int sample) {
-    const Complex value = line.Read(sample);
-    return pass.forward ? value : SharedFft::Swapped(line.Transferred(sample, value));
-  });
-  fft.LastStage([](auto & values, int) { small_dft::Dft(values); });
-  fft.ForEach(pass.length, [&](int sample) {
-    const Complex value = fft.At(__ldg(layout.slotOf + sample));
-    line.Write(sample, pass.forward ? line.Transferred(sample, value) : SharedFft::Swapped(value));
-  });
-}
-
-template <bool VAngular>
-__global__ void
-__launch_bounds__(SharedFftTables::MostThreads)
-  ThereAndBackKernel(const __grid_constant__ LinePass pass, const __grid_constant__ Layout layout)
-{
-  const SharedFft fft{ layout.plan, lineMemory, layout.logLines };
-  const Line      line{ pass, static_cast<int>(blockIdx.x << layout.logLines) + fft.Line() };
-  const auto      between = [&](const auto & transferred) {
+  const SharedFft fft{ plan, lineMemory, logLines };
+  const Line      line{ pass, static_cast<int>(blockIdx.x << logLines) + fft.Line() };
+  const auto      between = [&](const auto & next) {
     fft.LastStage([&](auto & values, int butterfly) {
-      const int first = __ldg(layout.plan.frequencies + butterfly);
-      const int step = layout.plan.stages[layout.plan.stageCount - 1].butterflies;
-      small_dft::Dft(values);
-      SharedFft::ForEachValue(
-        values, [&](int q, Complex & value) { value = SharedFft::Swapped(transferred(first + q * step, value)); });
+      const int first = __ldg(plan.frequencies + butterfly);
+      const int step = plan.stages[plan.stageCount - 1].butterflies;
+      if constexpr (VWay != Way::One)
+      {
+        small_dft::Dft(values);
+      }
+      SharedFft::ForEachValue(values, [&](int q, Complex & value) { value = next(first + q * step, value); });
       small_dft::Dft(values);
     });
   };
-  fft.Begin([&](int sample) { return line.Read(sample); });
-  if constexpr (VAngular)
+  if constexpr (VWay == Way::One)
   {
-    const AngularColumn transfer(pass.angular, pass.firstLine + line.number);
-    between([&](int frequency, const Complex & value) { return value * transfer(frequency); });
+    between([&](int sample, const Complex &) {
+      const Complex value = line.Read<VIsField>(sample);
+      return pass.forward ? value : SharedFft::Swapped(Times(pass.transfer, sample, value));
+    });
+    fft.End([&](int sample, const Complex & value) {
+      line.Write(sample, pass.forward ? Times(pass.transfer, sample, SharedFft::Swapped(value)) : value);
+    });
   }
   else
   {
-    between([&](int frequency, const Complex & value) { return line.Transferred(frequency, value); });
+    fft.Begin([&](int sample) { return line.Read<VIsField>(sample); });
+    if constexpr (VWay == Way::ThroughAngularSpectrum)
+    {
+      const AngularColumn transfer(pass.angular, pass.firstLine + line.number);
+      between([&](int at, const Complex & value) { return SharedFft::Swapped(value * transfer(at)); });
+    }
+    else
+    {
+      between([&](int at, const Complex & value) { return SharedFft::Swapped(Times(pass.transfer, at, value)); });
+    }
+    fft.End([&](int sample, const Complex & value) { line.Write(sample, value); });
   }
-  fft.End([&](int sample, const Complex & value) { line.Write(sample, value); });
 }
+
+using Kernel = void (*)(LinePass, SharedFftPlan, int);
+
+/** By the way, and by whether the source is a field.  */
+constexpr Kernel kernels[3][2] = {
+  { SharedLineKernel<Way::One, false>, SharedLineKernel<Way::One, true> },
+  { SharedLineKernel<Way::ThereAndBack, false>, SharedLineKernel<Way::ThereAndBack, true> },
+  { SharedLineKernel<Way::ThroughAngularSpectrum, false>, SharedLineKernel<Way::ThroughAngularSpectrum, true> }
+};
 } // namespace
 
 SharedLineTransform::SharedLineTransform(Context & context)
@@ -123,8 +133,11 @@ bool
 SharedLineTransform::Takes(const LinePass & pass) const
 {
   constexpr int sectorLines = 4; // fewer columns would read parts of sectors
-  return m_Plans.count({ pass.length, pass.columns }) > 0 ||
-         SharedFftTables::Takes(m_Context, pass.length, pass.columns ? sectorLines : 1);
+  // Beyond that length cuFFT wins, though it takes three passes over memory; but not if it takes five.
+  constexpr int mostForAnyPass = 1280;
+  return (pass.length <= mostForAnyPass || (pass.forward && pass.inverse && !pass.useAngular)) &&
+         (m_Plans.count({ pass.length, pass.columns }) > 0 ||
+          SharedFftTables::Takes(m_Context, pass.length, pass.columns ? sectorLines : 1));
 }
 
 void
@@ -133,31 +146,34 @@ SharedLineTransform::Run(const LinePass & pass)
   constexpr std::size_t mostPlans = 16;
   const DeviceScope     scope(m_Context.Ordinal());
   const std::pair       key(pass.length, pass.columns);
-  if (m_Plans.count(key) == 0)
+  const Way             both = pass.useAngular ? Way::ThroughAngularSpectrum : Way::ThereAndBack;
+  const Kernel          kernel =
+    kernels[static_cast<int>(pass.forward && pass.inverse ? both : Way::One)][pass.source.type == PixelType::Complex64];
+  if (m_Plans.count(key) == 0 && m_Plans.size() == mostPlans)
   {
-    for (const auto kernel : { OneWayKernel, ThereAndBackKernel<false>, ThereAndBackKernel<true> })
-    {
-      Check(cudaFuncSetAttribute(kernel,
-                                 cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(m_Context.Properties().sharedMemPerBlockOptin)),
-            "load its kernels");
-    }
-    m_Plans.erase(m_Plans.begin(), m_Plans.size() < mostPlans ? m_Plans.begin() : m_Plans.end());
+    m_Plans.clear();
   }
-  const auto & [tables, slotOf] = m_Plans.try_emplace(key, m_Context, pass).first->second;
-  const auto    both = pass.useAngular ? ThereAndBackKernel<true> : ThereAndBackKernel<false>;
+  const SharedFftTables & tables = m_Plans.try_emplace(key, m_Context, pass.length, !pass.columns).first->second;
+  if (constexpr std::size_t withoutAsking = 48 << 10; tables.SharedBytes() > withoutAsking)
+  {
+    Check(cudaFuncSetAttribute(kernel,
+                               cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(m_Context.Properties().sharedMemPerBlockOptin)),
+          "load its kernels");
+  }
   constexpr int mostLayers = 65535;
   for (int first = 0; first < pass.frames; first += mostLayers)
   {
     Launch(m_Context,
-           pass.forward && pass.inverse ? both : OneWayKernel,
+           kernel,
            { ((pass.Lines() - 1) >> tables.logLines) + 1,
              dim3(tables.threads),
              tables.SharedBytes(),
              1,
              std::min(pass.frames - first, mostLayers) },
            pass.OfFrame(first),
-           Layout{ tables.plan, slotOf.Get(), tables.logLines });
+           tables.plan,
+           tables.logLines);
   }
 }
 } // namespace itk::optics::cuda

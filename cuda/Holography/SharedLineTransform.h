@@ -22,19 +22,8 @@ public:
   Run(const LinePass & pass);
 
 private:
-  struct Plan
-  {
-    Plan(Context & context, const LinePass & pass)
-      : tables(context, pass.length, !pass.columns)
-      , slotOf(context, tables.slotOf)
-    {}
-
-    SharedFftTables  tables;
-    DeviceArray<int> slotOf;
-  };
-
-  Context &                            m_Context;
-  std::map<std::pair<int, bool>, Plan> m_Plans;
+  Context &                                       m_Context;
+  std::map<std::pair<int, bool>, SharedFftTables> m_Plans;
 };
 } // namespace itk::optics::cuda
 

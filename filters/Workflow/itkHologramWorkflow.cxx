@@ -98,20 +98,6 @@ private:
     return m_Settings.GetOffAxis() && !m_Settings.HasSideband() ? Flattening::Tilt : Flattening::Off;
   }
 
-  void
-  BeginNextFrame()
-  try
-  {
-    if (m_SlicesPerFrame == 1 && WillCompute(m_Frame + 1) && !data.device->SharesHostMemory())
-    {
-      WithContext("", [&] { m_Holograms.Get(m_Frame + 1); });
-    }
-  }
-  catch (const Error &)
-  {
-    return; // it fails again in its turn, under its own number
-  }
-
   /** An unwrapped phase is levelled in place of that. */
   Levelling
   ChooseLevelling()
@@ -137,7 +123,7 @@ private:
     {
       levelling.negates = precedent.GetNumber("phase_negated") == 1;
     }
-    levelling.meanwhile = [this] { BeginNextFrame(); };
+
     if (m_Settings.HasBackgroundOrder() && m_Flattening == Flattening::Off)
     {
       levelling.model.leastOrder = levelling.model.mostOrder = static_cast<int>(m_Settings.GetBackgroundOrder());
@@ -288,14 +274,12 @@ private:
   }
 
   const DeviceField &
-  Flattened(const DeviceField & field)
+  Flattened(const DeviceField & field, std::size_t frame)
   {
     const bool staysWrapped = !IsUnwrapped(m_Settings.GetQuantity());
     if (staysWrapped && m_Flattening == Flattening::Curvature && !m_Settings.HasFlattening())
     {
-      Levelling levelling = ChooseLevelling();
-      levelling.meanwhile = nullptr;
-      return m_Flattener.FlattenUnderCells(field, levelling, m_Frame);
+      return m_Flattener.FlattenUnderCells(field, ChooseLevelling(), frame);
     }
     // By default a field is levelled only to improve on its carrier.
     return m_Flattener.Flatten(
@@ -340,7 +324,7 @@ private:
   Compute(std::size_t result) override
   {
     const std::size_t frame = result / m_SlicesPerFrame;
-    m_Frame = frame;
+
     m_Unwrapping.Begin(result);
     try
     {
@@ -400,7 +384,7 @@ private:
       Emit(Result, plane);
       return;
     }
-    const DeviceField & field = m_Flattening == Flattening::Off ? *reconstructed : Flattened(*reconstructed);
+    const DeviceField & field = m_Flattening == Flattening::Off ? *reconstructed : Flattened(*reconstructed, frame);
     const Quantity      quantity = m_Settings.GetQuantity();
     if (IsUnwrapped(quantity))
     {
@@ -439,7 +423,6 @@ private:
   QuantityStage            m_Quantity{ *this };
   Flattening               m_Flattening{};
   std::size_t              m_SlicesPerFrame{ 1 };
-  std::size_t              m_Frame{};
 
   std::map<std::size_t, std::string>            m_BadFrames; ///< with the cause
   std::pair<std::optional<std::size_t>, double> m_Focus;     ///< a frame, and its distance

@@ -87,10 +87,17 @@ OpticalPath(const std::string & sides, double contrast)
   const auto        results = Pinned<RealImage>({ size[0], size[1], 3 });
   const std::size_t warm = size[2] / 8 + 1;
   using Sampling = itk::WorkflowEnums::Sampling;
-  for (const auto & [sampling, isResident] :
-       { std::pair(Sampling::Full, false), std::pair(Sampling::Native, true), std::pair(Sampling::Native, false) })
+  const auto ordinary = Counts::New();
+  ordinary->SetRegions(size);
+  ordinary->Allocate();
+  std::copy_n(recording->GetBufferPointer(), size[0] * size[1] * size[2], ordinary->GetBufferPointer());
+  using Row = std::tuple<Sampling, const char *, const itk::DataObject *>;
+  for (const auto & [sampling, place, frames] : { Row(Sampling::Full, "pinned", recording),
+                                                  Row(Sampling::Native, "ordinary", ordinary),
+                                                  Row(Sampling::Native, "resident", resident),
+                                                  Row(Sampling::Native, "pinned", recording) })
   {
-    workflow->SetInput(isResident ? resident.GetPointer() : recording.GetPointer());
+    workflow->SetInput(frames);
     workflow->SetSampling(sampling);
     workflow->UpdateOutputInformation();
     std::vector<std::chrono::steady_clock::time_point> ends(size[2]);
@@ -111,14 +118,16 @@ OpticalPath(const std::string & sides, double contrast)
     const auto before = workflow->GetFindings();
     workflow->Stream(sink, warm);
     const auto   findings = workflow->GetFindings();
-    const auto   frames = static_cast<double>(size[2]);
-    const double residues = findings.GetNumber("residues") / frames;
+    const auto   count = static_cast<double>(size[2]);
+    const double residues = findings.GetNumber("residues") / count;
     Report(Text("optical path, ",
                 sampling,
-                isResident ? ", resident, " : ", ",
+                ", ",
+                place,
+                ", ",
                 std::lround(residues),
                 " residues, ",
-                std::lround(findings.GetNumber("solver_iterations") / frames),
+                std::lround(findings.GetNumber("solver_iterations") / count),
                 " iterations"),
            sides,
            times[times.size() / 2]);

@@ -210,6 +210,7 @@ Workflow(const std::string & sides)
   Report("  of which the filter",
          sides,
          1e3 * workflow->GetFindings().GetNumber("seconds/stages/BispectrumSpeckleMaskingFilter"));
+  Report("  and the upload", sides, 1e3 * workflow->GetFindings().GetNumber("seconds/upload"));
 }
 } // namespace
 

@@ -35,6 +35,11 @@ public:
   virtual void
   Finish() = 0;
 
+  /** Lets the work of our other queues go first. Call it before any other thread knows this one. */
+  virtual void
+  GiveWay()
+  {}
+
   /** What other libraries know this queue by: its cudaStream_t. */
   virtual std::uintptr_t
   Handle() const

@@ -84,6 +84,11 @@ SeriesEngine::PrepareIfModified()
   m_Seconds.clear();
   findings = {};
   ConnectToFilter(data, m_Filter);
+  data.host.parallelFor = [loop = data.host.parallelFor, turn = std::make_shared<std::mutex>()](int          count,
+                                                                                                const auto & body) {
+    const std::scoped_lock lock(*turn); // the filter has one threader, and a worker may want it too
+    loop(count, body);
+  };
   CheckSettings();
   acceptedSettings = true;
   RequireInputsApart();
@@ -155,7 +160,10 @@ SeriesEngine::Observe(ProcessObject & stage)
 {
   stage.AddObserver(ProgressEvent(), [this, &stage](const EventObject &) {
     // How many stages a result takes is not known, so each gets half of what is left.
-    ShowProgress(1 - m_Left * (1 - stage.GetProgress() / 2));
+    if (!BackgroundThread::IsCalling())
+    {
+      ShowProgress(1 - m_Left * (1 - stage.GetProgress() / 2));
+    }
   });
 }
 
@@ -191,7 +199,10 @@ SeriesEngine::Update(ProcessObject & stage, DataObject & output)
   }
   stage.SetNumberOfWorkUnits(m_Filter.GetNumberOfWorkUnits());
   Timed("compute", [&] { Timed(Text("stages/", stage.GetNameOfClass()), [&] { output.Update(); }); });
-  m_Left /= 2;
+  if (!BackgroundThread::IsCalling())
+  {
+    m_Left /= 2;
+  }
 }
 
 void
@@ -322,6 +333,7 @@ void
 SeriesEngine::Rest()
 {
   m_Computing = {};
+  m_Worker.Join();
   m_Reader.Join();
   m_Writer.Join();
   m_Delivery = {};

@@ -158,6 +158,7 @@ public:
   TFilter &
   Stage(const std::string & role = {})
   {
+    const std::scoped_lock   lock(m_StagesMutex);
     ProcessObject::Pointer & kept = m_Stages[{ typeid(TFilter), role }];
     if (!kept)
     {
@@ -220,6 +221,13 @@ public:
   ReadAhead(std::function<void()> read)
   {
     return m_Reader.Submit(std::move(read));
+  }
+
+  /** Has a third thread run stages, which the others leave alone until it has finished. */
+  std::future<void>
+  WorkAhead(std::function<void()> work)
+  {
+    return m_Worker.Submit(std::move(work));
   }
 
   /** Adds the time that `work` takes to a stage of the findings. Any thread may call it. */
@@ -328,6 +336,7 @@ private:
   std::map<std::string, DataObject::ConstPointer> m_Emitted;
   std::map<std::string, Outbox>                   m_Outboxes;
   std::map<std::pair<std::type_index, std::string>, ProcessObject::Pointer> m_Stages;
+  std::mutex                                                                m_StagesMutex;
   std::map<std::string, std::vector<double>>                                m_Records;
   std::map<std::string, double>                                             m_Seconds;
   mutable std::mutex                                                        m_SecondsMutex;
@@ -345,6 +354,7 @@ private:
   bool                        m_IsAwaitingDelivery{}; ///< a failure then has lost an earlier result
   BackgroundThread            m_Reader;
   BackgroundThread            m_Writer;
+  BackgroundThread            m_Worker;
 };
 } // namespace itk::optics
 

@@ -3,6 +3,17 @@
 
 namespace itk::optics
 {
+namespace
+{
+thread_local bool isInBackground = false;
+} // namespace
+
+bool
+BackgroundThread::IsCalling()
+{
+  return isInBackground;
+}
+
 std::future<void>
 BackgroundThread::Submit(std::function<void()> task)
 {
@@ -16,6 +27,7 @@ BackgroundThread::Submit(std::function<void()> task)
   if (!m_Thread.joinable())
   {
     m_Thread = std::thread([next] {
+      isInBackground = true;
       for (auto work = next(); work.valid(); work = next())
       {
         work();

@@ -28,6 +28,10 @@ public:
   void
   Join();
 
+  /** Whether the caller is a task of any such thread. */
+  static bool
+  IsCalling();
+
 private:
   std::mutex                             m_Mutex;
   std::condition_variable                m_HasTasks;

@@ -8,7 +8,44 @@
 
 namespace itk::optics
 {
-const std::vector<Sample> &
+void
+BackgroundSampler::KeepValid(int count)
+{
+  using sampled::SumOf;
+  const auto          row = [&](int which) { return &m_Rows[static_cast<std::size_t>(which) * count]; };
+  const float * const value = row(TakeSamples::Value);
+  const float * const light = row(TakeSamples::Brightness);
+  const double        valid = SumOf(count, [=](std::size_t i) { return IsValid(value[i]) ? 1.f : 0.f; });
+  const double        mean = SumOf(count, [=, share = static_cast<float>(1 / std::max(valid, 1.0))](std::size_t i) {
+    const float part = light[i] * share;
+    return IsValid(value[i]) ? part : 0.f;
+  });
+  const float         faint = m_Faint = static_cast<float>(0.1 * mean);
+  const bool          keepsAll =
+    valid == count && SumOf(count, [=](std::size_t i) { return light[i] < faint ? 1.f : 0.f; }) == 0;
+  std::vector<int> & numbers = m_Valid.numbers;
+  if (!keepsAll || !m_Valid.AreAll() || m_Valid.taken != count)
+  {
+    m_Valid.taken = count;
+    numbers.resize(count);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    numbers.erase(
+      std::remove_if(numbers.begin(), numbers.end(), [=](int i) { return !IsValid(value[i]) || light[i] < faint; }),
+      numbers.end());
+  }
+  const auto keep = [&](const float * from, sampled::PerSample & to) {
+    to.resize(numbers.size());
+    keepsAll ? std::copy_n(from, count, to.begin())
+             : std::transform(numbers.begin(), numbers.end(), to.begin(), [=](int i) { return from[i]; });
+  };
+  keep(value, m_Valid.values);
+  for (int side = 0; side < 4; ++side)
+  {
+    keep(row(TakeSamples::Around + side), m_Valid.around[side]);
+  }
+}
+
+const PhaseSamples &
 BackgroundSampler::Run(const DataManager & data,
                        PhaseKernels &      kernels,
                        const Lattice &     lattice,
@@ -17,37 +54,26 @@ BackgroundSampler::Run(const DataManager & data,
                        int                 reach)
 {
   // Most of the image may be masked, so it looks ever closer until it has enough.
-  constexpr int         enough = 1024;
-  constexpr int         mostLooks = 1 << 21;
-  std::vector<Sample> & valid = m_Valid;
+  constexpr int enough = 1024;
+  constexpr int mostLooks = 1 << 21;
+
   for (int looks = 4 * enough;; looks *= 4)
   {
     const int count = std::min(looks, lattice.Count());
     if (count > m_Capacity || m_Samples.GetDevice() != data.device)
     {
       m_Capacity = 0;
-      m_Samples.Resize(data.device, count * sizeof(Sample));
+      m_Samples.Resize(data.device, sizeof(float) * TakeSamples::RowCount * count);
       m_Capacity = count;
     }
-    auto * samples = static_cast<Sample *>(m_Samples.Write());
+    auto * samples = static_cast<float *>(m_Samples.Write());
     kernels.Run({ { count, 1, 1 } }, TakeSamples{ phase, light, lattice, count, reach, samples });
-    valid.resize(count);
-    data.Fetch(samples, valid.data(), count);
-    double sum = 0;
-    int    counted = 0;
-    for (const Sample & sample : valid)
+    m_Rows.resize(std::size_t{ TakeSamples::RowCount } * count);
+    data.Fetch(samples, m_Rows.data(), TakeSamples::RowCount * count);
+    KeepValid(count);
+    if (m_Valid.values.size() >= enough || count == lattice.Count() || count >= mostLooks)
     {
-      sum += IsValid(sample.value) ? sample.intensity : 0;
-      counted += IsValid(sample.value) ? 1 : 0;
-    }
-    m_Faint = static_cast<float>(0.1 * sum / std::max(counted, 1));
-    const auto isLost = [faint = m_Faint](const Sample & sample) {
-      return !IsValid(sample.value) || sample.intensity < faint;
-    };
-    valid.erase(std::remove_if(valid.begin(), valid.end(), isLost), valid.end());
-    if (valid.size() >= enough || count == lattice.Count() || count >= mostLooks)
-    {
-      return valid;
+      return m_Valid;
     }
   }
 }
@@ -66,10 +92,10 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
   auto * moments = static_cast<ColumnMoments *>(m_Moments.Write());
   auto * gathered = reinterpret_cast<double *>(moments + columns.Count());
 
-  const Plane                 selected = OptionalPlane(mask, data.device);
-  const std::vector<Sample> & valid = m_Sampler.Run(data, kernels, lattice, input, {}, TakeSamples::Reach(lattice));
-  const bool                  searches = findsBackground && !mask;
-  const Background            found =
+  const Plane          selected = OptionalPlane(mask, data.device);
+  const PhaseSamples & valid = m_Sampler.Run(data, kernels, lattice, input, {}, TakeSamples::Reach(lattice));
+  const bool           searches = findsBackground && !mask;
+  const Background     found =
     searches ? FindBackground(m_Layers.Of(lattice, valid, order, TakeSamples::Reach(lattice)), { order, order })
              : Background{};
   const double reach = found.score > 0 ? 2.5 * found.residual : INFINITY;
@@ -82,7 +108,7 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
   {
     fit.AddPowers(i % powers, i / powers / GatherMoments::Groups, sums[i]);
   }
-  if (fit.Count() == 0 && !valid.empty())
+  if (fit.Count() == 0 && !valid.values.empty())
   {
     throw Error("the background mask selects no valid pixel");
   }
@@ -93,9 +119,8 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
     return { fit.Count(), found.share, found.residual, found.isSure };
   }
   // To the sampler, the mask is the light.
-  const std::vector<Sample> & left = m_Sampler.Run(data, kernels, lattice, output, { selected, {} }, 1);
-  const double                squares = std::accumulate(
-    left.begin(), left.end(), 0.0, [](double sum, const Sample & sample) { return sum + sample.value * sample.value; });
+  const sampled::PerSample & left = m_Sampler.Run(data, kernels, lattice, output, { selected, {} }, 1).values;
+  const double               squares = sampled::Dot(left, left);
   return { fit.Count(),
            static_cast<double>(fit.Count()) / lattice.Count(),
            std::sqrt(squares / std::max<double>(static_cast<double>(left.size()), 1)),

@@ -12,7 +12,7 @@ class BackgroundSampler
 {
 public:
   /** Those that are valid and lit, until the next run. */
-  const std::vector<Sample> &
+  const PhaseSamples &
   Run(const DataManager & data,
       PhaseKernels &      kernels,
       const Lattice &     lattice,
@@ -28,10 +28,15 @@ public:
   }
 
 private:
-  Buffer              m_Samples;
-  std::vector<Sample> m_Valid;
-  int                 m_Capacity{};
-  float               m_Faint{};
+  /** Of those in m_Rows. */
+  void
+  KeepValid(int count);
+
+  Buffer             m_Samples;
+  std::vector<float> m_Rows;
+  PhaseSamples       m_Valid;
+  int                m_Capacity{};
+  float              m_Faint{};
 };
 
 /** Fits a polynomial to the background of an image, and subtracts it. */

@@ -98,24 +98,32 @@ struct Light
   }
 };
 
-struct Sample
-{
-  int                  number; ///< in the sequence, which is the same for every frame
-  int                  at;
-  float                value;
-  std::array<float, 4> around; ///< before and after it along x, and along y; NaN outside the image
-  float                intensity;
-};
-
 /** Pixels spread over the image by the golden ratio, which no periodic pattern shares. It runs over the samples. */
 struct TakeSamples
 {
-  Plane    input;
-  Light    light;
-  Lattice  lattice;
-  int      sampleCount;
-  int      reach; ///< from a sample to its neighbours, in pixels
-  Sample * samples;
+  /** Each has a number for every sample. Those round it are before and after it along x, and along y, less the sample
+   * itself; NaN outside the image. */
+  enum Row : std::uint8_t
+  {
+    Value,
+    Brightness,
+    Around,
+    RowCount = Around + 4
+  };
+
+  Plane   input;
+  Light   light;
+  Lattice lattice;
+  int     sampleCount;
+  int     reach; ///< from a sample to its neighbours, in pixels
+  float * rows;
+
+  static ITK_OPTICS_POINTWISE int
+  PlaceOf(int number, int count, const Lattice & lattice)
+  {
+    const std::uint32_t fraction = static_cast<std::uint32_t>(number) * 2654435769U;
+    return count == lattice.Count() ? number : static_cast<int>((std::uint64_t{ fraction } * lattice.Count()) >> 32);
+  }
 
   /** The usual one: about as far as a hologram's noise is alike. */
   static ITK_OPTICS_POINTWISE int
@@ -128,19 +136,19 @@ struct TakeSamples
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & item) const
   {
-    const std::uint32_t fraction = static_cast<std::uint32_t>(item.at) * 2654435769U;
-    const int           at =
-      sampleCount == lattice.Count() ? item.at : static_cast<int>((std::uint64_t{ fraction } * lattice.Count()) >> 32);
+    const int   at = PlaceOf(item.at, sampleCount, lattice);
     const Pixel pixel = PixelAt(lattice, at);
-    Sample      sample{ item.at, at, input.Read(at, 0).re, {}, light(at) };
+    const float value = input.Read(at, 0).re;
+    const auto  own = [&](int row) -> float & { return rows[row * sampleCount + item.at]; };
+    own(Value) = value;
+    own(Brightness) = light(at);
     for (int side = 0; side < 4; ++side)
     {
       const int  step = (side % 2 * 2 - 1) * reach;
       const int  place = pixel.position[side / 2] + step;
       const bool isInside = place >= 0 && place < lattice.size[side / 2];
-      sample.around[side] = isInside ? input.Read(at + step * (side < 2 ? 1 : lattice.size[0]), 0).re : Masked;
+      own(Around + side) = isInside ? input.Read(at + step * (side < 2 ? 1 : lattice.size[0]), 0).re - value : Masked;
     }
-    samples[item.at] = sample;
   }
 };
 

@@ -58,10 +58,12 @@ Layers::Bend() const
   if (!m_Bend)
   {
     constexpr std::size_t enough = 512;
-    PerSample             bends(std::min(m_Values.size(), enough));
+    PerSample             bends(std::min(m_Samples->values.size(), enough));
     Assign(bends, [&](std::size_t i) {
-      const std::size_t at = i * m_Values.size() / bends.size();
-      return std::abs(m_Around[0][at] + m_Around[1][at] + m_Around[2][at] + m_Around[3][at]) / 4;
+      const std::size_t at = i * m_Samples->values.size() / bends.size();
+      return std::abs(m_Samples->around[0][at] + m_Samples->around[1][at] + m_Samples->around[2][at] +
+                      m_Samples->around[3][at]) /
+             4;
     });
     m_Bend = Median(std::move(bends));
   }
@@ -95,11 +97,15 @@ Layers::Judge(Background & layer, const PerSample & heights, bool isDrift, const
   Assign(members, [&, reach = static_cast<float>(2.5 * layer.residual)](std::size_t i) {
     return std::abs(heights[i]) < reach ? 1.f : 0.f;
   });
-  layer.members.assign(m_Numbers.back() + 1, 0);
-  char * const isMember = layer.members.data();
-  std::for_each(m_Numbers.begin(), m_Numbers.end(), [isMember, own = members.data()](int number) mutable {
-    isMember[number] = *own++ > 0 ? 1 : 0;
-  });
+  layer.members = members;
+  if (!m_Samples->AreAll())
+  {
+    layer.members.assign(m_Samples->taken, 0);
+    for (std::size_t i = 0; i < members.size(); ++i)
+    {
+      layer.members[m_Samples->numbers[i]] = members[i];
+    }
+  }
   const double      count = Sum(members);
   const std::size_t terms = TermsUpTo(layer.order);
   layer.share = count / static_cast<double>(heights.size());

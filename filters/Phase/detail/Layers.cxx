@@ -3,6 +3,7 @@
 
 #include "Core/detail/Quantile.h"
 
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -12,6 +13,22 @@ using namespace sampled;
 
 namespace
 {
+/** Of finite numbers, whose sizes sort as their bits do. */
+ITK_OPTICS_VECTORIZED float
+GreatestSize(const PerSample & numbers)
+{
+  std::int32_t greatest = 0;
+  for (const float number : numbers)
+  {
+    std::int32_t bits = 0;
+    std::memcpy(&bits, &number, sizeof(bits));
+    greatest = std::max(greatest, bits & INT32_MAX);
+  }
+  float size = 0;
+  std::memcpy(&size, &greatest, sizeof(size));
+  return size;
+}
+
 /** Tukey's weight. */
 float
 Biweight(float distance)
@@ -22,14 +39,13 @@ Biweight(float distance)
 } // namespace
 
 void
-Layers::Place(const Lattice & lattice, const std::vector<Sample> & samples, int order)
+Layers::Place(const Lattice & lattice, int order)
 {
-  const std::size_t count = samples.size();
+  const std::size_t count = m_Samples->numbers.size();
   m_Order = -1; // until all is done
   m_Lattice = lattice;
   m_Terms = TermsByDegree(lattice, order);
-  m_Places.resize(count);
-  m_Numbers.resize(count);
+  m_Placed = { m_Samples->taken, m_Samples->numbers };
   m_Edges.resize(count);
   m_Radii.resize(count);
   m_Basis.assign(m_Terms.size(), PerSample(count, 1));
@@ -37,9 +53,9 @@ Layers::Place(const Lattice & lattice, const std::vector<Sample> & samples, int 
   const Polynomial         shape{ lattice, 0, {} };
   for (std::size_t i = 0; i < count; ++i)
   {
-    m_Places[i] = samples[i].at;
-    m_Numbers[i] = samples[i].number;
-    const auto       position = PixelAt(lattice, samples[i].at).position;
+
+    const auto position =
+      PixelAt(lattice, TakeSamples::PlaceOf(m_Samples->numbers[i], m_Samples->taken, lattice)).position;
     const auto       at = [&](int axis) { return static_cast<float>(shape.Coordinate(axis, position[axis])); };
     const std::array point{ at(0), at(1), at(2) };
     std::tie(along[0][i], along[1][i], along[2][i]) = std::tuple(point[0], point[1], point[2]);
@@ -61,29 +77,16 @@ Layers::Place(const Lattice & lattice, const std::vector<Sample> & samples, int 
 }
 
 const Layers &
-Layers::Of(const Lattice & lattice, const std::vector<Sample> & samples, int order, int reach)
+Layers::Of(const Lattice & lattice, const PhaseSamples & samples, int order, int reach)
 {
   m_Reach = reach;
-  const auto isAt = [](const Sample & sample, int at) { return sample.at == at; };
-  if (order != m_Order || lattice.size != m_Lattice.size ||
-      !std::equal(samples.begin(), samples.end(), m_Places.begin(), m_Places.end(), isAt))
+  m_Samples = &samples;
+  if (order != m_Order || lattice.size != m_Lattice.size || samples.taken != m_Placed.first ||
+      samples.numbers != m_Placed.second)
   {
-    Place(lattice, samples, order);
+    Place(lattice, order);
   }
-  m_Values.resize(samples.size());
-  std::for_each(m_Around.begin(), m_Around.end(), [&](PerSample & side) { side.resize(samples.size()); });
-  for (std::size_t i = 0; i < samples.size(); ++i)
-  {
-    const Sample sample = samples[i];
-    m_Values[i] = sample.value;
-    for (std::size_t side = 0; side < m_Around.size(); ++side)
-    {
-      m_Around[side][i] = sample.around[side] - sample.value;
-    }
-  }
-  const auto isLess = [](float a, float b) { return std::abs(a) < std::abs(b); };
-  const auto greatest = std::max_element(m_Values.begin(), m_Values.end(), isLess);
-  m_Rounding = 1e-6 * std::max(samples.empty() ? 0 : std::abs(*greatest), 1e-6f);
+  m_Rounding = 1e-6 * std::max(GreatestSize(samples.values), 1e-6f);
   m_Bend.reset();
   return *this;
 }
@@ -92,8 +95,8 @@ Background
 Layers::Plain(int order) const
 {
   Background plain{ Numbers(m_Terms.size()), order };
-  Fit(plain, PerSample(m_Values.size(), 1));
-  plain.residual = Deviation(plain, PerSample(m_Values.size(), 1));
+  Fit(plain, PerSample(m_Samples->values.size(), 1));
+  plain.residual = Deviation(plain, PerSample(m_Samples->values.size(), 1));
   plain.share = 1;
   return plain;
 }
@@ -101,16 +104,21 @@ Layers::Plain(int order) const
 bool
 Layers::HasEnoughFor(int order) const
 {
-  return m_Values.size() >= 12 * TermsUpTo(order);
+  return m_Samples->values.size() >= 12 * TermsUpTo(order);
 }
 
 Background
 Layers::Follow(const Background & earlier, bool isDrift, bool trims) const
 {
-  PerSample within(m_Values.size());
-  Assign(within,
-         [number = m_Numbers.data(), was = earlier.members.data(), count = static_cast<int>(earlier.members.size())](
-           std::size_t i) { return number[i] < count && was[number[i]] != 0 ? 1.f : 0.f; });
+  PerSample within = earlier.members;
+  within.resize(m_Samples->taken);
+  if (!m_Samples->AreAll())
+  {
+    const std::vector<int> & numbers = m_Samples->numbers;
+    within.erase(
+      std::transform(numbers.begin(), numbers.end(), within.begin(), [&](int number) { return within[number]; }),
+      within.end());
+  }
   Background start = earlier;
   if (trims)
   {
@@ -133,7 +141,7 @@ Layers::TermsUpTo(int order) const
 PerSample
 Layers::Values(const Numbers & coefficients) const
 {
-  PerSample values(m_Values.size(), static_cast<float>(coefficients[0]));
+  PerSample values(m_Samples->values.size(), static_cast<float>(coefficients[0]));
   for (std::size_t j = 1; j < coefficients.size(); ++j)
   {
     if (const auto factor = static_cast<float>(coefficients[j]); factor != 0)
@@ -148,8 +156,9 @@ PerSample
 Layers::Heights(const Background & layer) const
 {
   PerSample heights = Values(layer.coefficients);
-  Assign(heights,
-         [&, side = static_cast<float>(layer.side)](std::size_t i) { return side * (m_Values[i] - heights[i]); });
+  Assign(heights, [&, side = static_cast<float>(layer.side)](std::size_t i) {
+    return side * (m_Samples->values[i] - heights[i]);
+  });
   return heights;
 }
 
@@ -164,14 +173,12 @@ Layers::Deviation(const Background & layer, const PerSample & weights) const
 Layers::Matrix
 Layers::NormalMatrix(std::size_t terms, const PerSample & weights) const
 {
-  Matrix    rows(terms, Numbers(terms + 1));
-  PerSample weighted(weights.size());
+  Matrix rows(terms, Numbers(terms + 1));
   for (std::size_t j = 0; j < terms; ++j)
   {
-    Assign(weighted, [&](std::size_t i) { return weights[i] * m_Basis[j][i]; });
     for (std::size_t k = 0; k <= j; ++k)
     {
-      rows[j][k] = rows[k][j] = Dot(weighted, m_Basis[k]);
+      rows[j][k] = rows[k][j] = k == 0 ? Dot(weights, m_Basis[j]) : Dot(weights, m_Basis[j], m_Basis[k]);
     }
   }
   return rows;
@@ -234,7 +241,7 @@ Layers::Starts(int order, const Numbers & shape, double side, bool fromLowest) c
       distances.begin(), distances.end(), distances.begin(), [=](float own) { return own >= least ? 1.f : 0.f; });
     return distances;
   };
-  const PerSample         all(m_Values.size(), 1);
+  const PerSample         all(m_Samples->values.size(), 1);
   std::vector<Background> starts;
   const Background        empty{ shape, order, side };
   Descend(starts.emplace_back(empty), all, { 0.7, 0.5, 0.4, 0.3, 0.3 });
@@ -251,7 +258,7 @@ Layers::Starts(int order, const Numbers & shape, double side, bool fromLowest) c
 PerSample
 Layers::Rises(const Background & layer) const
 {
-  PerSample rises(m_Values.size(), -INFINITY);
+  PerSample rises(m_Samples->values.size(), -INFINITY);
   for (std::size_t axis = 0; axis < 2; ++axis)
   {
     // The polynomial's own change from a sample to its neighbour.
@@ -268,8 +275,8 @@ Layers::Rises(const Background & layer) const
     const PerSample steps = Values(derivative);
     Assign(rises, [&, side = static_cast<float>(layer.side)](std::size_t i) {
       // In this order, a neighbour that is NaN is passed over.
-      const float ofFirst = std::max(rises[i], side * (m_Around[2 * axis][i] + steps[i]));
-      return std::max(ofFirst, side * (m_Around[2 * axis + 1][i] - steps[i]));
+      const float ofFirst = std::max(rises[i], side * (m_Samples->around[2 * axis][i] + steps[i]));
+      return std::max(ofFirst, side * (m_Samples->around[2 * axis + 1][i] - steps[i]));
     });
   }
   return rises;

@@ -10,6 +10,21 @@
 
 namespace itk::optics
 {
+/** The valid ones of a run of TakeSamples. */
+struct PhaseSamples
+{
+  int                               taken{};
+  std::vector<int>                  numbers; ///< among all that were taken, which are the same for every frame
+  sampled::PerSample                values;
+  std::array<sampled::PerSample, 4> around;
+
+  bool
+  AreAll() const
+  {
+    return static_cast<int>(numbers.size()) == taken;
+  }
+};
+
 /** Settles a polynomial on a dense layer of samples, and judges whether that can be a background. */
 class Layers
 {
@@ -17,9 +32,9 @@ public:
   using Numbers = std::vector<double>;
   using Matrix = std::vector<Numbers>;
 
-  /** Takes new samples, for polynomials up to that order. */
+  /** Takes new samples, which must outlive its use, for polynomials up to that order. */
   const Layers &
-  Of(const Lattice & lattice, const std::vector<Sample> & samples, int order, int reach);
+  Of(const Lattice & lattice, const PhaseSamples & samples, int order, int reach);
 
   /** All samples fitted alike, for when there are too few to choose from. */
   Background
@@ -57,7 +72,7 @@ private:
   TermsUpTo(int order) const;
 
   void
-  Place(const Lattice & lattice, const std::vector<Sample> & samples, int order);
+  Place(const Lattice & lattice, int order);
 
   /** Of a polynomial, at each sample. */
   PerSample
@@ -105,19 +120,18 @@ private:
   void
   Judge(Background & layer, const PerSample & heights, bool isDrift, const Numbers & shape) const;
 
-  Lattice                  m_Lattice;
-  int                      m_Order{ -1 };
-  int                      m_Reach{}; ///< from a sample to its neighbours
-  std::vector<int>         m_Places;
-  std::vector<int>         m_Numbers;
-  std::vector<Powers>      m_Terms;
-  std::vector<PerSample>   m_Basis; ///< each term at each sample
-  Matrix                   m_OfAll; ///< the normal matrix of all samples
-  PerSample                m_Edges; ///< 1 at the border
-  PerSample                m_Radii; ///< squared
-  PerSample                m_Values;
-  std::array<PerSample, 4> m_Around; ///< the neighbours, less the sample
-  double                   m_Rounding{};
+  Lattice                          m_Lattice;
+  int                              m_Order{ -1 };
+  int                              m_Reach{}; ///< from a sample to its neighbours
+  const PhaseSamples *             m_Samples{};
+  std::pair<int, std::vector<int>> m_Placed; ///< how many were taken, and which of them
+  std::vector<Powers>              m_Terms;
+  std::vector<PerSample>           m_Basis; ///< each term at each sample
+  Matrix                           m_OfAll; ///< the normal matrix of all samples
+  PerSample                        m_Edges; ///< 1 at the border
+  PerSample                        m_Radii; ///< squared
+
+  double m_Rounding{};
 
   mutable std::optional<double> m_Bend;
 };

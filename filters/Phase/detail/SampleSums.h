@@ -56,6 +56,14 @@ Dot(const PerSample & a, const PerSample & b)
 }
 
 inline double
+Dot(const PerSample & a, const PerSample & b, const PerSample & c)
+{
+  return SumOf(a.size(), [first = a.data(), second = b.data(), third = c.data()](std::size_t i) {
+    return first[i] * second[i] * third[i];
+  });
+}
+
+inline double
 Sum(const PerSample & numbers)
 {
   return SumOf(numbers.size(), [first = numbers.data()](std::size_t i) { return first[i]; });

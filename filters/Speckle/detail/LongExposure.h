@@ -6,6 +6,8 @@
 #include "Core/detail/Quantile.h"
 #include "Speckle/detail/Burst.h"
 
+#include <memory>
+
 namespace itk::optics
 {
 /** The calibrated mean of some frames of a burst on the host. */
@@ -17,10 +19,11 @@ struct LongExposure
     : burst(recorded)
     , size{ burst.pixels.width, burst.height }
     , frames(std::min(MostFrames, burst.Frames()))
-    , pixels(static_cast<std::size_t>(size[0]) * size[1])
+    , pixels(new float[Count()])
   {
     host.parallelFor(size[1], [&](int y, int) {
       float * const row = &At(0, y);
+      std::fill_n(row, size[0], 0.f);
       VisitPixelType(burst.pixels.type, [&](auto pixel) {
         for (int k = 0; k < frames; ++k)
         {
@@ -34,6 +37,12 @@ struct LongExposure
         row[x] = burst.Calibrate(row[x] / static_cast<float>(frames), x, y);
       }
     });
+  }
+
+  std::size_t
+  Count() const
+  {
+    return static_cast<std::size_t>(size[0]) * size[1];
   }
 
   int
@@ -74,10 +83,10 @@ struct LongExposure
     }
   }
 
-  const Burst &      burst;
-  std::array<int, 2> size;
-  int                frames;
-  std::vector<float> pixels;
+  const Burst &            burst;
+  std::array<int, 2>       size;
+  int                      frames;
+  std::unique_ptr<float[]> pixels; // NOLINT(modernize-avoid-c-arrays): a vector would be cleared by one thread
 };
 
 /** A line's means over as many interleaved sets of its pixels, so that a bad pixel spoils just one. */

@@ -75,7 +75,7 @@ EvenSites(LongExposure & mean, SensorDefects & defects)
   if (found.isMosaic && *std::min_element(found.siteGains.begin(), found.siteGains.end()) > -0.01)
   {
     defects = found;
-    for (std::size_t at = 0; at < mean.pixels.size(); ++at)
+    for (std::size_t at = 0; at < mean.Count(); ++at)
     {
       const std::size_t site = at / mean.size[0] % 2 * 2 + at % mean.size[0] % 2;
       mean.pixels[at] = static_cast<float>((mean.pixels[at] - found.siteOffsets[site]) / found.siteGains[site]);
@@ -140,6 +140,18 @@ ClusterAt(const LongExposure & mean, int x, int y, int side, float least)
   return cluster;
 }
 
+/** Whether any of so many pixels departs by more than `least` from those `side` before and after it. */
+ITK_OPTICS_VECTORIZED bool
+HasBend(const float * pixels, int count, int side, float least)
+{
+  int bends = 0;
+  for (int x = 0; x < count; ++x)
+  {
+    bends += Burst::Bend(pixels[x - side], pixels[x], pixels[x + side]) > least ? 1 : 0;
+  }
+  return bends > 0;
+}
+
 /** Pixels that stand far out of their surroundings in nearly every frame, and have no wings. */
 std::vector<int>
 BadPixels(const Host & host, const LongExposure & mean)
@@ -156,6 +168,13 @@ BadPixels(const Host & host, const LongExposure & mean)
   const auto                    look = [&](int y, int side, float smallest) {
     for (int x = 0; std::min(mean.size[0], mean.size[1]) > 2 * side && x < mean.size[0]; ++x)
     {
+      if (constexpr int run = 64;
+          x % run == side && x + run + side <= mean.size[0] &&
+          !HasBend(&mean.pixels[static_cast<std::size_t>(y) * mean.size[0] + x], run, side, smallest))
+      {
+        x += run - 1;
+        continue;
+      }
       const auto at = [&](int right) { return mean.At(Beside(x, right, mean.size[0]), y); };
       if (Burst::Bend(at(-side), at(0), at(side)) > smallest)
       {

@@ -40,6 +40,12 @@ public:
     return m_Device->SharesHostMemory() ? OpticsEnums::Backend::CPU : OpticsEnums::Backend::CUDA;
   }
 
+  bool
+  ReadsAheadToDevice() const
+  {
+    return !m_Device->SharesHostMemory() && m_Input.ReadsOnAnyThread();
+  }
+
   /** The one of the input's kind has the frame. */
   DeviceReal::Pointer  real{ DeviceReal::New() };
   DeviceField::Pointer field{ DeviceField::New() };

@@ -150,6 +150,10 @@ HologramStages::MeanOf(const std::string & name, std::size_t slices, Cached<Real
 void
 HologramStages::Prepare(bool needsPitch)
 {
+  if (std::exchange(m_Ahead, {}).valid())
+  {
+    m_Frame.reset();
+  }
   const SeriesInput input = m_Engine.MainInput();
   m_Header = input.header;
   if (IsComplex(m_Header.type) && IsPhaseShifted())
@@ -357,6 +361,7 @@ HologramStages::ReferenceField()
 Hologram
 HologramStages::Make()
 {
+  m_Findings = {};
   RequireFinite(m_Loader.Stored(), m_Header);
   if (IsComplex(m_Header.type))
   {
@@ -419,16 +424,60 @@ HologramStages::MakeFirst(bool orLast)
   }
 }
 
+void
+HologramStages::MakeAhead(std::size_t frame)
+{
+  const auto hold = [this](std::size_t which, const DeviceField & field) {
+    DeviceField & held = *m_Held[which % 2];
+    m_Engine.data.device->ThreadQueue()->Copy(PixelsOf(field).plane, Overwrite(held, field, m_Engine.data.device));
+    return &held;
+  };
+  if (m_Hologram.field != m_Held[(frame - 1) % 2])
+  {
+    m_Hologram.field = hold(frame - 1, *m_Hologram.field);
+  }
+  PixelsOf(*m_Hologram.field); // this thread's queue waits for it now, and so not for the next too
+  m_Ahead = m_Engine.WorkAhead([this, hold, frame] {
+    m_Engine.data.device->ThreadQueue()->GiveWay();
+    m_Loader.Load(frame);
+    hold(frame, *Make().field);
+  });
+}
+
+bool
+HologramStages::TakeAhead(std::size_t frame)
+try
+{
+  const bool isNext = m_Frame == frame - 1;
+  m_Frame.reset();
+  std::exchange(m_Ahead, {}).get();
+  m_Hologram = { nullptr, m_Held[frame % 2] };
+  return isNext;
+}
+catch (const std::exception &)
+{
+  return false; // it fails again in its turn
+}
+
 Hologram
 HologramStages::Get(std::size_t frame)
 {
-  if (const auto made = std::exchange(m_Frame, std::nullopt); m_Loader.Load(frame) || made != frame)
+  if (!m_Ahead.valid() || frame != m_Frame)
   {
-    m_Findings = {};
-    m_Hologram = Make();
+    const bool isMade = m_Ahead.valid() && TakeAhead(frame);
+    if (const auto made = std::exchange(m_Frame, std::nullopt); !isMade && (m_Loader.Load(frame) || made != frame))
+    {
+      m_Hologram = Make();
+    }
+    m_Frame = frame;
+    m_Shown = m_Findings;
+    // On a GPU the host's part of the work would set the pace. A batch has other inputs for that.
+    if (IsOffAxis() && m_Engine.WillCompute(frame + 1) && m_Loader.ReadsAheadToDevice() && !m_Engine.computeLimit)
+    {
+      MakeAhead(frame + 1);
+    }
   }
-  m_Frame = frame;
-  m_Engine.findings.Add(m_Findings);
+  m_Engine.findings.Add(m_Shown);
   return m_Hologram;
 }
 } // namespace itk::optics

@@ -153,6 +153,14 @@ private:
   Hologram
   Make();
 
+  /** Puts the last field aside, and has another thread make that of `frame`. */
+  void
+  MakeAhead(std::size_t frame);
+
+  /** Waits for that. Returns whether it has made this frame. */
+  bool
+  TakeAhead(std::size_t frame);
+
   SeriesEngine &             m_Engine;
   const HologramWorkflow &   m_Settings;
   SeriesHeader               m_Header;
@@ -169,7 +177,11 @@ private:
   const DeviceField *        m_ReferenceField{};
   std::optional<std::size_t> m_Frame;
   Hologram                   m_Hologram;
-  OpticsFindings             m_Findings; ///< of that hologram
+  OpticsFindings             m_Shown;    ///< of that hologram
+  OpticsFindings             m_Findings; ///< of the one that was made last
+
+  std::array<DeviceField::Pointer, 2> m_Held{ DeviceField::New(), DeviceField::New() };
+  std::future<void>                   m_Ahead;
 };
 } // namespace itk::optics
 

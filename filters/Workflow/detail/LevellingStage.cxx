@@ -103,10 +103,10 @@ LevellingStage::Model() const
 }
 
 double
-LevellingStage::Roundness(const Light & light, float faint, const Lattice & lattice)
+LevellingStage::Roundness(const Light & light, const Lattice & lattice)
 {
-  const Totals sums =
-    Sum(WeighOutlines{ {}, lattice, PixelsOf(*m_Levelled).plane.Row<float>(0), light, faint, Reach(lattice) });
+  const Totals sums = Sum(
+    WeighOutlines{ {}, lattice, PixelsOf(*m_Levelled).plane.Row<float>(0), light, m_Sampler.Faint(), Reach(lattice) });
   const double high = sums[WeighOutlines::RoundHigh];
   const double low = sums[WeighOutlines::RoundLow];
   return (high - low) / (high + low + 1e-30);
@@ -128,10 +128,7 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
                 model.mostOrder,
                 Reach(lattice));
   const bool isUnderWay = m_Earlier && (m_IsSettled || !m_Levelling.choosesSign) && m_Levelling.fresnelLength == 0;
-  if (isUnderWay && m_Levelling.meanwhile)
-  {
-    m_Levelling.meanwhile();
-  }
+
   Background found = FindBackground(layers, model, m_Earlier ? &*m_Earlier : nullptr);
   subtract(found);
   if (found.side == model.side || (isUnderWay && found.side == m_Earlier->side) || found.above < 0.02 || !found.isSure)
@@ -142,8 +139,7 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
   // In a crowded dish the layer may be the tops of the cells, and what stands out of it the gaps. Crossing
   // fibres have hollow outlines too, but no second flat level. A grid has both, and cannot be told from such a dish.
   const bool   isFaint = found.above > 0.05 && found.cover < found.above / 2; // noise takes from the roundness
-  const double roundness =
-    found.side * (isUnderWay ? Roundness({}, 0, lattice) : Roundness(light, m_Sampler.Faint(), lattice));
+  const double roundness = found.side * Roundness(light, lattice);
   if (roundness < (isFaint ? -0.02 : -0.05))
   {
     model.side = -static_cast<int>(found.side);

@@ -24,9 +24,8 @@ struct Levelling
   double fresnelLength{};           ///< the root of wavelength times distance, if twin-image removal has made the field
   const DeviceField * beam{};       ///< optional; the reference's field, which shows where there is light
   double              binning{ 1 }; ///< the camera's pixels to one of the phase, along a side
-  /** Optional; queues work for the device while the host searches. It may overwrite the field. */
-  std::function<void()> meanwhile{};
-  std::optional<bool>   negates{}; ///< as an earlier input of the run has chosen
+
+  std::optional<bool> negates{}; ///< as an earlier input of the run has chosen
 };
 
 /** Puts the background of each frame at zero, and the objects above it. The frames must come in their order. */
@@ -64,7 +63,7 @@ public:
 private:
   /** From 1, if all outlines in m_Levelled bend round what is higher, to -1. */
   double
-  Roundness(const Light & light, float faint, const Lattice & lattice);
+  Roundness(const Light & light, const Lattice & lattice);
 
   int
   Reach(const Lattice & lattice) const
