@@ -64,6 +64,7 @@ add_library(
   Phase/detail/AlignmentSearch.cxx
   Phase/detail/Background.cxx
   Phase/detail/BackgroundSearch.cxx
+  Phase/detail/CoarseUnwrapping.cxx
   Phase/detail/CpuIslands.cxx
   Phase/detail/CpuPhaseKernels.cxx
   Phase/detail/CpuPoissonSolver.cxx

@@ -108,7 +108,7 @@ CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaM
     return false;
   }
 
-  const std::size_t        step = std::min(PieceBytes, bytes / (2 * lanes) / 4096 * 4096);
+  const std::size_t        step = bytes < 16 * PieceBytes ? PieceBytes / 2 : PieceBytes;
   std::atomic<std::size_t> next{ 0 };
   const auto               work = [&](void * piece) {
     const DeviceScope own(ordinal);
@@ -131,7 +131,7 @@ CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaM
   std::vector<std::future<void>> shares;
   try
   {
-    for (std::size_t lane = 1; lane < lanes; ++lane)
+    for (std::size_t lane = 1; lane < std::min(lanes, bytes / step + 1); ++lane)
     {
       shares.push_back(threads[lane - 1].Submit([&, lane] { work(static_cast<char *>(pinned) + lane * PieceBytes); }));
     }

@@ -58,6 +58,10 @@ public:
   itkOpticsParameterMacro(FollowReliability, bool, this->m_Settings.followsReliability);
   itkBooleanMacro(FollowReliability);
 
+  /** The pixels to an independent one along a side, as in a demodulated hologram. A plane field with residues, and
+   * without mask or weights, is then unwrapped on so much coarser a grid first. The default is 1. */
+  itkOpticsParameterMacro(Oversampling, unsigned int, this->m_Settings.oversampling);
+
   unsigned int
   GetNumberOfOuterIterations() const
   {
@@ -81,6 +85,7 @@ protected:
     Superclass::PrintSelf(os, indent);
     os << indent << "P: " << this->GetP() << '\n';
     os << indent << "FollowReliability: " << (this->GetFollowReliability() ? "On" : "Off") << '\n';
+    os << indent << "Oversampling: " << this->GetOversampling() << '\n';
     os << indent << "Epsilon: " << this->GetEpsilon() << '\n';
     os << indent << "MaximumNumberOfOuterIterations: " << this->GetMaximumNumberOfOuterIterations() << '\n';
     os << indent << "NumberOfOuterIterations: " << this->GetNumberOfOuterIterations() << '\n';

@@ -30,7 +30,7 @@ private:
   }
 
   double
-  CoreSeconds() const override
+  CoreSeconds() override
   {
     const double ofFrame = Input("Primary")
                              ? NanosecondEach()

@@ -295,7 +295,7 @@ private:
   }
 
   double
-  CoreSeconds() const override
+  CoreSeconds() override
   {
     constexpr std::size_t usualBands = 31; // which a picture gets
     const SeriesHeader    scene = MainInput().header;

@@ -91,7 +91,7 @@ private:
   }
 
   double
-  CoreSeconds() const override
+  CoreSeconds() override
   {
     return 10 * NanosecondEach();
   }

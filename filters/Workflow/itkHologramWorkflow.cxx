@@ -66,7 +66,7 @@ private:
   }
 
   double
-  CoreSeconds() const override
+  CoreSeconds() override
   {
     const double planes = std::max<double>(static_cast<double>(m_Settings.GetStackDistances().size()), 1);
     const double twins = m_Settings.HasTwinRemoval() ? 3.0 * m_Settings.GetTwinIterations() : 0;
@@ -119,6 +119,7 @@ private:
     }
     levelling.beam = hasReference ? m_Holograms.ReferenceField() : nullptr;
     levelling.binning = m_Settings.HasOutputPitch() ? 1 : m_Holograms.Binning();
+    levelling.oversampling = m_Settings.HasOutputPitch() || isDiffuse ? 1 : m_Holograms.Oversampling();
     if (levelling.choosesSign && precedent.Has("phase_negated") && m_Holograms.FollowsPrecedent())
     {
       levelling.negates = precedent.GetNumber("phase_negated") == 1;

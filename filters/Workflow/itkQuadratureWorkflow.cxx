@@ -160,7 +160,7 @@ private:
   }
 
   double
-  CoreSeconds() const override
+  CoreSeconds() override
   {
     return (IsUnwrapped(m_Settings.GetQuantity()) ? 300 : 60) * NanosecondEach();
   }

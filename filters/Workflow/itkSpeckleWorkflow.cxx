@@ -44,7 +44,7 @@ private:
   }
 
   double
-  CoreSeconds() const override
+  CoreSeconds() override
   {
     return (UsesBispectrum() ? 130 : 40) * NanosecondEach();
   }

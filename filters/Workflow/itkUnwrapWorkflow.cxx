@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkUnwrapWorkflow.h"
 
+#include "Phase/detail/PhaseSurvey.h"
 #include "Workflow/detail/UnwrappingStages.h"
 #include "itkReferenceBackgroundRemovalImageFilter.h"
 
@@ -65,18 +66,33 @@ private:
     m_Stages.CheckSettings();
   }
 
-  /** Between a phase without residues, at 10 ns, and one that is all noise, at 2000. */
-  double
-  CoreSeconds() const override
+  std::size_t
+  SlicesPerFrame() const
   {
-    return 300 * NanosecondEach();
+    return m_Settings.GetSlicesAreFrames() ? 1 : MainInput().header.SlicesPerVolume();
+  }
+
+  /** That goes by the residues of the first frame, which stays loaded if the CPU does the work. */
+  double
+  CoreSeconds() override
+  try
+  {
+    m_Loader.Open(MainInput(), MainInput().header, SlicesPerFrame());
+    m_Loader.Load(0);
+    const double residues = ShareOfResidues(m_Loader.Stored(), static_cast<int>(MainInput().header.size[1]));
+    const bool   needsSolver = residues > 0.02 || Input("Weights") || m_Settings.GetUseQualityWeights();
+    return (residues == 0 ? 30 : (needsSolver ? 6000 : 300)) * NanosecondEach();
+  }
+  catch (const std::exception &)
+  {
+    return 0; // it fails again in its turn
   }
 
   void
   Prepare() override
   {
     const SeriesInput input = MainInput();
-    const std::size_t slices = m_Settings.GetSlicesAreFrames() ? 1 : input.header.SlicesPerVolume();
+    const std::size_t slices = SlicesPerFrame();
     m_Header = input.header;
     m_Header.SetPitch(m_Settings.GetPixelPitch());
     SetFrameCount(m_Header.size[2] / slices);

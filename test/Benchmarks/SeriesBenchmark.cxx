@@ -127,6 +127,8 @@ OpticalPath(const std::string & sides, double contrast)
                 ", ",
                 std::lround(residues),
                 " residues, ",
+                std::lround(findings.GetNumber("jumps") / count),
+                " jumps, ",
                 std::lround(findings.GetNumber("solver_iterations") / count),
                 " iterations"),
            sides,

@@ -3,10 +3,12 @@
 
 series.py memory [FRAMES...]         four commands on frames of 512 x 512
 series.py opd SERIES REFERENCE OUT   off-axis frames to optical path; further words go to the command
+series.py auto [ROUNDS]              short and long jobs of each command on the CPU, the GPU, and as Auto chooses
 """
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -67,9 +69,57 @@ def opd(series: str, reference: str, out: str, *more: str) -> None:
         report = json.loads(Path(file.name).read_text())
     frames = len(report["frames"]["residues"])
     print(f"{report['backend']}: {frames} frames, {peak:.0f} MB, {1e3 * seconds / frames:.2f} ms a frame")
+    start = time.perf_counter()
+    subprocess.run(["cp", out, f"{out}.copy"], check=True)
+    print(f"cp of the result: {1e3 * (time.perf_counter() - start) / frames:.2f} ms a frame")
+    os.remove(f"{out}.copy")
     stages = report["seconds"].pop("stages", {})
     for name, spent in (report["seconds"] | stages).items():
         print(f"  {name:<45}{1e3 * spent / frames:8.2f}", flush=True)
+
+
+def write_jobs(folder: str) -> dict[str, str]:
+    random = np.random.default_rng(0)
+    jobs = {}
+    for side in (1024, 2048, 4096):
+        y, x = np.ogrid[:side, :side]
+        hills = 30 * np.sin(x / 200) * np.cos(y / 170)
+        for name, noise in (("clean", 0), ("noisy", 0.6), ("half noise", 3 * (x < side // 2))):
+            phase = np.angle(np.exp(1j * (hills + noise * random.standard_normal(hills.shape))))
+            np.save(Path(folder, f"{name[0]}{side}"), phase.astype(np.float32))
+            jobs[f"unwrap, {name}, {side}"] = f"unwrap {name[0]}{side}.npy out.nrrd"
+    y, x = np.ogrid[:2048, :2448]
+    cell = 9 * np.exp(-((x - 1200) ** 2 + (y - 1000) ** 2) / 50000)
+    frame = random.poisson(2000 + 1500 * np.cos(cell + 2 * np.pi * (0.27 * x - 0.29 * y))).astype(np.uint16)
+    for frames in (1, 16, 40):
+        np.save(Path(folder, f"axis{frames}"), np.broadcast_to(frame, (frames, *frame.shape)))
+        jobs[f"off-axis, {frames} frames"] = f"hologram axis{frames}.npy out.nrrd --offaxis --output unwrapped"
+    jobs["twin removal"] = (
+        "hologram axis1.npy out.nrrd --wavelength 532nm --pitch 3um --distance 9 --twin-removal phase"
+    )
+    for side in (256, 1024):
+        measure(f"simulate scene scene{side}.nrrd --size {side} --fov 10".split(), folder)
+        jobs[f"camera, {side}"] = f"camera scene{side}.nrrd out.nrrd --fnumber 4 --focal-length 20mm"
+    measure(["simulate", "burst", "burst.npy", "--size=256", "--cutoff=0.35", "--d-over-r0=10"], folder)
+    for side in (256, 512, 1024):
+        margin = (0, side - 256)
+        np.save(
+            Path(folder, f"burst{side}"),
+            np.pad(np.load(Path(folder, "burst.npy")), ((0, 0), margin, margin), "reflect"),
+        )
+        jobs[f"speckle, {side}"] = f"speckle burst{side}.npy out.nrrd --cutoff 0.35"
+    return jobs
+
+
+def auto(rounds: int) -> None:
+    print(f"{'seconds':<28}{'cpu':>7}{'cuda':>7}{'auto':>7}")
+    with tempfile.TemporaryDirectory() as folder:
+        for name, command in write_jobs(folder).items():
+            times = [
+                statistics.median(measure([*command.split(), "--backend", backend], folder)[0] for _ in range(rounds))
+                for backend in ("cpu", "cuda", "auto")
+            ]
+            print(f"{name:<28}" + "".join(f"{seconds:7.2f}" for seconds in times), flush=True)
 
 
 if __name__ == "__main__":
@@ -77,5 +127,7 @@ if __name__ == "__main__":
         memory([int(word) for word in sys.argv[2:]] or [100, 4000])
     elif sys.argv[1:2] == ["opd"]:
         opd(*sys.argv[2:])
+    elif sys.argv[1:2] == ["auto"]:
+        auto(int(sys.argv[2]) if sys.argv[2:] else 3)
     else:
         sys.exit(__doc__)

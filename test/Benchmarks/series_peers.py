@@ -70,7 +70,9 @@ class Chain:
 
 def milliseconds(work: Callable[[Tensor], Tensor], frame: Tensor, resident: bool) -> float:
     pinned = frame.cpu().pin_memory()
-    lanes = [(torch.cuda.Stream(), torch.cuda.CUDAGraph(), frame.clone(), work(frame).cpu().pin_memory()) for _ in "abc"]
+    lanes = [
+        (torch.cuda.Stream(), torch.cuda.CUDAGraph(), frame.clone(), work(frame).cpu().pin_memory()) for _ in "abc"
+    ]
     for stream, graph, own, result in lanes:
         with torch.cuda.graph(graph, stream=stream):
             if resident:

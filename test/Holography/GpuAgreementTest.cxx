@@ -8,9 +8,10 @@ namespace
 {
 using GpuAgreement = WithGpu;
 
-/** Those that have a kernel of their own, for rows or for columns. */
-constexpr std::array<SizeValueType, 18> FusedLengths{ 256,  512,  1024, 2048, 4096, 8192, 16384, 1080, 1200,
-                                                      1280, 1440, 1536, 1920, 2448, 3000, 3072,  3648, 5472 };
+/** Those that have a kernel of their own, for rows or for columns, and then some that share one. */
+constexpr std::array<SizeValueType, 25> FusedLengths{ 256,  512,  1024, 2048, 4096, 8192, 16384, 1080, 1200,
+                                                      1280, 1440, 1536, 1920, 2448, 3000, 3072,  3648, 5472,
+                                                      36,   100,  486,  640,  750,  2160, 6000 };
 
 void
 ExpectAgreement(Size<2> size, const std::function<void(Propagation &)> & configure = {})

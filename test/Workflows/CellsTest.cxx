@@ -86,6 +86,34 @@ TEST_P(Cells, KeepTheirMassOnEitherSideOfAMaskedWall)
   }
 }
 
+TEST_P(Cells, FaintFringesLeaveNoMorePixelsOnAWrongCycleThanTheSolverWould)
+{
+  std::array<std::ptrdiff_t, 2> wrongPixels{}; // by way of the coarse grid, and by the solver
+  std::array<double, 2>         jumps{};
+  for (int seed = 1; seed < 6; ++seed)
+  {
+    const Dish dish(0.3, seed);
+    const auto frame = Draw(MakeSize(Side, Side, 1), [&](int x, int y, int) {
+      const double fringes = std::cos(3 * dish(x, y) - 2 * Pi * (0.27 * x + 0.29 * y));
+      return 2000 + (dish(x, y) > 0.1 ? 40 : 1500) * fringes + 45 * NoiseAt(x, y, 0, seed);
+    });
+    const auto workflow = Unwrapping(frame, GetBackend());
+    for (const int way : { 0, 1 })
+    {
+      workflow->Update();
+      const auto wrong = ValuesOf(*Draw(MakeSize(Side, Side, 1), [&](int x, int y, int) {
+        return std::abs(workflow->GetOutput()->GetPixel({ x, y, 0 }) - 3 * dish(x, y)) > Pi;
+      }));
+      wrongPixels[way] += std::count(wrong.begin(), wrong.end(), 1.f);
+      jumps[way] += static_cast<double>(Jumps(*workflow->GetOutput()));
+      EXPECT_GT(workflow->GetFindings().GetNumber("residues"), 150);
+      workflow->SetWeights(Draw(MakeSize(Side, Side, 1), [](int, int, int) { return 1; })); // keeps to the fine grid
+    }
+  }
+  EXPECT_LE(wrongPixels[0], wrongPixels[1]);
+  EXPECT_LT(jumps[0], 1.05 * jumps[1]);
+}
+
 TEST_P(Cells, AConfluentLayerIsRefusedUnlessTheUserLevelsIt)
 {
   const Dish dish(0.999);

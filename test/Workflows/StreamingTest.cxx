@@ -5,6 +5,7 @@
 #include "Workflows/Recordings.h"
 #include "itkHologramSimulation.h"
 #include "itkOffAxisDemodulationImageFilter.h"
+#include "itkOpticsUploadImageFilter.h"
 #include "itkQuadratureWorkflow.h"
 #include "itkRegionOfInterestImageFilter.h"
 #include "itkStreamingImageFilter.h"
@@ -20,6 +21,18 @@ namespace
 {
 using Quantity = WorkflowEnums::Quantity;
 using ::testing::HasSubstr;
+
+DataObject::Pointer
+Resident(const Counts * frames, Backend backend)
+{
+  const auto upload = OpticsUploadImageFilter<Counts>::New();
+  upload->SetInput(frames);
+  upload->SetBackend(backend);
+  const DataObject::Pointer resident = upload->GetDeviceOutput();
+  resident->Update();
+  resident->DisconnectPipeline();
+  return resident;
+}
 
 ITK_OPTICS_ON_EACH_DEVICE(Streaming);
 
@@ -64,6 +77,21 @@ TEST_P(Streaming, RegionsPiecesAndPushesGiveTheFramesOfTheWhole)
     pushed->Push(buffer);
     EXPECT_EQ(SlicesOf(*pushed->GetOutput()), SlicesOf(*whole->GetOutput(), frame, 1)) << frame;
   }
+}
+
+TEST_P(Streaming, FramesOnTheDeviceGiveTheSameAlsoAroundADarkOne)
+{
+  const auto frames = OffAxisFrames(6);
+  std::fill_n(&frames->GetPixel({ 0, 0, 2 }), Width * Height, 100);
+  const auto fromHost = ToOpticalPath(frames, GetBackend());
+  const auto fromDevice = ToOpticalPath(Resident(frames, GetBackend()), GetBackend());
+  for (const auto & workflow : { fromHost, fromDevice })
+  {
+    workflow->SetFillValue(-1);
+    workflow->Update();
+    EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ::testing::ElementsAre(2));
+  }
+  EXPECT_EQ(SlicesOf(*fromDevice->GetOutput()), SlicesOf(*fromHost->GetOutput()));
 }
 
 TEST_P(Streaming, AChangeOfSettingOrInputIsSeen)
@@ -230,6 +258,18 @@ TEST_F(Transfers, AnOffAxisFrameGoesUpOnceAsItIsStoredAndComesDownOnce)
     return workflow;
   };
   ExpectEachFrame(refocused, 1, 1, 2 + 4);
+}
+
+TEST_F(Transfers, AFrameThatLiesOnTheDeviceStaysThere)
+{
+  const auto workflow = ToOpticalPath(Resident(OffAxisFrames(20), Backend::CUDA), Backend::CUDA);
+  workflow->UpdateOutputInformation();
+  workflow->Stream({}, 0, 4);
+  const long uploads = m_Device->imageUploads;
+  const long bytes = m_Device->imageBytes;
+  workflow->Stream({}, 4);
+  EXPECT_EQ(m_Device->imageUploads, uploads);
+  EXPECT_LT(m_Device->imageBytes - bytes, 16 * Width * Height / 2); // a glimpse of each, for a closed shutter
 }
 
 TEST_F(Transfers, SoDoAnInLineFrameAndEachSliceOfItsStack)

@@ -16,8 +16,9 @@ SeriesEngine::NanosecondEach() const
 }
 
 std::shared_ptr<Device>
-SeriesEngine::ChooseDevice() const
+SeriesEngine::ChooseDevice()
 {
+  data.device = HostDevice();
   // Memory holds many cores back: sixteen do the work of seven.
   const double cores = std::min<double>(data.host.workers, 1.3 * std::pow(data.host.workers, 0.6));
   const bool   mayChoose = runsOnce && m_Filter.GetBackend() == OpticsEnums::Backend::Auto;

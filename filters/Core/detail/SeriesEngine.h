@@ -255,9 +255,9 @@ protected:
     return true;
   }
 
-  /** About what the whole job takes on one core of a CPU. */
+  /** About what the whole job takes on one core of a CPU. The device is the host meanwhile. */
   virtual double
-  CoreSeconds() const
+  CoreSeconds()
   {
     return 0;
   }
@@ -298,7 +298,7 @@ private:
   };
 
   std::shared_ptr<Device>
-  ChooseDevice() const;
+  ChooseDevice();
 
   void
   PrepareOn(const std::shared_ptr<Device> & device);

@@ -187,6 +187,78 @@ struct FollowSmoothed
   }
 };
 
+/** Runs over a coarse grid, and takes the radians of every so manyth pixel. */
+struct ThinOut
+{
+  const float * phase;
+  int           width;
+  int           stride;
+  float *       radians;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    radians[pixel.at] = phase[(pixel.position[1] * width + pixel.position[0]) * stride] * RadiansPerTurn;
+  }
+};
+
+/** Takes the mean of 5 x 5 pixels wherever they hold a jump, so that noise on a wrong cycle leads no finer pixel
+ * astray. */
+struct AverageAboutJumps
+{
+  Lattice       lattice;
+  const float * radians;
+  float *       smooth;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    const Box box(lattice, pixel, 2, 2);
+    float     sum = 0;
+    float     count = 0;
+    float     steepest = 0;
+    box.ForEach([&](const Pixel & near) {
+      const float own = radians[near.at];
+      const float left = radians[near.at - (near.position[0] > box.first[0] ? 1 : 0)];
+      const float above = radians[near.at - (near.position[1] > box.first[1] ? lattice.size[0] : 0)];
+      const float step = fabsf(own - left) > fabsf(own - above) ? fabsf(own - left) : fabsf(own - above);
+      steepest = step > steepest ? step : steepest;
+      sum += own;
+      count += 1;
+    });
+    smooth[pixel.at] = steepest > RadiansPerTurn / 2 ? sum / count : radians[pixel.at];
+  }
+};
+
+/** Gives each pixel the cycles that bring it nearest to that grid's result, and a weight of 1. Counts those that are
+ * masked. */
+struct FollowCoarse : Summing
+{
+  const float * phase;
+  const float * radians;
+  Lattice       coarse;
+  int           stride;
+  float *       cycles;
+  float *       weight;
+
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Pixel & pixel) const
+  {
+    const int   x = pixel.position[0] / stride;
+    const int   y = pixel.position[1] / stride;
+    const float right = static_cast<float>(pixel.position[0] - x * stride) / static_cast<float>(stride);
+    const float down = static_cast<float>(pixel.position[1] - y * stride) / static_cast<float>(stride);
+    const auto  inRow = [&](int row) {
+      const float * const from = radians + static_cast<std::ptrdiff_t>(row) * coarse.size[0] + x;
+      return from[0] + right * (from[x + 1 < coarse.size[0] ? 1 : 0] - from[0]);
+    };
+    const float smooth = inRow(y) + down * (inRow(y + 1 < coarse.size[1] ? y + 1 : y) - inRow(y));
+    cycles[pixel.at] = rintf(smooth / RadiansPerTurn - phase[pixel.at]);
+    weight[pixel.at] = 1;
+    return { IsValid(phase[pixel.at]) ? 0.f : 1.f };
+  }
+};
+
 /** Gives each pixel its jumps, less its residues. `patches` is valid where the phase was mended. */
 struct MeasureCuts
 {

@@ -18,13 +18,19 @@ constexpr double LeastSmoothingBudget = 4e6;
 bool
 Unwrapping::UnwrapWhole(float & median)
 {
+  m_Kernels.IntegrateRows(m_Lattice, m_Phase, m_Cycles);
+  return WriteAboutMedian(median, false);
+}
+
+bool
+Unwrapping::WriteAboutMedian(float & median, bool mayJump)
+{
   constexpr int mostGuesses = 4;
   const double  half = m_Lattice.Count() / 2.0;
-  m_Kernels.IntegrateRows(m_Lattice, m_Phase, m_Cycles);
   for (int guess = 0; guess < mostGuesses; ++guess)
   {
     const Totals written = Reduce(WriteWhole{ {}, m_Phase, m_Cycles, median, m_Best });
-    if (written[WriteWhole::Faults] > 0)
+    if (written[WriteWhole::Faults] > 0 && !mayJump)
     {
       return false;
     }

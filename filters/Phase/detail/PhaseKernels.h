@@ -28,6 +28,7 @@ public:
 
   using Step = std::variant<AddSolution,
                             AlignCamera,
+                            AverageAboutJumps,
                             Calibrate,
                             ClearSums,
                             CompareWithEarlier,
@@ -63,10 +64,12 @@ public:
                             GatherMoments,
                             SumQuadratures,
                             TakeSamples,
+                            ThinOut,
                             WeighByQuality>;
   using Reduction = std::variant<Assess,
                                  FindCycleRange,
                                  FindGreatestSum,
+                                 FollowCoarse,
                                  JoinParts,
                                  LoadPhase,
                                  MapResidues,

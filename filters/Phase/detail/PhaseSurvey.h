@@ -6,6 +6,10 @@
 
 namespace itk::optics
 {
+/** Among some loops on the host, within slices of that height. The period of real values is taken to be their range. */
+double
+ShareOfResidues(const Plane & phase, int height);
+
 /** Maps of a wrapped phase that say where unwrapping is in doubt. */
 class PhaseSurvey
 {

@@ -45,7 +45,7 @@ Unwrapping::Unwrapping(DataManager &  data,
 }
 
 UnwrapFindings
-Unwrapping::Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, float & lastMedian)
+Unwrapping::Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, float & lastMedian, CoarseGrid * coarse)
 {
   const Plane stored = m_Data.input.On(m_Data.device);
   const bool  mayBeWhole = !earlier && !input.mask;
@@ -53,7 +53,7 @@ Unwrapping::Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, 
   if (isPlainField)
   {
     Do(LoadField{ stored.Row<Complex>(0), m_Phase });
-    if (UnwrapWhole(lastMedian))
+    if (UnwrapWhole(lastMedian) || (coarse && FollowCoarseGrid(*coarse, lastMedian)))
     {
       return m_Findings;
     }
@@ -164,6 +164,7 @@ UnwrapSettings::Validate() const
   RequireWithin("MaximumNumberOfOuterIterations", outerIterations, 1, 1e6);
   RequireWithin("MaximumNumberOfSolverIterations", innerIterations, 1, 1e6);
   RequireWithin("Tolerance", tolerance, 0, 0.5);
+  RequireWithin("Oversampling", oversampling, 1, 1e6);
 }
 
 UnwrapFindings
@@ -177,9 +178,21 @@ Unwrapper::Run(DataManager & data, const PhaseInput & input, const UnwrapSetting
     m_EarlierSize = isFirst ? std::array<int, 3>{} : m_EarlierSize;
     m_Earlier.Resize(data.device, sizeof(EarlierPhase) * input.lattice.Count());
   }
+  constexpr unsigned int leastSide = 16;
+  const auto &           size = input.lattice.size;
+  const bool             hasCoarseGrid =
+    settings.oversampling > 1 && size[2] == 1 && std::min(size[0], size[1]) / settings.oversampling >= leastSide;
+  if (hasCoarseGrid && !m_Coarse)
+  {
+    m_Coarse = std::make_shared<CoarseGrid>();
+  }
   const UnwrapFindings findings =
     Unwrapping(data, m_Kernels.For(data.device, data.host), m_Memory, input.lattice, settings)
-      .Run(input, isSeries ? static_cast<EarlierPhase *>(m_Earlier.Write()) : nullptr, isFirst, m_LastMedian);
+      .Run(input,
+           isSeries ? static_cast<EarlierPhase *>(m_Earlier.Write()) : nullptr,
+           isFirst,
+           m_LastMedian,
+           hasCoarseGrid ? m_Coarse.get() : nullptr);
   m_EarlierSize = isSeries ? input.lattice.size : std::array<int, 3>{};
   return findings;
 }

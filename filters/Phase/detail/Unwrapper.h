@@ -17,6 +17,7 @@ struct UnwrapSettings
   double       tolerance{ 1e-3 };
   float        fill{ Masked };
   bool         followsReliability{};
+  unsigned int oversampling{ 1 };
   AxisWeights  axes{ 1, 1, 1 };
   int          frame{ -1 }; ///< in a series; negative for an image on its own
 
@@ -39,6 +40,8 @@ struct UnwrapFindings
   bool         converged{};
 };
 
+struct CoarseGrid;
+
 /** Least-squares and minimum Lp norm unwrapping. It keeps its plans and its memory from one image to the next. */
 class Unwrapper
 {
@@ -47,11 +50,21 @@ public:
   Run(DataManager & data, const PhaseInput & input, const UnwrapSettings & settings);
 
 private:
-  KernelCache<PhaseKernels> m_Kernels;
-  Buffer                    m_Memory;
-  Buffer                    m_Earlier;       ///< of a series
-  std::array<int, 3>        m_EarlierSize{}; ///< zero if there is nothing in it
-  float                     m_LastMedian{};
+  KernelCache<PhaseKernels>   m_Kernels;
+  Buffer                      m_Memory;
+  Buffer                      m_Earlier;       ///< of a series
+  std::array<int, 3>          m_EarlierSize{}; ///< zero if there is nothing in it
+  float                       m_LastMedian{};
+  std::shared_ptr<CoarseGrid> m_Coarse;
+};
+
+/** Every so manyth pixel of an oversampled phase. */
+struct CoarseGrid
+{
+  DataManager    data;
+  ResidentPixels wrapped;
+  ResidentPixels unwrapped;
+  Unwrapper      unwrapper;
 };
 } // namespace itk::optics
 

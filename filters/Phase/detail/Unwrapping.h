@@ -12,9 +12,10 @@ class Unwrapping
 public:
   Unwrapping(DataManager & data, PhaseKernels & kernels, Buffer & memory, Lattice lattice, UnwrapSettings settings);
 
-  /** `earlier` is null outside a series. `lastMedian` only saves time if it is right again. */
+  /** `earlier` is null outside a series, and `coarse` unless it is oversampled. `lastMedian` only saves time if it is
+   * right again. */
   UnwrapFindings
-  Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, float & lastMedian);
+  Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, float & lastMedian, CoarseGrid * coarse);
 
 private:
   /** All that the host reads back, in one copy. */
@@ -47,6 +48,11 @@ private:
   bool
   UnwrapWhole(float & median);
 
+  /** Writes the result from m_Cycles, for an image without masked pixels. False if it has some after all, or jumps that
+   * it may not have. */
+  bool
+  WriteAboutMedian(float & median, bool mayJump);
+
   /** Smooths the phase ever more widely about the residues that are left. Returns it once there is none, or null if
    * they stay, as they do along a cliff. */
   const float *
@@ -60,6 +66,13 @@ private:
   /** Noise makes residues in close pairs, which need no solver over the whole image. False if there are others. */
   bool
   MendLocally();
+
+  // In CoarseUnwrapping.cxx
+
+  /** Oversampled noise has its residues far apart. On a coarse grid they are neighbours, and there is less to solve.
+   * False if a pixel is masked. */
+  bool
+  FollowCoarseGrid(CoarseGrid & coarse, float & median);
 
   // With it, in LpNormUnwrapping.cxx
 

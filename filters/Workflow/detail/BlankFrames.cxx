@@ -13,6 +13,9 @@ namespace
 {
 constexpr int Samples = 1024;
 
+/** Fringes that are less clear do not tell a blank frame. */
+constexpr double LeastClarity = 0.25;
+
 /** None lies along a row or a column, which a sensor's pattern follows. */
 constexpr std::array<std::array<int, 2>, 6> Slants{ { { 1, 1 }, { 2, 1 }, { 1, 2 }, { 2, 2 }, { 3, 1 }, { 1, 3 } } };
 
@@ -127,6 +130,22 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
   }
 }
 
+std::pair<double, std::array<std::ptrdiff_t, 2>>
+BlankFrames::UsualFringes() const
+{
+  const auto & known = m_Fringes.differences;
+  const auto [along, across] = std::minmax_element(known.begin(), known.end());
+  return { Clarity(*along, *across), { along - known.begin(), across - known.begin() } };
+}
+
+bool
+BlankFrames::ShowsFringes(const Plane & part) const
+{
+  constexpr int few = 128;
+  const auto [usual, ways] = UsualFringes();
+  return usual > LeastClarity && Clarity(DifferenceOf<few>(part, ways[0]), DifferenceOf<few>(part, ways[1])) >= 0.4;
+}
+
 bool
 BlankFrames::IsBlank(const Plane & frame, bool fringes) const
 {
@@ -134,15 +153,10 @@ BlankFrames::IsBlank(const Plane & frame, bool fringes) const
   {
     return false;
   }
-  const auto & known = m_Fringes.differences;
-  const auto [along, across] = std::minmax_element(known.begin(), known.end());
-  if (const double usual = Clarity(*along, *across); fringes && usual > 0.25)
+  if (const auto [usual, ways] = UsualFringes(); fringes && usual > LeastClarity)
   {
-    const std::array ways{ along - known.begin(), across - known.begin() };
-    constexpr int    few = 128; // enough for fringes that are clear
-    return Clarity(DifferenceOf<few>(frame, ways[0]), DifferenceOf<few>(frame, ways[1])) < 0.4 &&
-           Clarity(DifferenceOf<Samples>(frame, ways[0]), DifferenceOf<Samples>(frame, ways[1])) <
-             std::min(0.1, 0.3 * usual);
+    return Clarity(DifferenceOf<Samples>(frame, ways[0]), DifferenceOf<Samples>(frame, ways[1])) <
+           std::min(0.1, 0.3 * usual);
   }
   const Texture own = TextureOf(frame, false);
   const double  contrast = own.deviation / m_Yardstick.deviation;

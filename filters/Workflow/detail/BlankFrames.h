@@ -25,7 +25,15 @@ public:
   static bool
   HasDarkStep(const Plane & set, std::size_t steps);
 
+  /** A quick look at part of a frame, which is enough for fringes that are clear. */
+  bool
+  ShowsFringes(const Plane & part) const;
+
 private:
+  /** Their clarity, and the ways along and across them. */
+  std::pair<double, std::array<std::ptrdiff_t, 2>>
+  UsualFringes() const;
+
   struct Texture
   {
     double mean{};

@@ -35,6 +35,7 @@ FlatteningStage::FlattenUnderCells(const DeviceField & field, const Levelling & 
   auto & unwrapping = m_Engine.Stage<MinimumLpNormPhaseUnwrappingImageFilter<ComplexImage>>("flattening");
   unwrapping.SetInput(&flat);
   unwrapping.FollowReliabilityOn();
+  unwrapping.SetOversampling(levelling.oversampling);
   m_Levelling.Prepare(levelling);
   m_Levelling.Restart();
   try

@@ -54,8 +54,17 @@ FrameLoader::Fetch(std::size_t frame)
   host = reads ? slot.buffer : host;
   const Plane pixels = m_Stored.At(host.get());
   void *      target = m_Device->SharesHostMemory() ? nullptr : slot.uploaded.Overwrite(m_Device, pixels.DenseBytes());
+  const bool  mayBeResident = target && pixels.type == m_Input.header.type;
+  const Plane resident = slot.resident = mayBeResident ? m_Input.OnDevice(m_Device, frame * slices, slices) : Plane{};
   m_Device->ThreadQueue()->Finish(); // the upload may be on another thread's queue
   return [=] {
+    const auto queue = m_Device->ThreadQueue();
+    if (resident.data)
+    {
+      queue->Copy(resident, pixels.At(target));
+      queue->Download(MiddleOf(resident), MiddleOf(pixels));
+      return;
+    }
     m_Engine.Timed("read", [&] {
       if (reads && IsComplex(pixels.type))
       {
@@ -68,15 +77,19 @@ FrameLoader::Fetch(std::size_t frame)
     });
     if (target)
     {
-      m_Engine.Timed("upload", [&] {
-        const auto  queue = m_Device->ThreadQueue();
-        const Plane resident =
-          pixels.type == m_Input.header.type ? m_Input.OnDevice(m_Device, frame * slices, slices) : Plane{};
-        resident.data ? queue->Copy(resident, pixels.At(target)) : queue->Upload(pixels, pixels.At(target));
-        queue->Finish();
-      });
+      m_Engine.Timed("upload", [&] { queue->Upload(pixels, pixels.At(target)); });
     }
   };
+}
+
+const Plane &
+FrameLoader::Stored()
+{
+  if (const Plane resident = std::exchange(SlotOf(m_Loaded.value_or(0)).resident, {}); resident.data)
+  {
+    m_Device->ThreadQueue()->Download(resident, m_Stored);
+  }
+  return m_Stored;
 }
 
 void

@@ -26,11 +26,15 @@ public:
   bool
   Load(std::size_t frame);
 
-  /** The frame on the host, in the input's type. */
+  /** The frame on the host, in the input's type. One that lies on the GPU is downloaded only for this. */
   const Plane &
-  Stored() const
+  Stored();
+
+  /** Some of its middle rows, which cost less. */
+  Plane
+  Glimpse() const
   {
-    return m_Stored;
+    return MiddleOf(m_Stored);
   }
 
   /** CPU if the frames stay on the host. */
@@ -57,8 +61,16 @@ private:
     std::shared_ptr<void> pixels; ///< in that, or in the user's own image
     ResidentPixels        uploaded;
     std::size_t           frame{};
-    std::future<void>     arrival; ///< if it is read ahead
+    Plane                 resident; ///< on the GPU, until more than a glimpse has come from there
+    std::future<void>     arrival;  ///< if it is read ahead
   };
+
+  static Plane
+  MiddleOf(const Plane & frame)
+  {
+    const int rows = std::min(frame.height, 32);
+    return frame.Crop(0, (frame.height - rows) / 2, frame.width, rows);
+  }
 
   /** With two frames on their way, the bus never waits for the host. Volumes are too large, and too slow, for that. */
   std::size_t

@@ -362,13 +362,18 @@ Hologram
 HologramStages::Make()
 {
   m_Findings = {};
-  RequireFinite(m_Loader.Stored(), m_Header);
+  if (!IsInteger(m_Header.type))
+  {
+    RequireFinite(m_Loader.Stored(), m_Header);
+  }
   if (IsComplex(m_Header.type))
   {
     return { nullptr,
              IsOffAxis() ? Demodulated<std::complex<float>>(*m_Loader.field, nullptr) : m_Loader.field.GetPointer() };
   }
-  if (m_Blank.IsBlank(m_Loader.Stored(), HasOffAxisFrames()) || BlankFrames::HasDarkStep(m_Loader.Stored(), m_SetSize))
+  if (!(HasOffAxisFrames() && m_Blank.ShowsFringes(m_Loader.Glimpse())) &&
+      (m_Blank.IsBlank(m_Loader.Stored(), HasOffAxisFrames()) ||
+       BlankFrames::HasDarkStep(m_Loader.Stored(), m_SetSize)))
   {
     throw BadFrame(BlankFrames::Cause);
   }

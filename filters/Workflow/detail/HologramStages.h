@@ -2,6 +2,7 @@
 #ifndef itkOpticsHologramStages_h
 #define itkOpticsHologramStages_h
 
+#include "Holography/detail/SidebandSteps.h"
 #include "Workflow/detail/BlankFrames.h"
 #include "Workflow/detail/FrameLoader.h"
 #include "Workflow/detail/QuantityStage.h"
@@ -71,6 +72,13 @@ public:
   Bandwidth() const
   {
     return m_Sideband && m_Sideband->radius > 0 ? std::min(m_Sideband->radius * m_Sideband->binning, 0.5) : 0.5;
+  }
+
+  /** The pixels of a hologram, along a side, of which one would do. */
+  unsigned int
+  Oversampling() const
+  {
+    return std::max(static_cast<unsigned int>(0.5 / (Bandwidth() * (1 + KeepBand::Softness))), 1U);
   }
 
   /** The frame's pixels to one of a hologram, along a side. */

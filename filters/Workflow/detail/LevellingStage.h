@@ -25,7 +25,8 @@ struct Levelling
   const DeviceField * beam{};       ///< optional; the reference's field, which shows where there is light
   double              binning{ 1 }; ///< the camera's pixels to one of the phase, along a side
 
-  std::optional<bool> negates{}; ///< as an earlier input of the run has chosen
+  unsigned int        oversampling{ 1 }; ///< the pixels of the phase to an independent one, likewise
+  std::optional<bool> negates{};         ///< as an earlier input of the run has chosen
 };
 
 /** Puts the background of each frame at zero, and the objects above it. The frames must come in their order. */

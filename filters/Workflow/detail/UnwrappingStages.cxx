@@ -106,6 +106,7 @@ UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, const s
   m_Levels = levelling || m_Settings.HasBackgroundOrder();
   m_Levelling.Prepare(levelling.value_or(Levelling{ { order, order } }));
   m_Ties = isSeries && !levelling;
+  m_Oversampling = levelling ? levelling->oversampling : 1;
   if (isSeries)
   {
     m_Engine.ComputeInOrder();
@@ -142,6 +143,7 @@ UnwrappingStages::Unwrap(const TWrapped & wrapped, std::size_t frame, const std:
   {
     filter.SetP(given.HasP() ? given.GetP() : usual.GetP());
     filter.FollowReliabilityOn();
+    filter.SetOversampling(m_Oversampling);
     filter.SetEpsilon(given.HasEpsilon() ? given.GetEpsilon() : usual.GetEpsilon());
     filter.SetMaximumNumberOfOuterIterations(given.HasMaximumNumberOfOuterIterations()
                                                ? given.GetMaximumNumberOfOuterIterations()

@@ -73,6 +73,7 @@ private:
   LevellingStage            m_Levelling{ m_Engine };
   bool                      m_Ties{};      ///< the frames to each other
   int                       m_Unwrapped{}; ///< frames of this recording so far
+  unsigned int              m_Oversampling{ 1 };
   QuantityStage             m_Filling;
 };
 } // namespace itk::optics
