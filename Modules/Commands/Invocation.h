@@ -17,7 +17,8 @@ struct Command : Table
 {
   void (*run)(Invocation &){}; ///< null if the program itk-optics-NAME, beside this one, runs it
   bool usesPeers{};            ///< whether all ranks of an MPI job have a part in a single run
-  bool setsPrecedent{};        ///< whether the inputs of a batch wait for one to choose for all
+  bool (*setsPrecedent)(
+    const Arguments &){}; ///< optional; whether the inputs of a batch wait for one to choose for all
 };
 
 /** What one worker of a batch keeps from input to input: a workflow with its plans, memory and calibration. */

@@ -40,6 +40,18 @@ RunHologram(Invocation & invocation)
   }
 }
 
+bool
+ChoosesSign(const Arguments & arguments)
+{
+  if (IsPhaseShifted(arguments))
+  {
+    return !arguments.IsSet("steps");
+  }
+  return arguments.IsSet("sideband")
+           ? arguments.Is("sideband", { "opposite" })
+           : arguments.Has("offaxis") || arguments.Has("sideband") || arguments.Has("sideband-radius");
+}
+
 void
 SaveTransforms(const OpticsFindings & findings, io::PendingFile & file)
 {
@@ -136,7 +148,7 @@ RunSimulateScene(Invocation & invocation)
 std::vector<Command>
 WorkflowCommands()
 {
-  return { { HologramTable(), RunHologram, false, true },
+  return { { HologramTable(), RunHologram, false, ChoosesSign },
            { QuadratureTable(), RunQuadrature },
            { UnwrapTable(), RunWorkflow },
            { CameraTable(), RunCamera, true },

@@ -129,6 +129,8 @@ CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaM
   };
   static auto & threads = *new std::array<BackgroundThread, MostLanes - 1>; // they wait for the life of the process
   std::vector<std::future<void>> shares;
+  shares.reserve(lanes);
+  shares.push_back(std::async(std::launch::deferred, work, pinned)); // this thread's own
   try
   {
     for (std::size_t lane = 1; lane < std::min(lanes, bytes / step + 1); ++lane)
@@ -139,8 +141,7 @@ CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaM
   catch (
     const std::system_error &) // NOLINT(bugprone-empty-catch): the others do the share of a thread that cannot start
   {}
-  shares.push_back(std::async(std::launch::deferred, work, pinned));
-  std::for_each(shares.rbegin(), shares.rend(), std::mem_fn(&std::future<void>::wait));
+  std::for_each(shares.begin(), shares.end(), std::mem_fn(&std::future<void>::wait));
   std::for_each(shares.begin(), shares.end(), std::mem_fn(&std::future<void>::get));
   return true;
 }

@@ -120,9 +120,9 @@ private:
     levelling.beam = hasReference ? m_Holograms.ReferenceField() : nullptr;
     levelling.binning = m_Settings.HasOutputPitch() ? 1 : m_Holograms.Binning();
     levelling.oversampling = m_Settings.HasOutputPitch() || isDiffuse ? 1 : m_Holograms.Oversampling();
-    if (levelling.choosesSign && precedent.Has("phase_negated") && m_Holograms.FollowsPrecedent())
+    if (levelling.choosesSign && m_Holograms.FollowsPrecedent())
     {
-      levelling.negates = precedent.GetNumber("phase_negated") == 1;
+      levelling.earlier = Sign::In(precedent);
     }
 
     if (m_Settings.HasBackgroundOrder() && m_Flattening == Flattening::Off)

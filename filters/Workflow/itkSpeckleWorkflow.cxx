@@ -156,11 +156,13 @@ private:
       m_Uploaded = Uploaded::New();
     }
     auto * const uploaded = static_cast<Uploaded *>(m_Uploaded.GetPointer());
-    auto         calibrated = std::async(std::launch::async, calibrate);
-    Timed("upload", [&] {
-      data.device->ThreadQueue()->Upload(PixelsOf(frames).plane, Overwrite(*uploaded, frames, data.device));
+    const Plane  target = Overwrite(*uploaded, frames, data.device);
+    data.device->ThreadQueue()->Finish(); // the upload is on another thread's queue
+    auto arrival = std::async(std::launch::async | std::launch::deferred, [&] {
+      Timed("upload", [&] { data.device->ThreadQueue()->Upload(PixelsOf(frames).plane, target); });
     });
-    calibrated.get();
+    calibrate();
+    arrival.get();
     return uploaded;
   }
 
@@ -176,6 +178,7 @@ private:
     {
       const auto grey = m_Calibration.ToGrey(*recorded, burst.header);
       recorded = nullptr;
+      m_Uploaded = nullptr;
       return { Restore(Stage<ShiftAndAddImageFilter<RealImage>>(), *grey) };
     }
     if (!UsesBispectrum())

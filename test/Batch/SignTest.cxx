@@ -61,6 +61,12 @@ TEST_F(BatchSign, UprightFringesThatWanderKeepTheirSideband)
   Succeed("hologram --batch in --outdir out --offaxis --output phase");
   EXPECT_NEAR(MassOf("a"), 1, 0.02);
   EXPECT_NEAR(MassOf("b"), 1, 0.02);
+  Succeed("hologram --batch in --outdir out --sideband opposite --output unwrapped");
+  EXPECT_NEAR(MassOf("a"), -1, 0.02);
+  EXPECT_NEAR(MassOf("b"), -1, 0.02);
+
+  Write("a", 0, 100, -2); // it leaves the sign open, but not the sideband
+  EXPECT_THAT(Succeed(Unwrap), ::testing::Not(HasSubstr("negated")));
 }
 } // namespace
 } // namespace itk::optics::test::dishes

@@ -236,6 +236,16 @@ TEST_P(BurstFaults, CalibrationThatCannotBeTheBurstsIsRefused)
   EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("swapped"));
   workflow->SetDark(nullptr);
   EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("are they dark frames"));
+  workflow->SetDark(even(99));
+  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("are they dark frames"));
+  workflow->SetFlat(even(400));
+  EXPECT_EQ(ErrorOf([&] { workflow->Update(); }), "");
+  const auto onSky = Stacking(
+    Draw<Counts>(MakeSize(128, 128, 8),
+                 [](int x, int y, int frame) { return 100 + 300 * Planet(x, y, frame, 2) + 2 * NoiseAt(x, y, frame); }),
+    GetBackend());
+  onSky->SetFlat(even(100));
+  EXPECT_THAT(ErrorOf([&] { onSky->Update(); }), HasSubstr("are they dark frames"));
   workflow->SetDark(even(30000));
   workflow->SetFlat(nullptr);
   EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("dark image is brighter"));

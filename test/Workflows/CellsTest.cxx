@@ -72,10 +72,13 @@ TEST_P(Cells, AWrappedPhaseHasItsZeroBetweenThemHoweverCrowded)
 TEST_P(Cells, KeepTheirMassOnEitherSideOfAMaskedWall)
 {
   const Dish dish(0.3);
-  const auto workflow =
-    Unwrapping(Record(1, [&](int x, int y, int) { return dish(x, y) + 9 * Bowl(x, y) + 7 * Across(x) * Across(y); }),
-               GetBackend());
-  workflow->SetMask(Draw<PhaseMask>(MakeSize(Side, Side, 1), [](int x, int, int) { return std::abs(x - 70) > 6; }));
+  const auto lit =
+    Record(1, [&](int x, int y, int) { return dish(x, y) + 9 * Bowl(x, y) + 7 * Across(x) * Across(y); });
+  const auto walled = [&](int x, int y, int) {
+    return std::abs(x - 70) > 7 ? lit->GetPixel({ x, y, 0 }) : 1000 + 100 * NoiseAt(x, y, 1);
+  };
+  const auto workflow = Unwrapping(Draw(MakeSize(Side, Side, 1), walled), GetBackend());
+  workflow->SetMask(Draw<PhaseMask>(MakeSize(Side, Side, 1), [](int x, int, int) { return std::abs(x - 70) > 10; }));
   workflow->Update();
   for (const int x : { 20, 50, 100, 300 })
   {
@@ -84,6 +87,17 @@ TEST_P(Cells, KeepTheirMassOnEitherSideOfAMaskedWall)
       EXPECT_NEAR(workflow->GetOutput()->GetPixel({ x, y, 0 }), dish(x, y), 0.15) << x << ' ' << y;
     }
   }
+}
+
+TEST_P(Cells, AnIslandOnACellKeepsItsCycle)
+{
+  const auto cell = [](int x, int y, int) { return 5 * std::exp(-9 * Bowl(x, y)); };
+  const auto workflow = Unwrapping(Record(1, cell), GetBackend());
+  workflow->SetMask(
+    Draw<PhaseMask>(MakeSize(Side, Side, 1), [](int x, int y, int) { return std::abs(Bowl(x, y) - 0.04) > 0.005; }));
+  workflow->Update();
+  EXPECT_EQ(workflow->GetFindings().GetNumber("islands"), 2);
+  EXPECT_NEAR(workflow->GetOutput()->GetPixel({ Side / 2, Side / 2, 0 }), 5, 0.1);
 }
 
 TEST_P(Cells, FaintFringesLeaveNoMorePixelsOnAWrongCycleThanTheSolverWould)

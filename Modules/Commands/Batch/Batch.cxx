@@ -111,7 +111,8 @@ PlanItems(const Command & command, const Arguments & arguments, const Naming & n
            " files: list them on one line, or give a pattern in quotes such as 'run*/mixed{0,1,2,3}.tif'"));
   }
   naming.Name(items);
-  std::for_each(items.begin(), items.end(), [&](Item & item) { item.precedent = command.setsPrecedent ? "" : "{}"; });
+  const bool chooses = command.setsPrecedent && command.setsPrecedent(arguments);
+  std::for_each(items.begin(), items.end(), [&](Item & item) { item.precedent = chooses ? "" : "{}"; });
   return items;
 }
 
@@ -141,7 +142,7 @@ public:
     try
     {
       Run(item, workspace, log, outcome);
-      if (item.precedent.empty())
+      if (IsOpen(item.precedent))
       {
         outcome.precedent = PrecedentIn(m_Records.ReportOn(m_Naming.OutputsOf(item).at("OUT")));
       }
@@ -181,6 +182,10 @@ private:
     if (precedent.Has("phase_negated"))
     {
       recipe["phase_negated"] = precedent.GetNumber("phase_negated") == 1;
+    }
+    if (const auto bin = precedent.GetNumbers("sideband"); !bin.empty())
+    {
+      recipe["sideband_rises"] = bin[std::abs(bin[0]) > std::abs(bin[1]) ? 0 : 1] > 0;
     }
 
     if (run.Has("resume") && m_Records.IsFinished(run, recipe))

@@ -7,19 +7,26 @@
 /** What one input of a batch chooses for all that follow it: a hologram's sideband and sign. It travels as JSON. */
 namespace itk::optics::cli
 {
-/** Of an input's report. Empty if it has left the choice open. */
+/** Of an input's report. Empty without one. */
 inline std::string
 PrecedentIn(const Json & report)
 {
   Json precedent = Json::object();
-  for (const char * key : { "sideband", "phase_negated" })
+  for (const char * key : { "sideband", "phase_negated", "sign_evidence", "sign_settled" })
   {
     if (report.contains(key))
     {
       precedent[key] = report[key];
     }
   }
-  return report.is_object() && report.value("sign_settled", true) ? TextOf(precedent) : "";
+  return report.is_object() ? TextOf(precedent) : "";
+}
+
+/** Whether the next input may still change it. */
+inline bool
+IsOpen(const std::string & precedent)
+{
+  return precedent.empty() || !Json::parse(precedent).value("sign_settled", true);
 }
 
 inline OpticsFindings
@@ -29,7 +36,9 @@ FindingsOf(const std::string & precedent)
   const Json     json = precedent.empty() ? Json::object() : Json::parse(precedent);
   for (const auto & [key, value] : json.items())
   {
-    value.is_boolean() ? findings.Set(key, value.get<bool>()) : findings.Set(key, value.get<std::vector<double>>());
+    const double number =
+      value.is_boolean() ? (value.get<bool>() ? 1 : 0) : (value.is_number() ? value.get<double>() : NAN);
+    findings.Set(key, value.is_array() ? value.get<std::vector<double>>() : std::vector{ number });
   }
   return findings;
 }

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Batch/Scheduler.h"
 
+#include "Commands/Batch/Precedent.h"
+
 namespace itk::optics::cli
 {
 namespace
 {
 using namespace std::chrono_literals;
+
+/** Frames with only specks never settle their sign, and are not to hold up a whole batch. */
+constexpr std::size_t MostToSettle = 16;
 
 /** MPI cannot wake a thread that also waits for its workers, so it polls: the less often, the longer all is quiet. */
 class PollInterval
@@ -66,14 +71,16 @@ ScheduleItems(const std::vector<Item> & items, Workers & workers, Messenger * me
   const auto   take = [&](int rank, const Outcome & outcome) {
     loads[rank] = { loads[rank].items - 1, outcome.workers };
     ++ended;
-    precedent = precedent.empty() ? outcome.precedent : precedent;
+    precedent = outcome.precedent.empty() || outcome.number >= MostToSettle ? precedent : outcome.precedent;
     summary.Add(outcome);
     wait.Reset();
   };
   while (true)
   {
     const auto left = [&] {
-      return summary.IsStopped() || (precedent.empty() && assigned > ended) ? 0 : items.size() - assigned;
+      return summary.IsStopped() || (assigned > ended && assigned <= MostToSettle && IsOpen(precedent))
+               ? 0
+               : items.size() - assigned;
     };
     while (const auto rank = NextRank(loads, left()))
     {

@@ -4,7 +4,7 @@
 namespace itk::optics
 {
 bool
-Unwrapping::FollowCoarseGrid(CoarseGrid & coarse, float & median)
+Unwrapping::FollowCoarseGrid(CoarseGrid & coarse)
 {
   const int     stride = static_cast<int>(m_Settings.oversampling);
   const Lattice lattice{ { (m_Lattice.size[0] - 1) / stride + 1, (m_Lattice.size[1] - 1) / stride + 1, 1 } };
@@ -37,7 +37,7 @@ Unwrapping::FollowCoarseGrid(CoarseGrid & coarse, float & median)
   }
   PolishCycles(m_Cycles, 2);
   const Totals judged = Judge(m_Phase, m_Cycles, m_Phase);
-  if (!WriteAboutMedian(median, true))
+  if (float median = 0; !WriteAboutMedian(median, true))
   {
     return false;
   }

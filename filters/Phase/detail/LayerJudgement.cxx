@@ -15,6 +15,9 @@ constexpr double RoughestBackground = 0.15;
 
 constexpr double LeastShare = 0.04;
 
+/** Of a background that must also show the instrument's whole shape. */
+constexpr double LeastShareAlone = 0.06;
+
 /** The curvature that may drift in under a crowded frame, in radians from the middle to the border. */
 constexpr double MostDrift = 1.5;
 
@@ -142,7 +145,8 @@ Layers::Judge(Background & layer, const PerSample & heights, bool isDrift, const
   }
   const bool mayDrift = !isDrift || curvature <= MostDrift || layer.share > 0.7;
   layer.isLayer = isFlat && standsApart && reachesOut && mayDrift;
-  layer.isSure = layer.isLayer && isHeld && !MayHideObjects(layer, height);
+  layer.isSure =
+    layer.isLayer && isHeld && (isDrift || layer.share >= LeastShareAlone) && !MayHideObjects(layer, height);
   layer.score = reachesOut ? layer.score : 0; // or a higher order would go on from it
 }
 } // namespace itk::optics

@@ -53,7 +53,7 @@ Unwrapping::Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, 
   if (isPlainField)
   {
     Do(LoadField{ stored.Row<Complex>(0), m_Phase });
-    if (UnwrapWhole(lastMedian) || (coarse && FollowCoarseGrid(*coarse, lastMedian)))
+    if (UnwrapWhole(lastMedian) || (coarse && FollowCoarseGrid(*coarse)))
     {
       return m_Findings;
     }

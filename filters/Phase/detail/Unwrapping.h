@@ -72,7 +72,7 @@ private:
   /** Oversampled noise has its residues far apart. On a coarse grid they are neighbours, and there is less to solve.
    * False if a pixel is masked. */
   bool
-  FollowCoarseGrid(CoarseGrid & coarse, float & median);
+  FollowCoarseGrid(CoarseGrid & coarse);
 
   // With it, in LpNormUnwrapping.cxx
 

@@ -63,24 +63,26 @@ LevelOf(const FrameImage * frame)
   return sum / std::max(count, 1.0);
 }
 
-/** Raw flats are exposed about as well as the burst, or far better. */
+/** Raw flats are far brighter than darks and than empty sky, and exposed at least about as well as the burst. */
 void
-RequireLitFlat(double flat, const Burst & burst)
+RequireLitFlat(double flat, double dark, const Burst & burst)
 {
-  constexpr int count = 1024;
-  double        level = 0;
+  constexpr int       count = 16384;
+  std::vector<double> levels(count);
   for (int i = 0; i < count; ++i)
   {
     const auto [x, y] = SpreadPixel(i, count, burst.pixels.width, burst.pixels.height);
-    level += burst.pixels.Read(x, y).re / count;
+    levels[i] = burst.pixels.Read(x, y).re;
   }
-  if (constexpr double greatestGain = 2; flat > greatestGain && flat < level / 10)
+  const double floor = Quantile(levels, 0.2);
+  const bool   isLikeSky = Quantile(levels, 0.9995) > 2 * floor && Median(levels) < 1.2 * floor && flat < 1.1 * floor;
+  if (constexpr double greatestGain = 2;
+      flat > greatestGain && (burst.dark ? flat < 1.05 * dark : isLikeSky || flat < floor / 10))
   {
-    throw Error(Text("the flats, at ",
-                     std::lround(flat),
-                     ", are far dimmer than the burst, at ",
-                     std::lround(level),
-                     "; are they dark frames? Give those as `Dark`, or a flat of another scale in floating point"));
+    throw Error(
+      Text("the flats, at ",
+           std::lround(flat),
+           ", hold next to no light; are they dark frames? Give those as `Dark`, or scale a true flat to a mean of 1"));
   }
 }
 } // namespace
@@ -143,9 +145,10 @@ BurstCalibration::Calibrate(const ImageBase<3> & frames, const SeriesHeader & he
     return; // the filter says so
   }
   const Burst burst = BurstOf(frames);
-  if (const auto flat = m_Engine.Input("Flat"); flat && flat->header.HasIntegers() && flat->header.type == header.type)
+  if (const auto flat = m_Engine.Input("Flat");
+      flat && m_FlatIncludesDark && SizeOf(flat->header.type) >= std::min<std::size_t>(SizeOf(header.type), 2))
   {
-    RequireLitFlat(LevelOf(m_Flat), burst);
+    RequireLitFlat(LevelOf(m_Flat), LevelOf(m_Dark), burst);
   }
   const SensorDefects defects = SensorDefects::Find(m_Engine.data.host, burst, m_Settings.GetRemoveSpikes());
   m_IsMosaic = defects.isMosaic;

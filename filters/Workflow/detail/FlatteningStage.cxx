@@ -2,6 +2,7 @@
 #include "Workflow/detail/FlatteningStage.h"
 
 #include "itkMinimumLpNormPhaseUnwrappingImageFilter.h"
+#include "itkPhaseResidueMapImageFilter.h"
 #include "itkWavefrontFlatteningImageFilter.h"
 
 namespace itk::optics
@@ -23,14 +24,28 @@ FlatteningStage::Flatten(const DeviceField & field, unsigned int order, bool war
   return *flat;
 }
 
+bool
+FlatteningStage::IsSpeckle(const DeviceField & field)
+{
+  auto & residues = m_Engine.Stage<PhaseResidueMapImageFilter<ComplexImage>>("flattening");
+  residues.SetInput(&field);
+  m_Engine.Run(residues);
+  return 200 * residues.GetNumberOfResidues() > field.GetBufferedRegion().GetNumberOfPixels();
+}
+
 const DeviceField &
 FlatteningStage::FlattenUnderCells(const DeviceField & field, const Levelling & levelling, std::size_t frame)
 {
-  const DeviceField & flat = Flatten(field, 2, true);
-  if (const Flattener & filter = m_Engine.Stage<Flattener>();
-      !filter.GetBackgroundFound() || filter.GetBackgroundShare() > 0.7)
+  const DeviceField & flat = Flatten(field, 2, false);
+  const Flattener &   filter = m_Engine.Stage<Flattener>();
+  const double        share = filter.GetBackgroundFound() ? filter.GetBackgroundShare() : 0;
+  if (share > 0.7)
   {
     return flat;
+  }
+  if (!filter.GetBackgroundFound() && IsSpeckle(flat))
+  {
+    return Flatten(field, 2, true);
   }
   auto & unwrapping = m_Engine.Stage<MinimumLpNormPhaseUnwrappingImageFilter<ComplexImage>>("flattening");
   unwrapping.SetInput(&flat);
@@ -51,8 +66,9 @@ FlatteningStage::FlattenUnderCells(const DeviceField & field, const Levelling & 
   }
   catch (const BadFrame &)
   {
-    m_Engine.findings.Warn("too little flat background shows, so the phase's zero and its curvature are those of the "
-                           "objects; give a `Background` without the sample, or `Flattening` none");
+    m_Engine.findings.Warn(share > 0.4 ? ""
+                                       : "too little flat background shows, so the phase's zero and its curvature may "
+                                         "be wrong; give a `Background` without the sample, or `Flattening` none");
     return flat;
   }
 }

@@ -23,6 +23,10 @@ public:
   FlattenUnderCells(const DeviceField & field, const Levelling & levelling, std::size_t frame);
 
 private:
+  /** It has so many residues that unwrapping would take long, and find nothing. */
+  bool
+  IsSpeckle(const DeviceField & field);
+
   SeriesEngine &            m_Engine;
   LevellingStage            m_Levelling{ m_Engine };
   KernelCache<PhaseKernels> m_Kernels;

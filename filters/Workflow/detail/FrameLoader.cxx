@@ -55,7 +55,8 @@ FrameLoader::Fetch(std::size_t frame)
   const Plane pixels = m_Stored.At(host.get());
   void *      target = m_Device->SharesHostMemory() ? nullptr : slot.uploaded.Overwrite(m_Device, pixels.DenseBytes());
   const bool  mayBeResident = target && pixels.type == m_Input.header.type;
-  const Plane resident = slot.resident = mayBeResident ? m_Input.OnDevice(m_Device, frame * slices, slices) : Plane{};
+  const Plane resident = mayBeResident ? m_Input.OnDevice(m_Device, frame * slices, slices) : Plane{};
+  slot.isGlimpse = resident.data != nullptr;
   m_Device->ThreadQueue()->Finish(); // the upload may be on another thread's queue
   return [=] {
     const auto queue = m_Device->ThreadQueue();
@@ -85,9 +86,11 @@ FrameLoader::Fetch(std::size_t frame)
 const Plane &
 FrameLoader::Stored()
 {
-  if (const Plane resident = std::exchange(SlotOf(m_Loaded.value_or(0)).resident, {}); resident.data)
+  if (m_Loaded && SlotOf(*m_Loaded).isGlimpse)
   {
-    m_Device->ThreadQueue()->Download(resident, m_Stored);
+    const std::size_t slices = real->GetBufferedRegion().GetSize(2);
+    m_Input.Read(*m_Loaded * slices, slices, m_Stored.data);
+    SlotOf(*m_Loaded).isGlimpse = false;
   }
   return m_Stored;
 }

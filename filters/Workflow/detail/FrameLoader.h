@@ -61,8 +61,8 @@ private:
     std::shared_ptr<void> pixels; ///< in that, or in the user's own image
     ResidentPixels        uploaded;
     std::size_t           frame{};
-    Plane                 resident; ///< on the GPU, until more than a glimpse has come from there
-    std::future<void>     arrival;  ///< if it is read ahead
+    bool                  isGlimpse{}; ///< no more of a frame on the GPU has come to the host
+    std::future<void>     arrival;     ///< if it is read ahead
   };
 
   static Plane

@@ -306,7 +306,7 @@ bool
 HologramStages::IsEarlierSideband(const Vector<double, 2> & bin) const
 {
   const std::vector<double> earlier = m_Engine.precedent.GetNumbers("sideband");
-  return earlier.size() == 2 && (bin - MakeVector(earlier[0], earlier[1])).GetNorm() < 0.1 * bin.GetNorm();
+  return earlier.size() == 2 && (bin - MakeVector(earlier[0], earlier[1])).GetNorm() < bin.GetNorm() / 3;
 }
 
 template <typename TPixel>
@@ -324,9 +324,9 @@ HologramStages::Demodulated(const OpticsDeviceImage<TPixel, 3> & hologram,
   const DeviceField * field = m_Engine.Run(filter);
   if (!m_Sideband)
   {
-    if (IsSignOpen() && HasOffAxisFrames() && IsEarlierSideband(-filter.GetAppliedSideband()))
+    if (!m_Settings.HasSideband() && HasOffAxisFrames() && IsEarlierSideband(-filter.GetAppliedSideband()))
     {
-      filter.UseOppositeSidebandOn(); // upright fringes have wandered across the axis
+      filter.SetUseOppositeSideband(!filter.GetUseOppositeSideband()); // upright fringes have wandered across the axis
       m_Engine.Run(filter);
     }
     const Size<2> size =

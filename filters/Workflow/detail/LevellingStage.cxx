@@ -5,12 +5,19 @@
 
 namespace itk::optics
 {
+Sign
+Sign::In(const OpticsFindings & findings)
+{
+  return { findings.GetNumber("phase_negated") == 1,
+           std::fmax(findings.GetNumber("sign_evidence"), 0),
+           findings.GetNumber("sign_settled") == 1 };
+}
+
 void
 LevellingStage::Restart()
 {
   m_Earlier.reset();
-  m_Negates = m_IsSettled = false;
-  m_Evidence = 0;
+  m_Sign = m_Levelling.earlier.isSettled ? Sign{} : m_Levelling.earlier;
 }
 
 const DeviceReal *
@@ -76,29 +83,29 @@ LevellingStage::ChooseSign(const Plane &   levelled,
   const auto [less, more] = std::minmax(sums[WeighObjects::Above], sums[WeighObjects::Below]);
   const bool negates = sums[WeighObjects::Below] > sums[WeighObjects::Above];
   if (constexpr double leastObject = 10;
-      more < std::max({ 2 * less, leastObject, (negates == m_Negates ? 1 : 4) * m_Evidence }))
+      more < std::max({ 2 * less, leastObject, (negates == m_Sign.negates ? 1 : 4) * m_Sign.evidence }))
   {
     return;
   }
-  if (negates != m_Negates && m_Evidence > 0 && !m_Levelling.negates)
+  if (negates != m_Sign.negates && m_Sign.evidence > 0 && !m_Levelling.earlier.isSettled)
   {
     m_Engine.findings.Warn(
-      Text("the sign changes at frame ",
-           frame,
+      Text("the sign changes at ",
+           frame > 0 ? Text("frame ", frame) : "this input",
            ", since earlier ones show only specks of the other sign; to keep one, give `Sideband` or `PhaseSteps`"));
   }
-  m_Negates = negates;
-  m_Evidence = more;
-  m_IsSettled = more > 0.01 * lattice.Count();
+  m_Sign.negates = negates;
+  m_Sign.evidence = more;
+  m_Sign.isSettled = more > 0.01 * lattice.Count();
 }
 
 BackgroundModel
 LevellingStage::Model() const
 {
   BackgroundModel model = m_Levelling.model;
-  const int       side = (m_IsSettled ? m_Negates : Negates()) ? -1 : 1;
-  model.side = m_Levelling.choosesSign && !m_IsSettled && !m_Levelling.negates ? 0 : side;
-  model.isSideKnown = m_IsSettled;
+  const int       side = (m_Sign.isSettled ? m_Sign.negates : Negates()) ? -1 : 1;
+  model.side = m_Levelling.choosesSign && !m_Sign.isSettled && !m_Levelling.earlier.isSettled ? 0 : side;
+  model.isSideKnown = m_Sign.isSettled;
   return model;
 }
 
@@ -127,7 +134,7 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
                 m_Sampler.Run(m_Engine.data, Kernels(), lattice, PixelsOf(phase).plane, light, Reach(lattice)),
                 model.mostOrder,
                 Reach(lattice));
-  const bool isUnderWay = m_Earlier && (m_IsSettled || !m_Levelling.choosesSign) && m_Levelling.fresnelLength == 0;
+  const bool isUnderWay = m_Earlier && (m_Sign.isSettled || !m_Levelling.choosesSign) && m_Levelling.fresnelLength == 0;
 
   Background found = FindBackground(layers, model, m_Earlier ? &*m_Earlier : nullptr);
   subtract(found);
@@ -185,9 +192,10 @@ LevellingStage::NoteSign(OpticsFindings & findings) const
   if (m_Levelling.choosesSign)
   {
     findings.Set("phase_negated", Negates());
-    findings.Set("sign_settled", m_IsSettled || m_Levelling.negates);
+    findings.Set("sign_evidence", m_Sign.evidence);
+    findings.Set("sign_settled", m_Sign.isSettled || m_Levelling.earlier.isSettled);
   }
-  if (m_IsSettled && m_Negates != Negates())
+  if (m_Sign.isSettled && m_Sign.negates != Negates())
   {
     findings.Warn("the objects have a negative path, by the sign that an earlier input has set; if they are no bubbles "
                   "and the instrument has changed, give these inputs a batch of their own");
@@ -207,7 +215,7 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   };
   const Light light{ planeOf(field), planeOf(m_Levelling.beam) };
   const bool  searches = !mask && m_Levelling.model.mostOrder > m_Levelling.model.leastOrder;
-  if (!searches && ((m_Levelling.choosesSign && !m_IsSettled) || m_Levelling.fresnelLength > 0))
+  if (!searches && ((m_Levelling.choosesSign && !m_Sign.isSettled) || m_Levelling.fresnelLength > 0))
   {
     m_Sampler.Run(m_Engine.data,
                   Kernels(),
@@ -234,7 +242,7 @@ LevellingStage::Level(const DeviceReal & phase, const DeviceField * field, const
   {
     CheckInLine(*levelled, light, lattice, background.residual);
   }
-  if (m_Levelling.choosesSign && !m_IsSettled)
+  if (m_Levelling.choosesSign && !m_Sign.isSettled)
   {
     ChooseSign(PixelsOf(*levelled).plane, light, lattice, background.residual, frame);
   }

@@ -8,6 +8,18 @@
 
 namespace itk::optics
 {
+/** Which way up the objects have shown a phase to be. */
+struct Sign
+{
+  bool   negates{};
+  double evidence{};  ///< the greatest sum over the objects of a frame, in radians
+  bool   isSettled{}; ///< they were more than dust
+
+  /** As NoteSign has left it. */
+  static Sign
+  In(const OpticsFindings & findings);
+};
+
 /** How a workflow levels its unwrapped phase. */
 struct Levelling
 {
@@ -25,8 +37,8 @@ struct Levelling
   const DeviceField * beam{};       ///< optional; the reference's field, which shows where there is light
   double              binning{ 1 }; ///< the camera's pixels to one of the phase, along a side
 
-  unsigned int        oversampling{ 1 }; ///< the pixels of the phase to an independent one, likewise
-  std::optional<bool> negates{};         ///< as an earlier input of the run has chosen
+  unsigned int oversampling{ 1 }; ///< the pixels of the phase to an independent one, likewise
+  Sign         earlier{};         ///< that of the run's earlier inputs
 };
 
 /** Puts the background of each frame at zero, and the objects above it. The frames must come in their order. */
@@ -54,7 +66,7 @@ public:
   bool
   Negates() const
   {
-    return m_Levelling.negates.value_or(m_Negates);
+    return (m_Levelling.earlier.isSettled ? m_Levelling.earlier : m_Sign).negates;
   }
 
   /** Notes the sign, if it was open. */
@@ -107,9 +119,7 @@ private:
   SeriesEngine &            m_Engine;
   Levelling                 m_Levelling;
   std::optional<Background> m_Earlier;
-  bool                      m_Negates{};
-  double                    m_Evidence{};  ///< for that: the greatest sum over the objects of a frame, in radians
-  bool                      m_IsSettled{}; ///< they were more than dust
+  Sign                      m_Sign;
   BackgroundSampler         m_Sampler;
   Layers                    m_Layers;
   KernelCache<PhaseKernels> m_Kernels;

@@ -61,6 +61,24 @@ Summarise(const SeriesEngine & engine, const std::string & key, OpticsFindings &
   }
   return { sum, values.size() };
 }
+
+/** A hologram has a phase under its mask too. Unless that is noise, the islands take their cycles from the whole, as a
+ * frame does from the one before it. */
+template <typename TFilter>
+void
+TieThroughMask(SeriesEngine & engine, TFilter & filter, const MaskImage * mask)
+{
+  const auto residues = static_cast<double>(filter.GetNumberOfResidues());
+  const auto pixels = static_cast<double>(filter.GetNumberOfValidPixels());
+  filter.SetMaskImage(nullptr);
+  filter.SetFrameNumber(0);
+  engine.Run(filter);
+  const bool isSmooth = static_cast<double>(filter.GetNumberOfResidues()) - residues <=
+                        0.002 * (static_cast<double>(filter.GetNumberOfValidPixels()) - pixels);
+  filter.SetMaskImage(mask);
+  filter.SetFrameNumber(isSmooth ? 1 : -1);
+  engine.Run(filter);
+}
 } // namespace
 
 void
@@ -106,6 +124,7 @@ UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, const s
   m_Levels = levelling || m_Settings.HasBackgroundOrder();
   m_Levelling.Prepare(levelling.value_or(Levelling{ { order, order } }));
   m_Ties = isSeries && !levelling;
+  m_TiesIslands = levelling.has_value();
   m_Oversampling = levelling ? levelling->oversampling : 1;
   if (isSeries)
   {
@@ -161,6 +180,10 @@ UnwrappingStages::Unwrap(const TWrapped & wrapped, std::size_t frame, const std:
   filter.SetMaskImage(m_Mask.Get(frame));
   filter.SetWeightImage(m_Weights.Get(frame));
   const DeviceReal * phase = m_Engine.Run(filter);
+  if (m_TiesIslands && m_Mask.Get(frame) && filter.GetNumberOfIslands() > 1)
+  {
+    TieThroughMask(m_Engine, filter, m_Mask.Get(frame));
+  }
   m_Unwrapped = m_Unwrapped % INT_MAX + 1;
 
   const auto record = [&](const char * key, SizeValueType count) {
