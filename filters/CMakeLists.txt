@@ -118,6 +118,7 @@ add_library(
   Workflow/detail/FlatteningStage.cxx
   Workflow/detail/FrameLoader.cxx
   Workflow/detail/HologramOptics.cxx
+  Workflow/detail/HologramPreparation.cxx
   Workflow/detail/HologramStages.cxx
   Workflow/detail/LevellingStage.cxx
   Workflow/detail/QuantityStage.cxx

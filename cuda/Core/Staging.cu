@@ -138,9 +138,10 @@ CopyInStages(int ordinal, void * to, const void * from, std::size_t bytes, cudaM
       shares.push_back(threads[lane - 1].Submit([&, lane] { work(static_cast<char *>(pinned) + lane * PieceBytes); }));
     }
   }
-  catch (
-    const std::system_error &) // NOLINT(bugprone-empty-catch): the others do the share of a thread that cannot start
-  {}
+  catch (const std::exception &) // NOLINT(bugprone-empty-catch)
+  {
+    // The others do the share of a thread that cannot start.
+  }
   std::for_each(shares.begin(), shares.end(), std::mem_fn(&std::future<void>::wait));
   std::for_each(shares.begin(), shares.end(), std::mem_fn(&std::future<void>::get));
   return true;

@@ -128,6 +128,19 @@ TEST_P(Cells, FaintFringesLeaveNoMorePixelsOnAWrongCycleThanTheSolverWould)
   EXPECT_LT(jumps[0], 1.05 * jumps[1]);
 }
 
+TEST_P(Cells, AnEmptyFrameThatShowsOnlyItsRingingIsNotRefused)
+{
+  for (int seed = 0; seed < 12; ++seed)
+  {
+    const auto fringes = [=](int x, int y, int) {
+      return 1800 + 800 * std::cos(2 * Pi * (0.3 * x + 0.004 * y)) + 2 * NoiseAt(x, y, 0, seed);
+    };
+    const auto workflow = Unwrapping(Draw(MakeSize(256, 256, 1), fringes), GetBackend());
+    workflow->Update();
+    EXPECT_NEAR(workflow->GetOutput()->GetPixel({ 128, 128, 0 }), 0, 0.01);
+  }
+}
+
 TEST_P(Cells, AConfluentLayerIsRefusedUnlessTheUserLevelsIt)
 {
   const Dish dish(0.999);

@@ -4,11 +4,10 @@
 #include "Core/detail/Error.h"
 #include "Core/detail/HostDevice.h"
 #include "IO/Formats/Decoders.h"
+#include "IO/Formats/Matio.h"
 #include "IO/Support/Inflate.h"
 #include "IO/Support/LibraryLock.h"
 #include "IO/Support/NumberText.h"
-
-#include <matio.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -17,26 +16,10 @@
 
 namespace itk::optics::io
 {
+using namespace matio;
+
 namespace
 {
-constexpr std::size_t MostBytesAtOnce = 500'000'000;
-
-/** matio reports failures to a log, and then often goes on. */
-thread_local std::string firstComplaint;
-
-void
-Listen()
-{
-  static const int once = Mat_LogInitFunc("itk-optics", [](int level, auto * message) {
-    if (level <= MATIO_LOG_LEVEL_WARNING && firstComplaint.empty())
-    {
-      firstComplaint = message;
-    }
-  });
-  static_cast<void>(once);
-  firstComplaint.clear();
-}
-
 void
 RequireRead(bool succeeded)
 {
@@ -114,31 +97,6 @@ PartOf(const matvar_t & variable, bool imaginary)
   }
   const auto * parts = static_cast<const mat_complex_split_t *>(variable.data);
   return imaginary ? parts->Im : parts->Re;
-}
-
-matvar_t *
-CreateColumn(const char * name, std::vector<double> values)
-{
-  std::array<std::size_t, 2> sides{ values.size(), 1 };
-  return Mat_VarCreate(name, MAT_C_DOUBLE, MAT_T_DOUBLE, 2, sides.data(), values.data(), 0);
-}
-
-/** In strips, so that both sides use whole cache lines. */
-template <typename TFrom>
-void
-Transpose(const TFrom * from, std::size_t length, std::size_t lines, float * to)
-{
-  constexpr std::size_t strip = 16;
-  for (std::size_t first = 0; first < lines; first += strip)
-  {
-    for (std::size_t i = 0; i < length; ++i)
-    {
-      for (std::size_t line = first; line < std::min(first + strip, lines); ++line)
-      {
-        to[i * lines + line] = static_cast<float>(from[line * length + i]);
-      }
-    }
-  }
 }
 } // namespace
 
@@ -365,88 +323,5 @@ OpticsIn(const MatFile & file)
 {
   const MatValue outer = file.Either("optics", "oi");
   return outer.Name() == "oi" ? outer["optics"] : outer;
-}
-
-MatWriter::MatWriter(const std::string & path, std::size_t largestBytes, const std::string & comment)
-  : m_File(nullptr, Mat_Close)
-{
-  Listen();
-  const bool isHdf5 = largestBytes > 2 * MostBytesAtOnce;
-  m_Lock = LockLibraries(); // HDF5 keeps global state
-  m_File.reset(Mat_CreateVer(path.c_str(),
-                             Text("MATLAB ", isHdf5 ? "7.3" : "5.0", " MAT-file\n", comment).c_str(),
-                             isHdf5 ? MAT_FT_MAT73 : MAT_FT_MAT5));
-  if (!isHdf5)
-  {
-    m_Lock.unlock();
-  }
-  if (!m_File)
-  {
-    throw Error(isHdf5 ? "matio cannot create a file of version 7.3, which so large an image needs"
-                       : "matio cannot create it");
-  }
-}
-
-void
-MatWriter::Put(matvar_t * created, bool appends)
-{
-  const std::unique_ptr<matvar_t, void (*)(matvar_t *)> variable(created, Mat_VarFree);
-  if (!created || (appends ? Mat_VarWriteAppend(m_File.get(), created, MAT_COMPRESSION_NONE, 3)
-                           : Mat_VarWrite(m_File.get(), created, MAT_COMPRESSION_NONE)) != 0)
-  {
-    throw Error("matio failed to write a variable");
-  }
-}
-
-void
-MatWriter::Write(const char * name, std::vector<double> values)
-{
-  Put(CreateColumn(name, std::move(values)));
-}
-
-void
-MatWriter::WriteText(const char * name, std::string text)
-{
-  std::array<std::size_t, 2> sides{ 1, text.size() };
-  Put(Mat_VarCreate(name, MAT_C_CHAR, MAT_T_UINT8, 2, sides.data(), text.data(), 0));
-}
-
-void
-MatWriter::WriteStruct(const char * name, const std::vector<std::pair<const char *, std::vector<double>>> & columns)
-{
-  std::vector<matvar_t *> fields(columns.size() + 1);
-  std::transform(columns.begin(), columns.end(), fields.begin(), [](const auto & column) {
-    return CreateColumn(column.first, column.second);
-  });
-  std::array<std::size_t, 2> one{ 1, 1 };
-  Put(Mat_VarCreate(name, MAT_C_STRUCT, MAT_T_STRUCT, 2, one.data(), static_cast<void *>(fields.data()), 0));
-}
-
-void
-MatWriter::Write(const char * name, const float * pixels, std::size_t width, std::size_t height, std::size_t planes)
-{
-  const bool                 appends = Mat_GetVersion(m_File.get()) == MAT_FT_MAT73;
-  const std::size_t          area = width * height;
-  std::array<std::size_t, 3> sides{ height, width, appends ? 1 : planes };
-  std::vector<float>         columns(area * sides[2]);
-  for (std::size_t plane = 0; plane < planes; ++plane)
-  {
-    Transpose(pixels + plane * area, width, height, &columns[plane % sides[2] * area]);
-    if (appends || plane + 1 == planes)
-    {
-      Put(Mat_VarCreate(
-            name, MAT_C_SINGLE, MAT_T_SINGLE, planes > 1 ? 3 : 2, sides.data(), columns.data(), MAT_F_DONT_COPY_DATA),
-          appends && planes > 1);
-    }
-  }
-}
-
-void
-MatWriter::Close()
-{
-  if (Mat_Close(m_File.release()) != 0 || !firstComplaint.empty())
-  {
-    throw Error("matio failed to finish it: " + firstComplaint);
-  }
 }
 } // namespace itk::optics::io

@@ -92,40 +92,6 @@ private:
 /** ISET's struct optics, by itself or in an optical image. */
 MatValue
 OpticsIn(const MatFile & file);
-
-/** Writes the variables of a new file. */
-class MatWriter
-{
-public:
-  /** Version 5, or 7.3 if a variable has more bytes than that allows. The comment goes into the header, which has
-   * room for 90 letters. */
-  MatWriter(const std::string & path, std::size_t largestBytes, const std::string & comment = {});
-
-  /** As a column. */
-  void
-  Write(const char * name, std::vector<double> values);
-
-  void
-  WriteText(const char * name, std::string text);
-
-  void
-  WriteStruct(const char * name, const std::vector<std::pair<const char *, std::vector<double>>> & columns);
-
-  /** Planes that are stored row by row, as rows x columns x planes. */
-  void
-  Write(const char * name, const float * pixels, std::size_t width, std::size_t height, std::size_t planes);
-
-  void
-  Close();
-
-private:
-  /** Writes and frees. It appends along the third axis. */
-  void
-  Put(matvar_t * created, bool appends = false);
-
-  std::unique_lock<std::recursive_mutex>     m_Lock;
-  std::unique_ptr<_mat_t, int (*)(_mat_t *)> m_File;
-};
 } // namespace itk::optics::io
 
 #endif

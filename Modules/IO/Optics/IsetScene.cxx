@@ -4,6 +4,7 @@
 #include "IO/Formats/Decoders.h"
 #include "IO/Formats/Encoders.h"
 #include "IO/Formats/MatFile.h"
+#include "IO/Formats/MatWriter.h"
 #include "IO/Support/NumberText.h"
 #include "itkOpticsSpectrum.h"
 #include "itkOpticsUnits.h"

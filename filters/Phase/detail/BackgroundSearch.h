@@ -37,6 +37,7 @@ struct Background
   bool                isSure{};      ///< it is flat, stands apart from the objects, and holds the polynomial under them
   bool                isAmbiguous{}; ///< it would be sure, but for the flat tops of the objects
   bool                isLayer{};     ///< it is flat and stands apart
+  bool                isEmpty{};     ///< next to nothing stands out of it
   std::vector<float>  members{};     ///< by the number of a sample, 1 if it is background
 
   Polynomial

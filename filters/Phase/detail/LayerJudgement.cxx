@@ -28,6 +28,9 @@ constexpr double MostError = 0.07;
 /** Beyond this the polynomial is more guessed than fitted. It is 1 for a background that is spread evenly. */
 constexpr double MostExtrapolation = 2.3;
 
+/** In radians. A frame that stays within it is empty, whatever the shape of its ripple. */
+constexpr double Nothing = 0.02;
+
 /** In radians. A swell below it hides no cell, unless the frame is crowded. */
 constexpr double HarmlessSwell = 0.09;
 constexpr double Crowded = 0.6; ///< the share of background below which it is
@@ -113,7 +116,7 @@ Layers::Judge(Background & layer, const PerSample & heights, bool isDrift, const
   const std::size_t terms = TermsUpTo(layer.order);
   layer.share = count / static_cast<double>(heights.size());
   layer.score = 0;
-  layer.isSure = layer.isLayer = false;
+  layer.isSure = layer.isLayer = layer.isEmpty = false;
   layer.below = shareBelow(-4);
   layer.apart = layer.share / (shareBelow(7.5) - shareBelow(2.5));
   layer.above = 1 - shareBelow(3);
@@ -147,6 +150,9 @@ Layers::Judge(Background & layer, const PerSample & heights, bool isDrift, const
   layer.isLayer = isFlat && standsApart && reachesOut && mayDrift;
   layer.isSure =
     layer.isLayer && isHeld && (isDrift || layer.share >= LeastShareAlone) && !MayHideObjects(layer, height);
+  layer.isEmpty = mayDrift && shareBelow(Nothing / layer.residual) - shareBelow(-Nothing / layer.residual) > 0.9;
+  layer.isLayer = layer.isLayer || layer.isEmpty;
+  layer.isSure = layer.isSure || layer.isEmpty;
   layer.score = reachesOut ? layer.score : 0; // or a higher order would go on from it
 }
 } // namespace itk::optics

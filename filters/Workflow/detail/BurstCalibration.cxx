@@ -75,7 +75,7 @@ RequireLitFlat(double flat, double dark, const Burst & burst)
     levels[i] = burst.pixels.Read(x, y).re;
   }
   const double floor = Quantile(levels, 0.2);
-  const bool   isLikeSky = Quantile(levels, 0.9995) > 2 * floor && Median(levels) < 1.2 * floor && flat < 1.1 * floor;
+  const bool   isLikeSky = Quantile(levels, 0.9995) > 3 * floor && flat < 1.1 * floor;
   if (constexpr double greatestGain = 2;
       flat > greatestGain && (burst.dark ? flat < 1.05 * dark : isLikeSky || flat < floor / 10))
   {

@@ -138,7 +138,8 @@ LevellingStage::Search(const DeviceReal & phase, const Light & light, const Latt
 
   Background found = FindBackground(layers, model, m_Earlier ? &*m_Earlier : nullptr);
   subtract(found);
-  if (found.side == model.side || (isUnderWay && found.side == m_Earlier->side) || found.above < 0.02 || !found.isSure)
+  if (found.side == model.side || (isUnderWay && found.side == m_Earlier->side) || found.above < 0.02 ||
+      found.isEmpty || !found.isSure)
   {
     return found;
   }
