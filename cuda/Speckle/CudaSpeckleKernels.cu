@@ -63,7 +63,10 @@ public:
   std::size_t
   TransformWorkBytes(const HalfPlane & plane, int count) const override
   {
-    return sizeof(Complex) * plane.Bins() * count;
+    // That keeps the GPU busy, and leaves room for more tiles in the steps that are short of work.
+    constexpr std::size_t enough = 100'000'000;
+    const std::size_t     each = sizeof(Complex) * plane.Bins();
+    return each * std::min<std::size_t>(count, enough / each + 1);
   }
 
   void
@@ -92,7 +95,7 @@ public:
   }
 
 private:
-  /** A side with a large prime factor takes more work memory than was allowed for, and so fewer squares at a time. */
+  /** As many squares at a time as the work memory allows. */
   void
   Transform(CufftSquares::Layout layout, float * squares, Complex * spectra)
   {

@@ -220,6 +220,34 @@ TEST_P(Streaming, ASimulationFeedsAWorkflowThatFindsItsFocus)
   EXPECT_EQ(workflow->GetOutput()->GetSpacing()[0], 2e-3);
 }
 
+/** As a command has when it runs by itself. */
+struct OneRank : Peers
+{
+  int
+  Rank() const override
+  {
+    return 0;
+  }
+
+  int
+  Size() const override
+  {
+    return 1;
+  }
+
+  std::vector<std::string>
+  Exchange(const std::string & own) override
+  {
+    return { own };
+  }
+
+  void
+  Gather(const void * own, std::size_t bytes, void * all) override
+  {
+    Alone().Gather(own, bytes, all);
+  }
+};
+
 class Transfers : public WithTestDevice
 {
 protected:
@@ -292,8 +320,10 @@ TEST_F(Transfers, SoDoAnInLineFrameAndEachSliceOfItsStack)
 
 TEST_F(Transfers, AutoFinishesOnTheCpuWheneverTheGpuRunsOutOfMemory)
 {
-  const auto run = [](Backend backend) {
+  OneRank    rank;
+  const auto run = [&](Backend backend) {
     auto workflow = ToOpticalPath(OffAxisFrames(5), backend);
+    workflow->GetEngine().peers = &rank;
     workflow->Update();
     return workflow;
   };

@@ -47,8 +47,8 @@ SeriesEngine::FitsDevice(const std::function<void()> & work)
   }
   catch (const OutOfMemory &)
   {
-    if (m_Filter.GetBackend() != OpticsEnums::Backend::Auto || data.device->SharesHostMemory() ||
-        peers != &Peers::Alone() || m_IsAwaitingDelivery)
+    if (m_Filter.GetBackend() != OpticsEnums::Backend::Auto || data.device->SharesHostMemory() || peers->Size() > 1 ||
+        m_IsAwaitingDelivery)
     {
       throw;
     }
