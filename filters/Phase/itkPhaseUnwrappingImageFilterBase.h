@@ -94,6 +94,13 @@ public:
     return m_Findings.islands;
   }
 
+  /** Those with more than a twentieth of the valid pixels. */
+  SizeValueType
+  GetNumberOfLargeIslands() const
+  {
+    return m_Findings.largeIslands;
+  }
+
 protected:
   PhaseUnwrappingImageFilterBase() = default;
   ~PhaseUnwrappingImageFilterBase() override = default;

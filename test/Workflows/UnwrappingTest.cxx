@@ -160,6 +160,33 @@ TEST_P(UnwrappingWorkflow, EchoesFollowOnThroughNoiseAndAFrameOfNoise)
   EXPECT_EQ(last->GetOutput()->GetPixel({ 30, 40, 7 }), result.GetPixel({ 30, 40, 7 }));
 }
 
+TEST_P(UnwrappingWorkflow, IslandsAreTiedThroughASmoothGapAndNamedAcrossAnyOther)
+{
+  const auto size = MakeSize(64, 32, 8);
+  const auto isLeg = [](int x, int, int) { return std::abs(x - 16) < 12 || std::abs(x - 47) < 12; };
+  const auto unwrapping = [&](const Formula & gap) {
+    auto workflow = WorkflowOf(Draw(size,
+                                    [&](int x, int y, int z) {
+                                      return isLeg(x, y, z) ? std::remainder(0.15 * (x - 16), 2 * Pi) : gap(x, y, z);
+                                    }),
+                               GetBackend());
+    workflow->SetMask(Draw<PhaseMask>(size, isLeg));
+    workflow->Update();
+    return workflow;
+  };
+  const auto smooth = unwrapping([](int x, int, int) { return std::remainder(0.15 * (x - 16), 2 * Pi); });
+  EXPECT_NEAR(smooth->GetOutput()->GetPixel({ 47, 9, 4 }), 4.65, 1e-4);
+  EXPECT_THAT(smooth->GetWarnings(), ::testing::IsEmpty());
+  for (const Formula & gap :
+       { Formula([](int x, int y, int z) { return std::remainder(9 * NoiseAt(x, y, z), 2 * Pi); }),
+         Formula([](int, int, int) { return -9999; }) })
+  {
+    const auto apart = unwrapping(gap);
+    EXPECT_NEAR(apart->GetOutput()->GetPixel({ 47, 9, 4 }), 4.65 - 2 * Pi, 1e-4);
+    EXPECT_THAT(apart->GetWarnings(), ::testing::ElementsAre(HasSubstr("separate parts")));
+  }
+}
+
 TEST_P(UnwrappingWorkflow, MatchesAMaskInSpace)
 {
   const auto size = MakeSize(24, 16, 10);

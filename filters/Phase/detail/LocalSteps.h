@@ -307,6 +307,19 @@ struct FindGreatestSum : Maximizing
   }
 };
 
+struct CountSumsAbove : Summing
+{
+  const int *       label;
+  const IslandSum * sums;
+  IslandSum         least;
+
+  ITK_OPTICS_POINTWISE Terms
+  operator()(const Pixel & pixel) const
+  {
+    return { label[pixel.at] == pixel.at && sums[pixel.at] > least ? 1.f : 0.f };
+  }
+};
+
 /** A Gauss-Seidel sweep of reweighted least squares over the marked pixels of one colour of a chequerboard. */
 struct RelaxMarked
 {

@@ -37,7 +37,7 @@ Unwrapping::WriteAboutMedian(float & median, bool mayJump)
     if (written[WriteWhole::Above] <= half && written[WriteWhole::Below] < half)
     {
       m_Findings.validPixels = m_Lattice.Count();
-      m_Findings.islands = 1;
+      m_Findings.islands = m_Findings.largeIslands = 1;
       m_Findings.converged = true;
       return true;
     }

@@ -67,6 +67,7 @@ public:
                             ThinOut,
                             WeighByQuality>;
   using Reduction = std::variant<Assess,
+                                 CountSumsAbove,
                                  FindCycleRange,
                                  FindGreatestSum,
                                  FollowCoarse,

@@ -108,6 +108,15 @@ Unwrapping::Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, 
   }
   m_Findings.islands = static_cast<std::size_t>(written[0]);
   m_Findings.validPixels = static_cast<std::size_t>(written[1]);
+  m_Findings.largeIslands = m_Findings.islands;
+  if (m_Findings.islands > 1)
+  {
+    Do(Fill{ m_System.edges[0], 1 });
+    Do(ClearSums{ m_Label, m_Sums });
+    m_Kernels.SumOverIslands(m_Lattice, WholeNumber{ m_System.edges[0] }, m_Label, m_Sums);
+    m_Findings.largeIslands = static_cast<std::size_t>(
+      Reduce(CountSumsAbove{ {}, m_Label, m_Sums, static_cast<IslandSum>(written[1] / 20) })[0]);
+  }
   return m_Findings;
 }
 

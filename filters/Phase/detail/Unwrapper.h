@@ -33,6 +33,7 @@ struct UnwrapFindings
 {
   std::size_t  validPixels{};
   std::size_t  islands{};
+  std::size_t  largeIslands{};
   std::size_t  residues{};
   std::size_t  jumps{};
   unsigned int outerIterations{};

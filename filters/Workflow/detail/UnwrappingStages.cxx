@@ -62,22 +62,36 @@ Summarise(const SeriesEngine & engine, const std::string & key, OpticsFindings &
   return { sum, values.size() };
 }
 
-/** A hologram has a phase under its mask too. Unless that is noise, the islands take their cycles from the whole, as a
- * frame does from the one before it. */
-template <typename TFilter>
-void
-TieThroughMask(SeriesEngine & engine, TFilter & filter, const MaskImage * mask)
+/** Whether the phase under the mask has no more residues than that share of its pixels. `masked` has just unwrapped it.
+ */
+template <typename TFilter, typename TWrapped>
+bool
+IsSmoothUnderMask(SeriesEngine &                engine,
+                  const TFilter &               masked,
+                  const TWrapped &              wrapped,
+                  const std::array<double, 2> & range,
+                  double                        share)
+try
 {
-  const auto residues = static_cast<double>(filter.GetNumberOfResidues());
-  const auto pixels = static_cast<double>(filter.GetNumberOfValidPixels());
-  filter.SetMaskImage(nullptr);
-  filter.SetFrameNumber(0);
-  engine.Run(filter);
-  const bool isSmooth = static_cast<double>(filter.GetNumberOfResidues()) - residues <=
-                        0.002 * (static_cast<double>(filter.GetNumberOfValidPixels()) - pixels);
-  filter.SetMaskImage(mask);
-  filter.SetFrameNumber(isSmooth ? 1 : -1);
-  engine.Run(filter);
+  auto & whole = engine.Stage<PhaseResidueMapImageFilter<typename TFilter::InputImageType>>("unmasked");
+  whole.SetInput(&wrapped);
+  whole.SetInputRange(range[0], range[1]);
+  engine.Run(whole);
+  const auto hidden =
+    static_cast<double>(wrapped.GetBufferedRegion().GetNumberOfPixels() - masked.GetNumberOfValidPixels());
+  return static_cast<double>(whole.GetNumberOfResidues() - masked.GetNumberOfResidues()) <= share * hidden;
+}
+catch (const MemoryAllocationError &)
+{
+  throw;
+}
+catch (const ProcessAborted &)
+{
+  throw;
+}
+catch (const ExceptionObject &)
+{
+  return false; // what the mask hides is no phase
 }
 } // namespace
 
@@ -124,7 +138,7 @@ UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, const s
   m_Levels = levelling || m_Settings.HasBackgroundOrder();
   m_Levelling.Prepare(levelling.value_or(Levelling{ { order, order } }));
   m_Ties = isSeries && !levelling;
-  m_TiesIslands = levelling.has_value();
+  m_IsHologram = levelling.has_value();
   m_Oversampling = levelling ? levelling->oversampling : 1;
   if (isSeries)
   {
@@ -180,9 +194,23 @@ UnwrappingStages::Unwrap(const TWrapped & wrapped, std::size_t frame, const std:
   filter.SetMaskImage(m_Mask.Get(frame));
   filter.SetWeightImage(m_Weights.Get(frame));
   const DeviceReal * phase = m_Engine.Run(filter);
-  if (m_TiesIslands && m_Mask.Get(frame) && filter.GetNumberOfIslands() > 1)
+  if (const MaskImage * mask = m_Mask.Get(frame); filter.GetNumberOfIslands() > 1 && (!m_Ties || m_Unwrapped == 0))
   {
-    TieThroughMask(m_Engine, filter, m_Mask.Get(frame));
+    if (mask && IsSmoothUnderMask(m_Engine, filter, wrapped, range, m_IsHologram ? 0.002 : 0))
+    {
+      // The islands take their cycles from the whole, as a frame does from the one before it.
+      filter.SetMaskImage(nullptr);
+      filter.SetFrameNumber(0);
+      m_Engine.Run(filter);
+      filter.SetMaskImage(mask);
+      filter.SetFrameNumber(1);
+      m_Engine.Run(filter);
+    }
+    else if (!m_IsHologram && filter.GetNumberOfLargeIslands() > 1)
+    {
+      m_Engine.findings.Warn("nothing shows how many cycles lie between the separate parts of the phase, so each has "
+                             "its median within pi of zero; to join them, give the gap low `Weights` and no mask");
+    }
   }
   m_Unwrapped = m_Unwrapped % INT_MAX + 1;
 

@@ -71,9 +71,9 @@ private:
   Companion<MaskImage>      m_BackgroundMask;
   bool                      m_Levels{};
   LevellingStage            m_Levelling{ m_Engine };
-  bool                      m_Ties{}; ///< the frames to each other
-  bool                      m_TiesIslands{};
-  int                       m_Unwrapped{}; ///< frames of this recording so far
+  bool                      m_Ties{};       ///< the frames to each other
+  bool                      m_IsHologram{}; ///< it is flattened, and has a phase everywhere
+  int                       m_Unwrapped{};  ///< frames of this recording so far
   unsigned int              m_Oversampling{ 1 };
   QuantityStage             m_Filling;
 };
