@@ -15,8 +15,8 @@ from collections.abc import Callable
 import numpy as np
 import scipy.fft
 import torch
+from torch import Tensor
 
-Tensor = torch.Tensor
 ALONG_X, ALONG_Y = 0.27, -0.29
 DISC = math.hypot(ALONG_X, ALONG_Y) / 3
 
