@@ -179,7 +179,9 @@ TEST_P(UnwrappingWorkflow, IslandsAreTiedThroughASmoothGapAndNamedAcrossAnyOther
   EXPECT_THAT(smooth->GetWarnings(), ::testing::IsEmpty());
   for (const Formula & gap :
        { Formula([](int x, int y, int z) { return std::remainder(9 * NoiseAt(x, y, z), 2 * Pi); }),
-         Formula([](int, int, int) { return -9999; }) })
+         Formula([](int x, int y, int z) { return 1e6 * NoiseAt(x, y, z); }),
+         Formula([](int, int, int) { return -9999; }),
+         Formula([](int, int, int) { return NAN; }) })
   {
     const auto apart = unwrapping(gap);
     EXPECT_NEAR(apart->GetOutput()->GetPixel({ 47, 9, 4 }), 4.65 - 2 * Pi, 1e-4);

@@ -62,36 +62,43 @@ Summarise(const SeriesEngine & engine, const std::string & key, OpticsFindings &
   return { sum, values.size() };
 }
 
-/** Whether the phase under the mask has no more residues than that share of its pixels. `masked` has just unwrapped it.
- */
-template <typename TFilter, typename TWrapped>
+/** Whether the pixels under the mask differ at all, as a fill value does not. */
+template <typename TPixel>
 bool
-IsSmoothUnderMask(SeriesEngine &                engine,
+VariesUnder(const MaskImage & mask, const OpticsDeviceImage<TPixel, 3> & image)
+{
+  const auto [plane, device] = PixelsOf(image);
+  std::vector<TPixel> values(image.GetBufferedRegion().GetNumberOfPixels());
+  device->ThreadQueue()->Download(plane, plane.At(values.data()));
+  const TPixel * first = nullptr;
+  for (std::size_t at = 0; at < values.size(); ++at)
+  {
+    if (mask.GetBufferPointer()[at] == 0 && std::isfinite(std::abs(values[at])))
+    {
+      first = first ? first : &values[at];
+      if (values[at] != *first)
+      {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+/** The share of the masked pixels that have a residue. `masked` has just unwrapped the others. */
+template <typename TFilter, typename TWrapped>
+double
+ResiduesUnderMask(SeriesEngine &                engine,
                   const TFilter &               masked,
                   const TWrapped &              wrapped,
-                  const std::array<double, 2> & range,
-                  double                        share)
-try
+                  const std::array<double, 2> & range)
 {
   auto & whole = engine.Stage<PhaseResidueMapImageFilter<typename TFilter::InputImageType>>("unmasked");
   whole.SetInput(&wrapped);
   whole.SetInputRange(range[0], range[1]);
   engine.Run(whole);
-  const auto hidden =
-    static_cast<double>(wrapped.GetBufferedRegion().GetNumberOfPixels() - masked.GetNumberOfValidPixels());
-  return static_cast<double>(whole.GetNumberOfResidues() - masked.GetNumberOfResidues()) <= share * hidden;
-}
-catch (const MemoryAllocationError &)
-{
-  throw;
-}
-catch (const ProcessAborted &)
-{
-  throw;
-}
-catch (const ExceptionObject &)
-{
-  return false; // what the mask hides is no phase
+  return static_cast<double>(whole.GetNumberOfResidues() - masked.GetNumberOfResidues()) /
+         static_cast<double>(wrapped.GetBufferedRegion().GetNumberOfPixels() - masked.GetNumberOfValidPixels());
 }
 } // namespace
 
@@ -196,17 +203,20 @@ UnwrappingStages::Unwrap(const TWrapped & wrapped, std::size_t frame, const std:
   const DeviceReal * phase = m_Engine.Run(filter);
   if (const MaskImage * mask = m_Mask.Get(frame); filter.GetNumberOfIslands() > 1 && (!m_Ties || m_Unwrapped == 0))
   {
-    if (mask && IsSmoothUnderMask(m_Engine, filter, wrapped, range, m_IsHologram ? 0.002 : 0))
+    SizeValueType unrelated = filter.GetNumberOfLargeIslands();
+    if (mask && ResiduesUnderMask(m_Engine, filter, wrapped, range) <= (m_IsHologram ? 0.002 : 0) &&
+        (m_IsHologram || VariesUnder(*mask, wrapped)))
     {
       // The islands take their cycles from the whole, as a frame does from the one before it.
       filter.SetMaskImage(nullptr);
       filter.SetFrameNumber(0);
       m_Engine.Run(filter);
+      unrelated = filter.GetNumberOfLargeIslands();
       filter.SetMaskImage(mask);
       filter.SetFrameNumber(1);
       m_Engine.Run(filter);
     }
-    else if (!m_IsHologram && filter.GetNumberOfLargeIslands() > 1)
+    if (!m_IsHologram && unrelated > 1)
     {
       m_Engine.findings.Warn("nothing shows how many cycles lie between the separate parts of the phase, so each has "
                              "its median within pi of zero; to join them, give the gap low `Weights` and no mask");
