@@ -112,7 +112,7 @@ __launch_bounds__(LatticeBlock, 4) CutKernel(const __grid_constant__ TileCut cut
   const int        frame = set.frameNumbers[number];
   const FrameScale scaled = cut.scales[number];
   const auto       strip = [&](int which) {
-    return Strip<TPixel, VCalibrates, VBins>{ cut,    rows + which * RowsAtOnce,
+    return Strip<TPixel, VCalibrates, VBins>{ cut,    rows + std::ptrdiff_t{ which } * RowsAtOnce,
                                               x,      top + which * RowsAtOnce,
                                               column, frame,
                                               scaled, cut.squares + static_cast<std::ptrdiff_t>(square) * side * side };

@@ -81,7 +81,8 @@ private:
     m_Loader.Load(0);
     const double residues = ShareOfResidues(m_Loader.Stored(), static_cast<int>(MainInput().header.size[1]));
     const bool   needsSolver = residues > 0.02 || Input("Weights") || m_Settings.GetUseQualityWeights();
-    return (residues == 0 ? 30 : (needsSolver ? 6000 : 300)) * NanosecondEach();
+    const double withResidues = needsSolver ? 6000 : 300;
+    return (residues == 0 ? 30 : withResidues) * NanosecondEach();
   }
   catch (const std::exception &)
   {

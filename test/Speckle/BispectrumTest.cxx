@@ -67,6 +67,13 @@ WidthOf(const Case & size, int y)
   return std::min(std::max(2 * std::abs(y - size.side / 2) - size.side / 3, 0), size.side / 2);
 }
 
+/** NaN is worst. */
+double
+Worse(double a, double b)
+{
+  return std::isnan(a) || b <= a ? a : b;
+}
+
 /** The greatest departure from Eq. 1, over the rms of its sums. */
 double
 Departure(const Case & size, const std::vector<Complex> & found, double passes)
@@ -104,7 +111,7 @@ Departure(const Case & size, const std::vector<Complex> & found, double passes)
       }
       squares += std::norm(sum);
       const double miss = x < WidthOf(size, y) ? std::abs(sum - Wide(next->re, next->im)) : 0;
-      worst = miss <= worst ? worst : miss + (std::isnan(worst) ? worst : 0);
+      worst = Worse(worst, miss);
     }
   }
   return worst / std::sqrt(squares / static_cast<double>(found.size()));

@@ -36,9 +36,14 @@ FindingsOf(const std::string & precedent)
   const Json     json = precedent.empty() ? Json::object() : Json::parse(precedent);
   for (const auto & [key, value] : json.items())
   {
-    const double number =
-      value.is_boolean() ? (value.get<bool>() ? 1 : 0) : (value.is_number() ? value.get<double>() : NAN);
-    findings.Set(key, value.is_array() ? value.get<std::vector<double>>() : std::vector{ number });
+    if (value.is_boolean())
+    {
+      findings.Set(key, value.get<bool>());
+    }
+    else if (!value.is_null())
+    {
+      findings.Set(key, value.is_array() ? value.get<std::vector<double>>() : std::vector{ value.get<double>() });
+    }
   }
   return findings;
 }

@@ -57,6 +57,22 @@ NextRank(const std::vector<Load> & loads, std::size_t left)
   }
   return chosen;
 }
+
+/** Whether no further item may start now. */
+bool
+IsHeldUp(const Summary & summary, const std::string & precedent, std::size_t assigned, std::size_t ended)
+{
+  return summary.IsStopped() || (assigned > ended && assigned <= MostToSettle && IsOpen(precedent));
+}
+
+void
+TakePrecedent(const Outcome & outcome, std::string & precedent)
+{
+  if (!outcome.precedent.empty() && outcome.number < MostToSettle)
+  {
+    precedent = outcome.precedent;
+  }
+}
 } // namespace
 
 void
@@ -71,18 +87,14 @@ ScheduleItems(const std::vector<Item> & items, Workers & workers, Messenger * me
   const auto   take = [&](int rank, const Outcome & outcome) {
     loads[rank] = { loads[rank].items - 1, outcome.workers };
     ++ended;
-    precedent = outcome.precedent.empty() || outcome.number >= MostToSettle ? precedent : outcome.precedent;
+    TakePrecedent(outcome, precedent);
     summary.Add(outcome);
     wait.Reset();
   };
   while (true)
   {
-    const auto left = [&] {
-      return summary.IsStopped() || (assigned > ended && assigned <= MostToSettle && IsOpen(precedent))
-               ? 0
-               : items.size() - assigned;
-    };
-    while (const auto rank = NextRank(loads, left()))
+    while (const auto rank =
+             NextRank(loads, IsHeldUp(summary, precedent, assigned, ended) ? 0 : items.size() - assigned))
     {
       Item item = items[assigned];
       item.precedent = precedent;

@@ -105,9 +105,9 @@ struct TakeSamples
    * itself; NaN outside the image. */
   enum Row : std::uint8_t
   {
-    Value,
-    Brightness,
-    Around,
+    Value = 0,
+    Brightness = 1,
+    Around = 2,
     RowCount = Around + 4
   };
 

@@ -4,6 +4,7 @@
 namespace itk::optics
 {
 bool
+// NOLINTNEXTLINE(misc-no-recursion): the coarse grid has none of its own
 Unwrapping::FollowCoarseGrid(CoarseGrid & coarse)
 {
   const int     stride = static_cast<int>(m_Settings.oversampling);

@@ -34,6 +34,22 @@ constexpr double Nothing = 0.02;
 /** In radians. A swell below it hides no cell, unless the frame is crowded. */
 constexpr double HarmlessSwell = 0.09;
 constexpr double Crowded = 0.6; ///< the share of background below which it is
+
+/** With zero for the samples that were not valid. */
+PerSample
+ByNumber(const PhaseSamples & samples, const PerSample & ofValid)
+{
+  if (samples.AreAll())
+  {
+    return ofValid;
+  }
+  PerSample all(samples.taken);
+  for (std::size_t i = 0; i < ofValid.size(); ++i)
+  {
+    all[samples.numbers[i]] = ofValid[i];
+  }
+  return all;
+}
 } // namespace
 
 std::pair<double, double>
@@ -103,15 +119,7 @@ Layers::Judge(Background & layer, const PerSample & heights, bool isDrift, const
   Assign(members, [&, reach = static_cast<float>(2.5 * layer.residual)](std::size_t i) {
     return std::abs(heights[i]) < reach ? 1.f : 0.f;
   });
-  layer.members = members;
-  if (!m_Samples->AreAll())
-  {
-    layer.members.assign(m_Samples->taken, 0);
-    for (std::size_t i = 0; i < members.size(); ++i)
-    {
-      layer.members[m_Samples->numbers[i]] = members[i];
-    }
-  }
+  layer.members = ByNumber(*m_Samples, members);
   const double      count = Sum(members);
   const std::size_t terms = TermsUpTo(layer.order);
   layer.share = count / static_cast<double>(heights.size());

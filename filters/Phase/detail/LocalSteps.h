@@ -198,7 +198,8 @@ struct ThinOut
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    radians[pixel.at] = phase[(pixel.position[1] * width + pixel.position[0]) * stride] * RadiansPerTurn;
+    radians[pixel.at] =
+      phase[std::ptrdiff_t{ pixel.position[1] * width + pixel.position[0] } * stride] * RadiansPerTurn;
   }
 };
 

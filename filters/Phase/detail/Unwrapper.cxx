@@ -45,6 +45,7 @@ Unwrapping::Unwrapping(DataManager &  data,
 }
 
 UnwrapFindings
+// NOLINTNEXTLINE(misc-no-recursion): the coarse grid has none of its own
 Unwrapping::Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, float & lastMedian, CoarseGrid * coarse)
 {
   const Plane stored = m_Data.input.On(m_Data.device);
@@ -86,8 +87,13 @@ Unwrapping::Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, 
   {
     PrepareWeights(input, loaded); // for the say of each pixel
   }
+  WriteIslands(m_Settings.leastSquares && !isExact, earlier, isFirst);
+  return m_Findings;
+}
 
-  const bool    isSmooth = m_Settings.leastSquares && !isExact;
+void
+Unwrapping::WriteIslands(bool isSmooth, EarlierPhase * earlier, bool isFirst)
+{
   const float * quality = m_HasQuality ? m_Quality : nullptr;
   const bool    follows = earlier && !isFirst;
   if (follows)
@@ -108,16 +114,21 @@ Unwrapping::Run(const PhaseInput & input, EarlierPhase * earlier, bool isFirst, 
   }
   m_Findings.islands = static_cast<std::size_t>(written[0]);
   m_Findings.validPixels = static_cast<std::size_t>(written[1]);
-  m_Findings.largeIslands = m_Findings.islands;
-  if (m_Findings.islands > 1)
+  m_Findings.largeIslands = CountLargeIslands();
+}
+
+std::size_t
+Unwrapping::CountLargeIslands()
+{
+  if (m_Findings.islands < 2)
   {
-    Do(Fill{ m_System.edges[0], 1 });
-    Do(ClearSums{ m_Label, m_Sums });
-    m_Kernels.SumOverIslands(m_Lattice, WholeNumber{ m_System.edges[0] }, m_Label, m_Sums);
-    m_Findings.largeIslands = static_cast<std::size_t>(
-      Reduce(CountSumsAbove{ {}, m_Label, m_Sums, static_cast<IslandSum>(written[1] / 20) })[0]);
+    return m_Findings.islands;
   }
-  return m_Findings;
+  Do(Fill{ m_System.edges[0], 1 });
+  Do(ClearSums{ m_Label, m_Sums });
+  m_Kernels.SumOverIslands(m_Lattice, WholeNumber{ m_System.edges[0] }, m_Label, m_Sums);
+  return static_cast<std::size_t>(
+    Reduce(CountSumsAbove{ {}, m_Label, m_Sums, static_cast<IslandSum>(m_Findings.validPixels / 20) })[0]);
 }
 
 void
@@ -177,6 +188,7 @@ UnwrapSettings::Validate() const
 }
 
 UnwrapFindings
+// NOLINTNEXTLINE(misc-no-recursion): the coarse grid has none of its own
 Unwrapper::Run(DataManager & data, const PhaseInput & input, const UnwrapSettings & settings)
 {
   const bool isSeries = settings.frame >= 0;

@@ -42,6 +42,13 @@ private:
   void
   FindMedians(const float * cycles, const float * say);
 
+  /** Gives each its offset, and writes the radians. With `isSmooth` those are the solution's. */
+  void
+  WriteIslands(bool isSmooth, EarlierPhase * earlier, bool isFirst);
+
+  std::size_t
+  CountLargeIslands();
+
   // Without the solver, in LocalUnwrapping.cxx
 
   /** Most frames have no residue and no masked pixel, and need neither islands nor more than one look from the host. */

@@ -86,11 +86,11 @@ FrameLoader::Fetch(std::size_t frame)
 const Plane &
 FrameLoader::Stored()
 {
-  if (m_Loaded && SlotOf(*m_Loaded).isGlimpse)
+  if (const std::size_t frame = m_Loaded.value_or(0); SlotOf(frame).isGlimpse)
   {
     const std::size_t slices = real->GetBufferedRegion().GetSize(2);
-    m_Input.Read(*m_Loaded * slices, slices, m_Stored.data);
-    SlotOf(*m_Loaded).isGlimpse = false;
+    m_Input.Read(frame * slices, slices, m_Stored.data);
+    SlotOf(frame).isGlimpse = false;
   }
   return m_Stored;
 }

@@ -103,7 +103,8 @@ BackgroundModel
 LevellingStage::Model() const
 {
   BackgroundModel model = m_Levelling.model;
-  const int       side = (m_Sign.isSettled ? m_Sign.negates : Negates()) ? -1 : 1;
+  const bool      negates = m_Sign.isSettled ? m_Sign.negates : Negates();
+  const int       side = negates ? -1 : 1;
   model.side = m_Levelling.choosesSign && !m_Sign.isSettled && !m_Levelling.earlier.isSettled ? 0 : side;
   model.isSideKnown = m_Sign.isSettled;
   return model;
