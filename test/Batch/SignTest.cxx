@@ -54,6 +54,19 @@ TEST_F(BatchSign, TheFirstInputWithObjectsSetsItAlsoAfterResuming)
   EXPECT_NEAR(MassOf("e"), -0.5, 0.01);
 }
 
+TEST_F(BatchSign, ItWaitsForObjectsHoweverLateTheyCome)
+{
+  for (int empty = 0; empty < 18; ++empty)
+  {
+    Write(Text("a", empty), 0, 100, 70);
+  }
+  Write("b", 1, 100, 70);
+  Write("c", -0.5, 100, 70);
+  EXPECT_THAT(m_Folder.Run(Unwrap).err, HasSubstr("negative path"));
+  EXPECT_NEAR(MassOf("b"), 1, 0.01);
+  EXPECT_NEAR(MassOf("c"), -0.5, 0.01);
+}
+
 TEST_F(BatchSign, UprightFringesThatWanderKeepTheirSideband)
 {
   Write("a", 1, 100, -2);

@@ -333,6 +333,11 @@ TEST_F(Safeguards, TheMaskBesideAGeoTiffIsNoData)
                  samples::TiffBuilder().Add({ [](int x, int y, int) { return x > 2 || y > 1 ? 255 : 0; }, 8 }).bytes);
   Succeed("convert geo.tif a.nrrd");
   EXPECT_EQ(CountNan(*ReadImage(m_Folder / "a.nrrd").real), 6U);
+
+  std::filesystem::rename(m_Folder / "geo.tif.msk", m_Folder / "geo.tif.MSK");
+  Succeed("convert geo.tif b.nrrd");
+  EXPECT_EQ(CountNan(*ReadImage(m_Folder / "b.nrrd").real), 6U);
+  Fail("convert b.nrrd geo.tif --overwrite", 1, "geo.tif.MSK would be taken for its mask");
 }
 
 TEST_F(Safeguards, AMaskIsMatchedOnTheMap)

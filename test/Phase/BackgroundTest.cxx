@@ -71,6 +71,26 @@ TEST_P(Background, IsFoundBesideALargeObject)
   }
 }
 
+TEST_P(Background, ALengthIsLevelledAndJudgedAsItsPhaseIs)
+{
+  const auto cells = [](int x, int y, int z) { return Cell(x, y, z) + 0.03 * NoiseAt(x, y, z); };
+  const auto swell = [](int x, int y, int) { return 2 * std::sin(x / 11.0) * std::sin(y / 13.0); };
+  for (const double scale : { 1.0, 85.0, 0.085, 8.5e-5 })
+  {
+    const auto filter = MakeFlattener(
+      Draw(View, [&](int x, int y, int z) { return scale * (cells(x, y, z) + Bowl(x, y, z)); }), 2, GetBackend());
+    filter->Update();
+    EXPECT_LT(GreatestDifference(*filter->GetOutput(),
+                                 *Draw(View, [&](int x, int y, int z) { return scale * cells(x, y, z); })),
+              0.01 * scale)
+      << scale;
+    EXPECT_TRUE(filter->GetBackgroundFound()) << scale;
+    filter->SetInput(Draw(View, [&](int x, int y, int z) { return scale * swell(x, y, z); }));
+    filter->Update();
+    EXPECT_FALSE(filter->GetBackgroundFound()) << scale;
+  }
+}
+
 TEST_P(Background, IsFoundWhenObjectsLieOnTheBorder)
 {
   for (const auto & centre : { std::pair{ 0, 150 }, { 200, 0 }, { 100, 300 } })

@@ -69,6 +69,26 @@ TEST_P(Cells, AWrappedPhaseHasItsZeroBetweenThemHoweverCrowded)
   }
 }
 
+TEST_P(Cells, AWrappedPhaseWhoseZeroMayBeTheirTopsSaysSo)
+{
+  for (const double cover : { 0.5, 0.6, 0.75 })
+  {
+    const Dish dish(cover, 3);
+    const auto flatTops = [&](int x, int y, int) { return std::min(8 * dish(x, y), 2.0); };
+    const auto workflow = Unwrapping(Record(1, flatTops), GetBackend());
+    workflow->SetQuantity(WorkflowEnums::Quantity::WrappedPhase);
+    workflow->Update();
+    double between = 0;
+    double count = 0;
+    for (int i = 0; i < Side * Side; ++i)
+    {
+      between += dish(i % Side, i / Side) == 0 ? std::abs(workflow->GetOutput()->GetBufferPointer()[i]) : 0;
+      count += dish(i % Side, i / Side) == 0 ? 1 : 0;
+    }
+    EXPECT_TRUE(between / count < 0.5 || !workflow->GetWarnings().empty()) << cover << ": " << between / count;
+  }
+}
+
 TEST_P(Cells, KeepTheirMassOnEitherSideOfAMaskedWall)
 {
   const Dish dish(0.3);

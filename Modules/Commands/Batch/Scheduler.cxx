@@ -9,9 +9,6 @@ namespace
 {
 using namespace std::chrono_literals;
 
-/** Frames with only specks never settle their sign, and are not to hold up a whole batch. */
-constexpr std::size_t MostToSettle = 16;
-
 /** MPI cannot wake a thread that also waits for its workers, so it polls: the less often, the longer all is quiet. */
 class PollInterval
 {
@@ -58,21 +55,6 @@ NextRank(const std::vector<Load> & loads, std::size_t left)
   return chosen;
 }
 
-/** Whether no further item may start now. */
-bool
-IsHeldUp(const Summary & summary, const std::string & precedent, std::size_t assigned, std::size_t ended)
-{
-  return summary.IsStopped() || (assigned > ended && assigned <= MostToSettle && IsOpen(precedent));
-}
-
-void
-TakePrecedent(const Outcome & outcome, std::string & precedent)
-{
-  if (!outcome.precedent.empty() && outcome.number < MostToSettle)
-  {
-    precedent = outcome.precedent;
-  }
-}
 } // namespace
 
 void
@@ -87,14 +69,16 @@ ScheduleItems(const std::vector<Item> & items, Workers & workers, Messenger * me
   const auto   take = [&](int rank, const Outcome & outcome) {
     loads[rank] = { loads[rank].items - 1, outcome.workers };
     ++ended;
-    TakePrecedent(outcome, precedent);
+    precedent = outcome.precedent.empty() ? precedent : outcome.precedent;
     summary.Add(outcome);
     wait.Reset();
   };
+  const auto mayStart = [&] {
+    return summary.IsStopped() || (assigned > ended && IsOpen(precedent)) ? 0 : items.size() - assigned;
+  };
   while (true)
   {
-    while (const auto rank =
-             NextRank(loads, IsHeldUp(summary, precedent, assigned, ended) ? 0 : items.size() - assigned))
+    while (const auto rank = NextRank(loads, mayStart()))
     {
       Item item = items[assigned];
       item.precedent = precedent;

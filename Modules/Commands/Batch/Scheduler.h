@@ -9,8 +9,8 @@
 namespace itk::optics::cli
 {
 /** For rank 0, or without a messenger for a process by itself: hands the items to its own workers and to the other
- * ranks as they come free, until all have an outcome or the summary stops the batch. While their precedent is open, the
- * first few go one at a time. */
+ * ranks as they come free, until all have an outcome or the summary stops the batch. While their precedent is open,
+ * they go one at a time. */
 void
 ScheduleItems(const std::vector<Item> & items, Workers & workers, Messenger * messenger, Summary & summary);
 

@@ -2,6 +2,7 @@
 #include "IO/Image/SeriesFile.h"
 
 #include "Core/detail/SeriesEngine.h"
+#include "IO/Formats/Tiff/GeoTiff.h"
 #include "itksys/SystemTools.hxx"
 
 namespace itk::optics::io
@@ -101,7 +102,13 @@ SeriesFile::HoldsPitch(const std::string & path)
 
 SeriesFile::SeriesFile(const std::string & path, const std::string & subfolder)
   : m_File(path, std::string(FormatOf(path).ending), subfolder)
-{}
+{
+  if (const std::string mask = MaskBeside(path); FormatOf(path).start == StartTiff && !mask.empty())
+  {
+    throw Error(
+      Text("cannot write ", path, ": ", mask, " would be taken for its mask; remove that, or name another output"));
+  }
+}
 
 void
 SeriesFile::RequireRoomFor(const SeriesHeader & header) const

@@ -78,6 +78,25 @@ BackgroundSampler::Run(const DataManager & data,
   }
 }
 
+Background
+BackgroundFitter::FindInAnyUnit(const Lattice & lattice, PhaseSamples samples, int order)
+{
+  // Layers are judged in radians, in which any length in millimetres would pass for flat.
+  const auto [least, most] = std::minmax_element(samples.values.begin(), samples.values.end());
+  const float span = samples.values.empty() ? 0 : *most - *least;
+  const float stretch = span > 1e-30f ? std::max(static_cast<float>(Pi) / span, 1.f) : 1;
+  const auto  scale = [](auto & values, auto factor) {
+    std::for_each(values.begin(), values.end(), [=](auto & value) { value *= factor; });
+  };
+  scale(samples.values, stretch);
+  std::for_each(samples.around.begin(), samples.around.end(), [&](auto & steps) { scale(steps, stretch); });
+  Background found =
+    FindBackground(m_Layers.Of(lattice, samples, order, TakeSamples::Reach(lattice)), { order, order });
+  scale(found.coefficients, 1.0 / stretch);
+  found.residual /= stretch;
+  return found;
+}
+
 BackgroundFitter::Findings
 BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, InputPort * mask, bool findsBackground)
 {
@@ -95,10 +114,8 @@ BackgroundFitter::Run(DataManager & data, const Lattice & lattice, int order, In
   const Plane          selected = OptionalPlane(mask, data.device);
   const PhaseSamples & valid = m_Sampler.Run(data, kernels, lattice, input, {}, TakeSamples::Reach(lattice));
   const bool           searches = findsBackground && !mask;
-  const Background     found =
-    searches ? FindBackground(m_Layers.Of(lattice, valid, order, TakeSamples::Reach(lattice)), { order, order })
-             : Background{};
-  const double reach = found.score > 0 ? 2.5 * found.residual : INFINITY;
+  const Background     found = searches ? FindInAnyUnit(lattice, valid, order) : Background{};
+  const double         reach = found.score > 0 ? 2.5 * found.residual : INFINITY;
   kernels.Run(columns, SumColumnMoments{ input, selected, found.AsPolynomial(lattice), reach, moments });
   kernels.Run(groups, GatherMoments{ moments, columns, { lattice, order, {} }, gathered });
   std::vector<ColumnMoments> sums(groups.Count() / GatherMoments::Numbers);

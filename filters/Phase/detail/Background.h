@@ -57,6 +57,9 @@ public:
   Run(DataManager & data, const Lattice & lattice, int order, InputPort * mask, bool findsBackground);
 
 private:
+  Background
+  FindInAnyUnit(const Lattice & lattice, PhaseSamples samples, int order);
+
   KernelCache<PhaseKernels> m_Kernels;
   Buffer                    m_Moments;
   BackgroundSampler         m_Sampler;

@@ -9,6 +9,9 @@ namespace itk::optics
 {
 using Flattener = WavefrontFlatteningImageFilter<ComplexImage>;
 
+constexpr const char * NotFlattened = "no smooth background was found in the phase, so it is not flattened; "
+                                      "`BackgroundOrder` 2 works on the unwrapped phase, and needs less";
+
 const DeviceField &
 FlatteningStage::Flatten(const DeviceField & field, unsigned int order, bool warns)
 {
@@ -18,8 +21,7 @@ FlatteningStage::Flatten(const DeviceField & field, unsigned int order, bool war
   const DeviceField * flat = m_Engine.Run(filter);
   if (warns && !filter.GetBackgroundFound())
   {
-    m_Engine.findings.Warn("no smooth background was found in the phase, so it is not flattened; `BackgroundOrder` 2 "
-                           "works on the unwrapped phase, and needs less");
+    m_Engine.findings.Warn(NotFlattened);
   }
   return *flat;
 }
@@ -38,14 +40,14 @@ FlatteningStage::FlattenUnderCells(const DeviceField & field, const Levelling & 
 {
   const DeviceField & flat = Flatten(field, 2, false);
   const Flattener &   filter = m_Engine.Stage<Flattener>();
-  const double        share = filter.GetBackgroundFound() ? filter.GetBackgroundShare() : 0;
-  if (share > 0.7)
+  if (filter.GetBackgroundFound() && filter.GetBackgroundShare() > 0.7)
   {
     return flat;
   }
   if (!filter.GetBackgroundFound() && IsSpeckle(flat))
   {
-    return Flatten(field, 2, true);
+    m_Engine.findings.Warn(NotFlattened);
+    return flat;
   }
   auto & unwrapping = m_Engine.Stage<MinimumLpNormPhaseUnwrappingImageFilter<ComplexImage>>("flattening");
   unwrapping.SetInput(&flat);
@@ -66,9 +68,9 @@ FlatteningStage::FlattenUnderCells(const DeviceField & field, const Levelling & 
   }
   catch (const BadFrame &)
   {
-    m_Engine.findings.Warn(share > 0.4 ? ""
-                                       : "too little flat background shows, so the phase's zero and its curvature may "
-                                         "be wrong; give a `Background` without the sample, or `Flattening` none");
+    m_Engine.findings.Warn(
+      "too little flat background shows, so the phase's zero and its curvature may be wrong; give a "
+      "`Background` without the sample, or `Flattening` none");
     return flat;
   }
 }

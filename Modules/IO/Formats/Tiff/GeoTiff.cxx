@@ -6,6 +6,7 @@
 
 #include <tiffio.h>
 
+#include <filesystem>
 #include <iomanip>
 
 namespace itk::optics::io
@@ -148,5 +149,18 @@ ExtractGeoTiff(Notes & notes)
     tags.push_back({ NoDataTag, TIFF_ASCII, std::string("nan") + '\0' });
   }
   return tags;
+}
+
+std::string
+MaskBeside(const std::string & path)
+{
+  for (const char * ending : { ".msk", ".MSK" })
+  {
+    if (std::error_code ignored; std::filesystem::exists(path + ending, ignored))
+    {
+      return path + ending;
+    }
+  }
+  return {};
 }
 } // namespace itk::optics::io

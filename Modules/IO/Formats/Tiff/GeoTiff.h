@@ -23,6 +23,10 @@ TakeGeoTiff(TiffPages & pages, Raster & raster);
 /** Takes those notes out, and returns their tags by rising number. */
 std::vector<TiffTag>
 ExtractGeoTiff(Notes & notes);
+
+/** The file in which GDAL keeps an image's mask, if there is one. */
+std::string
+MaskBeside(const std::string & path);
 } // namespace itk::optics::io
 
 #endif

@@ -2,9 +2,8 @@
 #include "IO/Formats/Tiff/TiffPages.h"
 
 #include "Core/detail/Error.h"
+#include "IO/Formats/Tiff/GeoTiff.h"
 #include "IO/Formats/Tiff/TiffStack.h"
-
-#include <filesystem>
 
 namespace itk::optics::io
 {
@@ -217,14 +216,15 @@ TiffPages::PageOfDirectory(std::size_t directory) const
 std::vector<std::uint8_t>
 TiffPages::ReadMask()
 {
-  if (std::error_code ignored; Count() != 1 || (m_Mask == 0 && !std::filesystem::exists(m_Path + ".msk", ignored)))
+  const std::string path = Count() == 1 && m_Mask == 0 ? MaskBeside(m_Path) : "";
+  if (Count() != 1 || (m_Mask == 0 && path.empty()))
   {
     return {};
   }
   std::optional<TiffPages> beside;
   if (m_Mask == 0)
   {
-    WithContext("its mask, " + m_Path + ".msk: ", [&] { beside.emplace(m_Path + ".msk"); });
+    WithContext("its mask, " + path + ": ", [&] { beside.emplace(path); });
   }
   else
   {
