@@ -22,6 +22,8 @@ option(ITKOptics_BUILD_PROGRAM "Build the itk-optics program and the modules for
 option(ITKOptics_BUILD_READER "Build the reader of cameras' files, even without the program" OFF)
 option(ITKOptics_USE_VTK "Build the viewer if VTK is found" ON)
 option(ITKOptics_USE_MPI "Let the program share its work under mpirun, if MPI is found" ON)
+option(ITKOptics_USE_FFMPEG "Read and write videos, if FFmpeg is found" ON)
+option(ITKOptics_USE_ARAVIS "Take frames from GenICam cameras, if Aravis is found" ON)
 option(ITKOptics_BUILD_MEX "Build the gateway for MATLAB, or for Octave if there is none" OFF)
 option(ITKOptics_BUILD_TESTING "Build the tests, the benchmarks and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ITKOptics_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})

@@ -27,6 +27,13 @@ function(itkoptics_use_itk target)
   endif()
 endfunction()
 
+# A library that is opened at run time, so that the program runs without what it links. It knows no ITK.
+function(itkoptics_add_plugin target)
+  add_library(${target} MODULE ${ARGN})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/Modules ${PROJECT_SOURCE_DIR}/filters)
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endfunction()
+
 # Filters include each other by their bare names, and what lies under detail/ by its path.
 function(itkoptics_install_headers destination)
   set(root ${PROJECT_SOURCE_DIR})

@@ -47,6 +47,7 @@ add_library(
   Holography/detail/FocusMeter.cxx
   Holography/detail/FocusSearch.cxx
   Holography/detail/FocusSweep.cxx
+  Holography/detail/FrameMonitor.cxx
   Holography/detail/PhaseShifter.cxx
   Holography/detail/PropagationSettings.cxx
   Holography/detail/Propagator.cxx
@@ -112,6 +113,7 @@ add_library(
   Workflow/itkTelescopeWorkflowBase.cxx
   Workflow/itkUnwrapWorkflow.cxx
   Workflow/itkWorkflowEnums.cxx
+  Workflow/detail/BadFrames.cxx
   Workflow/detail/BlankFrames.cxx
   Workflow/detail/BurstCalibration.cxx
   Workflow/detail/CameraMatrices.cxx
@@ -125,7 +127,8 @@ add_library(
   Workflow/detail/Reconstruction.cxx
   Workflow/detail/Regridding.cxx
   Workflow/detail/SceneStages.cxx
-  Workflow/detail/UnwrappingStages.cxx)
+  Workflow/detail/UnwrappingStages.cxx
+  Workflow/detail/ValueDisplay.cxx)
 add_library(ITKOptics::ITKOptics ALIAS ITKOptics)
 
 target_compile_features(ITKOptics PUBLIC cxx_std_17)

@@ -42,6 +42,7 @@ add_executable(
   Workflows/BadFrameTest.cxx
   Workflows/BurstFaultTest.cxx
   Workflows/CellsTest.cxx
+  Workflows/DisplayTest.cxx
   Workflows/NativeSamplingTest.cxx
   Workflows/OnAxisCellsTest.cxx
   Workflows/StreamingTest.cxx
@@ -72,6 +73,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Commands/SafeguardsTest.cxx
             Commands/SpeckleProgramTest.cxx
             IO/BurstFileTest.cxx
+            IO/HoloTest.cxx
             IO/ImageFileTest.cxx
             IO/LensFileTest.cxx
             IO/MicroscopeTiffTest.cxx
@@ -81,6 +83,11 @@ if(ITKOptics_BUILD_PROGRAM)
             IO/SceneFileTest.cxx
             IO/TiffTest.cxx
             IO/TransformFileTest.cxx
+            IO/VideoTest.cxx
+            Live/GenICamGrabberTest.cxx
+            Live/LiveProgramTest.cxx
+            Live/LiveSourceTest.cxx
+            Rendering/LiveViewerTest.cxx
             Rendering/ViewerTest.cxx
             Support/CameraFiles.cxx
             Support/Files.cxx
@@ -94,6 +101,20 @@ if(ITKOptics_BUILD_PROGRAM)
                          ${MATIO_LIBRARY} ${ITKIOTransformHDF5_LIBRARIES} ${ITKIOTransformMatlab_LIBRARIES})
   target_compile_definitions(optics-tests PRIVATE ITK_OPTICS_MPIRUN="$<$<TARGET_EXISTS:ITKOpticsMpi>:${MPIEXEC_EXECUTABLE}>")
   add_dependencies(optics-tests itk-optics)
+  find_program(FFMPEG_PROGRAM ffmpeg)
+  target_compile_definitions(optics-tests PRIVATE ITK_OPTICS_FFMPEG="$<$<TARGET_EXISTS:ITKOpticsVideo>:$<$<BOOL:${FFMPEG_PROGRAM}>:${FFMPEG_PROGRAM}>>")
+  if(HDF5_INCLUDE_FOLDER AND HDF5_C_LIBRARY_FILE)
+    target_sources(optics-tests PRIVATE IO/Hdf5Test.cxx)
+    target_include_directories(optics-tests SYSTEM PRIVATE ${HDF5_INCLUDE_FOLDER})
+    target_link_libraries(optics-tests PRIVATE ${HDF5_C_LIBRARY_FILE})
+  endif()
+  if(TARGET ITKOpticsAravis)
+    # Apart, since it reaches into Aravis's simulated camera.
+    add_executable(aravis-tests Live/AravisTest.cxx $<TARGET_OBJECTS:ITKOpticsAravis>)
+    target_include_directories(aravis-tests PRIVATE .)
+    target_link_libraries(aravis-tests PRIVATE ITKOpticsIO PkgConfig::Aravis GTest::gmock GTest::gtest_main)
+    gtest_discover_tests(aravis-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+  endif()
 endif()
 
 gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -FullGpu.* PROPERTIES TIMEOUT 600)
@@ -136,6 +157,10 @@ if(ITKOptics_BUILD_PROGRAM)
   add_executable(phase-benchmark Benchmarks/PhaseBenchmark.cxx)
   target_include_directories(phase-benchmark PRIVATE .)
   target_link_libraries(phase-benchmark PRIVATE ITKOpticsIO)
+
+  add_executable(live-benchmark Benchmarks/LiveBenchmark.cxx)
+  target_include_directories(live-benchmark PRIVATE .)
+  target_link_libraries(live-benchmark PRIVATE ITKOpticsIO)
 
   add_executable(reader-benchmark Benchmarks/ReaderBenchmark.cxx)
   target_link_libraries(reader-benchmark PRIVATE ITKOptics::Reader)

@@ -16,6 +16,9 @@ add_library(
   Interruption.cxx
   Invocation.cxx
   LensCommand.cxx
+  Live/LiveInput.cxx
+  Live/LiveResults.cxx
+  Live/LiveRun.cxx
   Mpi/Launcher.cxx
   Mpi/Ranks.cxx
   Overwriting.cxx
@@ -31,10 +34,13 @@ target_link_libraries(itk-optics PRIVATE ITKOpticsCommands)
 
 if(MPI_C_FOUND AND ITKOptics_USE_MPI)
   # Opened at run time, and only under a launcher.
-  add_library(ITKOpticsMpi MODULE Mpi/MpiMessenger.cxx)
-  target_include_directories(ITKOpticsMpi PRIVATE .. ../../filters)
+  itkoptics_add_plugin(ITKOpticsMpi Mpi/MpiMessenger.cxx)
   target_compile_definitions(ITKOpticsMpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_link_libraries(ITKOpticsMpi PRIVATE MPI::MPI_C)
-  set_target_properties(ITKOpticsMpi PROPERTIES CXX_VISIBILITY_PRESET hidden)
-  add_dependencies(itk-optics ITKOpticsMpi)
 endif()
+
+foreach(plugin ITKOpticsAravis ITKOpticsMpi ITKOpticsVideo)
+  if(TARGET ${plugin})
+    add_dependencies(itk-optics ${plugin})
+  endif()
+endforeach()

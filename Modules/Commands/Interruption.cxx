@@ -10,13 +10,15 @@
 #include <atomic>
 #include <csignal>
 #include <thread>
+#include <utility>
 
 namespace itk::optics::cli
 {
 namespace
 {
-sem_t            signalled;
-std::atomic<int> caughtSignal{ 0 };
+sem_t             signalled;
+std::atomic<int>  caughtSignal{ 0 };
+std::atomic<bool> finishesFirst{ false };
 
 /** A handler may do next to nothing, so a thread does the rest. */
 void
@@ -26,10 +28,19 @@ NoteSignal(int number)
   sem_post(&signalled);
 }
 
+[[noreturn]] void
+EndBySignal()
+{
+  // A shell's loop stops only for a program that the signal itself has ended.
+  std::signal(caughtSignal, SIG_DFL);
+  std::raise(caughtSignal);
+  _exit(128 + caughtSignal); // the first process of a container cannot signal itself
+}
+
 void
 AwaitSignal()
 {
-  while (sem_wait(&signalled) != 0)
+  for (bool isFirst = true; sem_wait(&signalled) != 0 || (std::exchange(isFirst, false) && finishesFirst);)
   {
   }
   io::PendingFile::AbandonAll();
@@ -37,10 +48,7 @@ AwaitSignal()
   {
     PrintDiagnostic("error", "interrupted");
   }
-  // A shell's loop stops only for a program that the signal itself has ended.
-  std::signal(caughtSignal, SIG_DFL);
-  std::raise(caughtSignal);
-  _exit(128 + caughtSignal); // the first process of a container cannot signal itself
+  EndBySignal();
 }
 } // namespace
 
@@ -58,6 +66,27 @@ CleanUpOnInterruption()
       action.sa_flags = SA_RESTART | SA_RESETHAND;
       sigaction(number, &action, nullptr);
     }
+  }
+}
+
+void
+FinishOnInterruption()
+{
+  finishesFirst = true;
+}
+
+bool
+IsInterrupted()
+{
+  return caughtSignal != 0;
+}
+
+void
+HonourInterruption()
+{
+  if (finishesFirst && IsInterrupted())
+  {
+    EndBySignal();
   }
 }
 } // namespace itk::optics::cli

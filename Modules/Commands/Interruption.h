@@ -8,6 +8,17 @@ namespace itk::optics::cli
  * program was told to ignore, as by nohup, stays ignored. */
 void
 CleanUpOnInterruption();
+
+/** From now on the first such signal only asks the program to finish what it has. The second ends it. */
+void
+FinishOnInterruption();
+
+bool
+IsInterrupted();
+
+/** Ends the program by that first signal, if there was one. */
+void
+HonourInterruption();
 } // namespace itk::optics::cli
 
 #endif

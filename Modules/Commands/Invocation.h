@@ -19,6 +19,7 @@ struct Command : Table
   bool usesPeers{};            ///< whether all ranks of an MPI job have a part in a single run
   bool (*setsPrecedent)(
     const Arguments &){}; ///< optional; whether the inputs of a batch wait for one to choose for all
+  bool takesCamera{};
 };
 
 /** What one worker of a batch keeps from input to input: a workflow with its plans, memory and calibration. */
@@ -85,6 +86,20 @@ public:
     return m_Images.at(name);
   }
 
+  const std::map<std::string, io::SeriesFile> &
+  GetImages() const
+  {
+    return m_Images;
+  }
+
+  /** For an output that the command has seen to itself. */
+  void
+  Withdraw(const std::string & name)
+  {
+    m_Images.erase(name);
+    m_Files.erase(name);
+  }
+
   /** The output of a parameter that is not an image. */
   io::PendingFile &
   GetFile(const std::string & name)
@@ -123,6 +138,7 @@ public:
   Peers &                     peers{ Peers::Alone() };
   OpticsFindings              findings;
   OpticsFindings              precedent; ///< see SeriesEngine
+  std::string                 earlyEnd;  ///< what has cut a live run short: a failure, though the outputs stand
   std::vector<std::string>    lines;
   bool                        keepsThirdAxis{}; ///< see SeriesFile
   std::function<void(double)> showProgress;     ///< in place of the progress bar

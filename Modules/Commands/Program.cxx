@@ -3,6 +3,7 @@
 
 #include "Commands/Batch/Batch.h"
 #include "Commands/Interruption.h"
+#include "Commands/Live/LiveInput.h"
 #include "Commands/Mpi/Ranks.h"
 #include "Commands/Terminal.h"
 #include "itkOpticsConfigure.h"
@@ -78,6 +79,10 @@ RunCommand(const Command & command, const Words & words, std::ptrdiff_t length)
     {
       PrintDiagnostic("warning", warning);
     }
+    if (!invocation->earlyEnd.empty())
+    {
+      throw Error(InWordsOfOptions(invocation->earlyEnd, command.parameters));
+    }
   }
   return status;
 }
@@ -96,7 +101,7 @@ Dispatch(std::vector<Command> commands, const Words & words)
     }
     const auto isImage = [](const Parameter & given) { return given.kind == Kind::InputFile && given.isImage; };
     command.parameters =
-      command.parameters +
+      command.parameters + (command.takesCamera ? LiveParameters() : Parameters()) +
       Invocation::CommonParameters(std::any_of(command.parameters.begin(), command.parameters.end(), isImage));
     if (AsksForHelp(words))
     {
@@ -132,6 +137,7 @@ RunProgram(const std::vector<Command> & commands, const std::vector<std::string>
 {
   int       status = 0;
   const int failure = ExitStatusOf([&] { status = Dispatch(commands, words); });
+  HonourInterruption();
   return std::max(failure, status);
 }
 

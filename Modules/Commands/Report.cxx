@@ -42,9 +42,9 @@ ReportOf(const std::string &    command,
   Json report{ { MakerKey, MakerPrefix + command }, { "command", command }, { "version", ITK_OPTICS_VERSION } };
   for (const Parameter & parameter : parameters)
   {
-    const std::map<Kind, std::string> suffixes{ { Kind::Length, "_mm" },
-                                                { Kind::Angle, "_arcsec" },
-                                                { Kind::Degrees, "_deg" } };
+    const std::map<Kind, std::string> suffixes{
+      { Kind::Length, "_mm" }, { Kind::Angle, "_arcsec" }, { Kind::Degrees, "_deg" }, { Kind::Duration, "_s" }
+    };
     std::string key = parameter.name + (suffixes.count(parameter.kind) > 0 ? suffixes.at(parameter.kind) : "");
     std::transform(key.begin(), key.end(), key.begin(), [](unsigned char letter) {
       return letter == '-' ? '_' : std::tolower(letter);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // Each is reader, workflow and writer, and at most prints some of the findings.
 #include "Commands/Commands.h"
+#include "Commands/Live/LiveInput.h"
+#include "Commands/Live/LiveRun.h"
 #include "Core/detail/SeriesEngine.h"
 #include "IO/Optics/TransformFile.h"
 #include "Options/SharedRows.h"
@@ -21,7 +23,7 @@ RunWorkflow(Invocation & invocation)
 void
 RunHologram(Invocation & invocation)
 {
-  RunWorkflow(invocation);
+  IsLive(invocation.arguments) ? RunLive(invocation) : RunWorkflow(invocation);
   const OpticsFindings & found = invocation.findings;
   if (found.Has("method") && !invocation.arguments.IsSet("method"))
   {
@@ -148,7 +150,7 @@ RunSimulateScene(Invocation & invocation)
 std::vector<Command>
 WorkflowCommands()
 {
-  return { { HologramTable(), RunHologram, false, ChoosesSign },
+  return { { HologramTable(), RunHologram, false, ChoosesSign, true },
            { QuadratureTable(), RunQuadrature },
            { UnwrapTable(), RunWorkflow },
            { CameraTable(), RunCamera, true },

@@ -4,6 +4,7 @@ add_library(
   Formats/Descriptions.cxx
   Formats/Encoders.cxx
   Formats/EnviDecoder.cxx
+  Formats/HoloDecoder.cxx
   Formats/ItkDecoder.cxx
   Formats/JpegDecoder.cxx
   Formats/NetpbmDecoder.cxx
@@ -28,6 +29,7 @@ add_library(
   Formats/Tiff/TiffPage.cxx
   Formats/Tiff/TiffPages.cxx
   Formats/Tiff/TiffStack.cxx
+  Formats/Video/VideoDecoder.cxx
   Image/Channels.cxx
   Image/Conversion.cxx
   Image/FileList.cxx
@@ -38,6 +40,13 @@ add_library(
   Image/SeriesFile.cxx
   Image/itkOpticsImageFile.cxx
   Image/itkOpticsSeriesWriter.cxx
+  Live/FrameQueue.cxx
+  Live/GenICamGrabber.cxx
+  Live/GrowingSeries.cxx
+  Live/Recorder.cxx
+  Live/itkOpticsGenICamSource.cxx
+  Live/itkOpticsLiveSource.cxx
+  Live/itkOpticsReplaySource.cxx
   Optics/BlurFile.cxx
   Optics/ExportParameters.cxx
   Optics/LensExport.cxx
@@ -52,7 +61,7 @@ add_library(
   Support/ReadLog.cxx
   Support/TextFile.cxx)
 add_library(ITKOptics::Reader ALIAS ITKOpticsReader)
-itkoptics_use_itk(ITKOpticsReader Image Optics)
+itkoptics_use_itk(ITKOpticsReader Image Live Optics)
 target_include_directories(ITKOpticsReader PRIVATE ..)
 target_compile_options(ITKOpticsReader PRIVATE $<$<CONFIG:>:-O3>)
 target_link_libraries(
@@ -78,6 +87,24 @@ if(MATIO_LIBRARY AND MATIO_INCLUDE_DIR)
   target_link_libraries(ITKOpticsReader PRIVATE ${MATIO_LIBRARY})
 else()
   target_sources(ITKOpticsReader PRIVATE Optics/WithoutMatio.cxx)
+endif()
+
+if(HDF5_INCLUDE_FOLDER AND HDF5_C_LIBRARY_FILE)
+  target_sources(ITKOpticsReader PRIVATE Formats/Hdf5Decoder.cxx)
+  target_include_directories(ITKOpticsReader SYSTEM PRIVATE ${HDF5_INCLUDE_FOLDER})
+  target_link_libraries(ITKOpticsReader PRIVATE ${HDF5_C_LIBRARY_FILE})
+else()
+  target_sources(ITKOpticsReader PRIVATE Formats/WithoutHdf5.cxx)
+endif()
+
+if(FFMPEG_LIBRARIES)
+  itkoptics_add_plugin(ITKOpticsVideo Formats/Video/FfmpegReader.cxx Formats/Video/FfmpegSamples.cxx Formats/Video/FfmpegWriter.cxx)
+  target_include_directories(ITKOpticsVideo SYSTEM PRIVATE ${FFMPEG_INCLUDE_DIR})
+  target_link_libraries(ITKOpticsVideo PRIVATE ${FFMPEG_LIBRARIES})
+endif()
+if(TARGET PkgConfig::Aravis)
+  itkoptics_add_plugin(ITKOpticsAravis Live/Aravis/CameraSetup.cxx Live/Aravis/CameraStream.cxx)
+  target_link_libraries(ITKOpticsAravis PRIVATE PkgConfig::Aravis)
 endif()
 
 if(NOT ITKOptics_BUILD_PROGRAM)

@@ -28,6 +28,8 @@ UnitsOf(Kind kind)
     { "mas", 1e-3 }, { "arcsec", 1 }, { "\"", 1 }, { "arcmin", 60 }, { "rad", 206264.80624709636 }
   };
   static const Units degrees{ { "deg", 1 }, { "\u00b0", 1 }, { "rad", 57.29577951308232 } };
+  static const Units times{ { "ns", 1e-9 },      { "us", 1e-6 }, { "\u00b5s", 1e-6 },
+                            { "\u03bcs", 1e-6 }, { "ms", 1e-3 }, { "s", 1 } };
   static const Units none{ { "", 1 } };
   switch (kind)
   {
@@ -39,6 +41,8 @@ UnitsOf(Kind kind)
       return degrees;
     case Kind::Bytes:
       return sizes;
+    case Kind::Duration:
+      return times;
     default:
       return none;
   }
@@ -79,8 +83,13 @@ ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
     const std::map<Kind, std::string> usual{ { Kind::Length, "nm, um, mm, cm or m" },
                                              { Kind::Angle, "arcsec or mas" },
                                              { Kind::Degrees, "deg or rad" },
-                                             { Kind::Bytes, "MB or GB" } };
+                                             { Kind::Bytes, "MB or GB" },
+                                             { Kind::Duration, "us, ms or s" } };
     throw wrong(parameter.unit.empty() ? "is not a number" : "has an unknown unit; use " + usual.at(parameter.kind));
+  }
+  if (parameter.kind == Kind::Duration && !hasUnit)
+  {
+    throw wrong("needs its unit: us, ms or s");
   }
   if (parameter.kind == Kind::Integer && value != std::floor(value))
   {
@@ -281,7 +290,8 @@ Arguments::Set(const Parameter & parameter, std::vector<std::string> texts)
   {
     throw UsageError(Text(parameter.Label(), " takes ", FormOf(parameter), ", not '", word, "'"));
   }
-  else if (kind != Kind::Switch && kind != Kind::InputFile && kind != Kind::OutputFile && kind != Kind::OutputFolder)
+  else if (kind != Kind::Switch && kind != Kind::Name && kind != Kind::InputFile && kind != Kind::OutputFile &&
+           kind != Kind::OutputFolder)
   {
     value.numbers = ParseNumbers(parameter, texts.front());
   }

@@ -58,6 +58,10 @@ FormOf(const Parameter & parameter)
       return parameter.unit;
     case Parameter::Kind::Bytes:
       return "SIZE";
+    case Parameter::Kind::Duration:
+      return "TIME";
+    case Parameter::Kind::Name:
+      return "NAME";
     default:
       return "N";
   }

@@ -41,7 +41,9 @@ struct Parameter
     Bytes,
     OutputFolder,
     Angle,
-    Degrees
+    Degrees,
+    Duration, ///< always with its unit
+    Name
   };
 
   std::string              name; ///< in capitals for a positional argument

@@ -57,6 +57,9 @@ SimulateHologramTable()
       .Within(1e-3, 1e9)
       .Sets(ITK_OPTICS_SETTING(Simulation, PhotonsPerPixel))
       .Needs(With("output", { "intensity" })),
+    Parameter("frames", Kind::Integer, "Makes a series, in which the object goes once round a small circle.")
+      .Within(1, 1e6)
+      .Sets(ITK_OPTICS_SETTING(Simulation, NumberOfFrames)),
     SeedParameter("Of the noise and of the die's roughness.")
       .Sets(ITK_OPTICS_SETTING(Simulation, Seed))
       .UsedIf({ "applies only with --photons or --object speckle",

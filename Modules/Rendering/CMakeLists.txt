@@ -2,14 +2,22 @@ add_executable(
   itk-optics-view
   ColourMaps.cxx
   ControlPanel.cxx
+  Film.cxx
+  Focusing.cxx
   HologramPane.cxx
   ImagePane.cxx
+  Legend.cxx
   Levels.cxx
+  LiveFeed.cxx
+  LivePane.cxx
   Main.cxx
+  Monitors.cxx
   Overlay.cxx
+  Pace.cxx
   Pane.cxx
   PictureTexture.cxx
   Viewer.cxx
+  ViewerEvents.cxx
   Window.cxx)
 target_link_libraries(itk-optics-view PRIVATE ITKOpticsCommands ${VTK_LIBRARIES} ${CMAKE_DL_LIBS})
 # Before 9.4 VTK does not load the functions of OpenGL 1 itself.

@@ -41,7 +41,7 @@ ControlPanel::Arrange(int width)
     const double x = left + std::clamp(m_Controls[i].position(), 0.0, 1.0) * (right - left);
     m_Places.push_back({ left, y - 2, right, y + 2 });
     knobs.push_back({ x - KnobRadius / 2, y - KnobRadius, x + KnobRadius / 2, y + KnobRadius });
-    m_Labels[i].Set(m_Controls[i].name + ": " + m_Controls[i].text(), left, y + KnobRadius + 2);
+    m_Labels[i].Set(m_Controls[i].name + ": " + m_Controls[i].text(), left, y + KnobRadius + 2, right - left + Inset);
   }
   m_Tracks.Set(m_Places);
   m_Knobs.Set(knobs);

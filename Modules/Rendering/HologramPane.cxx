@@ -18,19 +18,29 @@ namespace
 using Method = HolographyEnums::Method;
 
 constexpr double LeastAperture = 0.02;
+
+HologramWorkflow *
+WorkflowFor(cli::Invocation & invocation, const std::vector<std::string> & paths)
+{
+  const DataObject * frames = invocation.GetFiles().Open("IN", paths);
+  auto &             workflow = static_cast<HologramWorkflow &>(invocation.Configure());
+  workflow.SetInput(frames);
+  return &workflow;
+}
 } // namespace
 
 HologramPane::HologramPane(cli::Invocation & invocation, const std::vector<std::string> & paths)
   : Pane(paths.front())
   , m_Invocation(invocation)
+  , m_Workflow(WorkflowFor(invocation, paths))
   , m_Frame(invocation.arguments.NumberOr<std::size_t>("slice", 0))
-  , m_Distance(invocation.arguments.NumberOr("distance", 0.0))
+  , m_Focusing(*m_Workflow, invocation.arguments)
 {
   const cli::Arguments & arguments = invocation.arguments;
   const std::string      style = arguments.Has("show") ? arguments.Word("show") : "grey";
   if (style != "grey" && style != "phase")
   {
-    throw UsageError("a hologram is shown as grey or phase; for a " + style +
+    throw UsageError("a hologram is shown as grey, phase, unwrapped or opd; for " + style +
                      ", view the result of 'itk-optics hologram'");
   }
   m_ShowsPhase = style == "phase";
@@ -43,11 +53,8 @@ HologramPane::HologramPane(cli::Invocation & invocation, const std::vector<std::
     m_Levels.Show(range, { 0, 2 * range[1] });
   }
 
-  const DataObject * frames = invocation.GetFiles().Open("IN", paths);
-  m_Workflow = static_cast<HologramWorkflow *>(&invocation.Configure());
-  m_Workflow->SetInput(frames);
   m_Workflow->MakePictureOn();
-  m_Workflow->SetObjectDistance(m_Distance);
+  m_Workflow->SetObjectDistance(m_Focusing.distance);
   m_Workflow->UpdateOutputInformation();
   m_Size = m_Workflow->GetEngine().MainInput().header.size;
   m_Size[2] = m_Workflow->GetEngine().ResultCount();
@@ -66,13 +73,13 @@ HologramPane::HologramPane(cli::Invocation & invocation, const std::vector<std::
   PlaceAperture();
   if (arguments.Has("autofocus"))
   {
-    m_Range = { arguments.Numbers("autofocus")[0], arguments.Numbers("autofocus")[1] };
+
     Focus();
   }
   else
   {
     invocation.findings.Add(m_Findings = m_Workflow->GetFindings());
-    ChooseRange();
+    m_Focusing.ChooseRange();
   }
   // From here on only the user changes the method.
   const std::map<std::string, Method> methods{ { "direct", Method::Direct },
@@ -90,59 +97,15 @@ HologramPane::HologramPane(cli::Invocation & invocation, const std::vector<std::
   m_Picture->SetTexture(m_Texture.Get());
 }
 
-void
-HologramPane::ChooseRange()
-{
-  const bool isInLine = m_Findings.GetNumber("in_line") == 1;
-  m_Range = { std::min(m_Distance / 2, 2 * m_Distance), std::max(m_Distance / 2, 2 * m_Distance) };
-  if (m_Distance == 0)
-  {
-    const bool limitsBand = m_Workflow->GetBandLimit();
-    m_Workflow->SetMethod(Method::AngularSpectrum);
-    m_Workflow->BandLimitOff();
-    m_Workflow->UpdateOutputInformation();
-    const double reach = m_Workflow->GetFindings().GetNumbers("valid_distances_mm")[1];
-    m_Range = { isInLine ? 0 : -reach, reach };
-    m_Workflow->SetBandLimit(limitsBand);
-  }
-  if (const double source = 0.98 * m_Workflow->GetSourceDistance(); source > 0 && isInLine)
-  {
-    m_Range[1] = std::min(m_Range[1], std::max(source, m_Distance));
-  }
-  else if (source > 0)
-  {
-    m_Range[0] = std::max(m_Range[0], std::min(-source, m_Distance));
-  }
-}
-
 std::string
 HologramPane::Focus()
 {
-  m_Workflow->SetAutofocusRange(MakeVector(m_Range[0], m_Range[1]));
-  const std::shared_ptr<void> unset(nullptr, [this](void *) { m_Workflow->UnsetAutofocusRange(); });
-  m_Workflow->UpdateOnDevice(m_Frame);
-  m_Findings = m_Workflow->GetFindings();
-  m_Invocation.findings.Add(m_Findings);
-  m_Distance = m_Findings.GetNumbers(m_Size[2] > 1 ? "frames/distance_mm" : "distance_mm")[m_Frame];
-  const std::string warning = cli::InWordsOfOptions(m_Findings.GetText("focus_warning"), cli::HologramViewParameters());
-  return warning.empty() ? "in focus at " + LengthText(m_Distance, 5) : warning;
-}
-
-Control
-HologramPane::DistanceControl()
-{
-  Control control{ "distance", "Down", "Up" };
-  control.text = [this] { return LengthText(m_Distance, 5); };
-  control.position = [this] { return (m_Distance - m_Range[0]) / (m_Range[1] - m_Range[0]); };
-  control.moveTo = [this](double position) { m_Distance = m_Range[0] + position * (m_Range[1] - m_Range[0]); };
-  control.step = [this](int steps) {
-    // Half a depth of field, within bounds that keep the slider moving.
-    const double width = m_Range[1] - m_Range[0];
-    const double depth = m_Findings.GetNumber("depth_of_field_mm");
-    m_Distance += steps * (std::isfinite(depth) ? std::clamp(depth / 2, width / 5000, width / 50) : width / 50);
-    m_Range = { std::min(m_Range[0], m_Distance), std::max(m_Range[1], m_Distance) };
-  };
-  return control;
+  return m_Focusing.Find(
+    [this] {
+      m_Workflow->UpdateOnDevice(m_Frame);
+      m_Invocation.findings.Add(m_Findings = m_Workflow->GetFindings());
+    },
+    m_Frame);
 }
 
 void
@@ -189,7 +152,7 @@ HologramPane::AddApertureControls(std::vector<Control> & controls)
 std::vector<Control>
 HologramPane::Controls()
 {
-  std::vector<Control> controls{ DistanceControl() };
+  std::vector<Control> controls{ m_Focusing.MakeControl() };
   AddApertureControls(controls);
   m_Levels.AddControls(controls);
   if (m_Size[2] > 1)
@@ -226,7 +189,7 @@ void
 HologramPane::Reconstruct()
 {
   m_Workflow->SetQuantity(m_ShowsPhase ? WorkflowEnums::Quantity::WrappedPhase : WorkflowEnums::Quantity::Amplitude);
-  m_Workflow->SetObjectDistance(m_Distance);
+  m_Workflow->SetObjectDistance(m_Focusing.distance);
   m_Workflow->SetGamma(m_Levels.gamma);
   m_Levels.fixed ? m_Workflow->SetThresholds(m_Levels.fixed->data()) : m_Workflow->UnsetThresholds();
   m_OnDevice = static_cast<const PictureTexture::Picture *>(m_Workflow->UpdateOnDevice(m_Frame));
@@ -245,12 +208,31 @@ HologramPane::Update(vtkOpenGLRenderWindow & window)
   m_Texture.Load(window, *m_OnDevice, !m_ShowsPhase);
   m_Picture->GetShaderProperty()->GetFragmentCustomUniforms()->SetUniformi("isPhase", m_ShowsPhase ? 1 : 0);
   Place(*m_OnDevice, true);
+  if (m_ShowsPhase != m_Legend.IsShown())
+  {
+    const vtkNew<vtkLookupTable> table;
+    FillTable(*table, ColourMap::Cyclic, -Pi, Pi, 1);
+    m_ShowsPhase ? m_Legend.Show(*table, "rad") : m_Legend.Hide();
+  }
 }
 
 void
 HologramPane::Advance(std::size_t frame)
 {
-  m_Distance += (frame % 200 < 100 ? 1 : -1) * (m_Range[1] - m_Range[0]) / 5000;
+  m_Focusing.distance += (frame % 200 < 100 ? 1 : -1) * (m_Focusing.range[1] - m_Focusing.range[0]) / 5000;
+}
+
+bool
+HologramPane::GoToPicture(std::size_t number)
+{
+  constexpr std::size_t planes = 100;
+  if (m_Size[2] > 1)
+  {
+    m_Frame = std::min(number, m_Size[2] - 1);
+    return number < m_Size[2];
+  }
+  m_Focusing.MakeControl().moveTo((static_cast<double>(std::min(number, planes - 1)) + 0.5) / planes);
+  return number < planes;
 }
 
 void
@@ -258,7 +240,7 @@ HologramPane::Describe(OpticsFindings & report, const std::string & prefix) cons
 {
   const auto aperture = m_Workflow->GetAperture();
   report.Set(prefix + "method", m_Findings.GetText("method"));
-  report.Set(prefix + "distance_mm", m_Distance);
+  report.Set(prefix + "distance_mm", m_Focusing.distance);
   report.Set(prefix + "aperture",
              std::vector<std::size_t>{ static_cast<std::size_t>(aperture.GetIndex(0)),
                                        static_cast<std::size_t>(aperture.GetIndex(1)),
@@ -285,7 +267,7 @@ HologramPane::Save(const std::string & path)
                              "--method ",
                              m_Findings.GetText("method"),
                              " --distance ",
-                             m_Distance,
+                             m_Focusing.distance,
                              "mm --aperture ",
                              aperture.GetIndex(0),
                              ',',

@@ -3,6 +3,7 @@
 #define itkOpticsHologramPane_h
 
 #include "Commands/Invocation.h"
+#include "Rendering/Focusing.h"
 #include "Rendering/Levels.h"
 #include "Rendering/Pane.h"
 #include "Rendering/PictureTexture.h"
@@ -28,6 +29,10 @@ public:
   void
   Advance(std::size_t frame) override;
 
+  /** Through the series, or for a single hologram through the focus. */
+  bool
+  GoToPicture(std::size_t number) override;
+
   void
   Describe(OpticsFindings & report, const std::string & prefix) const override;
 
@@ -43,26 +48,19 @@ private:
   std::string
   Focus();
 
-  /** Sets the slider's ends about a given distance. */
-  void
-  ChooseRange();
-
-  Control
-  DistanceControl();
-
   void
   AddApertureControls(std::vector<Control> & controls);
 
   void
   PlaceAperture();
 
-  cli::Invocation &               m_Invocation;
-  HologramWorkflow::Pointer       m_Workflow;
-  OpticsFindings                  m_Findings; ///< of the last picture
-  std::array<std::size_t, 3>      m_Size{};   ///< of a hologram, and their number
-  std::array<double, 2>           m_Range{};  ///< of the slider and of autofocus
+  cli::Invocation &          m_Invocation;
+  HologramWorkflow::Pointer  m_Workflow;
+  OpticsFindings             m_Findings; ///< of the last picture
+  std::array<std::size_t, 3> m_Size{};   ///< of a hologram, and their number
+
   std::size_t                     m_Frame{};
-  double                          m_Distance{};
+  Focusing                        m_Focusing;
   bool                            m_ShowsPhase{};
   Levels                          m_Levels;
   std::array<double, 2>           m_ApertureSides{ 1, 1 };     ///< as parts of the hologram's

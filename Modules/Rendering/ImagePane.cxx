@@ -10,8 +10,6 @@
 #include <vtkPolyDataMapper.h>
 #include <vtkPolyDataNormals.h>
 #include <vtkProperty.h>
-#include <vtkTextProperty.h>
-#include <vtkVersionMacros.h>
 
 namespace itk::optics::view
 {
@@ -22,22 +20,6 @@ constexpr std::array<const char *, 4> Styles{ "grey", "colour", "phase", "surfac
 constexpr int    MostVertices = 512; ///< along a side of a surface
 constexpr double SurfaceHeight = 0.25;
 
-void
-StyleLegend(vtkScalarBarActor & legend)
-{
-  legend.UnconstrainedFontSizeOn();
-  legend.SetNumberOfLabels(5);
-  legend.SetMaximumWidthInPixels(64);
-  legend.SetBarRatio(0.22);
-  legend.SetPosition(0.87, 0.08);
-  legend.SetPosition2(0.125, 0.5);
-  legend.SetLabelFormat(VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0) ? "{:.3g}" : "%.3g");
-  vtkTextProperty * text = legend.GetLabelTextProperty();
-  text->SetFontSize(14);
-  text->BoldOff();
-  text->ItalicOff();
-  text->SetBackgroundOpacity(0.6);
-}
 } // namespace
 
 ImagePane::ImagePane(cli::Invocation & invocation, const std::string & path, std::string style, bool takesOptions)
@@ -63,10 +45,8 @@ ImagePane::ImagePane(cli::Invocation & invocation, const std::string & path, std
   m_Picture->SetTexture(m_Texture);
   m_Surface->GetProperty()->SetAmbient(0.35);
   m_Surface->GetProperty()->SetDiffuse(0.7);
-  m_Legend->SetLookupTable(m_Table);
-  StyleLegend(*m_Legend);
+
   Renderer().AddActor(m_Surface);
-  Renderer().AddViewProp(m_Legend);
 }
 
 void
@@ -265,7 +245,7 @@ ImagePane::Update(vtkOpenGLRenderWindow &)
   }
   m_Picture->SetVisibility(IsFlat());
   m_Surface->SetVisibility(!IsFlat());
-  m_Legend->SetVisibility(m_Style != "grey");
+  m_Style == "grey" ? m_Legend.Hide() : m_Legend.Show(*m_Table, ShowsArgument() ? "rad" : m_Header.notes[ValueUnitKey]);
   m_Detail = m_Field ? Text(", ", ShowsArgument() ? "phase" : "amplitude") : "";
 }
 

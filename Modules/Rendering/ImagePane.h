@@ -9,7 +9,7 @@
 
 #include <vtkImageData.h>
 #include <vtkLookupTable.h>
-#include <vtkScalarBarActor.h>
+
 #include <vtkTexture.h>
 
 namespace itk::optics::view
@@ -34,6 +34,13 @@ public:
   Advance(std::size_t frame) override
   {
     m_Slice = frame % m_Slices;
+  }
+
+  bool
+  GoToPicture(std::size_t number) override
+  {
+    m_Slice = std::min(number, m_Slices - 1);
+    return number < m_Slices;
   }
 
   void
@@ -91,11 +98,10 @@ private:
   /** The style, slice, gamma and thresholds of the scene. */
   std::tuple<std::string, std::size_t, double, Levels::Range> m_Shown;
 
-  vtkNew<vtkImageData>      m_Values;
-  vtkNew<vtkLookupTable>    m_Table;
-  vtkNew<vtkTexture>        m_Texture;
-  vtkNew<vtkActor>          m_Surface;
-  vtkNew<vtkScalarBarActor> m_Legend;
+  vtkNew<vtkImageData>   m_Values;
+  vtkNew<vtkLookupTable> m_Table;
+  vtkNew<vtkTexture>     m_Texture;
+  vtkNew<vtkActor>       m_Surface;
 };
 } // namespace itk::optics::view
 

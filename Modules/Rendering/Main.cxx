@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // `itk-optics view` hands its words to this program, so that the others do not load VTK.
 #include "Commands/Commands.h"
+#include "Commands/Live/LiveInput.h"
 #include "Commands/Program.h"
 #include "Options/SharedRows.h"
 #include "Rendering/HologramPane.h"
@@ -12,13 +13,20 @@ namespace itk::optics::view
 {
 namespace
 {
+/** An unwrapped frame depends on those before it, so such a series is played. */
+bool
+Plays(const cli::Arguments & arguments)
+{
+  return cli::IsLive(arguments) || arguments.Is("show", { "raw", "unwrapped", "opd" });
+}
+
 std::vector<std::unique_ptr<Pane>>
-OpenPanes(cli::Invocation & invocation)
+OpenPanes(cli::Invocation & invocation, bool isVisible)
 {
   const cli::Arguments &   arguments = invocation.arguments;
-  const bool               isLive = arguments.Has("wavelength");
+  const bool               isHologram = arguments.Has("wavelength");
   std::vector<std::string> paths = arguments.Texts("IN");
-  const bool               areFrames = cli::IsPhaseShifted(arguments);
+  const bool               areFrames = cli::IsPhaseShifted(arguments) || Plays(arguments);
   if (paths.size() > 2 && !areFrames)
   {
     throw UsageError("unexpected argument '" + paths[2] + "': the viewer shows two files at most");
@@ -29,7 +37,11 @@ OpenPanes(cli::Invocation & invocation)
   }
   const std::string                  style = arguments.Has("show") ? arguments.Word("show") : "grey";
   std::vector<std::unique_ptr<Pane>> panes;
-  if (isLive)
+  if (Plays(arguments))
+  {
+    panes.push_back(std::make_unique<LivePane>(invocation, isVisible));
+  }
+  else if (isHologram)
   {
     panes.push_back(std::make_unique<HologramPane>(invocation, areFrames ? paths : std::vector{ paths[0] }));
   }
@@ -40,7 +52,7 @@ OpenPanes(cli::Invocation & invocation)
   if (paths.size() == 2 && !areFrames)
   {
     panes.push_back(std::make_unique<ImagePane>(
-      invocation, paths[1], arguments.Has("show-second") ? arguments.Word("show-second") : style, !isLive));
+      invocation, paths[1], arguments.Has("show-second") ? arguments.Word("show-second") : style, !isHologram));
   }
   return panes;
 }
@@ -53,28 +65,36 @@ RunView(cli::Invocation & invocation)
   {
     throw UsageError("--screenshot writes a .png, not " + arguments.Word("screenshot"));
   }
-  const bool   isVisible = !arguments.Has("screenshot") && !arguments.Has("benchmark");
-  const auto & sides = arguments.Numbers("window");
-  Viewer       viewer(OpenPanes(invocation),
-                      { static_cast<int>(sides[0]), static_cast<int>(sides[1]) },
-                      isVisible,
-                      std::filesystem::path(arguments.Word("IN")).stem());
-  viewer.Draw();
-  if (isVisible)
+  std::optional<Film> film;
+  if (arguments.Has("film"))
   {
-    viewer.Interact();
+    invocation.Withdraw("film");
+    film.emplace(arguments.Word("film"));
   }
+  const bool   isVisible = !arguments.Has("screenshot") && !arguments.Has("benchmark") && !film;
+  const auto & sides = arguments.Numbers("window");
+  Viewer       viewer(
+    OpenPanes(invocation, isVisible), { static_cast<int>(sides[0]), static_cast<int>(sides[1]) }, isVisible);
+  viewer.Draw();
+  isVisible ? viewer.Interact() : viewer.Play(film);
+  if (arguments.Has("benchmark") && !Plays(arguments))
+  {
+    invocation.findings.Set("frames_per_second",
+                            viewer.Benchmark(static_cast<std::size_t>(arguments.Number("benchmark"))));
+  }
+  viewer.Finish(invocation.findings);
   if (arguments.Has("benchmark"))
   {
-    const double rate = viewer.Benchmark(static_cast<std::size_t>(arguments.Number("benchmark")));
-    invocation.findings.Set("frames_per_second", rate);
-    std::cout << rate << " frames a second\n";
+    std::cout << invocation.findings.GetNumber("frames_per_second") << " frames a second\n";
+  }
+  if (film)
+  {
+    film->Complete();
   }
   if (arguments.Has("screenshot"))
   {
     viewer.Screenshot(invocation.GetImage("screenshot"));
   }
-  viewer.Describe(invocation.findings);
 }
 } // namespace
 } // namespace itk::optics::view
@@ -87,7 +107,7 @@ main(int argc, char * argv[])
   command.run = view::RunView;
   std::vector<std::string> words(argv, argv + argc);
   const auto               hidesWindow = [](const std::string & word) {
-    return word.rfind("--screenshot", 0) == 0 || word.rfind("--benchmark", 0) == 0;
+    return word.rfind("--screenshot", 0) == 0 || word.rfind("--benchmark", 0) == 0 || word.rfind("--film", 0) == 0;
   };
   if (std::any_of(words.begin(), words.end(), hidesWindow))
   {

@@ -5,11 +5,14 @@
 #include <vtkProperty.h>
 
 #include <filesystem>
+#include <iomanip>
 
 namespace itk::optics::view
 {
 namespace
 {
+constexpr double PaneEdge = 12;
+
 /** The greatest of 1, 2, 5, 10, 20 and so on, down as well as up, that is not above `most`. */
 double
 RoundLengthBelow(double most)
@@ -40,13 +43,18 @@ Pane::Pane(const std::string & path)
 }
 
 void
-Pane::ResetOwnCamera(double aspect)
+Pane::ResetOwnCamera()
 {
   m_OwnCamera->SetFocalPoint(0, 0, 0.02);
   m_OwnCamera->SetPosition(0.7, -1.7, 1.5);
   m_OwnCamera->SetViewUp(0, 0, 1);
   m_OwnCamera->ParallelProjectionOn();
-  m_OwnCamera->SetParallelScale(std::max(0.55, 0.68 / aspect));
+  const int * size = m_Renderer->GetSize();
+  const auto [top, bottom] = Margins();
+  const double pixels =
+    std::max(std::min((size[1] - top - bottom) / 0.95, size[0] / 1.36), 16.0); // to the scene's unit
+  m_OwnCamera->SetParallelScale(size[1] / pixels / 2);
+  m_OwnCamera->SetWindowCenter(0, (top - bottom) / std::max(size[1], 1));
 }
 
 void
@@ -69,14 +77,14 @@ Pane::Place(const ImageBase<3> & grid, bool hasPitch)
 }
 
 void
-Pane::Arrange(vtkCamera & flatCamera)
+Pane::Arrange(vtkCamera & flatCamera, double corner)
 {
-  constexpr double edge = 12;
+  constexpr double edge = PaneEdge;
   vtkCamera &      camera = IsFlat() ? flatCamera : *m_OwnCamera;
   m_Renderer->SetActiveCamera(&camera);
   camera.SetClippingRange(0.01, 20);
   const int * size = m_Renderer->GetSize();
-  m_Caption.Set(m_Name + m_Detail, edge, size[1] - edge);
+  m_Caption.Set(m_Name + m_Detail, edge, size[1] - edge, size[0] - 2 * edge - corner);
 
   // Both cameras project in parallel, so one bar holds for the whole viewport.
   const double perPixel = 2 * camera.GetParallelScale() * m_UnitLength / std::max(size[1], 1);
@@ -85,5 +93,33 @@ Pane::Arrange(vtkCamera & flatCamera)
   m_BarBacking.Set({ { edge, edge, std::max(right, 9 * edge) + edge, edge + 42 } });
   m_Bar.Set({ { 2 * edge, edge + 8, right, edge + 13 } });
   m_BarLabel.Set(m_HasPitch ? LengthText(length, 3) : Text(length, " pixels"), 2 * edge, edge + 18);
+  const double legendWidth = StacksBars() ? size[0] - 2 * edge : std::clamp(0.42 * size[0], 150.0, 236.0);
+  m_Legend.Arrange(
+    size[0] - edge - std::round(legendWidth), edge + (StacksBars() ? Legend::Height + 2 : 0), size[0] - edge);
+}
+
+bool
+Pane::StacksBars() const
+{
+  return m_Legend.IsShown() && m_Renderer->GetSize()[0] < 320;
+}
+
+std::array<double, 2>
+Pane::Margins() const
+{
+  return { PaneEdge + 22, PaneEdge + Legend::Height * (StacksBars() ? 2 : 1) + 4 };
+}
+
+std::string
+Pane::FreeName(const std::string & kind, const std::string & ending) const
+{
+  const std::string stem = m_Name.rfind("camera:", 0) == 0 ? "camera" : std::filesystem::path(m_Name).stem().string();
+  std::string       path;
+  for (int number = 1; path.empty() || std::filesystem::exists(path) || std::filesystem::exists(path + ".times.csv");
+       ++number)
+  {
+    path = Text(stem, '-', kind, '-', std::setfill('0'), std::setw(3), number, ending);
+  }
+  return path;
 }
 } // namespace itk::optics::view

@@ -3,7 +3,7 @@
 #define itkOpticsPane_h
 
 #include "Rendering/Control.h"
-#include "Rendering/Overlay.h"
+#include "Rendering/Legend.h"
 #include "itkImageBase.h"
 #include "itkOpticsFindings.h"
 
@@ -17,7 +17,8 @@ class vtkOpenGLRenderWindow;
 
 namespace itk::optics::view
 {
-/** One picture in the window, with its caption and its scale bar. In the scene the picture's longer side is 1. */
+/** One picture in the window, with its caption, its scale bar and its legend. In the scene the picture's longer side
+ * is 1. */
 class Pane
 {
 public:
@@ -40,7 +41,19 @@ public:
 
   /** Changes what a frame of a benchmark should. */
   virtual void
-  Advance(std::size_t frame) = 0;
+  Advance(std::size_t /*frame*/)
+  {}
+
+  /** Goes to one picture of its film. False if it has no more. */
+  virtual bool
+  GoToPicture(std::size_t /*number*/)
+  {
+    return false;
+  }
+
+  /** A name in the current folder that no file has, after the input's. */
+  std::string
+  FreeName(const std::string & kind, const std::string & ending) const;
 
   /** Adds its state under `prefix`. */
   virtual void
@@ -73,25 +86,33 @@ public:
     return m_Extent;
   }
 
-  /** Takes its camera, and places caption and scale bar. The viewport is set. */
+  /** Takes its camera, and places caption, scale bar and legend. The viewport is set. The caption leaves `corner`
+   * pixels free. */
   void
-  Arrange(vtkCamera & flatCamera);
+  Arrange(vtkCamera & flatCamera, double corner);
 
-  /** Makes a surface fit the viewport, which is `aspect` times as wide as it is high. */
+  /** What the caption takes at the top of the viewport, and the bars at its bottom, in pixels. */
+  std::array<double, 2>
+  Margins() const;
+
+  /** Makes a surface fit between the margins. */
   void
-  ResetOwnCamera(double aspect);
+  ResetOwnCamera();
 
 protected:
   /** Gives the picture the shape of `grid`. Without `hasPitch` the scale bar counts pixels. */
   void
   Place(const ImageBase<3> & grid, bool hasPitch);
 
-  vtkNew<vtkActor> m_Picture;
-  std::string      m_Detail; ///< follows the file's name in the caption
-
+  vtkNew<vtkRenderer> m_Renderer;
+  vtkNew<vtkActor>    m_Picture;
+  Legend              m_Legend{ *m_Renderer };
+  std::string         m_Detail; ///< follows the file's name in the caption
 private:
+  bool
+  StacksBars() const;
+
   std::string            m_Name;
-  vtkNew<vtkRenderer>    m_Renderer;
   vtkNew<vtkPlaneSource> m_Plane;
   vtkNew<vtkCamera>      m_OwnCamera;
   Label                  m_Caption;

@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Rendering/Viewer.h"
 
-#include "Core/detail/ItkErrors.h"
+#include "Commands/Interruption.h"
 #include "Rendering/OpenGl.h"
 #include "Rendering/Window.h"
 
-#include <vtkCallbackCommand.h>
-#include <vtkInteractorStyleTrackballCamera.h>
-#include <vtkObjectFactory.h>
-#include <vtkRenderWindowInteractor.h>
 #include <vtkUnsignedCharArray.h>
 
 #include <iomanip>
@@ -27,8 +23,19 @@ constexpr const char * Help = "Up, Down: distance or slice (Shift: ten steps)\n"
                               "t: automatic thresholds\n"
                               "p: grey, colour map, phase, surface\n"
                               "drag: move or turn      wheel: zoom      r: reset\n"
-                              "s: save the picture      S: save the window\n"
+                              "s: save the picture      S: the window      f: a film\n"
                               "h: this help      q: quit";
+
+constexpr const char * LiveHelp = "space: pause      c: start or stop recording\n"
+                                  "e: take this frame as the reference      E: drop it\n"
+                                  "a: autofocus      Up, Down: distance\n"
+                                  "n: find the sideband and the sign anew\n"
+                                  "p: frame, amplitude, phase, optical path\n"
+                                  "g G: gamma      b B: black      w W: white      t: automatic\n"
+                                  "drag: move      wheel: zoom      r: reset\n"
+                                  "drag with the right button: the profile's line\n"
+                                  "s: save the window      f: start or stop a film\n"
+                                  "h: this help      q: quit";
 
 std::vector<Control>
 ControlsOf(const std::vector<std::unique_ptr<Pane>> & panes)
@@ -45,103 +52,36 @@ ControlsOf(const std::vector<std::unique_ptr<Pane>> & panes)
   return controls;
 }
 
-/** Breaks a line between words. */
+/** Breaks lines between words. */
 std::string
 WrappedAt(std::string text, std::size_t columns)
 {
-  for (std::size_t start = 0; text.size() - start > columns;)
+  std::size_t start = 0;
+  std::size_t gap = 0;
+  for (std::size_t at = 0; at < text.size(); ++at)
   {
-    const std::size_t gap = text.rfind(' ', start + columns);
-    if (gap == std::string::npos || gap < start)
+    gap = text[at] == ' ' ? at : gap;
+    if (text[at] == '\n' || (at - start >= columns && gap > start))
     {
-      break;
+      const std::size_t end = text[at] == '\n' ? at : gap;
+      text[end] = '\n';
+      start = end + 1;
     }
-    text[gap] = '\n';
-    start = gap + 1;
   }
   return text;
 }
 } // namespace
 
-/** Passes keys and sliders to the viewer, and leaves the cameras to VTK. */
-class Viewer::Style final : public vtkInteractorStyleTrackballCamera
-{
-public:
-  vtkTypeMacro(Style, vtkInteractorStyleTrackballCamera);
-
-  static Style *
-  New()
-  {
-    VTK_STANDARD_NEW_BODY(Style);
-  }
-
-  void
-  OnChar() override
-  {}
-
-  void
-  OnKeyPress() override
-  {
-    const char *      name = Interactor->GetKeySym();
-    const std::string key = name ? name : "";
-    if (key == "q" || key == "Escape")
-    {
-      Interactor->ExitCallback();
-    }
-    else if (key.rfind("Shift", 0) != 0)
-    {
-      viewer->Respond([&] { viewer->Press(key, Interactor->GetShiftKey() && key.size() > 1); });
-    }
-  }
-
-  void
-  OnLeftButtonDown() override
-  {
-    const int * at = Interactor->GetEventPosition();
-    FindPokedRenderer(at[0], at[1]);
-    const auto isTurned = [&](const auto & pane) { return &pane->Renderer() == CurrentRenderer && !pane->IsFlat(); };
-    if (viewer->m_Panel.Grab(at[0], at[1]))
-    {
-      viewer->Respond([] {});
-    }
-    else if (std::any_of(viewer->m_Panes.begin(), viewer->m_Panes.end(), isTurned))
-    {
-      StartRotate();
-    }
-    else
-    {
-      StartPan();
-    }
-  }
-
-  void
-  OnLeftButtonUp() override
-  {
-    viewer->m_Panel.LetGo();
-    Superclass::OnLeftButtonUp();
-  }
-
-  void
-  OnMouseMove() override
-  {
-    viewer->m_Panel.Drag(Interactor->GetEventPosition()[0]) ? viewer->Respond([] {}) : Superclass::OnMouseMove();
-  }
-
-  Viewer * viewer{};
-};
-
-Viewer::Viewer(std::vector<std::unique_ptr<Pane>> panes,
-               const std::array<int, 2> &         size,
-               bool                               isVisible,
-               std::string                        stem)
+Viewer::Viewer(std::vector<std::unique_ptr<Pane>> panes, const std::array<int, 2> & size, bool isVisible)
   : m_Window(OpenWindow(size, isVisible))
   , m_Panes(std::move(panes))
-  , m_Stem(std::move(stem))
+  , m_Live(dynamic_cast<LivePane *>(m_Panes.front().get()))
   , m_Renderer(reinterpret_cast<const char *>(glGetString(GL_RENDERER)))
   , m_Panel(ControlsOf(m_Panes))
   , m_Rate(m_Panes.back()->Renderer(), Label::Anchor::TopRight, true)
+  , m_Alert(m_Panes.back()->Renderer(), Label::Anchor::TopRight, true, { 1, 0.35, 0.3 })
   , m_Message(m_Panes.front()->Renderer(), Label::Anchor::TopLeft, true)
-  , m_MessageText(isVisible ? "h lists the keys" : "")
+
 {
   for (const auto & pane : m_Panes)
   {
@@ -150,6 +90,12 @@ Viewer::Viewer(std::vector<std::unique_ptr<Pane>> panes,
   m_Window->AddRenderer(&m_Panel.Renderer());
   m_Window->AddObserver(vtkCommand::StartEvent, this, &Viewer::Arrange);
   m_FlatCamera->ParallelProjectionOn();
+  Tell(isVisible ? "h lists the keys" : "");
+  if (m_Live)
+  {
+    m_Window->AddRenderer(&m_Live->monitors.Renderer());
+    m_Live->feed.Start();
+  }
 }
 
 Viewer::~Viewer()
@@ -160,37 +106,77 @@ Viewer::~Viewer()
 }
 
 void
-Viewer::Arrange()
+Viewer::Tell(const std::string & message)
 {
-  const int *  size = m_Window->GetSize();
-  const double bottom = std::min(0.6, static_cast<double>(m_Panel.Arrange(size[0])) / size[1]);
-  const auto   count = static_cast<double>(m_Panes.size());
-  m_Panel.Renderer().SetViewport(0, 0, 1, bottom);
-  const double aspect = size[0] / count / ((1 - bottom) * size[1]);
-  double       halfHeight = 0;
-  for (std::size_t i = 0; i < m_Panes.size(); ++i)
-  {
-    m_Panes[i]->Renderer().SetViewport(static_cast<double>(i) / count, bottom, static_cast<double>(i + 1) / count, 1);
-    const auto & [width, height] = m_Panes[i]->Extent();
-    halfHeight = std::max({ halfHeight, height / 2, width / 2 / aspect });
-    if (m_NeedsFit)
-    {
-      m_Panes[i]->ResetOwnCamera(aspect);
-    }
-  }
-  if (std::exchange(m_NeedsFit, false))
-  {
-    m_FlatCamera->SetFocalPoint(0, 0, 0);
-    m_FlatCamera->SetPosition(0, 0, 2);
-    m_FlatCamera->SetParallelScale(1.02 * halfHeight);
-  }
+  m_MessageText = message;
+  m_Told = Clock::now();
+}
+
+void
+Viewer::Fit()
+{
+  // The caption and the bars go above and below the pictures, or beside them if that leaves those larger.
+  constexpr double      sideMargin = 260;
+  const int *           size = m_Panes.front()->Renderer().GetSize();
+  std::array<double, 2> extent{};
+  std::array<double, 2> margins{};
   for (const auto & pane : m_Panes)
   {
-    pane->Arrange(*m_FlatCamera);
+    pane->ResetOwnCamera();
+    for (int i = 0; i < 2; ++i)
+    {
+      extent[i] = std::max(extent[i], 1.02 * pane->Extent()[i]);
+      margins[i] = std::max(margins[i], pane->Margins()[i]);
+    }
   }
-  const int * pane = m_Panes.front()->Renderer().GetSize();
-  m_Rate.Set(m_RateText, pane[0] - 12, pane[1] - 12);
-  m_Message.Set(m_ShowsHelp ? Help : WrappedAt(m_MessageText, std::max(pane[0], 160) / 8), 12, pane[1] - 38);
+  const double beside = std::min((size[0] - 2 * sideMargin) / extent[0], size[1] / extent[1]);
+  const double between = std::min(size[0] / extent[0], (size[1] - margins[0] - margins[1]) / extent[1]);
+  const double pixels = std::max({ beside, between, 16.0 }); // to the scene's unit
+  const double y = beside > between ? 0 : (margins[0] - margins[1]) / 2 / pixels;
+  m_FlatCamera->SetFocalPoint(0, y, 0);
+  m_FlatCamera->SetPosition(0, y, 2);
+  m_FlatCamera->SetParallelScale(size[1] / pixels / 2);
+}
+
+void
+Viewer::Arrange()
+{
+  const std::array<int, 2> size{ m_Window->GetSize()[0], m_Window->GetSize()[1] };
+  const double             bottom = std::min(0.6, static_cast<double>(m_Panel.Arrange(size[0])) / size[1]);
+  const double             right = m_Live ? 1 - std::clamp(size[0] / 4, 110, 280) / static_cast<double>(size[0]) : 1;
+  const double             share = right / static_cast<double>(m_Panes.size());
+  m_Panel.Renderer().SetViewport(0, 0, 1, bottom);
+  for (std::size_t i = 0; i < m_Panes.size(); ++i)
+  {
+    m_Panes[i]->Renderer().SetViewport(static_cast<double>(i) * share, bottom, static_cast<double>(i + 1) * share, 1);
+  }
+  if (std::exchange(m_FittedSize, size) != size)
+  {
+    Fit();
+  }
+  std::string message = m_MessageText;
+  if (m_Live)
+  {
+    using namespace std::chrono_literals;
+    m_Live->monitors.Renderer().SetViewport(right, bottom, 1, 1);
+    m_Live->monitors.Arrange();
+    m_RateText = m_Live->feed.Rates();
+    message = message.empty() || Clock::now() - m_Told > 4s ? m_Live->Trouble() : message;
+    message = m_Live->feed.Failure().empty() ? message : m_Live->feed.Failure() + ". " + message;
+  }
+  const auto [width, height] =
+    std::array{ m_Panes.front()->Renderer().GetSize()[0], m_Panes.front()->Renderer().GetSize()[1] };
+  const std::string alert = m_Live ? m_Live->Alert() : "";
+  m_Rate.Set(m_RateText, width - 12, height - 12, 0.6 * width);
+  m_Alert.Set(alert, width - 12, height - 34, width - 24);
+  for (const auto & pane : m_Panes)
+  {
+    pane->Arrange(*m_FlatCamera, pane == m_Panes.back() && !m_RateText.empty() ? m_Rate.Width() + 12 : 0);
+  }
+  const char * help = m_Live ? LiveHelp : Help;
+  m_Message.Set(WrappedAt(m_ShowsHelp ? help : message, std::max(width - 24, 120) * 2 / 15),
+                12,
+                height - (alert.empty() ? 38 : 58));
 }
 
 void
@@ -205,6 +191,10 @@ Viewer::Draw()
   }
   m_Window->Render();
   m_Window->WaitForCompletion();
+  if (m_Live)
+  {
+    m_Live->feed.NoteShown();
+  }
 
   // The first frame, which compiles shaders and plans, does not count.
   const auto   end = Clock::now();
@@ -218,83 +208,34 @@ Viewer::Draw()
 }
 
 void
-Viewer::Respond(const std::function<void()> & change)
+Viewer::Play(std::optional<Film> & film)
 {
-  try
+  if (m_Live)
   {
-    m_MessageText.clear();
-    change();
+    while (!m_Live->feed.HasEnded() && !cli::IsInterrupted())
+    {
+      if (m_Live->feed.Await(0.02))
+      {
+        Draw();
+      }
+      if (film)
+      {
+        film->KeepUp(*m_Window);
+      }
+    }
     Draw();
     return;
   }
-  catch (const ExceptionObject & error)
+  const auto goTo = [this](std::size_t number) {
+    return std::count_if(m_Panes.begin(), m_Panes.end(), [&](const auto & pane) { return pane->GoToPicture(number); }) >
+           0;
+  };
+  for (std::size_t number = 0; film && goTo(number); ++number)
   {
-    m_MessageText = CauseOf(error);
+    Draw();
+    m_RateText.clear();
+    film->Append(*m_Window);
   }
-  catch (const std::exception & error)
-  {
-    m_MessageText = error.what();
-  }
-  m_Window->Render();
-}
-
-void
-Viewer::Press(const std::string & key, bool isFast)
-{
-  m_ShowsHelp = key == "h" && !m_ShowsHelp;
-  if (key == "s" || key == "S")
-  {
-    m_MessageText = Save(key == "S");
-  }
-  else if (!m_Panel.Press(key, isFast ? 10 : 1))
-  {
-    m_NeedsFit = key == "r";
-    for (const auto & pane : m_Panes)
-    {
-      m_MessageText += pane->Press(key);
-    }
-  }
-}
-
-std::string
-Viewer::Save(bool wholeWindow)
-{
-  std::string path;
-  for (int number = 1; path.empty() || std::filesystem::exists(path); ++number)
-  {
-    path = Text(m_Stem, "-view-", std::setfill('0'), std::setw(3), number, ".png");
-  }
-  Draw(); // fails if the settings have no picture
-  const auto options = wholeWindow ? std::nullopt : m_Panes.front()->Save(path);
-  if (!options)
-  {
-    io::SeriesFile file(path);
-    Screenshot(file);
-    file.Commit();
-  }
-  std::cout << "saved " << path << (options ? ": " + *options : "") << '\n' << std::flush;
-  return "saved " + path;
-}
-
-void
-Viewer::Interact()
-{
-  const vtkNew<vtkRenderWindowInteractor> interactor;
-  const vtkNew<Style>                     style;
-  style->viewer = this;
-  style->AutoAdjustCameraClippingRangeOff();
-  interactor->SetInteractorStyle(style);
-  interactor->SetRenderWindow(m_Window);
-  // VTK 9.1 would close the display, and then ask it for further events.
-  const vtkNew<vtkCallbackCommand> quit;
-  quit->SetCallback([](vtkObject * caller, unsigned long, void *, void *) {
-    vtkRenderWindowInteractor::SafeDownCast(caller)->SetDone(true);
-  });
-  interactor->AddObserver(vtkCommand::ExitEvent, quit);
-  interactor->Initialize();
-  Draw();
-  std::cout << "In the window, h lists the keys and q quits.\n" << std::flush;
-  interactor->Start();
 }
 
 double
@@ -339,8 +280,12 @@ Viewer::Screenshot(io::SeriesFile & file) const
 }
 
 void
-Viewer::Describe(OpticsFindings & report) const
+Viewer::Finish(OpticsFindings & report)
 {
+  if (m_Live)
+  {
+    m_Live->feed.Finish();
+  }
   report.Set("renderer", m_Renderer);
   report.Set("frames_drawn", m_Frames);
   for (const auto & pane : m_Panes)

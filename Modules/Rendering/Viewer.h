@@ -4,7 +4,8 @@
 
 #include "IO/Image/SeriesFile.h"
 #include "Rendering/ControlPanel.h"
-#include "Rendering/Pane.h"
+#include "Rendering/Film.h"
+#include "Rendering/LivePane.h"
 
 #include <vtkOpenGLRenderWindow.h>
 #include <vtkSmartPointer.h>
@@ -18,9 +19,8 @@ namespace itk::optics::view
 class Viewer
 {
 public:
-  /** Saved files are named after `stem`. Throws an Error if OpenGL, or for a visible window a display, cannot be had.
-   */
-  Viewer(std::vector<std::unique_ptr<Pane>> panes, const std::array<int, 2> & size, bool isVisible, std::string stem);
+  /** Throws an Error if OpenGL, or for a visible window a display, cannot be had. It starts a live pane's camera. */
+  Viewer(std::vector<std::unique_ptr<Pane>> panes, const std::array<int, 2> & size, bool isVisible);
   Viewer(const Viewer &) = delete;
   Viewer &
   operator=(const Viewer &) = delete;
@@ -34,6 +34,10 @@ public:
   void
   Interact();
 
+  /** Without a user: follows a live pane to its end, and takes any other through the pictures of its film. */
+  void
+  Play(std::optional<Film> & film);
+
   /** Returns the frames a second. */
   double
   Benchmark(std::size_t frames);
@@ -42,8 +46,9 @@ public:
   void
   Screenshot(io::SeriesFile & file) const;
 
+  /** Ends what is running, and reports. */
   void
-  Describe(OpticsFindings & report) const;
+  Finish(OpticsFindings & report);
 
 private:
   class Style;
@@ -52,23 +57,38 @@ private:
   Arrange();
 
   void
+  Fit();
+
+  void
+  Tell(const std::string & message);
+
+  /** Returns what to tell the user. */
+  std::string
+  ToggleFilm();
+
+  void
   Press(const std::string & key, bool isFast);
 
   /** Returns what to tell the user. */
   std::string
   Save(bool wholeWindow);
 
-  /** Runs `change` and draws. What goes wrong is shown in the window, which stays open. */
+  /** Runs `change` and draws. */
   void
   Respond(const std::function<void()> & change);
 
+  /** What goes wrong is shown in the window, which stays open. */
+  void
+  Surviving(const std::function<void()> & work);
+
   vtkSmartPointer<vtkOpenGLRenderWindow> m_Window;
   std::vector<std::unique_ptr<Pane>>     m_Panes;
-  std::string                            m_Stem;
+  LivePane *                             m_Live;     ///< the first of those, if it is one
   std::string                            m_Renderer; ///< as OpenGL names it
   ControlPanel                           m_Panel;
   vtkNew<vtkCamera>                      m_FlatCamera; ///< shared, so that pictures side by side move together
   Label                                  m_Rate;
+  Label                                  m_Alert;
   Label                                  m_Message;
   std::string                            m_RateText;
   std::string                            m_MessageText;
@@ -76,7 +96,9 @@ private:
   std::chrono::steady_clock::time_point m_RateShown;
   double                                m_FrameSeconds{};
   std::size_t                           m_Frames{};
-  bool                                  m_NeedsFit{ true };
+  std::chrono::steady_clock::time_point m_Told;
+  std::unique_ptr<Film>                 m_Film;
+  std::array<int, 2>                    m_FittedSize{}; ///< of the window
   bool                                  m_ShowsHelp{};
 };
 } // namespace itk::optics::view

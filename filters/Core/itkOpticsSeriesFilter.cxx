@@ -110,13 +110,35 @@ OpticsSeriesFilter::SetInput(const DataObject * series)
 
 void
 OpticsSeriesFilter::Push(const DataObject * frame)
+{
+  this->PushAnd(frame, [this] { this->UpdateLargestPossibleRegion(); });
+}
+
+void
+OpticsSeriesFilter::PushTo(const DataObject * frame, const optics::SeriesSink & sink)
+{
+  this->PushAnd(frame, [&] {
+    this->UpdateOutputInformation();
+    this->Stream(sink);
+  });
+}
+
+const DataObject *
+OpticsSeriesFilter::PushOnDevice(const DataObject * frame)
+{
+  this->PushTo(frame, {});
+  return m_Engine->LastResult();
+}
+
+void
+OpticsSeriesFilter::PushAnd(const DataObject * frame, const std::function<void()> & update)
 try
 {
   m_Pushes = this->GetMTime() == m_PushTime ? m_Pushes + 1 : 1;
   this->SetNamedInput(this->GetPrimaryInputName(), frame);
   Superclass::Modified();
   m_PushTime = this->GetMTime();
-  this->UpdateLargestPossibleRegion();
+  update();
 }
 catch (...)
 {

@@ -158,6 +158,14 @@ public:
   const DataObject *
   UpdateOnDevice(SizeValueType frame);
 
+  /** As Push, but it leaves the result where it is, as UpdateOnDevice does. */
+  const DataObject *
+  PushOnDevice(const DataObject * frame);
+
+  /** As Push, but for the commands, which have places of their own for the results. */
+  void
+  PushTo(const DataObject * frame, const optics::SeriesSink & sink);
+
   /** For the writer and the commands. */
   optics::SeriesEngine &
   GetEngine()
@@ -276,6 +284,9 @@ private:
   static void
   PrintValue(std::ostream & os, const ValuesType & values);
 #endif
+
+  void
+  PushAnd(const DataObject * frame, const std::function<void()> & update);
 
   /** By the engine's names, those of the outputs that the settings make. */
   std::map<std::string, ImageBase<3> *>

@@ -47,6 +47,10 @@ private:
     {
       throw UsageError("`Wavelength`, `ObjectDistance` and `PixelPitch` are required");
     }
+    if (m_Settings.GetNumberOfFrames() == 0)
+    {
+      throw UsageError("`NumberOfFrames` must be positive");
+    }
     m_Object = CanvasOf(m_Settings.GetSize(), 1, 2.5 * sizeof(Complex)).OfResult(PixelType::Complex64);
     m_Object.SetPitch(m_Settings.GetPixelPitch());
     const double lambdaD =
@@ -79,18 +83,28 @@ private:
     }
     SeriesHeader sensor = m_Object;
     sensor.TakeGrid(*filter.GetOutput());
-    Declare(Result, QuantityStage::HeaderOf(sensor, m_Settings.GetQuantity()));
-    Declare("TrueField", m_Object);
+    const auto ofAllFrames = [frames = m_Settings.GetNumberOfFrames()](SeriesHeader header) {
+      header.size[2] = header.time.volumes = frames;
+      header.placement.dimension = frames > 1 ? 3 : header.placement.dimension;
+      return header;
+    };
+    SetFrameCount(m_Settings.GetNumberOfFrames());
+    Declare(Result, ofAllFrames(QuantityStage::HeaderOf(sensor, m_Settings.GetQuantity())));
+    Declare("TrueField", ofAllFrames(m_Object));
   }
 
   ComplexImage::Pointer
-  MakeObject(std::mt19937 & random) const
+  MakeObject(std::size_t frame, std::mt19937 & random) const
   {
+    constexpr double orbit = 0.05;
+    const double     turn = 2 * Pi * static_cast<double>(frame) / m_Settings.GetNumberOfFrames();
+    const auto       shift = std::polar(orbit, turn) - orbit;
+
     // Each pixel of a rough surface sums many scatterers.
     std::normal_distribution<double> scatter(0, std::sqrt(0.5));
     return Paint<ComplexImage>(m_Object, [&](double column, double row) -> std::complex<double> {
-      const double x = (column - Centre(0)) / static_cast<double>(m_Object.size[0]);
-      const double y = (row - Centre(1)) / static_cast<double>(m_Object.size[1]);
+      const double x = (column - Centre(0)) / static_cast<double>(m_Object.size[0]) - shift.real();
+      const double y = (row - Centre(1)) / static_cast<double>(m_Object.size[1]) - shift.imag();
       if (m_Settings.GetObjectType() == HolographyEnums::ObjectType::Phase)
       {
         return std::polar(1.0, m_Settings.GetPeakPhase() * Cells(x, y));
@@ -122,11 +136,11 @@ private:
   }
 
   void
-  Compute(std::size_t) override
+  Compute(std::size_t frame) override
   {
-    std::mt19937 random(m_Settings.GetSeed());
+    std::mt19937 random(m_Settings.GetSeed() + (frame << 16));
     auto &       filter = Stage<Propagation>();
-    filter.SetInput(MakeObject(random));
+    filter.SetInput(MakeObject(frame, random));
     Emit("TrueField", filter.GetInput());
     Emit(Result, RunTo(false, filter));
     if (m_Settings.GetQuantity() == Quantity::Intensity)

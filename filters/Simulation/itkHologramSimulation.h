@@ -50,6 +50,9 @@ public:
   /** Adds shot noise, for this mean count in a pixel. Zero, the default, is none. */
   itkOpticsSettingMacro(PhotonsPerPixel, double, 0);
 
+  /** With more than one, the object goes once round a small circle, so that a replay loops without a jump. */
+  itkOpticsSettingMacro(NumberOfFrames, unsigned int, 1);
+
   /** Of the noise and of the die's roughness. */
   itkOpticsSettingMacro(Seed, unsigned int, 1);
 

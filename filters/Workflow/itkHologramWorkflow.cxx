@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkHologramWorkflow.h"
 
+#include "Workflow/detail/BadFrames.h"
 #include "Workflow/detail/FlatteningStage.h"
 #include "Workflow/detail/Reconstruction.h"
 #include "Workflow/detail/UnwrappingStages.h"
@@ -251,7 +252,7 @@ private:
       m_Holograms.MakeFirst(true); // the first frame chooses, whichever are requested
     }
     m_Flattening = ChooseFlattening();
-    m_BadFrames.clear();
+    m_BadFrames = {};
     header.name = "the reconstruction";
     if (IsUnwrapped(m_Settings.GetQuantity()))
     {
@@ -333,42 +334,12 @@ private:
     }
     catch (const BadFrame & error)
     {
-      // A series none of whose first frames has an answer is refused as a whole.
-      constexpr std::size_t patience = 20;
-      m_BadFrames[frame] = error.what();
-      if (m_BadFrames.size() == m_Holograms.Header().size[2] ||
-          (frame + 1 == patience && m_BadFrames.size() == patience && m_BadFrames[frame] != BlankFrames::Cause))
+      m_BadFrames.Add(frame, error.what());
+      if (m_BadFrames.Count() == m_Holograms.Header().size[2] || m_BadFrames.AreHopeless(frame))
       {
         throw;
       }
       EmitNothing();
-    }
-  }
-
-  void
-  NameBadFrames(OpticsFindings & all) const
-  {
-    constexpr std::size_t                           mostNamed = 20;
-    std::map<std::string, std::vector<std::size_t>> byCause;
-    std::vector<std::size_t>                        frames;
-    for (const auto & [frame, cause] : m_BadFrames)
-    {
-      byCause[cause].push_back(frame);
-      frames.push_back(frame);
-    }
-    all.Set("bad_frames", frames);
-    for (const auto & [cause, own] : byCause)
-    {
-      std::string numbers;
-      for (std::size_t i = 0; i < std::min(own.size(), mostNamed); ++i)
-      {
-        numbers += Text(i > 0 ? ", " : "", own[i]);
-      }
-      all.Warn(Text(own.size() > 1 ? "frames " : "frame ",
-                    numbers,
-                    own.size() > mostNamed ? Text(" and ", own.size() - mostNamed, " more") : "",
-                    own.size() > 1 ? " are NaN: " : " is NaN: ",
-                    cause));
     }
   }
 
@@ -404,7 +375,7 @@ private:
   void
   Conclude(OpticsFindings & all) const override
   {
-    NameBadFrames(all);
+    m_BadFrames.Describe(all);
     if (m_Settings.HasAutofocusRange() && m_Holograms.Header().size[2] > 1)
     {
       all.Set("frames/distance_mm", Recorded("distance_mm"));
@@ -425,8 +396,8 @@ private:
   Flattening               m_Flattening{};
   std::size_t              m_SlicesPerFrame{ 1 };
 
-  std::map<std::size_t, std::string>            m_BadFrames; ///< with the cause
-  std::pair<std::optional<std::size_t>, double> m_Focus;     ///< a frame, and its distance
+  BadFrames                                     m_BadFrames;
+  std::pair<std::optional<std::size_t>, double> m_Focus; ///< a frame, and its distance
 };
 } // namespace
 } // namespace optics

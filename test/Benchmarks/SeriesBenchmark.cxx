@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Times streams of frames from pinned memory to pinned memory. docs/performance.md explains the figures.
+#include "Benchmarks/DriftingCells.h"
 #include "Benchmarks/Timing.h"
 #include "Core/detail/SeriesEngine.h"
 #include "itkHologramViewImageFilter.h"
@@ -11,62 +12,10 @@
 namespace
 {
 using namespace itk::optics;
+using test::Counts;
+using test::Pinned;
 using test::Report;
-using Counts = itk::Image<std::uint16_t, 3>;
 using Bytes = itk::Image<std::uint8_t, 3>;
-
-template <typename TImage>
-typename TImage::Pointer
-Pinned(const itk::Size<3> & size)
-{
-  auto image = TImage::New();
-  image->SetRegions(size);
-  itk::OpticsAllocatePinned(image.GetPointer());
-  return image;
-}
-
-/** A dozen drifting round cells of up to 9 rad in 2048 rows, with shot noise. Within them the fringes fall to
- * `contrast`. */
-Counts::Pointer
-Record(const itk::Size<3> & size, int cells, double contrast)
-{
-  constexpr std::size_t unlike = 4;
-  const auto            frames = Pinned<Counts>(size);
-  const std::size_t     area = size[0] * size[1];
-  std::minstd_rand      random(cells + 1);
-  const auto            within = [&](double least, double most) {
-    return std::uniform_real_distribution<double>(least, most)(random);
-  };
-  const auto                         width = static_cast<double>(size[0]);
-  const auto                         height = static_cast<double>(size[1]);
-  std::vector<std::array<double, 4>> dish(cells);
-  std::generate(dish.begin(), dish.end(), [&] {
-    return std::array{
-      width * within(0.15, 0.85), height * within(0.15, 0.85), height * within(0.03, 0.06), within(3, 9) * height / 2048
-    };
-  });
-  std::normal_distribution<double> noise;
-  std::uint16_t *                  pixels = frames->GetBufferPointer();
-  for (std::size_t at = 0; at < area * std::min<std::size_t>(size[2], unlike); ++at)
-  {
-    const auto position =
-      PixelAt({ { static_cast<int>(size[0]), static_cast<int>(size[1]), unlike } }, static_cast<int>(at)).position;
-    double phase = 0;
-    for (const auto & [x, y, radius, peak] : dish)
-    {
-      const double away = std::pow(position[0] - x - position[2], 2) + std::pow(position[1] - y, 2);
-      phase += peak * std::pow(std::max(1 - away / (radius * radius), 0.0), 2);
-    }
-    const double fringes = std::cos(phase + 2 * Pi * (0.27 * position[0] - 0.29 * position[1]));
-    const double mean = 2000 + 1500 * (phase > 0.3 ? contrast : 1) * fringes;
-    pixels[at] = static_cast<std::uint16_t>(mean + std::sqrt(mean) * noise(random));
-  }
-  for (std::size_t frame = unlike; frame < size[2]; ++frame)
-  {
-    std::copy_n(pixels + frame % unlike * area, area, pixels + frame * area);
-  }
-  return frames;
-}
 
 /** Off-axis frames to levelled optical path. The time is that from one result to the next, once the stream runs. */
 void
@@ -74,13 +23,13 @@ OpticalPath(const std::string & sides, double contrast)
 {
   const auto size = test::ParseSize(sides);
   const auto workflow = itk::HologramWorkflow::New();
-  const auto recording = Record(size, 12, contrast);
+  const auto recording = test::DriftingCells(size, 12, contrast);
   const auto upload = itk::OpticsUploadImageFilter<Counts>::New();
   upload->SetInput(recording);
   upload->GetDeviceOutput()->Update();
   const itk::DataObject::Pointer resident = upload->GetDeviceOutput();
   resident->DisconnectPipeline();
-  workflow->SetBackground(Record({ size[0], size[1], 1 }, 0, 1));
+  workflow->SetBackground(test::DriftingCells({ size[0], size[1], 1 }, 0, 1));
   workflow->OffAxisOn();
   workflow->SetWavelength(532 * itk::OpticsUnits::nm);
   workflow->SetQuantity(itk::WorkflowEnums::Quantity::OpticalPath);

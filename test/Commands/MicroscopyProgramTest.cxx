@@ -67,6 +67,18 @@ protected:
   }
 };
 
+TEST_F(MicroscopyProgram, WeakSparseCellsInNoiseAreFocusedAsPhase)
+{
+  Succeed("simulate hologram cells.nrrd --object phase --phase 0.5 --distance 2 --sideband 256,-265 --photons 1000 "
+          "--wavelength 532 --pitch 2");
+  for (const char * range : { "-12,12", "-7,7", "-5,1" })
+  {
+    const std::string said =
+      Succeed(Text("hologram cells.nrrd out.nrrd --offaxis --wavelength 532 --autofocus ", range));
+    EXPECT_NEAR(std::stod(said.substr(said.find("distance:") + 9)), -2, 0.1) << range;
+  }
+}
+
 TEST_F(MicroscopyProgram, OffAxisSeriesBecomesOpticalPathInOneCommand)
 {
   // Smooth cells of 5 and 3 rad, 0.5 and 0.9 mm out of focus.

@@ -146,6 +146,28 @@ def test_the_example(tmp_path):
     assert_allclose(np.load(tmp_path / "opd.npy"), PHASES * 532 / (2 * np.pi), atol=2)
 
 
+def printed_by(example):
+    run = subprocess.run([sys.executable, ROOT / "examples" / example], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    return run.stdout
+
+
+def test_micro_managers_demo_camera_shows_an_empty_field():
+    pytest.importorskip("pymmcore")
+    pytest.importorskip("mm_test_adapters")
+    paths = [float(path) for path in re.findall(r"below (\S+) nm", printed_by("micro_manager_live.py"))]
+    assert len(paths) == 10
+    assert max(paths) < 5
+
+
+def test_four_cameras_stay_in_step_after_a_dropped_frame():
+    printed = printed_by("quadrature_cameras.py")
+    assert "trigger 3: lost" in printed
+    found = np.array(re.findall(r"trigger (\d): (\S+) um", printed), float)
+    assert list(found[:, 0]) == [0, 1, 2, 4, 5]
+    assert_allclose(found[:, 1], (5 + found[:, 0]) * 0.6328 / (2 * np.pi * 0.04), atol=0.15)
+
+
 class Words(dict):
     """Gives the words of examples.inc their meaning. Any other stands for itself."""
 

@@ -4,7 +4,6 @@
 #include "Core/detail/Error.h"
 #include "Core/detail/Plugin.h"
 
-#include <dlfcn.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -40,19 +39,9 @@ StringsOf(int process, const char * name)
 OpenMessengerFunction
 LoadMpi()
 {
-  const std::filesystem::path path = PluginPath(MpiLibrary);
-  if (std::error_code ignored; !std::filesystem::exists(path, ignored))
-  {
-    throw Error(Text("this build has no MPI (", path.string(), " is missing)"));
-  }
   // Global, since MPI's own plug-ins look for its symbols there.
-  void * library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
-  void * open = library ? dlsym(library, ITK_OPTICS_NAME_OF(ITK_OPTICS_OPEN_MESSENGER)) : nullptr;
-  if (!open)
-  {
-    throw Error(Text("MPI cannot be loaded: ", dlerror()));
-  }
-  return reinterpret_cast<OpenMessengerFunction>(open);
+  return reinterpret_cast<OpenMessengerFunction>(
+    PluginSymbol(MpiLibrary, ITK_OPTICS_NAME_OF(ITK_OPTICS_OPEN_MESSENGER), "MPI", true));
 }
 } // namespace
 

@@ -16,6 +16,13 @@ OpenBmp(const std::string & path);
 Raster
 OpenFits(const std::string & path, const std::string & extension);
 
+/** `place` is a data set or a group; or empty, if the file has just one series. */
+Raster
+OpenHdf5(const std::string & path, const std::string & place);
+
+Raster
+OpenHolo(const std::string & path);
+
 Raster
 OpenJpeg(const std::string & path);
 
@@ -36,6 +43,14 @@ OpenSer(const std::string & path);
 
 Raster
 OpenTiff(const std::string & path);
+
+/** `container` is FFmpeg's name for it. */
+Raster
+OpenVideo(const std::string & path, const char * container);
+
+/** Of an array whose last axes are y and x, unless a short one after two longer ones is that of channels. */
+Raster
+RasterOfShape(std::vector<std::size_t> shape);
 
 Raster
 DecodeIsetScene(const std::string & path);

@@ -181,12 +181,14 @@ FileAxes::FileAxes(const SeriesHeader & header, bool padsToVolumes)
   sides.back() = endsInTime ? header.time.volumes : sides.back();
 }
 
-std::unique_ptr<Encoder>
-StartNrrd(const std::string & path, const SeriesHeader & header)
+std::string
+NrrdHeader(const SeriesHeader & header, bool isSequence)
 {
-  const bool     isComplex = IsComplex(header.type);
-  const bool     isSequence = itksys::SystemTools::StringEndsWith(path, ".seq.nrrd");
-  const FileAxes axes(header, isSequence);
+  const bool isComplex = IsComplex(header.type);
+  // By PixelType.
+  constexpr std::array types{ "uint8", "int8",  "uint16", "int16", "uint32",
+                              "int32", "float", "double", "float", "double" };
+  const FileAxes       axes(header, isSequence);
   const bool endsInList = axes.endsInTime && !isComplex && (isSequence || (header.time.isList && header.time.isStated));
   const std::size_t count = axes.sides.size();
   const std::size_t inSpace = count - (endsInList ? 1 : 0);
@@ -216,7 +218,9 @@ StartNrrd(const std::string & path, const SeriesHeader & header)
     sides.insert(sides.begin(), 2);
   }
   const bool  isAnatomical = inSpace == 3 && (endsInList || !axes.interval);
-  std::string text = Text("NRRD0004\ntype: float\ndimension: ",
+  std::string text = Text("NRRD0004\ntype: ",
+                          types.at(static_cast<std::size_t>(header.type)),
+                          "\ndimension: ",
                           sides.size(),
                           '\n',
                           isAnatomical ? "space: left-posterior-superior" : Text("space dimension: ", inSpace),
@@ -240,8 +244,14 @@ StartNrrd(const std::string & path, const SeriesHeader & header)
   {
     text += Text(key, ":=", card, '\n');
   }
-  text += endsInList && isSequence ? SequenceFields(axes) : "";
-  return std::make_unique<PlainEncoder>(path, text + '\n');
+  return text + (endsInList && isSequence ? SequenceFields(axes) : "");
+}
+
+std::unique_ptr<Encoder>
+StartNrrd(const std::string & path, const SeriesHeader & header)
+{
+  return std::make_unique<PlainEncoder>(
+    path, NrrdHeader(header, itksys::SystemTools::StringEndsWith(path, ".seq.nrrd")) + '\n');
 }
 
 std::unique_ptr<Encoder>

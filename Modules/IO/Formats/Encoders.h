@@ -72,6 +72,10 @@ StartNifti(const std::string & path, const SeriesHeader & header);
 std::unique_ptr<Encoder>
 StartNpy(const std::string & path, const SeriesHeader & header);
 
+/** For samples of any type, and without the empty line that ends it. */
+std::string
+NrrdHeader(const SeriesHeader & header, bool isSequence = false);
+
 /** A name that ends in .seq.nrrd gets a sequence of 3D Slicer. */
 std::unique_ptr<Encoder>
 StartNrrd(const std::string & path, const SeriesHeader & header);

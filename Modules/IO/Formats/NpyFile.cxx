@@ -42,35 +42,6 @@ NpyCodingOf(std::string_view description)
   return coding;
 }
 
-/** The last axes are y and x, unless a short one after two longer ones is that of channels. */
-Raster
-RasterOfShape(std::vector<std::size_t> shape)
-{
-  constexpr std::size_t mostChannels = 4;
-  Raster                raster;
-  if (const auto side = shape.rbegin();
-      shape.size() > 2 && side[0] <= mostChannels && side[1] > mostChannels && side[2] > mostChannels)
-  {
-    raster.channels = shape.back();
-    shape.pop_back();
-  }
-  while (shape.size() > 4 && shape[0] == 1)
-  {
-    shape.erase(shape.begin());
-  }
-  if (shape.size() < 2 || shape.size() > 4)
-  {
-    throw Error(Text("an image has two to four axes, and this array has ", shape.size()));
-  }
-  std::reverse(shape.begin(), shape.end());
-  raster.placement.dimension = shape.size() > 2 ? 3 : 2;
-  raster.time.isStated = shape.size() == 4;
-  shape.resize(4, 1);
-  raster.size = { shape[0], shape[1], ProductOf({ shape[2], shape[3] }) };
-  raster.time.volumes = shape[3];
-  return raster;
-}
-
 /** For an array that is stored with its first axis running fastest. */
 void
 ReverseAxes(const std::vector<std::size_t> & shape, Raster & raster)
@@ -131,6 +102,34 @@ private:
   std::string m_Notes;
 };
 } // namespace
+
+Raster
+RasterOfShape(std::vector<std::size_t> shape)
+{
+  constexpr std::size_t mostChannels = 4;
+  Raster                raster;
+  if (const auto side = shape.rbegin();
+      shape.size() > 2 && side[0] <= mostChannels && side[1] > mostChannels && side[2] > mostChannels)
+  {
+    raster.channels = shape.back();
+    shape.pop_back();
+  }
+  while (shape.size() > 4 && shape[0] == 1)
+  {
+    shape.erase(shape.begin());
+  }
+  if (shape.size() < 2 || shape.size() > 4)
+  {
+    throw Error(Text("an image has two to four axes, and this array has ", shape.size()));
+  }
+  std::reverse(shape.begin(), shape.end());
+  raster.placement.dimension = shape.size() > 2 ? 3 : 2;
+  raster.time.isStated = shape.size() == 4;
+  shape.resize(4, 1);
+  raster.size = { shape[0], shape[1], ProductOf({ shape[2], shape[3] }) };
+  raster.time.volumes = shape[3];
+  return raster;
+}
 
 Raster
 OpenNpy(const std::string & path)

@@ -35,13 +35,23 @@ ByMagic(const std::string & path, const std::string & start)
   const std::vector<std::pair<std::string, Raster (*)(const std::string &)>> formats{
     { "LUCAM-RECORDER", OpenSer }, { "\xff\xd8\xff", OpenJpeg }, { "II*\0"s, OpenTiff }, { "MM\0*"s, OpenTiff },
     { "II+\0"s, OpenTiff },        { "MM\0+"s, OpenTiff },       { "BM", OpenBmp },      { "\x89PNG", OpenPng },
-    { "\x93NUMPY", OpenNpy }
+    { "\x93NUMPY", OpenNpy },      { "HOLO", OpenHolo }
   };
   for (const auto & format : formats)
   {
     if (HasMagic(start, format.first))
     {
       return [path, open = format.second] { return open(path); };
+    }
+  }
+  const std::vector<std::tuple<std::size_t, std::string, const char *>> containers{
+    { 8, "AVI ", "avi" }, { 0, "\x1a\x45\xdf\xa3", "matroska" }, { 4, "ftyp", "mp4" }
+  };
+  for (const auto & [at, magic, name] : containers)
+  {
+    if (HasMagic(start, magic, at))
+    {
+      return [path, container = name] { return OpenVideo(path, container); };
     }
   }
   const auto withItk = [&](ItkFormat format) { return [=] { return OpenWithItk(path, format); }; };
@@ -69,9 +79,13 @@ Recognise(const std::string & path, const std::string & extension)
   {
     return [=] { return OpenFits(path, extension); };
   }
+  if (HasMagic(start, "\x89HDF"))
+  {
+    return [=] { return OpenHdf5(path, extension); };
+  }
   if (!extension.empty())
   {
-    throw Error("only a FITS file has extensions");
+    throw Error("only a FITS file has extensions, and an HDF5 file data sets");
   }
   if (IsMatFile(start))
   {
@@ -123,8 +137,8 @@ WhyUnknown(const std::string & start)
   {
     return "it is a ZIP archive, as an .npz file is; unpack it first";
   }
-  return "it is not a TIFF, PNG, JPEG, BMP, PGM, NumPy, FITS, SER, NRRD, MetaImage, MAT, ENVI or single NIfTI-1 file; "
-         "raw frames need their size and type";
+  return "it is not a TIFF, PNG, JPEG, BMP, PGM, NumPy, FITS, SER, AVI, MKV, MP4, HDF5, HOLO, NRRD, MetaImage, MAT, "
+         "ENVI or single NIfTI-1 file; raw frames need their size and type";
 }
 } // namespace
 

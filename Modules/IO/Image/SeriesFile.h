@@ -23,6 +23,12 @@ public:
   /** Throws at once if the format is unknown or `path` cannot be written. */
   explicit SeriesFile(const std::string & path, const std::string & subfolder = {});
 
+  const std::string &
+  Path() const
+  {
+    return m_File.Path();
+  }
+
   /** Throws unless the format and the disk can hold such a series. */
   void
   RequireRoomFor(const SeriesHeader & header) const;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Core/detail/Plugin.h"
 
+#include "Core/detail/Error.h"
 #include "itkOpticsConfigure.h"
 
 #include <dlfcn.h>
@@ -46,5 +47,22 @@ PluginPath(const std::string & name)
     }
   }
   return ownFolder / name;
+}
+
+void *
+PluginSymbol(const std::string & name, const char * symbol, const std::string & wrapped, bool isGlobal)
+{
+  const std::filesystem::path path = PluginPath(name);
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored))
+  {
+    throw Error(Text("this build has no ", wrapped, " (", path.string(), " is missing)"));
+  }
+  void * library = dlopen(path.c_str(), RTLD_NOW | (isGlobal ? RTLD_GLOBAL : RTLD_LOCAL));
+  void * found = library ? dlsym(library, symbol) : nullptr;
+  if (!found)
+  {
+    throw Error(Text(wrapped, " cannot be loaded: ", dlerror()));
+  }
+  return found;
 }
 } // namespace itk::optics

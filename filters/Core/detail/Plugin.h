@@ -13,6 +13,11 @@ namespace itk::optics
 /** Where a library of ours that is opened at run time lies, or else where it belongs: beside this one. */
 std::filesystem::path
 PluginPath(const std::string & name);
+
+/** A symbol of such a library, which is never closed. `wrapped` names what it brings, for the Error if it cannot be
+ * had. */
+void *
+PluginSymbol(const std::string & name, const char * symbol, const std::string & wrapped, bool isGlobal = false);
 } // namespace itk::optics
 
 #endif

@@ -143,8 +143,8 @@ Demodulator::Resolve(const Plane & frame)
     }
     else
     {
-      throw Error("the hologram has no carrier fringes: no sideband stands apart from its zero order. If it is "
-                  "off-axis, give the sideband");
+      throw BadFrame("the hologram has no carrier fringes: no sideband stands apart from its zero order. If it is "
+                     "off-axis, give the sideband");
     }
     sideband.bin = { std::remainder(sideband.bin[0], frame.width), std::remainder(sideband.bin[1], frame.height) };
     const double deciding = std::abs(sideband.bin[1]) < 0.5 ? sideband.bin[0] : sideband.bin[1];

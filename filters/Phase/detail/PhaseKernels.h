@@ -6,6 +6,7 @@
 #include "Core/detail/Host.h"
 #include "Phase/detail/BackgroundSteps.h"
 #include "Phase/detail/ConjugateGradient.h"
+#include "Phase/detail/DisplaySteps.h"
 #include "Phase/detail/LocalSteps.h"
 #include "Phase/detail/QuadratureSteps.h"
 #include "Phase/detail/ReliabilitySteps.h"
@@ -42,9 +43,11 @@ public:
                             MarkResidues,
                             MeasureCuts,
                             NormalizeWeights,
+                            PickValues,
                             PlantForest,
                             Polish,
                             ProposeEdges,
+                            QuantizeValues,
                             RaiseMedians,
                             RelaxMarked,
                             RememberPhase,

@@ -10,6 +10,21 @@ namespace
 {
 /** A scene is macroscopic from this distance on, in millimetres. */
 constexpr double MacroscopicDistance = 100;
+
+/** Whether a scan is clearly lower on both sides of a distance than somewhere before it, and somewhere after it. */
+bool
+IsInDip(const std::vector<double> & distances, const std::vector<double> & scores, double distance)
+{
+  constexpr double clearly = 0.9;
+  const auto       after =
+    scores.begin() + (std::lower_bound(distances.begin(), distances.end(), distance) - distances.begin());
+  if (after == scores.begin() || after == scores.end())
+  {
+    return false;
+  }
+  return std::max(after[-1], after[0]) <
+         clearly * std::min(*std::max_element(scores.begin(), after), *std::max_element(after, scores.end()));
+}
 } // namespace
 
 bool
@@ -124,24 +139,37 @@ HologramOptics::FindFocusAndMethod(const Hologram & hologram) -> Focus
 }
 
 auto
+HologramOptics::FindFocusAndObject(const Hologram & hologram) -> Focus
+{
+  // A field tells what it is of: only a transparent object nearly vanishes from the amplitude in one plane.
+  constexpr double vanishing = 0.55;
+  m_Object = Object::Phase;
+  Focus ofPhase = Search(hologram, Object::Phase);
+  if (ofPhase.warning.empty() && ofPhase.contrast < vanishing)
+  {
+    return ofPhase;
+  }
+  // Noise keeps a weak one from that, but its edges still fade there, where those of an absorbing one are steepest.
+  Focus                  ofAmplitude = Search(hologram, Object::Amplitude);
+  const OpticsFindings & scan = m_Engine.findings;
+  if (ofPhase.warning.empty() &&
+      IsInDip(scan.GetNumbers("focus_scan/distances_mm"), scan.GetNumbers("focus_scan/scores"), ofPhase.distance))
+  {
+    return Search(hologram, Object::Phase); // for the findings
+  }
+  m_Object = Object::Amplitude;
+  return ofAmplitude;
+}
+
+auto
 HologramOptics::FindFocus(const Hologram & hologram) -> Focus
 {
   if (std::exchange(m_MayChangeMethod, false))
   {
     return FindFocusAndMethod(hologram);
   }
-  if (hologram.field && !m_Object && m_Method != Method::Direct)
-  {
-    // A field tells what it is of: only a transparent object nearly vanishes from the amplitude in one plane.
-    constexpr double vanishing = 0.55;
-    Focus            focus = Search(hologram, Object::Phase);
-    m_Object = focus.warning.empty() && focus.contrast < vanishing ? Object::Phase : Object::Amplitude;
-    if (m_Object == Object::Phase)
-    {
-      return focus;
-    }
-  }
-  Focus focus = Search(hologram, GetObjectType());
+  const bool isOpen = hologram.field && !m_Object && m_Method != Method::Direct;
+  Focus      focus = isOpen ? FindFocusAndObject(hologram) : Search(hologram, GetObjectType());
   if (!focus.warning.empty() && GetObjectType() == Object::Amplitude && !m_Settings.HasObjectType())
   {
     focus.warning += " (a transparent object may need `ObjectType` phase)";

@@ -105,6 +105,10 @@ private:
   Focus
   FindFocusAndMethod(const Hologram & hologram);
 
+  /** For a field. */
+  Focus
+  FindFocusAndObject(const Hologram & hologram);
+
   Focus
   Search(const Hologram & hologram, Object object);
 

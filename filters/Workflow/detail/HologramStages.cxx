@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Workflow/detail/HologramStages.h"
 
+#include "Workflow/detail/BadFrames.h"
+
 #include "itkHologramNormalizationImageFilter.h"
 #include "itkOffAxisDemodulationImageFilter.h"
 #include "itkPhaseShiftingImageFilter.h"
@@ -215,6 +217,7 @@ std::size_t
 HologramStages::MakeFirst(bool orLast)
 {
   constexpr std::size_t mostBad = 1000;
+  std::size_t           litAndBad = 0;
   for (std::size_t frame = orLast ? m_Frame.value_or(0) : 0;; ++frame)
   {
     try
@@ -222,9 +225,10 @@ HologramStages::MakeFirst(bool orLast)
       m_Engine.InFrame(frame, [&] { Get(frame); });
       return frame;
     }
-    catch (const BadFrame &)
+    catch (const BadFrame & error)
     {
-      if (frame + 1 >= std::min(m_Header.size[2], mostBad))
+      litAndBad += error.what() == Text("frame ", frame, ": ", BlankFrames::Cause) ? 0 : 1;
+      if (frame + 1 >= std::min(m_Header.size[2], mostBad) || litAndBad == BadFrames::Patience)
       {
         throw;
       }

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "IO/Live/GrowingSeries.h"
+
+#include "IO/Formats/Encoders.h"
+#include "IO/Support/ByteSource.h"
+#include "IO/Support/PendingFile.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <iomanip>
+
+namespace itk::optics::io
+{
+namespace
+{
+/** One page, so that it is replaced at once. */
+constexpr std::size_t GrowingHeaderBytes = 4096;
+
+[[noreturn]] void
+FailByErrno(const std::string & path)
+{
+  const int number = errno;
+  FailToWrite(path, std::generic_category().message(number), number);
+}
+
+/** A comment fills it up. */
+std::string
+PaddedHeader(const SeriesHeader & header)
+{
+  std::string           text = NrrdHeader(header);
+  constexpr std::size_t perLine = 64;
+  while (text.size() + 1 < GrowingHeaderBytes)
+  {
+    const std::size_t left = GrowingHeaderBytes - text.size() - 1;
+    text += '#' + std::string((left < 2 * perLine ? left : perLine) - 2, ' ') + '\n';
+  }
+  return text + '\n';
+}
+} // namespace
+
+GrowingSeries::File::~File()
+{
+  if (m_Descriptor >= 0)
+  {
+    close(m_Descriptor);
+  }
+}
+
+void
+GrowingSeries::File::Write(std::uint64_t at, std::string_view bytes)
+{
+  m_Descriptor =
+    m_Descriptor >= 0 ? m_Descriptor : open(m_Path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  while (!bytes.empty())
+  {
+    const ssize_t written =
+      m_Descriptor >= 0 ? pwrite(m_Descriptor, bytes.data(), bytes.size(), static_cast<off_t>(at)) : -1;
+    if (written < 0)
+    {
+      FailByErrno(m_Path);
+    }
+    bytes.remove_prefix(written);
+    at += written;
+  }
+}
+
+void
+GrowingSeries::File::CutAt(std::uint64_t end)
+{
+  if (m_Descriptor >= 0 && (end > 0 ? ftruncate(m_Descriptor, static_cast<off_t>(end)) : unlink(m_Path.c_str())) != 0)
+  {
+    FailByErrno(m_Path);
+  }
+}
+
+void
+GrowingSeries::File::Sync() const
+{
+  if (fsync(m_Descriptor) != 0)
+  {
+    FailByErrno(m_Path);
+  }
+}
+
+GrowingSeries::GrowingSeries(std::string path, std::string times, SeriesHeader ofFrame, std::size_t first)
+  : m_Pixels(std::move(path))
+  , m_Times(std::move(times))
+  , m_OfFrame(std::move(ofFrame))
+  , m_Due(first)
+{}
+
+std::uint64_t
+GrowingSeries::OffsetOf(std::size_t frame) const
+{
+  return GrowingHeaderBytes + frame * m_OfFrame.Pixels() * SizeOf(m_OfFrame.type);
+}
+
+SeriesHeader
+GrowingSeries::HeaderOf(std::size_t frames) const
+{
+  SeriesHeader header = m_OfFrame;
+  header.size[2] *= frames;
+  header.time = { m_OfFrame.size[2] > 1 && frames > 1, frames };
+  header.placement.dimension = header.size[2] > 1 ? 3 : 2;
+  header.notes.erase(FrameIntervalKey);
+  if (m_Last.second > m_First.second && m_Last.first - m_First.first + 1 == frames)
+  {
+    header.notes[FrameIntervalKey] =
+      Text(std::setprecision(9), (m_Last.second - m_First.second) / static_cast<double>(frames - 1));
+  }
+  return header;
+}
+
+std::string
+GrowingSeries::RowsOfLost(std::size_t end) const
+{
+  std::string rows;
+  for (std::size_t number = m_Due; number < end; ++number)
+  {
+    rows += Text(number, ",,,\n");
+  }
+  return rows;
+}
+
+void
+GrowingSeries::Append(const void * pixels, const OpticsLiveFrame & frame)
+{
+  const double      date = std::chrono::duration<double>(frame.date.time_since_epoch()).count();
+  const std::string rows = Text(m_Frames == 0 ? "camera_frame,frame,time_s,unix_time_s\n" : "",
+                                RowsOfLost(frame.number),
+                                frame.number,
+                                ',',
+                                m_Frames,
+                                ',',
+                                std::fixed,
+                                std::setprecision(9),
+                                frame.time,
+                                ',',
+                                std::setprecision(6),
+                                date,
+                                '\n');
+  const auto        before = std::exchange(m_Last, { frame.number, frame.time });
+  m_First = m_Frames == 0 ? m_Last : m_First;
+  try
+  {
+    m_Pixels.Write(OffsetOf(m_Frames), { static_cast<const char *>(pixels), OffsetOf(1) - OffsetOf(0) });
+    m_Times.Write(m_TimesBytes, rows);
+    m_Pixels.Write(0, PaddedHeader(HeaderOf(m_Frames + 1)));
+  }
+  catch (const Error &)
+  {
+    m_Last = before;
+    m_Pixels.CutAt(m_Frames > 0 ? OffsetOf(m_Frames) : 0);
+    m_Times.CutAt(m_TimesBytes);
+    throw;
+  }
+  m_TimesBytes += rows.size();
+  m_Due = frame.number + 1;
+  ++m_Frames;
+}
+
+void
+GrowingSeries::Finish(std::size_t end)
+{
+  if (m_Frames > 0)
+  {
+    m_Times.Write(m_TimesBytes, RowsOfLost(end));
+    m_Times.Sync();
+    m_Pixels.Sync();
+  }
+}
+
+void
+GrowingSeries::Read(std::size_t frame, void * pixels) const
+{
+  OpenBytes(m_Pixels.Path())->Read(OffsetOf(frame), OffsetOf(1) - OffsetOf(0), pixels);
+}
+} // namespace itk::optics::io
