@@ -10,7 +10,6 @@
 #include <atomic>
 #include <csignal>
 #include <thread>
-#include <utility>
 
 namespace itk::optics::cli
 {
@@ -40,10 +39,23 @@ EndBySignal()
 void
 AwaitSignal()
 {
-  for (bool isFirst = true; sem_wait(&signalled) != 0 || (std::exchange(isFirst, false) && finishesFirst);)
+  const auto await = [] {
+    while (sem_wait(&signalled) != 0)
+    {
+    }
+  };
+  await();
+  if (finishesFirst)
   {
+    // `timeout` signals a program, and at once its group.
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    while (sem_trywait(&signalled) == 0)
+    {
+    }
+    await();
   }
   io::PendingFile::AbandonAll();
+  std::signal(caughtSignal, SIG_DFL); // stderr may block
   if (caughtSignal == SIGINT)
   {
     PrintDiagnostic("error", "interrupted");
@@ -63,7 +75,7 @@ CleanUpOnInterruption()
     if (sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
     {
       action.sa_handler = NoteSignal;
-      action.sa_flags = SA_RESTART | SA_RESETHAND;
+      action.sa_flags = SA_RESTART;
       sigaction(number, &action, nullptr);
     }
   }

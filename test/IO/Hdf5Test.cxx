@@ -109,6 +109,34 @@ TEST_F(Hdf5, APairOfFloatsIsComplexByItsNames)
   Add("field", { 6, 7 }, pair);
   H5Tclose(pair);
   EXPECT_EQ(ValuesOf<std::complex<float>>(OpenSet()).back(), std::complex<float>(83, 82));
+
+  const hid_t point = H5Tcreate(H5T_COMPOUND, 16);
+  H5Tinsert(point, "x", 0, H5T_NATIVE_DOUBLE);
+  H5Tinsert(point, "y", 8, H5T_NATIVE_DOUBLE);
+  Add("other", { 6, 7 }, point);
+  H5Tclose(point);
+  EXPECT_EQ(ValuesOf<std::complex<float>>(OpenSet("[other]")).back(), std::complex<float>(82, 83));
+}
+
+TEST_F(Hdf5, AVirtualSetNeedsItsFiles)
+{
+  Add("frames", { 3, 6, 7 }, H5T_STD_U8LE);
+  std::filesystem::rename(m_Folder / "a.h5", m_Folder / "data.h5");
+  const std::array<hsize_t, 3> shape{ 3, 6, 7 };
+  const hid_t                  creation = H5Pcreate(H5P_FILE_CREATE);
+  H5Pset_userblock(creation, 1024);
+  const hid_t file = H5Fcreate((m_Folder / "a.h5").c_str(), H5F_ACC_EXCL, creation, H5P_DEFAULT);
+  const hid_t space = H5Screate_simple(3, shape.data(), nullptr);
+  const hid_t layout = H5Pcreate(H5P_DATASET_CREATE);
+  H5Pset_virtual(layout, space, "data.h5", "frames", space);
+  const hid_t set = H5Dcreate2(file, "all", H5T_STD_U8LE, space, H5P_DEFAULT, layout, H5P_DEFAULT);
+  for (const hid_t object : { set, layout, space, file, creation })
+  {
+    H5Idec_ref(object);
+  }
+  EXPECT_TRUE(Holds(OpenSet(), Counting, 3, 7, 6));
+  std::filesystem::remove(m_Folder / "data.h5");
+  EXPECT_THAT(ErrorOf([&] { OpenSet()->GetSize(); }), HasSubstr("data.h5, which is missing"));
 }
 
 TEST_F(Hdf5, NamesDamage)

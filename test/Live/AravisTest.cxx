@@ -32,17 +32,6 @@ private:
     auto camera = aravis::FindCamera("Fake_1");
     aravis::Configure(camera.get(), { "", {}, {}, 200, { 0, 0, 64, 8 }, pixelFormat });
     device = arv_camera_get_device(camera.get());
-    const auto fill = [](ArvBuffer * buffer, void *, guint32, guint32, ArvPixelFormat) {
-      // Each pair is 0xabc and 0x123 in Mono12Packed.
-
-      auto * data = static_cast<std::uint8_t *>(const_cast<void *>(arv_buffer_get_image_data(buffer, nullptr)));
-      std::generate_n(
-        data, 64 * 8 * 3 / 2, [at = 0]() mutable { return std::array<std::uint8_t, 3>{ 0xab, 0x3c, 0x12 }[at++ % 3]; });
-    };
-    if (!pixelFormat.empty())
-    {
-      arv_fake_camera_set_fill_pattern(arv_fake_device_get_fake_camera(ARV_FAKE_DEVICE(device)), fill, nullptr);
-    }
     return io::GrabberOf(aravis::StreamOf(std::move(camera)));
   }
 };
@@ -69,9 +58,8 @@ TEST_F(Aravis, PackedPixelsComeAsCounts)
   std::size_t                        length = 0;
   const char *                       text = arv_fake_camera_get_genicam_xml(usual.get(), &length);
   std::string                        description(text, length);
-  description.insert(
-    description.find("<EnumEntry Name=\"Mono16\""),
-    Text("<EnumEntry Name=\"Mono12Packed\"><Value>", ARV_PIXEL_FORMAT_MONO_12_PACKED, "</Value></EnumEntry>"));
+  // It cannot pack, so its 16-bit ramp is sent under that name.
+  description.replace(description.find("\"Mono16\""), 8, "\"Mono12Packed\"");
   std::ofstream(m_Path) << description;
   arv_set_fake_camera_genicam_filename(m_Path.c_str());
 
@@ -80,8 +68,16 @@ TEST_F(Aravis, PackedPixelsComeAsCounts)
   const OpticsLiveFrame frame = m_Camera->Next().value_or(OpticsLiveFrame{});
   ASSERT_TRUE(frame.image);
   EXPECT_EQ(m_Camera->GetHeader().fullScale, 4095);
-  EXPECT_EQ(optics::PixelsOf(*frame.image).plane.Read(62, 7).re, 0xabc);
-  EXPECT_EQ(optics::PixelsOf(*frame.image).plane.Read(63, 7).re, 0x123);
+  const auto *     counts = optics::PixelsOf(*frame.image).plane.Row<std::uint16_t>(0);
+  std::vector<int> bytes;
+  for (int at = 0; at < 8; at += 2)
+  {
+    bytes.insert(bytes.end(), { counts[at] >> 4, (counts[at] & 15) | (counts[at + 1] & 15) << 4, counts[at + 1] >> 4 });
+  }
+  for (std::size_t at = 2; at < bytes.size(); at += 2)
+  {
+    EXPECT_EQ((bytes[at] - bytes[at - 2] + 256 * (bytes[at + 1] - bytes[at - 1]) + 65535) % 65535, 256) << at;
+  }
 }
 
 TEST_F(Aravis, ACameraThatVanishesLeavesItsRecording)

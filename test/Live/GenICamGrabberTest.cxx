@@ -68,7 +68,7 @@ NumbersOf(const std::vector<std::int64_t> & ids)
   for (std::size_t sent = 0; sent < ids.size(); ++sent)
   {
     std::array<std::uint8_t, 4> pixels{};
-    if (const auto stamp = grabber->Grab(pixels.data()))
+    if (const auto stamp = grabber->Grab(pixels.data()); stamp && (stamp->isWhole || sent + 1 == ids.size()))
     {
       numbers.push_back(stamp->number);
     }
@@ -95,6 +95,8 @@ TEST(GenICamGrabber, NumbersShowTheFramesThatAreMissing)
   EXPECT_THAT(NumbersOf({ 65534, 65535, 1, 2 }), ElementsAre(0, 1, 2, 3));
   EXPECT_THAT(NumbersOf({ 65534, 2 }), ElementsAre(0, 3));
   EXPECT_THAT(NumbersOf({ 65535, 65536, 65538 }), ElementsAre(0, 1, 3));
+  EXPECT_THAT(NumbersOf({ 500, 0, 1 }), ElementsAre(0, 1, 2)) << "it counts anew";
+  EXPECT_THAT(NumbersOf({ 7, -1, -1 }), ElementsAre(0, 2)) << "the last is known to be lost";
   EXPECT_THAT(NumbersOf({ 0, 0, -1, 0 }), ElementsAre(0, 1, 3)) << "a camera that does not count";
   EXPECT_THAT(ErrorOf([] { NumbersOf(std::vector<std::int64_t>(200, -1)); }), HasSubstr("packet size"));
 }

@@ -63,6 +63,7 @@ protected:
              m_Folder.Names().count("raw.nrrd.times.csv") > 0 && RowsOf("raw.nrrd") > 3;
     }));
     program.Signal(signal);
+    program.Signal(signal); // as `timeout` does
     return program.Wait();
   }
 
@@ -137,6 +138,7 @@ TEST_F(LiveProgram, AKilledProgramLeavesFilesThatOpen)
   EXPECT_EQ(Interrupt(SIGKILL).status, -SIGKILL);
   EXPECT_GE(FramesIn("raw.nrrd"), 3U);
   EXPECT_GE(FramesIn("out.tif.part.nrrd"), 3U);
+  Fail("hologram frames.npy out.tif --replay 50" + m_Cells, 1, "a run that was cut short");
 }
 
 TEST_F(LiveProgram, AFullDiskLeavesTheFramesThatFitted)

@@ -143,10 +143,11 @@ TEST_F(LiveSource, EachFrameIsRecordedOrListedHoweverSmallTheQueue)
       return last += random() % 9 == 0 ? 3 : 1;
     });
     m_Source->SetBufferSize(buffer);
-    m_Source->Stop();
+
     m_Source->StartRecording(m_Folder / "raw.nrrd");
     m_Source->RunToItsEnd();
     m_Source->StopRecording();
+    m_Source->Drain(m_Failure);
     const LoadedImage  recording = ReadImage(m_Folder / "raw.nrrd");
     std::istringstream table(m_Folder.Read("raw.nrrd.times.csv"));
     std::string        row;

@@ -20,6 +20,20 @@ BytesOfResult(const SeriesHeader & header)
 }
 } // namespace
 
+LiveResults::LiveResults(Invocation & invocation, std::size_t count)
+  : m_Invocation(invocation)
+  , m_Count(count)
+{
+  for (const auto & [name, image] : invocation.GetImages())
+  {
+    if (const std::string part = PartOf(image.Path());
+        std::filesystem::exists(part) && !invocation.arguments.Has("overwrite"))
+    {
+      throw Error(part + " has the results of a run that was cut short; move it away, or give --overwrite");
+    }
+  }
+}
+
 void
 LiveResults::Begin(const SeriesEngine & engine)
 {

@@ -14,10 +14,7 @@ class LiveResults
 {
 public:
   /** `count` is the most frames that will come, or zero. */
-  LiveResults(Invocation & invocation, std::size_t count)
-    : m_Invocation(invocation)
-    , m_Count(count)
-  {}
+  LiveResults(Invocation & invocation, std::size_t count);
 
   /** Pushes a frame through the workflow, and appends its results. */
   void

@@ -68,7 +68,7 @@ private:
   [[noreturn]] void
   GiveUp() const
   {
-    if (m_Failure && m_Failure->status == 2 && m_Invocation.arguments.Has("record"))
+    if (m_Failure && m_Failure->status == 2 && m_Computed == 0 && m_Invocation.arguments.Has("record"))
     {
       // It holds a moment, and would be in the way of the command that is right.
       std::filesystem::remove(m_Invocation.arguments.Word("record"));

@@ -10,6 +10,8 @@
 
 #include <hdf5.h>
 
+#include <filesystem>
+
 namespace itk::optics::io
 {
 namespace
@@ -112,11 +114,12 @@ MemoryTypeFor(hid_t set, PixelType type)
   }
   const Hdf5Object stored(H5Dget_type(set));
   Hdf5Object       pair(H5Tcreate(H5T_COMPOUND, SizeOf(type)));
-  for (unsigned int part = 0; part < 2; ++part)
-  {
-    const std::unique_ptr<char, herr_t (*)(void *)> name(H5Tget_member_name(stored, part), H5free_memory);
-    H5Tinsert(pair, name.get(), std::tolower(*name) == 'i' ? SizeOf(type) / 2 : 0, types.at(type));
-  }
+  using Name = std::unique_ptr<char, herr_t (*)(void *)>;
+  const std::array  names{ Name(H5Tget_member_name(stored, 0), H5free_memory),
+                           Name(H5Tget_member_name(stored, 1), H5free_memory) };
+  const std::size_t real = std::tolower(*names[0]) == 'i' ? 1 : 0;
+  H5Tinsert(pair, names[real].get(), 0, types.at(type));
+  H5Tinsert(pair, names[1 - real].get(), SizeOf(type) / 2, types.at(type));
   return pair;
 }
 
@@ -246,6 +249,30 @@ RequireFilters(hid_t set)
   }
 }
 
+/** HDF5 would give zeros for a virtual set's file that is missing. */
+void
+RequireSources(hid_t set, const std::filesystem::path & folder)
+{
+  const Hdf5Object creation(H5Dget_create_plist(set));
+  std::size_t      count = 0;
+  if (H5Pget_layout(creation) == H5D_VIRTUAL)
+  {
+    H5Pget_virtual_count(creation, &count);
+  }
+  for (std::size_t index = 0; index < count; ++index)
+  {
+    std::array<char, 4096> text{};
+    H5Pget_virtual_filename(creation, index, text.data(), text.size() - 1);
+    const std::filesystem::path name = text.data();
+    const std::array            places{ folder / name, folder / name.filename(), name };
+    if (name.string().find('%') == std::string::npos &&
+        std::none_of(places.begin(), places.end(), [](const auto & place) { return std::filesystem::exists(place); }))
+    {
+      throw Error("some of its frames lie in " + name.string() + ", which is missing");
+    }
+  }
+}
+
 void
 ReadSliceOfSet(hid_t set, const Raster & shape, std::size_t slice, void * to)
 {
@@ -303,7 +330,8 @@ OpenHdf5(const std::string & path, const std::string & place)
 
   const Hdf5Object first = openSet(0);
   const Raster     shape = DescribeSet(first);
-  Raster           raster = shape;
+  RequireSources(first, std::filesystem::path(path).parent_path());
+  Raster raster = shape;
   for (std::size_t which = 1; which < names.size(); ++which)
   {
     if (const Raster other = DescribeSet(openSet(which));

@@ -29,15 +29,19 @@ void
 TakeHoloFooter(const nlohmann::json & footer, Raster & raster)
 {
   const auto pitchAlong = [&](const std::string & axis) {
-    return OpticsUnits::um *
-           FirstSetting(footer, { "/info/pixel_pitch/" + axis, "/info/pixel size/" + axis, "/pixel_size" });
+    return OpticsUnits::um * FirstSetting(footer,
+                                          { "/info/pixel_pitch/" + axis,
+                                            "/info/pixel size/" + axis,
+                                            "/file info/pixel size/" + axis,
+                                            "/pixel_size" });
   };
   if (pitchAlong("x") > 0 && pitchAlong("y") > 0)
   {
     raster.placement.spacing = { pitchAlong("x"), pitchAlong("y"), 1 };
   }
   const double contiguous = FirstSetting(footer, { "/info/contiguous" });
-  const double rate = FirstSetting(footer, { "/info/camera_fps", "/info/input_fps", "/info/input fps" });
+  const double rate =
+    FirstSetting(footer, { "/info/camera_fps", "/info/input_fps", "/info/input fps", "/file info/input fps" });
   if (contiguous > 0 && contiguous < static_cast<double>(raster.size[2]))
   {
     raster.warning =

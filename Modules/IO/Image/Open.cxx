@@ -29,6 +29,15 @@ IsNetpbm(const std::string & start)
          (std::isspace(static_cast<unsigned char>(start[2])) != 0 || start[2] == '#');
 }
 
+/** A block of the user's may come first, as a MAT file's header does. */
+bool
+IsHdf5(const std::string & start)
+{
+  const std::array places{ 0, 512, 1024, 2048 };
+  return !IsMatFile(start) &&
+         std::any_of(places.begin(), places.end(), [&](int at) { return HasMagic(start, "\x89HDF\r\n\x1a\n", at); });
+}
+
 Opener
 ByMagic(const std::string & path, const std::string & start)
 {
@@ -79,7 +88,7 @@ Recognise(const std::string & path, const std::string & extension)
   {
     return [=] { return OpenFits(path, extension); };
   }
-  if (HasMagic(start, "\x89HDF"))
+  if (IsHdf5(start))
   {
     return [=] { return OpenHdf5(path, extension); };
   }

@@ -83,30 +83,29 @@ public:
                          " frames in a row that did not come whole; check the cable and the network's packet size, or "
                          "lower `FrameRate`"));
       }
-      return {};
+      return Stamp{ m_Due + m_Broken - 1, 0, false };
     }
-    m_Number += StepTo(payload->id);
+    m_Due += std::max(StepTo(payload->id), m_Broken + 1);
     m_Id = payload->id;
     m_Broken = 0;
     m_Origin = m_Origin.value_or(payload->nanoseconds);
-    return Stamp{ m_Number, 1e-9 * static_cast<double>(static_cast<std::int64_t>(payload->nanoseconds - *m_Origin)) };
+    return Stamp{ m_Due - 1, 1e-9 * static_cast<double>(static_cast<std::int64_t>(payload->nanoseconds - *m_Origin)) };
   }
 
 private:
-  /** The id of a broken frame may be an earlier one's, so the whole ones tell how many are missing. */
+  /** From the last whole frame's id, since a broken one's may be stale. Zero if the ids do not tell. */
   std::size_t
   StepTo(std::uint64_t id) const
   {
-    constexpr std::uint64_t lastOfGigE = 65535; // after it comes 1
-    if (!m_Id)
+    constexpr std::uint64_t lastOfGigE = 65535;  // after it comes 1
+    constexpr std::uint64_t mostOverWrap = 4096; // or the camera has begun to count anew
+    const std::uint64_t     last = m_Id.value_or(id);
+    const std::uint64_t     overWrap = id + lastOfGigE - last;
+    if (id >= last)
     {
-      return m_Broken;
+      return id - last;
     }
-    if (id > *m_Id)
-    {
-      return id - *m_Id;
-    }
-    return id < *m_Id && *m_Id <= lastOfGigE ? id + lastOfGigE - *m_Id + (id == 0 ? 1 : 0) : m_Broken + 1;
+    return last <= lastOfGigE && overWrap <= mostOverWrap ? overWrap : 0;
   }
 
   bool
@@ -135,7 +134,7 @@ private:
   SampleCoding                   m_Coding;
   std::optional<std::uint64_t>   m_Id; ///< the camera's own, of the last whole frame
   std::optional<std::uint64_t>   m_Origin;
-  std::size_t                    m_Number{};
+  std::size_t                    m_Due{};    ///< the number after that one's
   std::size_t                    m_Broken{}; ///< since then
 };
 } // namespace

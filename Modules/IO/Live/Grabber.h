@@ -12,8 +12,9 @@ class Grabber
 public:
   struct Stamp
   {
-    std::size_t number{}; ///< from 0, and with gaps where the camera has lost frames
-    double      time{};   ///< in seconds, by the camera's clock
+    std::size_t number{};        ///< from 0, and with gaps where the camera has lost frames
+    double      time{};          ///< in seconds, by the camera's clock
+    bool        isWhole{ true }; ///< otherwise it is lost, and only its number counts
   };
 
   virtual ~Grabber() = default;

@@ -66,7 +66,7 @@ struct OpticsLiveSource::Run
       const auto                  stamp = grabber.Grab(memory.get());
       const std::scoped_lock      lock(mutex);
       frames = stamp ? std::min(stamp->number + 1, end) : frames.load();
-      if (stamp && stamp->number < end)
+      if (stamp && stamp->isWhole && stamp->number < end)
       {
         firstTime = firstTime.value_or(stamp->time);
         const OpticsLiveFrame frame{ optics::io::ImageIn(memory, header),
@@ -105,14 +105,18 @@ struct OpticsLiveSource::Run
     }
   }
 
+  /** From now on, or if it has ended, from the next start. */
   void
   Record(const std::string & path)
   {
     const std::scoped_lock lock(mutex);
-    recorder = std::make_unique<optics::io::Recorder>(path, header, capacity, frames);
     if (hasEnded)
     {
-      recorder->queue.Close(0);
+      recordingToCome = path;
+    }
+    else
+    {
+      recorder = std::make_unique<optics::io::Recorder>(path, header, capacity, frames);
     }
   }
 
@@ -133,7 +137,7 @@ struct OpticsLiveSource::Run
   std::unique_ptr<optics::io::Recorder> recorder;
   std::optional<Arrival>                first;
   Arrival                               last;
-  bool                                  hasEnded{};
+  bool                                  hasEnded{ true };
   std::thread                           thread;
 };
 
@@ -167,6 +171,7 @@ try
     grabber->warnings.begin(), grabber->warnings.end(), [&](const std::string & text) { run->findings.Warn(text); });
 
   grabber->Start();
+  run->hasEnded = false;
   if (!m_Run->recordingToCome.empty())
   {
     run->Record(m_Run->recordingToCome);
@@ -219,14 +224,7 @@ try
   }
   const optics::io::PendingFile trial(fileName);
   this->StopRecording();
-  if (m_Run->thread.joinable())
-  {
-    m_Run->Record(fileName);
-  }
-  else
-  {
-    m_Run->recordingToCome = fileName;
-  }
+  m_Run->Record(fileName);
 }
 catch (...)
 {

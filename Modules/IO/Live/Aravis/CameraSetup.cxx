@@ -134,6 +134,10 @@ FindCamera(const std::string & name)
 void
 Configure(ArvCamera * camera, const GenICamSettings & settings)
 {
+  if (Call(arv_camera_is_feature_available, camera, "ChunkModeActive"))
+  {
+    arv_camera_set_chunk_mode(camera, FALSE, nullptr); // another program may have left it on
+  }
   // Each bounds those after it.
   if (!settings.pixelFormat.empty())
   {
@@ -163,6 +167,7 @@ Configure(ArvCamera * camera, const GenICamSettings & settings)
   }
   if (settings.frameRate)
   {
+    arv_camera_clear_triggers(camera, nullptr);
     RequireWithin(camera, arv_camera_get_frame_rate_bounds, *settings.frameRate, "FrameRate", " a second");
     Call(arv_camera_set_frame_rate, camera, *settings.frameRate);
   }

@@ -41,13 +41,22 @@ public:
   Start() override
   {
     Call(arv_camera_set_acquisition_mode, m_Camera.get(), ARV_ACQUISITION_MODE_CONTINUOUS);
+    // With Aravis's defaults, neither bus carries a fast camera's full rate.
+    if (arv_camera_is_uv_device(m_Camera.get()))
+    {
+      arv_camera_uv_set_usb_mode(m_Camera.get(), ARV_UV_USB_MODE_ASYNC);
+    }
     m_Stream.reset(Call(arv_camera_create_stream, m_Camera.get(), nullptr, nullptr));
+    if (ARV_IS_GV_STREAM(m_Stream.get()))
+    {
+      g_object_set(m_Stream.get(), "socket-buffer", ARV_GV_STREAM_SOCKET_BUFFER_AUTO, nullptr);
+    }
     // They only bridge a hitch of the thread that empties them.
     constexpr std::size_t allBytes = 500'000'000;
-    m_BufferBytes = std::max(Call(arv_camera_get_payload, m_Camera.get()), 1U);
-    for (std::size_t count = std::clamp<std::size_t>(allBytes / m_BufferBytes, 4, 256); count > 0; --count)
+    const std::size_t     bytes = std::max(Call(arv_camera_get_payload, m_Camera.get()), 1U);
+    for (std::size_t count = std::clamp<std::size_t>(allBytes / bytes, 4, 256); count > 0; --count)
     {
-      arv_stream_push_buffer(m_Stream.get(), arv_buffer_new_allocate(m_BufferBytes));
+      arv_stream_push_buffer(m_Stream.get(), arv_buffer_new_allocate(bytes));
     }
     Call(arv_camera_start_acquisition, m_Camera.get());
   }
@@ -75,9 +84,7 @@ public:
     {
       gint padding = 0;
       arv_buffer_get_image_padding(buffer, &padding, nullptr);
-      payload.pixels = static_cast<const std::uint8_t *>(arv_buffer_get_image_data(buffer, nullptr));
-      payload.bytes =
-        m_BufferBytes - (payload.pixels - static_cast<const std::uint8_t *>(arv_buffer_get_data(buffer, nullptr)));
+      payload.pixels = static_cast<const std::uint8_t *>(arv_buffer_get_image_data(buffer, &payload.bytes));
       payload.rowPadding = padding;
       payload.id = arv_buffer_get_frame_id(buffer);
       payload.nanoseconds = arv_buffer_get_timestamp(buffer) > 0 ? arv_buffer_get_timestamp(buffer)
@@ -107,7 +114,6 @@ private:
   Owned<ArvBuffer>  m_Buffer;
   gulong            m_Handler{};
   std::size_t       m_Waits{};
-  std::size_t       m_BufferBytes{};
 };
 
 std::unique_ptr<GenICamStream>
