@@ -47,7 +47,7 @@ elseif(ITKOptics_BUILD_READER)
     endif()
   endif()
   if(ITKOptics_USE_ARAVIS)
-    # GLib must be the one that Aravis was built with, and not one that came along with VTK.
+    
     find_package(PkgConfig QUIET)
     if(PKG_CONFIG_FOUND)
       pkg_check_modules(Aravis QUIET IMPORTED_TARGET NO_CMAKE_PATH aravis-0.8>=0.8.25)

@@ -26,7 +26,8 @@ def open_microscope() -> pymmcore.CMMCore:
     core.loadDevice("Camera", "DemoCamera", "DCam")
     core.initializeAllDevices()
     core.setCameraDevice("Camera")
-    for name, value in ("PixelType", "16bit"), ("StripeWidth", "60"), ("Exposure", "40"):
+    settings = {"PixelType": "16bit", "StripeWidth": "10", "OnCameraCCDXSize": "128", "OnCameraCCDYSize": "128"}
+    for name, value in settings.items():
         core.setProperty("Camera", name, value)
     return core
 

@@ -7,6 +7,7 @@
 #include "Core/detail/SeriesEngine.h"
 #include "IO/Image/FileList.h"
 #include "IO/Image/Raster.h"
+#include "IO/Live/GrowingSeries.h"
 
 #include <fstream>
 
@@ -232,6 +233,10 @@ Invocation::Commit()
   for (auto & [name, image] : m_Images)
   {
     image.Commit();
+    if (const std::string times = io::GrowingSeries::TimesOf(image.Path()); io::GrowingSeries::IsTable(times))
+    {
+      std::filesystem::remove(times); // they were those of the file that has been replaced
+    }
   }
   for (auto & [name, file] : m_Files)
   {

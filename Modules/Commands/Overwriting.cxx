@@ -3,6 +3,7 @@
 
 #include "IO/Image/FileList.h"
 #include "IO/Image/Raster.h"
+#include "IO/Live/GrowingSeries.h"
 
 #include <filesystem>
 
@@ -93,9 +94,12 @@ RequireReplaceable(const std::string & path, const std::string & command, const 
   if (const std::string maker = io::MakerOf(path);
       maker.empty() || (maker == "convert" && command != maker && io::IsNamedLikeImage(path, true)))
   {
+    const bool isRecording =
+      io::GrowingSeries::IsTable(io::GrowingSeries::TimesOf(path)) || io::GrowingSeries::IsTable(path);
+    const char * unmarked = isRecording ? "of a camera's recording" : "not a result of itk-optics";
     throw Error(Text(path,
                      " exists, and is ",
-                     maker.empty() ? "not a result of itk-optics" : "a converted recording",
+                     maker.empty() ? unmarked : "a converted recording",
                      "; name another output, or give --overwrite"));
   }
 }

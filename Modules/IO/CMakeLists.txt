@@ -104,6 +104,8 @@ if(FFMPEG_LIBRARIES)
 endif()
 if(TARGET PkgConfig::Aravis)
   itkoptics_add_plugin(ITKOpticsAravis Live/Aravis/CameraSetup.cxx Live/Aravis/CameraStream.cxx)
+  # So that all of GLib's libraries are looked up as the plug-in's own, and come from one place, FFmpeg's.
+  target_link_options(ITKOpticsAravis PRIVATE LINKER:--no-as-needed)
   target_link_libraries(ITKOpticsAravis PRIVATE PkgConfig::Aravis)
 endif()
 

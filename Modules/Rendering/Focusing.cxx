@@ -17,6 +17,13 @@ Focusing::Focusing(HologramWorkflow & workflow, const cli::Arguments & arguments
 }
 
 void
+Focusing::NoteDepthOfField()
+{
+  const double depth = m_Workflow.GetFindings().GetNumber("depth_of_field_mm");
+  m_DepthOfField = std::isfinite(depth) ? depth : m_DepthOfField;
+}
+
+void
 Focusing::ChooseRange()
 {
   const bool isInLine = m_Workflow.GetFindings().GetNumber("in_line") == 1;
@@ -28,6 +35,7 @@ Focusing::ChooseRange()
     m_Workflow.SetMethod(HolographyEnums::Method::AngularSpectrum);
     m_Workflow.BandLimitOff();
     m_Workflow.UpdateOutputInformation();
+    NoteDepthOfField();
     const double reach = m_Workflow.GetFindings().GetNumbers("valid_distances_mm")[1];
     range = { isInLine ? 0 : -reach, reach };
     m_Workflow.SetBandLimit(limitsBand);
@@ -66,8 +74,8 @@ Focusing::MakeControl()
   control.step = [this](int steps) {
     // Half a depth of field, within bounds that keep the slider moving.
     const double width = range[1] - range[0];
-    const double depth = m_Workflow.GetFindings().GetNumber("depth_of_field_mm");
-    distance += steps * (std::isfinite(depth) ? std::clamp(depth / 2, width / 5000, width / 50) : width / 500);
+    NoteDepthOfField();
+    distance += steps * std::clamp(m_DepthOfField / 2, width / 5000, width / 50);
     range = HasRange() ? std::array{ std::min(range[0], distance), std::max(range[1], distance) } : range;
   };
   return control;

@@ -36,7 +36,12 @@ public:
   std::array<double, 2> range{};
 
 private:
+  /** A field that stays in the sensor's plane has none. */
+  void
+  NoteDepthOfField();
+
   HologramWorkflow & m_Workflow;
+  double             m_DepthOfField{ INFINITY };
 };
 } // namespace itk::optics::view
 

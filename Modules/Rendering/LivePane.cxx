@@ -137,12 +137,26 @@ LivePane::Refocus()
 std::string
 LivePane::TakeReference()
 {
+  m_Workflow.SetBackground(feed.Frame().image);
+  m_HasReference = false;
+  try
+  {
+    if (HasCarrier(m_Invocation.arguments))
+    {
+      m_Workflow.SetQuantity(Quantity::Amplitude);
+      m_Workflow.PushOnDevice(feed.Frame().image);
+    }
+  }
+  catch (const ExceptionObject &)
+  {
+    m_Workflow.SetBackground(nullptr);
+    return "this frame cannot be a reference, so there is none: " + cli::Failure::Current().cause;
+  }
   const std::string path = FreeName("reference", ".nrrd");
   feed.SaveFrame(path);
-  m_Workflow.SetBackground(feed.Frame().image);
   m_HasReference = true;
   std::cout << "saved " << path << '\n' << std::flush;
-  return "this frame is the reference; saved " + path;
+  return "this frame is the reference, until E drops it; saved " + path;
 }
 
 std::string
@@ -230,10 +244,7 @@ LivePane::Compute()
       m_Problem = failure.cause;
     }
   }
-  const SeriesHeader & header = feed.Header();
-  const auto &         pitch = header.placement.spacing;
-  m_AsItIs->SetPixelPitch(MakeVector(pitch[0], pitch[1]) / m_Workflow.GetMagnification());
-  m_AsItIs->SetQuantity(IsComplex(header.type) ? Quantity::Amplitude : Quantity::Unchanged);
+  m_AsItIs->SetQuantity(IsComplex(feed.Header().type) ? Quantity::Amplitude : Quantity::Unchanged);
   return *static_cast<const DeviceReal *>(m_AsItIs->PushOnDevice(feed.Frame().image));
 }
 
@@ -299,7 +310,7 @@ LivePane::Update(vtkOpenGLRenderWindow & window)
   m_Levels.Show(m_Problem.empty() ? m_Levels.fixed.value_or(automatic) : automatic,
                 { automatic[0] - width / 2, automatic[1] + width / 2 });
   m_Texture.Load(window, m_Display.Map(*m_Values, m_Levels.Applied()), style != "phase");
-  Place(*m_Values, feed.Header().HasPitch());
+  Place(*m_Values, feed.Header().HasPitch(), style == "raw" ? m_Workflow.GetMagnification() : 1);
   SetColours(style, shown.unit);
   PlotProfile(shown.unit);
   m_Detail = Text(", ", shown.caption, m_HasReference && style != "raw" ? ", with reference" : "");

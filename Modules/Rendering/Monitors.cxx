@@ -30,8 +30,8 @@ Monitors::Monitors()
               Label(*m_Renderer, Label::Anchor::TopLeft, false),
               Label(*m_Renderer, Label::Anchor::TopLeft, false) }
   , m_Ground(*m_Renderer, { 0, 0, 0 })
-  , m_Top(*m_Renderer, Label::Anchor::TopLeft, false, { 0.6, 0.6, 0.6 })
   , m_Curve(*m_Renderer, ProfileColour)
+  , m_Top(*m_Renderer, Label::Anchor::TopLeft, true)
 {
   m_Renderer->SetBackground(0.11, 0.115, 0.13);
   m_Renderer->InteractiveOff();

@@ -59,8 +59,8 @@ private:
   std::array<Thumbnail, 2> m_Pictures;
   std::array<Label, 3>     m_Titles;
   Boxes                    m_Ground;
-  Label                    m_Top;
   Curve                    m_Curve;
+  Label                    m_Top;
   std::vector<float>       m_Profile; ///< from 0 to 1
   std::string              m_TopText;
   double                   m_SaturatedShare{};

@@ -85,7 +85,7 @@ Label::Label(vtkRenderer & renderer, Anchor anchor, bool isBacked, const Colour 
   style->SetFontSize(15);
   style->SetColor(colour[0], colour[1], colour[2]);
   style->SetBackgroundColor(0, 0, 0);
-  style->SetBackgroundOpacity(isBacked ? 0.7 : 0);
+  style->SetBackgroundOpacity(isBacked ? 0.88 : 0);
   style->SetJustification(anchor == Anchor::TopRight || anchor == Anchor::BottomRight ? VTK_TEXT_RIGHT : VTK_TEXT_LEFT);
   style->SetVerticalJustification(anchor == Anchor::BottomLeft || anchor == Anchor::BottomRight ? VTK_TEXT_BOTTOM
                                                                                                 : VTK_TEXT_TOP);

@@ -58,13 +58,13 @@ Pane::ResetOwnCamera()
 }
 
 void
-Pane::Place(const ImageBase<3> & grid, bool hasPitch)
+Pane::Place(const ImageBase<3> & grid, bool hasPitch, double magnification)
 {
   std::array<double, 2> sides{};
   for (unsigned int axis = 0; axis < 2; ++axis)
   {
-    sides[axis] =
-      static_cast<double>(grid.GetLargestPossibleRegion().GetSize(axis)) * (hasPitch ? grid.GetSpacing()[axis] : 1);
+    sides[axis] = static_cast<double>(grid.GetLargestPossibleRegion().GetSize(axis)) *
+                  (hasPitch ? grid.GetSpacing()[axis] / magnification : 1);
   }
   m_HasPitch = hasPitch;
   m_UnitLength = std::max(sides[0], sides[1]);

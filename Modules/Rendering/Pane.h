@@ -102,7 +102,7 @@ public:
 protected:
   /** Gives the picture the shape of `grid`. Without `hasPitch` the scale bar counts pixels. */
   void
-  Place(const ImageBase<3> & grid, bool hasPitch);
+  Place(const ImageBase<3> & grid, bool hasPitch, double magnification = 1);
 
   vtkNew<vtkRenderer> m_Renderer;
   vtkNew<vtkActor>    m_Picture;

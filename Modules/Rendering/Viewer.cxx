@@ -18,7 +18,7 @@ using Clock = std::chrono::steady_clock;
 constexpr const char * Help = "Up, Down: distance or slice (Shift: ten steps)\n"
                               "Left, Right: frame of a series\n"
                               "a: autofocus      m: method\n"
-                              "[ ]: aperture size      j l i k: its position\n"
+                              "square brackets: aperture size       j l i k: its position\n"
                               "g G: gamma      b B: black      w W: white\n"
                               "t: automatic thresholds\n"
                               "p: grey, colour map, phase, surface\n"
@@ -66,6 +66,11 @@ WrappedAt(std::string text, std::size_t columns)
       const std::size_t end = text[at] == '\n' ? at : gap;
       text[end] = '\n';
       start = end + 1;
+    }
+    else if (at - start >= columns && (text[at] & 0xc0) != 0x80) // within a long word, but not within a letter
+    {
+      text.insert(at, 1, '\n');
+      start = at + 1;
     }
   }
   return text;
@@ -161,8 +166,12 @@ Viewer::Arrange()
     m_Live->monitors.Renderer().SetViewport(right, bottom, 1, 1);
     m_Live->monitors.Arrange();
     m_RateText = m_Live->feed.Rates();
-    message = message.empty() || Clock::now() - m_Told > 4s ? m_Live->Trouble() : message;
-    message = m_Live->feed.Failure().empty() ? message : m_Live->feed.Failure() + ". " + message;
+    message.clear();
+    for (const std::string & line :
+         { m_Live->feed.Failure(), m_Live->Trouble(), Clock::now() - m_Told < 4s ? m_MessageText : "" })
+    {
+      message += message.empty() || line.empty() ? line : '\n' + line;
+    }
   }
   const auto [width, height] =
     std::array{ m_Panes.front()->Renderer().GetSize()[0], m_Panes.front()->Renderer().GetSize()[1] };

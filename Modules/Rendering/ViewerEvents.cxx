@@ -141,9 +141,11 @@ Viewer::ToggleFilm()
   {
     m_Film = std::make_unique<Film>(m_Panes.front()->FreeName("film", ".mp4"));
     m_Film->KeepUp(*m_Window);
+    m_Window->SetWindowName("itk-optics view: filming");
     cli::FinishOnInterruption();
     return "filming, until f is pressed again";
   }
+  m_Window->SetWindowName("itk-optics view");
   const std::string saved = "saved " + std::exchange(m_Film, nullptr)->Complete();
   std::cout << saved << '\n' << std::flush;
   return saved;

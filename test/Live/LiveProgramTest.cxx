@@ -111,6 +111,40 @@ TEST_F(LiveProgram, AClosedShutterIsNaNEvenAtTheStart)
   }
 }
 
+TEST_F(LiveProgram, ADarkStartChoosesNothingThoughTheSensorHasStripes)
+{
+  constexpr int dark = 25;
+  const auto    lit = Record(1, [&](int x, int y, int) { return m_Dish(x, y); });
+  for (const double stripes : { 0.0, 0.5, 3.0 })
+  {
+    const auto frames = Draw(MakeSize(Side, Side, dark + 2), [&](int x, int y, int frame) {
+      return frame < dark ? 20 + 1.5 * NoiseAt(x, y, frame) + (x % 4 == 0 ? stripes : 0) : lit->GetPixel({ x, y, 0 });
+    });
+    WriteImage(m_Folder / "frames.npy", *frames, 3);
+    for (const char * options : { "", " --sampling native", " --sideband -88.32,-72.96" })
+    {
+      const std::string command = Text("hologram frames.npy a.nrrd", m_Cells, options);
+      m_Folder.Run(command);
+      const std::vector<float> ofFile = ValuesIn("a.nrrd");
+      EXPECT_THAT(m_Folder.Run(command + " --replay 500").err, HasSubstr("and 5 more are NaN")) << stripes << options;
+      const std::vector<float> live = ValuesIn("a.nrrd");
+      const auto               areAlike = [](float a, float b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+      EXPECT_TRUE(std::equal(live.begin(), live.end(), ofFile.begin(), ofFile.end(), areAlike)) << stripes << options;
+    }
+  }
+  m_Folder.Run("hologram frames.npy a.nrrd" + m_Cells);
+  EXPECT_EQ(m_Folder.Names().count("a.nrrd.times.csv"), 0U);
+}
+
+TEST_F(LiveProgram, DimFramesStayWhenBrightOnesFollow)
+{
+  const auto frames = Record(4, [&](int x, int y, int) { return m_Dish(x, y); });
+  std::for_each_n(frames->GetBufferPointer(), 2 * Side * Side, [](float & value) { value /= 100; });
+  WriteImage(m_Folder / "frames.npy", *frames, 3);
+  Succeed("hologram frames.npy a.nrrd --replay 50" + m_Cells);
+  EXPECT_NEAR(m_Dish.MassIn(*ReadImage(m_Folder / "a.nrrd").real, 0), 1, 0.02);
+}
+
 TEST_F(LiveProgram, FramesThatTheWorkLosesAreListed)
 {
   WriteFrames();
@@ -177,8 +211,7 @@ protected:
   void
   SetUp() override
   {
-    if (!std::filesystem::exists(std::filesystem::read_symlink("/proc/self/exe").parent_path() /
-                                 "../lib/libITKOpticsAravis.so"))
+    if (!HasAravis())
     {
       GTEST_SKIP() << "this build has no Aravis";
     }

@@ -155,6 +155,16 @@ TEST_F(LiveViewerWindow, KeysTakeAReferenceRecordAndPause)
   EXPECT_NEAR(PeakOfProfile(), 0.05, 0.05);
 }
 
+TEST_F(LiveViewerWindow, AKeyFilmsACamera)
+{
+  if (std::string_view(ITK_OPTICS_FFMPEG).empty() || !HasAravis())
+  {
+    GTEST_SKIP() << "this build lacks FFmpeg or Aravis";
+  }
+  EXPECT_THAT(Drive("camera:Fake_1", "key f sleep 0.3 key f"), HasSubstr("saved camera-film-001.mp4"));
+  EXPECT_EQ(ReadImage(m_Folder / "camera-film-001.mp4").size[0], 1800U);
+}
+
 TEST_F(LiveViewerWindow, AKeyRefocuses)
 {
   Drive(Text("raw.nrrd --replay 20 --distance 0.9", ViewedOptics), "key a");
@@ -163,6 +173,8 @@ TEST_F(LiveViewerWindow, AKeyRefocuses)
   Succeed(Text("simulate hologram cells.nrrd --size 768 --object phase --phase 0.7 --distance 2 --sideband 190,-200 "
                "--photons 1000",
                ViewedOptics));
+  Drive(Text("cells.nrrd --replay 20 --offaxis", ViewedOptics), "key Up Down");
+  EXPECT_NEAR(Report()["distance_mm"], 0, 0.01);
   Drive(Text("cells.nrrd --replay 20 --offaxis", ViewedOptics), "key a");
   EXPECT_NEAR(Report()["distance_mm"], -2, 0.1) << "the depth of field is 0.8";
   EXPECT_EQ(Report()["show"], "opd");

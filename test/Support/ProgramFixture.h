@@ -2,12 +2,19 @@
 #ifndef itkOpticsProgramFixture_h
 #define itkOpticsProgramFixture_h
 
+#include "Core/detail/Plugin.h"
 #include "Support/Files.h"
 
 #include <gmock/gmock.h>
 
 namespace itk::optics::test
 {
+inline bool
+HasAravis()
+{
+  return std::filesystem::exists(PluginPath("libITKOpticsAravis.so"));
+}
+
 /** Runs itk-optics in a folder of its own. */
 class ProgramFixture : public ::testing::Test
 {

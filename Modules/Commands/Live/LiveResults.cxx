@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Live/LiveResults.h"
 
+#include "Commands/Overwriting.h"
+#include "IO/Image/FileList.h"
 #include "itksys/SystemTools.hxx"
 
 namespace itk::optics::cli
@@ -31,12 +33,22 @@ LiveResults::LiveResults(Invocation & invocation, std::size_t count)
     {
       throw Error(part + " has the results of a run that was cut short; move it away, or give --overwrite");
     }
+    if (invocation.arguments.Has("record") &&
+        io::Resolved(invocation.arguments.Word("record")) == io::Resolved(PartOf(image.Path())))
+    {
+      throw UsageError("--record names the file in which " + image.Path() + " grows");
+    }
+    if (const std::string times = io::GrowingSeries::TimesOf(image.Path()); !io::GrowingSeries::IsTable(times))
+    {
+      RequireReplaceable(times, "", invocation.arguments);
+    }
   }
 }
 
 void
 LiveResults::Begin(const SeriesEngine & engine)
 {
+  Flush();
   std::map<std::string, Part> parts;
   for (const auto & [name, image] : m_Invocation.GetImages())
   {
@@ -58,7 +70,14 @@ LiveResults::Begin(const SeriesEngine & engine)
       std::fill_n(static_cast<float *>(part.nothing.get()), BytesOfResult(part.header) / sizeof(float), fill);
     }
   }
-  m_Parts = std::move(parts);
+  for (auto & [name, earlier] : m_Parts)
+  {
+    Part & part = parts.at(name);
+    earlier.file->Blank(part.header, part.nothing.get());
+    earlier = { part.header, std::move(earlier.file), part.nothing };
+  }
+  m_Parts.merge(parts);
+
   for (const OpticsLiveFrame & frame : std::exchange(m_Early, {}))
   {
     AppendNothing(frame);
@@ -66,11 +85,12 @@ LiveResults::Begin(const SeriesEngine & engine)
 }
 
 void
-LiveResults::Compute(OpticsSeriesFilter & workflow, const OpticsLiveFrame & frame)
+LiveResults::Take(const SeriesEngine &                            engine,
+                  const OpticsLiveFrame &                         frame,
+                  const std::function<void(const SeriesSink &)> & push)
 {
-  const SeriesEngine & engine = workflow.GetEngine();
-  Pixels               pixels;
-  SeriesSink           sink;
+  Pixels     pixels;
+  SeriesSink sink;
   for (const auto & image : m_Invocation.GetImages())
   {
     sink.place[image.first] = [&, name = image.first](std::size_t slice) {
@@ -84,8 +104,8 @@ LiveResults::Compute(OpticsSeriesFilter & workflow, const OpticsLiveFrame & fram
       return static_cast<char *>(pixels[name].get()) + slice * header.Area() * SizeOf(header.type);
     };
   }
-  workflow.PushTo(frame.image, sink);
-  if (!HaveBegun())
+  push(sink);
+  if (!HaveBegun() || std::exchange(m_WereDark, false))
   {
     Begin(engine);
   }
@@ -173,6 +193,10 @@ LiveResults::Finish(std::size_t end)
     {
       m_Invocation.Withdraw(name);
       continue;
+    }
+    if (m_WereDark)
+    {
+      part.file->Blank(part.header, part.nothing.get());
     }
     part.file->Finish(end);
     Complete(name, part);

@@ -16,13 +16,22 @@ public:
   /** `count` is the most frames that will come, or zero. */
   LiveResults(Invocation & invocation, std::size_t count);
 
-  /** Pushes a frame through the workflow, and appends its results. */
+  /** Appends the results that `push` has the engine make of a frame. */
   void
-  Compute(OpticsSeriesFilter & workflow, const OpticsLiveFrame & frame);
+  Take(const SeriesEngine &                            engine,
+       const OpticsLiveFrame &                         frame,
+       const std::function<void(const SeriesSink &)> & push);
 
   /** For a frame without an answer. */
   void
   AppendNothing(const OpticsLiveFrame & frame);
+
+  /** The results so far are noise. They are replaced when the next frame has an answer. */
+  void
+  Disown()
+  {
+    m_WereDark = true;
+  }
 
   /** Whether any frame has had an answer. */
   bool
@@ -49,6 +58,7 @@ private:
     std::shared_ptr<void>              nothing;
   };
 
+  /** For the first frame with an answer. Any results before it were of the dark, and become NaN. */
   void
   Begin(const SeriesEngine & engine);
 
@@ -63,6 +73,7 @@ private:
   std::shared_ptr<HostPool>    m_Pool;
   std::map<std::string, Part>  m_Parts;
   std::vector<OpticsLiveFrame> m_Early; ///< without an answer, before the first that has one
+  bool                         m_WereDark{};
   std::future<void>            m_Writing;
   BackgroundThread             m_Writer;
 };

@@ -7,6 +7,9 @@
 #include "Commands/Live/LiveResults.h"
 #include "Commands/Terminal.h"
 #include "Workflow/detail/BadFrames.h"
+#include "Workflow/detail/BlankFrames.h"
+
+#include <unistd.h>
 
 namespace itk::optics::cli
 {
@@ -26,6 +29,7 @@ public:
   Run()
   {
     m_Workflow.GetEngine().runsOnce = false;
+    m_Workflow.GetEngine().CheckSettings();
     m_Source->Start();
     FinishOnInterruption();
     Surviving([&] { TakeAll(); });
@@ -37,6 +41,7 @@ public:
       GiveUp();
     }
     const bool hasAll = m_Source->HasEnded();
+    m_Invocation.findings.Add(m_Found);
     m_Invocation.findings.Add(m_Source->GetFindings());
     m_Invocation.findings.Set("frames_computed", m_Computed);
     m_BadFrames.Describe(m_Invocation.findings);
@@ -98,31 +103,60 @@ private:
     }
   }
 
+  /** Only a frame with light shows that those before it had none. */
+  void
+  NoteDarkStart()
+  {
+    if (m_Workflow.GetEngine().findings.Has("earlier_frames_were_dark"))
+    {
+      m_Results.Disown();
+      m_Found = {};
+      std::fill(m_Distances.begin(), m_Distances.end(), NAN);
+      for (std::size_t frame = 0; frame < m_Computed; ++frame)
+      {
+        m_BadFrames.Add(frame, BlankFrames::Cause);
+      }
+    }
+  }
+
+  /** The last frame's findings, and the first warnings. */
+  void
+  TakeFindings()
+  {
+    constexpr std::size_t mostWarnings = 20;
+    const OpticsFindings  own = m_Workflow.GetFindings();
+    const bool            warns = m_Found.GetWarnings().size() < mostWarnings && !own.Has("earlier_frames_were_dark");
+    std::for_each(own.GetEntries().begin(), own.GetEntries().end(), [&](const auto & entry) {
+      m_Found.Set(entry.first, entry.second);
+    });
+    std::for_each_n(own.GetWarnings().begin(), warns ? own.GetWarnings().size() : 0, [&](const std::string & warning) {
+      m_Found.Warn(warning);
+    });
+  }
+
   void
   Take(const OpticsLiveFrame & frame)
   {
     double distance = NAN;
     try
     {
-      WithContext("", [&] { m_Results.Compute(m_Workflow, frame); });
-      constexpr std::size_t mostWarnings = 20;
-      OpticsFindings &      all = m_Invocation.findings;
-      const OpticsFindings  own = m_Workflow.GetFindings();
-      std::for_each(own.GetEntries().begin(), own.GetEntries().end(), [&](const auto & entry) {
-        all.Set(entry.first, entry.second);
+      m_Results.Take(m_Workflow.GetEngine(), frame, [&](const SeriesSink & sink) {
+        WithContext("", [&] { m_Workflow.PushTo(frame.image, sink); });
+        NoteDarkStart();
       });
-      std::for_each_n(own.GetWarnings().begin(),
-                      all.GetWarnings().size() < mostWarnings ? own.GetWarnings().size() : 0,
-                      [&](const std::string & warning) { all.Warn(warning); });
-      distance = own.GetNumber("distance_mm");
+      TakeFindings();
+      distance = m_Found.GetNumber("distance_mm");
     }
     catch (const BadFrame & error)
     {
+      NoteDarkStart();
       m_BadFrames.Add(m_Computed, error.what());
       m_Results.AppendNothing(frame);
-      if (m_BadFrames.AreHopeless(m_Computed) && !m_Invocation.arguments.Has("record"))
+      if (m_BadFrames.AreHopeless(m_Computed) && isatty(STDERR_FILENO) != 0)
       {
-        throw;
+        PrintDiagnostic(
+          "warning",
+          InWordsOfOptions(Text("no frame has had an answer yet: ", error.what()), HologramTable().parameters));
       }
     }
     ++m_Computed;
@@ -136,6 +170,7 @@ private:
   OpticsLiveSource::Pointer m_Source;
   OpticsSeriesFilter &      m_Workflow;
   LiveResults               m_Results;
+  OpticsFindings            m_Found;
   BadFrames                 m_BadFrames;
   std::size_t               m_Computed{};
   std::vector<double>       m_Distances;

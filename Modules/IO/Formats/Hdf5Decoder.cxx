@@ -81,6 +81,8 @@ CodingOfSet(hid_t set)
   const auto       bits = static_cast<unsigned int>(8 * H5Tget_size(type));
   switch (H5Tget_class(type))
   {
+    case H5T_ENUM: // as booleans are
+      return SampleCoding{ Kind::Signed, bits };
     case H5T_INTEGER:
       return SampleCoding{ H5Tget_sign(type) == H5T_SGN_NONE ? Kind::Unsigned : Kind::Signed, bits };
     case H5T_FLOAT:

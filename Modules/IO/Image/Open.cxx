@@ -94,7 +94,7 @@ Recognise(const std::string & path, const std::string & extension)
   }
   if (!extension.empty())
   {
-    throw Error("only a FITS file has extensions, and an HDF5 file data sets");
+    throw Error("only a FITS file has extensions, and only a plain HDF5 file data sets, to name in brackets");
   }
   if (IsMatFile(start))
   {

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <iomanip>
 
 namespace itk::optics::io
@@ -16,6 +17,8 @@ namespace
 {
 /** One page, so that it is replaced at once. */
 constexpr std::size_t GrowingHeaderBytes = 4096;
+
+constexpr std::string_view TimesTitle = "camera_frame,frame,time_s,unix_time_s\n";
 
 [[noreturn]] void
 FailByErrno(const std::string & path)
@@ -83,6 +86,14 @@ GrowingSeries::File::Sync() const
   }
 }
 
+bool
+GrowingSeries::IsTable(const std::string & path)
+{
+  std::string title(TimesTitle.size(), ' ');
+  std::ifstream(path).read(title.data(), static_cast<std::streamsize>(title.size()));
+  return title == TimesTitle;
+}
+
 GrowingSeries::GrowingSeries(std::string path, std::string times, SeriesHeader ofFrame, std::size_t first)
   : m_Pixels(std::move(path))
   , m_Times(std::move(times))
@@ -127,7 +138,7 @@ void
 GrowingSeries::Append(const void * pixels, const OpticsLiveFrame & frame)
 {
   const double      date = std::chrono::duration<double>(frame.date.time_since_epoch()).count();
-  const std::string rows = Text(m_Frames == 0 ? "camera_frame,frame,time_s,unix_time_s\n" : "",
+  const std::string rows = Text(m_Frames == 0 ? TimesTitle : "",
                                 RowsOfLost(frame.number),
                                 frame.number,
                                 ',',
@@ -158,6 +169,18 @@ GrowingSeries::Append(const void * pixels, const OpticsLiveFrame & frame)
   m_TimesBytes += rows.size();
   m_Due = frame.number + 1;
   ++m_Frames;
+}
+
+void
+GrowingSeries::Blank(SeriesHeader ofFrame, const void * pixels)
+{
+  m_OfFrame = std::move(ofFrame);
+  for (std::size_t frame = 0; frame < m_Frames; ++frame)
+  {
+    m_Pixels.Write(OffsetOf(frame), { static_cast<const char *>(pixels), OffsetOf(1) - OffsetOf(0) });
+  }
+  m_Pixels.Write(0, PaddedHeader(HeaderOf(m_Frames)));
+  m_Pixels.CutAt(OffsetOf(m_Frames));
 }
 
 void

@@ -19,12 +19,20 @@ public:
     return path + ".times.csv";
   }
 
+  /** Whether a file is such a table. */
+  static bool
+  IsTable(const std::string & path);
+
   /** `first` is the number of the first frame that is due. */
   GrowingSeries(std::string path, std::string times, SeriesHeader ofFrame, std::size_t first = 0);
 
   /** If it throws, as on a full disk, the files are as they were before. */
   void
   Append(const void * pixels, const OpticsLiveFrame & frame);
+
+  /** Puts these pixels in the place of every frame so far. They may be on another grid. */
+  void
+  Blank(SeriesHeader ofFrame, const void * pixels);
 
   /** Lists the frames that are missing before `end`, and waits for the disk. */
   void

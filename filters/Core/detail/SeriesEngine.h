@@ -90,6 +90,11 @@ public:
   OpticsFindings
   Findings() const;
 
+  /** Throws a UsageError for settings that no input could make right. */
+  virtual void
+  CheckSettings() const
+  {}
+
   /** Whether CheckSettings has ever passed. */
   bool acceptedSettings{};
 
@@ -130,6 +135,13 @@ public:
   Continues() const
   {
     return m_Filter.m_Pushes > 1 && m_Filter.GetMTime() == m_Filter.m_PushTime;
+  }
+
+  /** For Prepare: the frame that is pushed counts as the first. */
+  void
+  StartAnew()
+  {
+    m_Filter.m_Pushes = 1;
   }
 
   /** For Prepare. */
@@ -269,11 +281,6 @@ protected:
   /** Has a stage's progress count towards the filter's. */
   void
   Observe(ProcessObject & stage);
-
-  /** Throws a UsageError for settings that no input could make right. */
-  virtual void
-  CheckSettings() const
-  {}
 
   /** Checks the settings against the inputs, and declares the outputs. It may compute what it needs of frame 0. */
   virtual void

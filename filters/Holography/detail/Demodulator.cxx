@@ -144,7 +144,7 @@ Demodulator::Resolve(const Plane & frame)
     else
     {
       throw BadFrame("the hologram has no carrier fringes: no sideband stands apart from its zero order. If it is "
-                     "off-axis, give the sideband");
+                     "off-axis and the shutter was open, give the sideband");
     }
     sideband.bin = { std::remainder(sideband.bin[0], frame.width), std::remainder(sideband.bin[1], frame.height) };
     const double deciding = std::abs(sideband.bin[1]) < 0.5 ? sideband.bin[0] : sideband.bin[1];

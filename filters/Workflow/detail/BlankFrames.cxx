@@ -125,6 +125,7 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
       Plane::Dense(
         pixels.get(), header.type, static_cast<int>(header.size[0]), static_cast<int>(header.size[1] * slices)),
       true);
+    m_First = keeps || set > 0 ? m_First : own;
     m_Yardstick = own.deviation > m_Yardstick.deviation && std::isfinite(own.deviation) ? own : m_Yardstick;
     m_Fringes = SpreadOf(own) > SpreadOf(m_Fringes) && std::isfinite(own.deviation) ? own : m_Fringes;
   }
@@ -155,12 +156,35 @@ BlankFrames::IsBlank(const Plane & frame, bool fringes) const
   }
   if (const auto [usual, ways] = UsualFringes(); fringes && usual > LeastClarity)
   {
-    return Clarity(DifferenceOf<Samples>(frame, ways[0]), DifferenceOf<Samples>(frame, ways[1])) <
-           std::min(0.1, 0.3 * usual);
+    return LacksFringes(DifferenceOf<Samples>(frame, ways[0]), DifferenceOf<Samples>(frame, ways[1]));
   }
-  const Texture own = TextureOf(frame, false);
-  const double  contrast = own.deviation / m_Yardstick.deviation;
-  const bool    isNoise = contrast < 0.02 || (contrast < 0.5 && own.correlation < 0.25);
+  return IsNoise(TextureOf(frame, false), fringes);
+}
+
+bool
+BlankFrames::BeganInTheDark(bool fringes) const
+{
+  // Fringes that have only turned are not blank for that.
+  if (m_First.deviation >= 0.2 * m_Yardstick.deviation)
+  {
+    return false;
+  }
+  const auto [usual, ways] = UsualFringes();
+  return fringes && usual > LeastClarity ? LacksFringes(m_First.differences[ways[0]], m_First.differences[ways[1]])
+                                         : IsNoise(m_First, fringes);
+}
+
+bool
+BlankFrames::LacksFringes(double along, double across) const
+{
+  return Clarity(along, across) < std::min(0.1, 0.3 * UsualFringes().first);
+}
+
+bool
+BlankFrames::IsNoise(const Texture & own, bool fringes) const
+{
+  const double contrast = own.deviation / m_Yardstick.deviation;
+  const bool   isNoise = contrast < 0.02 || (contrast < 0.5 && own.correlation < 0.25);
   return isNoise && (fringes || own.mean < 0.5 * m_Yardstick.mean);
 }
 

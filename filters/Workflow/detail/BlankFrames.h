@@ -17,6 +17,10 @@ public:
   void
   Measure(const SeriesInput & input, std::size_t slices, bool keeps);
 
+  /** Of a run of such calls: whether what has come since shows its first frame to have been dark. */
+  bool
+  BeganInTheDark(bool fringes) const;
+
   /** A frame with `fringes` is blank once it has lost them; any other must be dark as well. */
   bool
   IsBlank(const Plane & frame, bool fringes) const;
@@ -48,6 +52,14 @@ private:
   static Texture
   TextureOf(const Plane & frame, bool withSlants);
 
+  /** Given how much pixels differ along the usual fringes, and across them. */
+  bool
+  LacksFringes(double along, double across) const;
+
+  bool
+  IsNoise(const Texture & own, bool fringes) const;
+
+  Texture     m_First;
   Texture     m_Yardstick;
   Texture     m_Fringes;  ///< of the frame with the strongest
   std::string m_Measured; ///< the input's stamp

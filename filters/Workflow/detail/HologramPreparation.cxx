@@ -142,6 +142,14 @@ HologramStages::Prepare(bool needsPitch)
   m_Dark = MeanOf("Dark", 1, m_KeptDark);
   const bool areNew = m_Loader.Open(input, m_Header, m_SetSize, m_Settings.GetMemoryLimit() > 0);
   m_Blank.Measure(input, m_SetSize, m_Engine.Continues());
+  if (m_Engine.Continues() && m_Blank.BeganInTheDark(HasOffAxisFrames()))
+  {
+    m_Engine.StartAnew();
+    m_Blank = {};
+    m_Blank.Measure(input, m_SetSize, false);
+    m_Engine.findings.Set("earlier_frames_were_dark", true);
+    m_Engine.findings.Warn("the frames before this one had no light, so their results are noise");
+  }
 
   std::string key = Text(std::setprecision(17),
                          m_Dark ? m_Dark->GetMTime() : 0,

@@ -41,6 +41,13 @@ private:
   static inline std::set<const void *> m_Failed;
 };
 
+Error
+CutShort(std::size_t frames)
+{
+  return Error(
+    Text("it is truncated or damaged after ", frames, " frames; 'ffmpeg -i FILE -c copy whole.mkv' saves those"));
+}
+
 class Reader final : public VideoReader
 {
 public:
@@ -69,6 +76,14 @@ public:
     Check(avcodec_open2(m_Decoder.get(), decoder, nullptr), "its video cannot be decoded");
     Checksums::HaveFailed(m_Decoder.get()); // an earlier one at this address
     Survey();
+    const auto isVideo = [](const AVStream * stream) {
+      return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+             (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0;
+    };
+    if (std::count_if(m_File->streams, m_File->streams + m_File->nb_streams, isVideo) > 1)
+    {
+      warning += Text(warning.empty() ? "" : "; ", "it has several videos; using stream ", m_Stream);
+    }
     DecodeUpTo(0);
     width = m_Frame->width;
     height = m_Frame->height;
@@ -142,7 +157,7 @@ private:
     {
       if ((m_Packet->flags & AV_PKT_FLAG_CORRUPT) != 0)
       {
-        throw Error(Text("it is truncated or damaged after ", times.size(), " frames"));
+        throw CutShort(times.size());
       }
       const bool         hasTime = m_Packet->pts != AV_NOPTS_VALUE;
       const std::int64_t time = hasTime ? m_Packet->pts : m_Packet->dts;
@@ -199,13 +214,14 @@ private:
   void
   RequireWhole(double end, double length, double streamDuration) const
   {
-    const double counted = std::string_view(m_Container) == "avi"
-                             ? static_cast<double>(Stream().nb_frames) * av_q2d(Stream().time_base)
-                             : streamDuration;
-    const double ofFile = m_File->nb_streams == 1 ? static_cast<double>(m_File->duration) / AV_TIME_BASE : 0;
-    if (counted > length || (counted == 0 && ofFile > end))
+    const double           counted = std::string_view(m_Container) == "avi"
+                                       ? static_cast<double>(Stream().nb_frames) * av_q2d(Stream().time_base)
+                                       : streamDuration;
+    const double           ofFile = m_File->nb_streams == 1 ? static_cast<double>(m_File->duration) / AV_TIME_BASE : 0;
+    constexpr std::int64_t ofPipe = 1 << 30; // the count in an AVI whose writer could not go back
+    if ((counted > length && Stream().nb_frames < ofPipe) || (counted == 0 && ofFile > end))
     {
-      throw Error(Text("it is truncated after ", frames, " frames; 'ffmpeg -i FILE -c copy whole.mkv' saves those"));
+      throw CutShort(frames);
     }
   }
 

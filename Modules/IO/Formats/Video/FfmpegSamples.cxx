@@ -19,6 +19,11 @@ struct Layout
     {
       throw Error(Text("its pixel format, ", format ? format->name : "unknown", ", is not supported"));
     }
+    if (pixelFormat == AV_PIX_FMT_RGB555LE)
+    {
+      throw Error("its 16-bit pixels may be grey or three colours of 5 bits, since AVI has no standard for deep grey; "
+                  "save it with FFV1");
+    }
     const bool isMosaic = Has(AV_PIX_FMT_FLAG_BAYER);
     channels = !isMosaic && Has(AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) ? 3 : 1;
     bits =
