@@ -24,13 +24,19 @@ struct LiveStyle
   ColourMap    colours;
 };
 
-const std::map<std::string, LiveStyle> LiveStyles{
-  { "raw", { "frame", Quantity::Unchanged, "counts", ColourMap::Grey } },
-  { "grey", { "amplitude", Quantity::Amplitude, "", ColourMap::Grey } },
-  { "phase", { "phase", Quantity::WrappedPhase, "rad", ColourMap::Cyclic } },
-  { "unwrapped", { "unwrapped phase", Quantity::UnwrappedPhase, "rad", ColourMap::Rising } },
-  { "opd", { "optical path", Quantity::OpticalPath, "nm", ColourMap::Rising } }
-};
+const LiveStyle &
+StyleNamed(const std::string & name)
+{
+  static const std::map<std::string, LiveStyle> styles{
+    { "raw", { "frame", Quantity::Unchanged, "counts", ColourMap::Grey } },
+    { "grey", { "amplitude", Quantity::Amplitude, "", ColourMap::Grey } },
+    { "phase", { "phase", Quantity::WrappedPhase, "rad", ColourMap::Cyclic } },
+    { "unwrapped", { "unwrapped phase", Quantity::UnwrappedPhase, "rad", ColourMap::Rising } },
+    { "opd", { "optical path", Quantity::OpticalPath, "nm", ColourMap::Rising } }
+  };
+
+  return styles.at(name);
+}
 
 constexpr int ShaderColours = 33;
 
@@ -79,6 +85,7 @@ LivePane::LivePane(cli::Invocation & invocation, bool loops)
   , m_Display(m_AsItIs->GetEngine().data.host)
 {
   const cli::Arguments & arguments = invocation.arguments;
+  m_TextRows = 2; // for the alert
   m_Workflow.SetLengthUnit(OpticsUnits::nm);
   m_Levels.gamma = arguments.NumberOr("gamma", 1.0);
   if (arguments.Has("thresholds"))
@@ -217,7 +224,7 @@ LivePane::Reconstruct()
     push();
     m_Focusing.ChooseRange();
   }
-  m_Workflow.SetQuantity(LiveStyles.at(m_Style).quantity);
+  m_Workflow.SetQuantity(StyleNamed(m_Style).quantity);
   place();
   const DeviceReal * values = push();
   m_Findings = m_Workflow.GetFindings();
@@ -257,7 +264,7 @@ LivePane::SetColours(const std::string & style, const std::string & unit)
   {
     return;
   }
-  FillTable(*m_Table, LiveStyles.at(style).colours, 0, 1, 1);
+  FillTable(*m_Table, StyleNamed(style).colours, 0, 1, 1);
   std::array<std::array<float, 3>, ShaderColours> colours{};
   for (int i = 0; i < ShaderColours; ++i)
   {
@@ -268,7 +275,7 @@ LivePane::SetColours(const std::string & style, const std::string & unit)
   uniforms->SetUniform3fv(
     "colours", ShaderColours, reinterpret_cast<const float (*)[3]>(colours.data())); // NOLINT(modernize-avoid-c-arrays)
   uniforms->SetUniformf("gamma", static_cast<float>(m_Levels.gamma));
-  FillTable(*m_Table, LiveStyles.at(style).colours, lower, upper, m_Levels.gamma);
+  FillTable(*m_Table, StyleNamed(style).colours, lower, upper, m_Levels.gamma);
   m_Legend.Show(*m_Table, unit);
 }
 
@@ -299,7 +306,7 @@ LivePane::Update(vtkOpenGLRenderWindow & window)
     m_Computed = state();
   }
   const std::string style = m_Problem.empty() ? m_Style : "raw";
-  const LiveStyle & shown = LiveStyles.at(style);
+  const LiveStyle & shown = StyleNamed(style);
   if (std::exchange(m_Shown, style) != style)
   {
     m_Display.ForgetRange();

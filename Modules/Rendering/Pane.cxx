@@ -107,7 +107,7 @@ Pane::StacksBars() const
 std::array<double, 2>
 Pane::Margins() const
 {
-  return { PaneEdge + 22, PaneEdge + Legend::Height * (StacksBars() ? 2 : 1) + 4 };
+  return { PaneEdge + 22 * m_TextRows, PaneEdge + Legend::Height * (StacksBars() ? 2 : 1) + 4 };
 }
 
 std::string

@@ -107,7 +107,8 @@ protected:
   vtkNew<vtkRenderer> m_Renderer;
   vtkNew<vtkActor>    m_Picture;
   Legend              m_Legend{ *m_Renderer };
-  std::string         m_Detail; ///< follows the file's name in the caption
+  std::string         m_Detail;        ///< follows the file's name in the caption
+  double              m_TextRows{ 1 }; ///< that are kept free above the picture
 private:
   bool
   StacksBars() const;

@@ -82,7 +82,7 @@ protected:
   {
     std::vector<int> order(file.GetSize()[2]);
     std::iota(order.begin(), order.end(), 0);
-    std::shuffle(order.begin(), order.end(), std::mt19937(1));
+    std::shuffle(order.begin(), order.end(), std::mt19937(order.size()));
     std::vector<double> frame(std::size_t{ Width } * Height);
     double              worst = 0;
     for (const int number : order)

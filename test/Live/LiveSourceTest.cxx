@@ -135,9 +135,10 @@ TEST_F(LiveSource, ADisplayGetsTheNewestAndARecordingAll)
 
 TEST_F(LiveSource, EachFrameIsRecordedOrListedHoweverSmallTheQueue)
 {
-  std::mt19937 random(3);
+
   for (const std::size_t buffer : { 1, 700, 1000000 })
   {
+    std::mt19937 random(buffer);
     m_Source->numbers = { 1 };
     std::generate_n(std::back_inserter(m_Source->numbers), 500, [&, last = std::size_t{ 1 }]() mutable {
       return last += random() % 9 == 0 ? 3 : 1;

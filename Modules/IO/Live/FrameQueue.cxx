@@ -64,7 +64,7 @@ FrameQueue::Take(double timeout)
   {
     return {};
   }
-  const OpticsLiveFrame frame = m_Frames.front();
+  OpticsLiveFrame frame = std::move(m_Frames.front());
   m_Frames.pop_front();
   return frame;
 }
