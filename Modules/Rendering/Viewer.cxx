@@ -5,6 +5,7 @@
 #include "Rendering/OpenGl.h"
 #include "Rendering/Window.h"
 
+#include <vtkCommand.h>
 #include <vtkUnsignedCharArray.h>
 
 #include <iomanip>

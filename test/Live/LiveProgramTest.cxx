@@ -19,6 +19,10 @@ using ::testing::HasSubstr;
 class LiveProgram : public ProgramFixture
 {
 protected:
+  /** Left to itself, a short job from a file would stay on the CPU while a live one takes the GPU. */
+  LiveProgram() { setenv("ITKOPTICS_BACKEND", DeviceFor(Backend::Auto)->SharesHostMemory() ? "cpu" : "cuda", 1); }
+  ~LiveProgram() override { unsetenv("ITKOPTICS_BACKEND"); }
+
   /** Six frames of growing cells. In one the shutter is closed. */
   void
   WriteFrames(int dark = -1) const

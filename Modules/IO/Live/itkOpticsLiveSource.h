@@ -4,6 +4,7 @@
 
 #include "itkDataObject.h"
 #include "itkOpticsBackends.h"
+#include "itkOpticsCompatibility.h"
 #include "itkOpticsFindings.h"
 #include "itkVector.h"
 
