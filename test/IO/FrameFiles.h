@@ -5,6 +5,7 @@
 #include "Support/Devices.h"
 #include "Support/Files.h"
 #include "TiffBuilder.h"
+#include "itkImageRegion.h"
 #include "itkOpticsImageFile.h"
 
 #include <gmock/gmock.h>
@@ -31,7 +32,7 @@ protected:
   ValuesOf(const OpticsImageFile * file)
   {
     file->RequireMemory(file->GetSize()[2], sizeof(TPixel));
-    std::vector<TPixel> values(file->GetSize().CalculateProductOfElements());
+    std::vector<TPixel> values(ImageRegion<3>(file->GetSize()).GetNumberOfPixels());
     file->Read(0, file->GetSize()[2], values.data());
     return values;
   }

@@ -46,9 +46,14 @@ Check(int status, const std::string & context = {})
 void
 DescribeSamples(AVPixelFormat format, VideoReader & video);
 
-/** Writes them. Of luma and chroma, which cannot give a camera's colours back, it takes the luma, in its full range. */
+/** Whether its luma has black at 16 and white at 235, as is the rule for video unless a file says otherwise. Encoders
+ * have long left grey frames unmarked, so one whose values lie far beyond that is not taken to. */
+bool
+HasLimitedRange(const AVFrame & frame);
+
+/** Writes them. Of luma and chroma, which cannot give a camera's colours back, it takes the luma, in the full range. */
 void
-CopySamples(const AVFrame & frame, std::uint8_t * to);
+CopySamples(const AVFrame & frame, bool isLimited, std::uint8_t * to);
 
 std::unique_ptr<VideoReader>
 OpenReader(const std::string & path, const char * container);

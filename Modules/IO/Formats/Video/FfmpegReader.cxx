@@ -89,6 +89,7 @@ public:
     height = m_Frame->height;
     m_Format = static_cast<AVPixelFormat>(m_Frame->format);
     DescribeSamples(m_Format, *this);
+    m_IsLimited = HasLimitedRange(*m_Frame);
   }
 
   void
@@ -100,7 +101,7 @@ public:
     {
       throw Error(Text("its frame ", frame, " has another size or pixel format than the first"));
     }
-    CopySamples(*m_Frame, to);
+    CopySamples(*m_Frame, m_IsLimited, to);
   }
 
 private:
@@ -284,6 +285,7 @@ private:
   Packet                                                                           m_Packet{ av_packet_alloc() };
   Frame                                                                            m_Frame{ av_frame_alloc() };
   AVPixelFormat                                                                    m_Format{};
+  bool                                                                             m_IsLimited{};
   std::vector<Entry>                                                               m_Entries;
   std::optional<std::size_t> m_Next; ///< the frame after the one that is held
 };

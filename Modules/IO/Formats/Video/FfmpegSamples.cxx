@@ -41,15 +41,11 @@ struct Layout
   int                        bits{};
 };
 
-/** By the stored value, the one that it stands for; or nothing if they are the same. Video has black at 16 and white at
- * 235. */
+/** By a value of the limited range, the one that it stands for. */
 std::vector<std::uint16_t>
-FullRangeOf(const AVFrame & frame, const Layout & layout)
+FullRangeOf(int bits)
 {
-  const bool isLuma = layout.format->nb_components >= 3 && !layout.Has(AV_PIX_FMT_FLAG_RGB);
-  const bool isFull =
-    frame.color_range == AVCOL_RANGE_JPEG || std::string_view(layout.format->name).substr(0, 4) == "yuvj";
-  std::vector<std::uint16_t> values(isLuma && !isFull ? 1 << layout.bits : 0);
+  std::vector<std::uint16_t> values(1 << bits);
   const auto                 step = static_cast<double>(values.size()) / 256;
   for (std::size_t stored = 0; stored < values.size(); ++stored)
   {
@@ -92,9 +88,9 @@ ReadRow(const AVFrame & frame, const Layout & layout, int y, int channel, std::v
 
 template <typename TSample>
 void
-CopyAs(const AVFrame & frame, const Layout & layout, TSample * to)
+CopyAs(const AVFrame & frame, const Layout & layout, bool isLimited, TSample * to)
 {
-  const std::vector<std::uint16_t> fullRange = FullRangeOf(frame, layout);
+  const std::vector<std::uint16_t> fullRange = isLimited ? FullRangeOf(layout.bits) : std::vector<std::uint16_t>();
   std::vector<std::uint16_t>       row(frame.width);
   for (int y = 0; y < frame.height; ++y, to += row.size() * layout.channels)
   {
@@ -119,10 +115,27 @@ DescribeSamples(AVPixelFormat format, VideoReader & video)
   video.isMosaic = layout.Has(AV_PIX_FMT_FLAG_BAYER);
 }
 
-void
-CopySamples(const AVFrame & frame, std::uint8_t * to)
+bool
+HasLimitedRange(const AVFrame & frame)
 {
   const Layout layout(static_cast<AVPixelFormat>(frame.format));
-  layout.bits > 8 ? CopyAs(frame, layout, reinterpret_cast<std::uint16_t *>(to)) : CopyAs(frame, layout, to);
+  if (layout.format->nb_components < 3 || layout.Has(AV_PIX_FMT_FLAG_RGB) || frame.color_range == AVCOL_RANGE_JPEG ||
+      std::string_view(layout.format->name).substr(0, 4) == "yuvj")
+  {
+    return false;
+  }
+  std::vector<std::uint16_t> luma(static_cast<std::size_t>(frame.width) * frame.height);
+  CopyAs(frame, layout, false, luma.data());
+  const auto isFarOut = [shift = layout.bits - 8](int value) { return value >> shift < 8 || value >> shift > 245; };
+  return frame.color_range == AVCOL_RANGE_MPEG ||
+         std::count_if(luma.begin(), luma.end(), isFarOut) <= std::ptrdiff_t{ frame.width } * frame.height / 1000;
+}
+
+void
+CopySamples(const AVFrame & frame, bool isLimited, std::uint8_t * to)
+{
+  const Layout layout(static_cast<AVPixelFormat>(frame.format));
+  layout.bits > 8 ? CopyAs(frame, layout, isLimited, reinterpret_cast<std::uint16_t *>(to))
+                  : CopyAs(frame, layout, isLimited, to);
 }
 } // namespace itk::optics::io::ffmpeg
