@@ -10,6 +10,7 @@ add_executable(
   Levels.cxx
   LiveFeed.cxx
   LivePane.cxx
+  LiveReconstruction.cxx
   Main.cxx
   Monitors.cxx
   Overlay.cxx

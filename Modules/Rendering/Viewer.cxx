@@ -169,7 +169,7 @@ Viewer::Arrange()
     m_RateText = m_Live->feed.Rates();
     message.clear();
     for (const std::string & line :
-         { m_Live->feed.Failure(), m_Live->Trouble(), Clock::now() - m_Told < 4s ? m_MessageText : "" })
+         { m_Live->feed.Failure(), m_Live->reconstruction.Trouble(), Clock::now() - m_Told < 4s ? m_MessageText : "" })
     {
       message += message.empty() || line.empty() ? line : '\n' + line;
     }
