@@ -76,6 +76,7 @@ LivePane::TakeReference()
 std::string
 LivePane::Press(const std::string & key)
 {
+  m_Sampled = {};
   if (key == "p")
   {
     reconstruction.NextStyle();
@@ -152,8 +153,16 @@ LivePane::Update(vtkOpenGLRenderWindow & window)
   if (std::exchange(m_Shown, style.name) != style.name)
   {
     m_Display.ForgetRange();
+    m_Sampled = {};
   }
-  m_Display.Sample(values, m_Line);
+  // The scale and the profile need not go faster than the eye.
+  const bool isStill = feed.isPaused || feed.HasEnded();
+  const bool samples = isStill || Pace::Clock::now() - m_Sampled > std::chrono::milliseconds(35);
+  if (samples)
+  {
+    m_Display.Sample(values, m_Line);
+    m_Sampled = Pace::Clock::now();
+  }
   const Levels::Range automatic = isCyclic ? Levels::Range{ -Pi, Pi } : m_Display.SteadyRange();
   const double        width = automatic[1] - automatic[0];
   const bool          standsIn = reconstruction.IsRaw() && !reconstruction.Trouble().empty();
@@ -162,11 +171,13 @@ LivePane::Update(vtkOpenGLRenderWindow & window)
   m_Texture.Load(window, m_Display.Map(values, m_Levels.Applied()), !isCyclic);
   Place(values, frames.HasPitch(), reconstruction.IsRaw() ? reconstruction.workflow.GetMagnification() : 1);
   SetColours(style);
-  PlotProfile(style.unit);
+  if (samples)
+  {
+    PlotProfile(style.unit);
+  }
   m_Detail =
     Text(", ", style.caption, reconstruction.HasReference() && !reconstruction.IsRaw() ? ", with reference" : "");
-  monitors.Watch(
-    feed.Frame(), frames.fullScale, reconstruction.Sideband(frames), isFirst || feed.isPaused || feed.HasEnded());
+  monitors.Watch(feed.Frame(), frames.fullScale, reconstruction.Sideband(frames), isFirst || isStill);
 }
 
 void

@@ -54,14 +54,15 @@ private:
   void
   PlotProfile(const std::string & unit);
 
-  std::string            m_Shown; ///< the style of the picture
-  Levels                 m_Levels;
-  ValueDisplay           m_Display{ reconstruction.GetHost() };
-  ValueDisplay::Line     m_Line{ 0, 0.5, 1, 0.5 };
-  std::string            m_Coloured; ///< what the table is for
-  vtkNew<vtkLookupTable> m_Table;
-  vtkNew<vtkLineSource>  m_LineSource;
-  PictureTexture         m_Texture;
+  std::string             m_Shown; ///< the style of the picture
+  Levels                  m_Levels;
+  ValueDisplay            m_Display{ reconstruction.GetHost() };
+  ValueDisplay::Line      m_Line{ 0, 0.5, 1, 0.5 };
+  Pace::Clock::time_point m_Sampled;
+  std::string             m_Coloured; ///< what the table is for
+  vtkNew<vtkLookupTable>  m_Table;
+  vtkNew<vtkLineSource>   m_LineSource;
+  PictureTexture          m_Texture;
 };
 } // namespace itk::optics::view
 

@@ -174,6 +174,12 @@ Curve::Curve(vtkRenderer & renderer, const Colour & colour)
 void
 Curve::Set(const std::vector<float> & values, const Boxes::Box & box)
 {
+  if (values == m_Values && box == m_Box)
+  {
+    return;
+  }
+  m_Values = values;
+  m_Box = box;
   const vtkNew<vtkPoints>    points;
   const vtkNew<vtkCellArray> lines;
   for (std::size_t i = 0; i < values.size(); ++i)

@@ -110,6 +110,8 @@ public:
 private:
   vtkNew<vtkActor2D>  m_Actor;
   vtkNew<vtkPolyData> m_Lines;
+  std::vector<float>  m_Values;
+  Boxes::Box          m_Box{};
 };
 
 /** With three digits, or all those of a whole number. */
