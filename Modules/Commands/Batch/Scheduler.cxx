@@ -55,6 +55,18 @@ NextRank(const std::vector<Load> & loads, std::size_t left)
   return chosen;
 }
 
+/** Whether no further item may start now. */
+bool
+IsHeldUp(const Summary & summary, const std::string & precedent, std::size_t running)
+{
+  return summary.IsStopped() || (running > 0 && IsOpen(precedent));
+}
+
+void
+TakePrecedent(const Outcome & outcome, std::string & precedent)
+{
+  precedent = outcome.precedent.empty() ? precedent : outcome.precedent;
+}
 } // namespace
 
 void
@@ -69,16 +81,14 @@ ScheduleItems(const std::vector<Item> & items, Workers & workers, Messenger * me
   const auto   take = [&](int rank, const Outcome & outcome) {
     loads[rank] = { loads[rank].items - 1, outcome.workers };
     ++ended;
-    precedent = outcome.precedent.empty() ? precedent : outcome.precedent;
+    TakePrecedent(outcome, precedent);
     summary.Add(outcome);
     wait.Reset();
   };
-  const auto mayStart = [&] {
-    return summary.IsStopped() || (assigned > ended && IsOpen(precedent)) ? 0 : items.size() - assigned;
-  };
   while (true)
   {
-    while (const auto rank = NextRank(loads, mayStart()))
+    while (const auto rank =
+             NextRank(loads, IsHeldUp(summary, precedent, assigned - ended) ? 0 : items.size() - assigned))
     {
       Item item = items[assigned];
       item.precedent = precedent;
