@@ -49,9 +49,7 @@ ChoosesSign(const Arguments & arguments)
   {
     return !arguments.IsSet("steps");
   }
-  return arguments.IsSet("sideband")
-           ? arguments.Is("sideband", { "opposite" })
-           : arguments.Has("offaxis") || arguments.Has("sideband") || arguments.Has("sideband-radius");
+  return arguments.IsSet("sideband") ? arguments.Is("sideband", { "opposite" }) : IsOffAxis(arguments);
 }
 
 void

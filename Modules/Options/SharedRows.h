@@ -87,6 +87,13 @@ ReadLens(const std::string & path, const Arguments & arguments, InputFiles & fil
 Parameters
 TelescopeParameters();
 
+/** Whether a command line says that its input has a carrier. */
+inline bool
+IsOffAxis(const Arguments & arguments)
+{
+  return arguments.Has("offaxis") || arguments.Has("sideband") || arguments.Has("sideband-radius");
+}
+
 /** Whether a command line says that its input is phase-shifted frames. */
 inline bool
 IsPhaseShifted(const Arguments & arguments)

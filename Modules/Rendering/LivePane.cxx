@@ -193,9 +193,7 @@ LivePane::Alert() const
 {
   const double      share = monitors.SaturatedShare();
   const std::string all =
-    feed.Alert() + (share > 1e-5
-                      ? Text("saturated ", std::setprecision(share < 0.1 ? 1 : 3), std::max(100 * share, 0.001), " %")
-                      : "");
+    feed.Alert() + (share > 1e-5 ? Text("saturated ", std::setprecision(share < 0.1 ? 1 : 3), 100 * share, " %") : "");
   return all.substr(0, all.find_last_not_of(' ') + 1);
 }
 

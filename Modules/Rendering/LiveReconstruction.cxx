@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Rendering/LiveReconstruction.h"
 
+#include "Options/SharedRows.h"
+
 #include "Commands/Failure.h"
 
 #include <iomanip>
@@ -9,12 +11,6 @@ namespace itk::optics::view
 {
 namespace
 {
-bool
-HasCarrier(const cli::Arguments & arguments)
-{
-  return arguments.Has("offaxis") || arguments.Has("sideband") || arguments.Has("sideband-radius");
-}
-
 std::vector<LiveStyle>
 StylesFor(const cli::Arguments & arguments)
 {
@@ -26,7 +22,7 @@ StylesFor(const cli::Arguments & arguments)
     { "opd", "optical path", Quantity::OpticalPath, "nm", ColourMap::Rising }
   };
   const int ofLight = arguments.Has("wavelength") ? 1 : 0;
-  return { all.begin(), all.begin() + (HasCarrier(arguments) ? 4 + ofLight : 1 + 2 * ofLight) };
+  return { all.begin(), all.begin() + (cli::IsOffAxis(arguments) ? 4 + ofLight : 1 + 2 * ofLight) };
 }
 
 /** By default the last, but for an in-line frame's phase. */
@@ -62,7 +58,7 @@ LiveReconstruction::LiveReconstruction(cli::Invocation & invocation)
 const DeviceReal &
 LiveReconstruction::Push(const DataObject * frame, Quantity quantity)
 {
-  const bool staysInPlane = focusing.distance == 0 && HasCarrier(m_Invocation.arguments);
+  const bool staysInPlane = focusing.distance == 0 && cli::IsOffAxis(m_Invocation.arguments);
   staysInPlane ? workflow.UnsetObjectDistance() : workflow.SetObjectDistance(focusing.distance);
   workflow.SetQuantity(quantity);
   return *static_cast<const DeviceReal *>(workflow.PushOnDevice(frame));
@@ -81,7 +77,7 @@ try
 {
   workflow.SetBackground(frame);
   m_HasReference = frame != nullptr;
-  if (frame && HasCarrier(m_Invocation.arguments))
+  if (frame && cli::IsOffAxis(m_Invocation.arguments))
   {
     Push(frame, Quantity::Amplitude);
   }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Rendering/Pane.h"
 
+#include "IO/Live/GrowingSeries.h"
+
 #include <vtkPolyDataMapper.h>
 #include <vtkProperty.h>
 
@@ -115,7 +117,8 @@ Pane::FreeName(const std::string & kind, const std::string & ending) const
 {
   const std::string stem = m_Name.rfind("camera:", 0) == 0 ? "camera" : std::filesystem::path(m_Name).stem().string();
   std::string       path;
-  for (int number = 1; path.empty() || std::filesystem::exists(path) || std::filesystem::exists(path + ".times.csv");
+  for (int number = 1;
+       path.empty() || std::filesystem::exists(path) || std::filesystem::exists(io::GrowingSeries::TimesOf(path));
        ++number)
   {
     path = Text(stem, '-', kind, '-', std::setfill('0'), std::setw(3), number, ending);

@@ -95,7 +95,7 @@ SeriesEngine::PrepareIfModified()
   RequireInputsApart();
   if (const auto size = IsPushed() ? MainInput().header.size : m_PushedSize; std::exchange(m_PushedSize, size) != size)
   {
-    m_Filter.m_Pushes = 1;
+    StartAnew();
   }
   FitsDevice([&] { PrepareOn(Continues() && data.device ? data.device : ChooseDevice()); });
   m_Prepared = stamp();

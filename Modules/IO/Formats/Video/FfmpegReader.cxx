@@ -194,9 +194,8 @@ private:
     const double mean = span / std::max<double>(static_cast<double>(frames) - 1, 1);
     const double stated = Stream().avg_frame_rate.num > 0 ? 1 / av_q2d(Stream().avg_frame_rate) : mean * tick;
     const double duration = Stream().duration > 0 ? static_cast<double>(Stream().duration) * tick : 0;
-    RequireWhole(static_cast<double>(times.back()) * tick + 2.5 * std::max(stated, mean * tick),
-                 span * tick + 2.5 * std::max(stated, mean * tick),
-                 duration);
+    const double slack = 2.5 * std::max(stated, mean * tick);
+    RequireWhole(static_cast<double>(times.back()) * tick + slack, span * tick + slack, duration);
 
     // Matroska rounds its times to milliseconds.
     const double rounding = stated > 1.01 * tick || stated < tick ? 1 : 0;
