@@ -56,7 +56,7 @@ endif()
 if(ITKOptics_BUILD_READER)
   list(APPEND ITKOptics_ITK_IO_MODULES ITKIOMeta ITKIONIFTI ITKIONRRD ITKPNG)
 endif()
-find_package(ITK 5.2 REQUIRED COMPONENTS ITKCommon ITKFFT ITKImageIntensity ITKImageGrid ITKMetricsv4 ITKOptimizersv4
+find_package(ITK 5.2 REQUIRED COMPONENTS ITKCommon ITKConnectedComponents ITKFFT ITKImageIntensity ITKImageGrid ITKMetricsv4 ITKOptimizersv4
                                          ITKSmoothing ITKTransform ITKZLIB ${ITKOptics_ITK_IO_MODULES})
 include(CMake/ITKOpticsRuntime.cmake)
 include(CMake/ITKOpticsSettings.cmake)

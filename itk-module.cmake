@@ -1,7 +1,7 @@
 itk_module(
   Optics
   DEPENDS ITKCommon ITKIOImageBase ITKTransform
-  PRIVATE_DEPENDS ITKFFT ITKImageGrid ITKImageIntensity ITKMetricsv4 ITKOptimizersv4 ITKSmoothing ITKZLIB
+  PRIVATE_DEPENDS ITKConnectedComponents ITKFFT ITKImageGrid ITKImageIntensity ITKMetricsv4 ITKOptimizersv4 ITKSmoothing ITKZLIB
                   ITKExpat ITKIOMeta ITKIONIFTI ITKIONRRD ITKNIFTI ITKPNG
   TEST_DEPENDS ITKImageGrid ITKImageIntensity ITKTransform
   FACTORY_NAMES ImageIO::FITS

@@ -59,6 +59,21 @@ add_library(
   Holography/detail/SubAperture.cxx
   Holography/detail/TwinRemover.cxx
   Holography/detail/WavefrontFitter.cxx
+  Measurement/itkCellWorkflow.cxx
+  Measurement/itkMeasurementWorkflowBase.cxx
+  Measurement/itkOpticsTable.cxx
+  Measurement/detail/Assignment.cxx
+  Measurement/detail/Cells/CellHistory.cxx
+  Measurement/detail/Cells/CellMeasures.cxx
+  Measurement/detail/Cells/CellSearch.cxx
+  Measurement/detail/Cells/HillRange.cxx
+  Measurement/detail/Cells/Hills.cxx
+  Measurement/detail/Cells/OwnLabels.cxx
+  Measurement/detail/Cells/Relief.cxx
+  Measurement/detail/PathBackground.cxx
+  Measurement/detail/PathInput.cxx
+  Measurement/detail/Sketch.cxx
+  Measurement/detail/Tracker.cxx
   Phase/itkCameraAlignment.cxx
   Phase/itkCameraAlignmentEstimator.cxx
   Phase/detail/AffineMap.cxx
@@ -79,10 +94,12 @@ add_library(
   Phase/detail/Quadrature.cxx
   Phase/detail/Unwrapper.cxx
   Simulation/itkBurstSimulation.cxx
+  Simulation/itkDishSimulation.cxx
   Simulation/itkHologramSimulation.cxx
   Simulation/itkQuadratureSimulation.cxx
   Simulation/itkSceneSimulation.cxx
   Simulation/itkSimulationEnums.cxx
+  Simulation/detail/Colony.cxx
   Simulation/detail/TestObjects.cxx
   Speckle/itkKolmogorovBurstImageFilter.cxx
   Speckle/detail/Amplifiers.cxx
@@ -132,7 +149,7 @@ add_library(
 add_library(ITKOptics::ITKOptics ALIAS ITKOptics)
 
 target_compile_features(ITKOptics PUBLIC cxx_std_17)
-itkoptics_use_itk(ITKOptics . Camera Core Holography Phase Simulation Speckle Workflow ${CMAKE_CURRENT_BINARY_DIR})
+itkoptics_use_itk(ITKOptics . Camera Core Holography Measurement Phase Simulation Speckle Workflow ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(ITKOptics SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
 target_link_libraries(
   ITKOptics

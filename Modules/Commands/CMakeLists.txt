@@ -19,6 +19,7 @@ add_library(
   Live/LiveInput.cxx
   Live/LiveResults.cxx
   Live/LiveRun.cxx
+  MeasurementCommands.cxx
   Mpi/Launcher.cxx
   Mpi/Ranks.cxx
   Overwriting.cxx

@@ -6,9 +6,17 @@
 
 namespace itk::optics::cli
 {
-/** The five workflows, convert and the simulations. */
+/** The workflows, convert and the simulations. */
 std::vector<Command>
 WorkflowCommands();
+
+/** Those among them that answer with numbers, and their simulations. */
+std::vector<Command>
+MeasurementCommands();
+
+/** Whether a file starts with the title of one of their tables, which have no other place to say what made them. */
+bool
+IsOwnTable(const std::string & path);
 
 /** Its table alone: Modules/Rendering runs it. */
 Command

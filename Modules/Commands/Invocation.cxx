@@ -8,6 +8,8 @@
 #include "IO/Image/FileList.h"
 #include "IO/Image/Raster.h"
 #include "IO/Live/GrowingSeries.h"
+#include "Options/MeasurementTables.h"
+#include "itksys/SystemTools.hxx"
 
 #include <fstream>
 
@@ -37,6 +39,10 @@ Invocation::Invocation(const Command & command, const std::vector<std::string> &
   , peers(ranks)
   , m_Command(command)
 {
+  if (command.revise)
+  {
+    command.revise(arguments);
+  }
   Begin();
 }
 
@@ -138,6 +144,11 @@ Invocation::OpenOutputs()
     }
     else
     {
+      if (IsTableParameter(parameter) &&
+          !itksys::SystemTools::StringEndsWith(itksys::SystemTools::LowerCase(arguments.Word(parameter.name)), ".csv"))
+      {
+        throw UsageError("cannot write " + arguments.Word(parameter.name) + ": the name of a table must end in .csv");
+      }
       OpenFile(parameter.name, arguments.Word(parameter.name));
     }
   }
@@ -170,7 +181,7 @@ Invocation::Configure()
 }
 
 void
-Invocation::Write(OpticsSeriesFilter & workflow)
+Invocation::Write(OpticsSeriesFilter & workflow, const std::string & besides)
 {
   const MutedStderr                       muted;
   std::map<std::string, io::SeriesFile *> files;
@@ -179,6 +190,7 @@ Invocation::Write(OpticsSeriesFilter & workflow)
     file.keepsThirdAxis = keepsThirdAxis;
     files[name] = &file;
   }
+  files.erase(besides);
   ProgressBar bar;
   if (!IsInBatch())
   {
@@ -189,6 +201,13 @@ Invocation::Write(OpticsSeriesFilter & workflow)
   io::WriteSeries(workflow, files);
   workflow.RemoveAllObservers();
   findings.Add(workflow.GetFindings());
+}
+
+io::PendingFile *
+Invocation::GetTable()
+{
+  const auto table = std::find_if(m_Command.parameters.begin(), m_Command.parameters.end(), IsTableParameter);
+  return table != m_Command.parameters.end() && m_Files.count(table->name) > 0 ? &GetFile(table->name) : nullptr;
 }
 
 void

@@ -20,6 +20,7 @@ struct Command : Table
   bool (*setsPrecedent)(
     const Arguments &){}; ///< optional; whether the inputs of a batch wait for one to choose for all
   bool takesCamera{};
+  void (*revise)(Arguments &){}; ///< optional; before any file is opened, and not in a batch
 };
 
 /** What one worker of a batch keeps from input to input: a workflow with its plans, memory and calibration. */
@@ -71,9 +72,9 @@ public:
   OpticsSeriesFilter &
   Configure();
 
-  /** Streams a workflow's outputs to their files, and takes its findings. */
+  /** Streams a workflow's outputs to their files, and takes its findings. The image `besides` is left to the caller. */
   void
-  Write(OpticsSeriesFilter & workflow);
+  Write(OpticsSeriesFilter & workflow, const std::string & besides = {});
 
   /** Prints a line of findings or, in a batch, keeps it in `lines`. */
   void
@@ -106,6 +107,10 @@ public:
   {
     return m_Files.at(name);
   }
+
+  /** Null if none is to be written. */
+  io::PendingFile *
+  GetTable();
 
   /** For outputs that no parameter names. */
   void

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Overwriting.h"
 
+#include "Commands/Commands.h"
 #include "IO/Image/FileList.h"
 #include "IO/Image/Raster.h"
 #include "IO/Live/GrowingSeries.h"
@@ -92,7 +93,8 @@ RequireReplaceable(const std::string & path, const std::string & command, const 
     return;
   }
   if (const std::string maker = io::MakerOf(path);
-      maker.empty() || (maker == "convert" && command != maker && io::IsNamedLikeImage(path, true)))
+      (maker.empty() && !IsOwnTable(path)) ||
+      (maker == "convert" && command != maker && io::IsNamedLikeImage(path, true)))
   {
     const bool isRecording =
       io::GrowingSeries::IsTable(io::GrowingSeries::TimesOf(path)) || io::GrowingSeries::IsTable(path);

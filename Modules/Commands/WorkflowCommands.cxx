@@ -42,16 +42,6 @@ RunHologram(Invocation & invocation)
   }
 }
 
-bool
-ChoosesSign(const Arguments & arguments)
-{
-  if (IsPhaseShifted(arguments))
-  {
-    return !arguments.IsSet("steps");
-  }
-  return arguments.IsSet("sideband") ? arguments.Is("sideband", { "opposite" }) : IsOffAxis(arguments);
-}
-
 void
 SaveTransforms(const OpticsFindings & findings, io::PendingFile & file)
 {
@@ -148,15 +138,19 @@ RunSimulateScene(Invocation & invocation)
 std::vector<Command>
 WorkflowCommands()
 {
-  return { { HologramTable(), RunHologram, false, ChoosesSign, true },
-           { QuadratureTable(), RunQuadrature },
-           { UnwrapTable(), RunWorkflow },
-           { CameraTable(), RunCamera, true },
-           { SpeckleTable(), RunSpeckle, true },
-           { SimulateHologramTable(), RunWorkflow },
-           { SimulateQuadratureTable(), RunSimulateQuadrature },
-           { SimulateSceneTable(), RunSimulateScene },
-           { SimulateBurstTable(), RunWorkflow },
-           { ConvertTable(), RunWorkflow } };
+  std::vector<Command> commands{ { HologramTable(), RunHologram, false, ChoosesSign, true },
+                                 { QuadratureTable(), RunQuadrature },
+                                 { UnwrapTable(), RunWorkflow },
+                                 { CameraTable(), RunCamera, true },
+                                 { SpeckleTable(), RunSpeckle, true },
+                                 { SimulateHologramTable(), RunWorkflow },
+                                 { SimulateQuadratureTable(), RunSimulateQuadrature },
+                                 { SimulateSceneTable(), RunSimulateScene },
+                                 { SimulateBurstTable(), RunWorkflow },
+                                 { ConvertTable(), RunWorkflow } };
+  // They come between the other workflows and their simulations.
+  const std::vector<Command> measurements = MeasurementCommands();
+  commands.insert(commands.begin() + 5, measurements.begin(), measurements.end());
+  return commands;
 }
 } // namespace itk::optics::cli

@@ -28,8 +28,8 @@ UnitsOf(Kind kind)
     { "mas", 1e-3 }, { "arcsec", 1 }, { "\"", 1 }, { "arcmin", 60 }, { "rad", 206264.80624709636 }
   };
   static const Units degrees{ { "deg", 1 }, { "\u00b0", 1 }, { "rad", 57.29577951308232 } };
-  static const Units times{ { "ns", 1e-9 },      { "us", 1e-6 }, { "\u00b5s", 1e-6 },
-                            { "\u03bcs", 1e-6 }, { "ms", 1e-3 }, { "s", 1 } };
+  static const Units times{ { "ns", 1e-9 }, { "us", 1e-6 }, { "\u00b5s", 1e-6 }, { "\u03bcs", 1e-6 },
+                            { "ms", 1e-3 }, { "s", 1 },     { "min", 60 },       { "h", 3600 } };
   static const Units none{ { "", 1 } };
   switch (kind)
   {
@@ -84,12 +84,12 @@ ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
                                              { Kind::Angle, "arcsec or mas" },
                                              { Kind::Degrees, "deg or rad" },
                                              { Kind::Bytes, "MB or GB" },
-                                             { Kind::Duration, "us, ms or s" } };
+                                             { Kind::Duration, "us, ms, s, min or h" } };
     throw wrong(parameter.unit.empty() ? "is not a number" : "has an unknown unit; use " + usual.at(parameter.kind));
   }
-  if (parameter.kind == Kind::Duration && !hasUnit)
+  if (parameter.kind == Kind::Duration && parameter.unit == "s" && !hasUnit)
   {
-    throw wrong("needs its unit: us, ms or s");
+    throw wrong("needs its unit: us, ms, s, min or h");
   }
   if (parameter.kind == Kind::Integer && value != std::floor(value))
   {

@@ -4,10 +4,12 @@ add_library(
   CameraTables.cxx
   HologramTable.cxx
   InputFiles.cxx
+  MeasurementTables.cxx
   Parameter.cxx
   PhaseTables.cxx
   SharedRows.cxx
   SimulationTables.cxx
+  SpecimenTables.cxx
   SpeckleTable.cxx
   Table.cxx)
 target_link_libraries(ITKOpticsOptions PUBLIC ITKOpticsIO)

@@ -42,7 +42,7 @@ struct Parameter
     OutputFolder,
     Angle,
     Degrees,
-    Duration, ///< always with its unit
+    Duration, ///< always with its unit, unless it is In("ms")
     Name
   };
 

@@ -16,7 +16,8 @@ Parameter
 InputParameter(const std::string & help)
 {
   return SeriesParameter("IN", help).Sets("Input", [](OpticsSeriesFilter & workflow, const Given & given) {
-    workflow.SetInput(given.SeriesBesides({ "background", "dark", "mask", "weights", "background-mask", "support" }));
+    workflow.SetInput(given.SeriesBesides(
+      { "background", "dark", "mask", "weights", "background-mask", "support", "own-labels", "dic" }));
   });
 }
 
@@ -73,5 +74,25 @@ Parameter
 IndexParameter(const std::string & help)
 {
   return Parameter("index", Kind::Number, "The refractive index of the medium." + help).Within(0.5, 5);
+}
+
+Parameter
+FrameIntervalParameter(const std::string & help)
+{
+  return Parameter("frame-interval", Kind::Duration, "The time from frame to frame, such as 40ms or 5min. " + help)
+    .In("s")
+    .Within(1e-12, 1e7);
+}
+
+Parameter
+SizeParameter(const std::string & help, double least, double most, const std::string & usual)
+{
+  return Parameter("size", Kind::Integer, help).Within(least, most).Values(1, 2, "W[,H]").Default(usual);
+}
+
+Parameter
+SeedParameter(const std::string & help)
+{
+  return Parameter("seed", Kind::Integer, help).Within(0, 4e9).Default("1");
 }
 } // namespace itk::optics::cli

@@ -54,6 +54,16 @@ DistanceParameter(const std::string & help);
 Parameter
 IndexParameter(const std::string & help = "");
 
+Parameter
+FrameIntervalParameter(const std::string & help);
+
+/** Of a simulation. */
+Parameter
+SizeParameter(const std::string & help, double least, double most, const std::string & usual);
+
+Parameter
+SeedParameter(const std::string & help);
+
 /** From wrapped phase to a length. `unwraps` tells the outputs that are unwrapped. */
 Parameters
 UnwrappingParameters(const Condition & unwraps);
@@ -99,6 +109,17 @@ inline bool
 IsPhaseShifted(const Arguments & arguments)
 {
   return arguments.Has("phase-shift") || arguments.Has("steps") || arguments.Has("set-size");
+}
+
+/** Whether it leaves the sign of the phase to be chosen. */
+inline bool
+ChoosesSign(const Arguments & arguments)
+{
+  if (IsPhaseShifted(arguments))
+  {
+    return !arguments.IsSet("steps");
+  }
+  return arguments.IsSet("sideband") ? arguments.Is("sideband", { "opposite" }) : IsOffAxis(arguments);
 }
 } // namespace itk::optics::cli
 

@@ -7,21 +7,6 @@
 
 namespace itk::optics::cli
 {
-namespace
-{
-Parameter
-SizeParameter(const std::string & help, double least, double most, const std::string & usual)
-{
-  return Parameter("size", Kind::Integer, help).Within(least, most).Values(1, 2, "W[,H]").Default(usual);
-}
-
-Parameter
-SeedParameter(const std::string & help)
-{
-  return Parameter("seed", Kind::Integer, help).Within(0, 4e9).Default("1");
-}
-} // namespace
-
 Table
 SimulateHologramTable()
 {

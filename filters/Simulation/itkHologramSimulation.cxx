@@ -83,14 +83,10 @@ private:
     }
     SeriesHeader sensor = m_Object;
     sensor.TakeGrid(*filter.GetOutput());
-    const auto ofAllFrames = [frames = m_Settings.GetNumberOfFrames()](SeriesHeader header) {
-      header.size[2] = header.time.volumes = frames;
-      header.placement.dimension = frames > 1 ? 3 : header.placement.dimension;
-      return header;
-    };
-    SetFrameCount(m_Settings.GetNumberOfFrames());
-    Declare(Result, ofAllFrames(QuantityStage::HeaderOf(sensor, m_Settings.GetQuantity())));
-    Declare("TrueField", ofAllFrames(m_Object));
+    const std::size_t frames = m_Settings.GetNumberOfFrames();
+    SetFrameCount(frames);
+    Declare(Result, SeriesOf(QuantityStage::HeaderOf(sensor, m_Settings.GetQuantity()), frames));
+    Declare("TrueField", SeriesOf(m_Object, frames));
   }
 
   ComplexImage::Pointer

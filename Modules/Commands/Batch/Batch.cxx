@@ -11,6 +11,7 @@
 #include "Core/detail/SeriesEngine.h"
 #include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
+#include "Options/MeasurementTables.h"
 #include "Options/SharedRows.h"
 
 #include <fstream>
@@ -20,8 +21,16 @@ namespace itk::optics::cli
 namespace
 {
 Parameters
-BatchParameters()
+BatchParameters(const Command & command)
 {
+  const auto isTable = [](const Parameter & parameter) {
+    return parameter.name == "OUT" && IsTableParameter(parameter);
+  };
+  std::vector<std::string> formats{ "nrrd", "mha", "nii", "nii.gz", "fits", "mat", "npy", "tif", "tiff", "png" };
+  if (std::any_of(command.parameters.begin(), command.parameters.end(), isTable))
+  {
+    formats = { "csv" };
+  }
   return {
     Parameter(
       "batch", Kind::InputFile, "Lists with an input on each line, patterns such as 'night/*.fits', folders or files.")
@@ -30,9 +39,7 @@ BatchParameters()
     Parameter("outdir", Kind::OutputFolder, "Gets the outputs, which are named after the inputs.")
       .Values(1, 1, "DIR")
       .Required(),
-    Parameter("format", Kind::Choice, "Of the outputs.")
-      .OneOf({ "nrrd", "mha", "nii", "nii.gz", "fits", "mat", "npy", "tif", "tiff", "png" })
-      .Default("nrrd"),
+    Parameter("format", Kind::Choice, "Of the outputs.").OneOf(formats).Default(formats.front()),
     Parameter("resume", Kind::Switch, "Skips what is finished with the same parameters and files."),
     Parameter(
       "jobs", Kind::Integer, "The inputs that a process works on at a time. Default: as cores and memory allow.")
@@ -51,7 +58,7 @@ InputOf(const Command & command)
 Parameters
 TableOfBatch(const Command & command)
 {
-  Parameters table = BatchParameters();
+  Parameters table = BatchParameters(command);
   std::copy_if(command.parameters.begin(),
                command.parameters.end(),
                std::back_inserter(table),
@@ -273,7 +280,7 @@ BatchHelpFor(const Command & command)
            : '\n' + HelpFor(command.name,
                             "Does the same for many inputs, in place of " + InputOf(command).Label() +
                               " and OUT. Under mpirun the ranks share them.",
-                            BatchParameters());
+                            BatchParameters(command));
 }
 
 int

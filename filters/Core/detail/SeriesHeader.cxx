@@ -76,6 +76,18 @@ NotedNumber(const Notes & notes, const std::string & key)
   return number;
 }
 
+std::vector<double>
+NotedNumbers(const Notes & notes, const std::string & key)
+{
+  std::vector<double> numbers;
+  std::istringstream  words(notes.count(key) > 0 ? notes.at(key) : "");
+  for (std::string word; words >> word;)
+  {
+    numbers.push_back(NotedNumber({ { key, word } }, key).value_or(NAN));
+  }
+  return numbers;
+}
+
 double
 SeriesHeader::FullScale() const
 {

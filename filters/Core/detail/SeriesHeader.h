@@ -27,6 +27,12 @@ constexpr const char * MakerPrefix = "made by itk-optics ";
 constexpr const char * ColourKey = "is_rgb";            ///< there if an image's slices are red, green and blue
 constexpr const char * PhotonsKey = "is_photons";       ///< there if a scene's format leaves no doubt of its unit
 constexpr const char * IrradianceKey = "is_irradiance"; ///< there if a scene's file says that it is an optical image
+constexpr const char * ValueKindKey = "value_kind";     ///< "thickness", for a length that is no optical path
+
+/** What a scanner's files say. None of it tells of a person. */
+constexpr const char * EchoTimesKey = "echo_times_s"; ///< one for each volume, or the two of a phase difference
+constexpr const char * ManufacturerKey = "manufacturer";
+constexpr const char * ComponentKey = "complex_component"; ///< "magnitude", "phase", "real" or "imaginary"
 
 /** FITS viewers show the first row at the bottom. Capture programs mark the other order with this card. */
 constexpr const char * TopDownCard = "ROWORDER= 'TOP-DOWN'";
@@ -44,10 +50,10 @@ constexpr std::array<const char *, 6> GeoTiffKeys{ "geotiff_pixel_scale",    "ge
                                                    "geotiff_doubles",        "geotiff_text" };
 
 /** The notes that files keep. */
-constexpr std::array<const char *, 13> StoredKeys{ MakerKey,       ValueUnitKey,   FrameIntervalKey, SlicesPerFrameKey,
-                                                   FieldOfViewKey, DistanceKey,    WavelengthsKey,   GeoTiffKeys[0],
-                                                   GeoTiffKeys[1], GeoTiffKeys[2], GeoTiffKeys[3],   GeoTiffKeys[4],
-                                                   GeoTiffKeys[5] };
+constexpr std::array<const char *, 15> StoredKeys{ MakerKey,         ValueUnitKey,      ValueKindKey,   EchoTimesKey,
+                                                   FrameIntervalKey, SlicesPerFrameKey, FieldOfViewKey, DistanceKey,
+                                                   WavelengthsKey,   GeoTiffKeys[0],    GeoTiffKeys[1], GeoTiffKeys[2],
+                                                   GeoTiffKeys[3],   GeoTiffKeys[4],    GeoTiffKeys[5] };
 
 Notes
 NotesOf(const MetaDataDictionary & dictionary);
@@ -61,6 +67,10 @@ NoteOf(double value);
 /** Throws if the note is not a number. */
 std::optional<double>
 NotedNumber(const Notes & notes, const std::string & key);
+
+/** Those of a note that lists them with blanks between. Throws for anything else. */
+std::vector<double>
+NotedNumbers(const Notes & notes, const std::string & key);
 
 /** Where an image lies in space, in millimetres. A 2D image is one slice. */
 struct Placement

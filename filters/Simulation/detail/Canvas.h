@@ -26,6 +26,19 @@ CanvasOf(const Size<2> & size, std::size_t slices, double bytes)
   return header;
 }
 
+/** So many of those images as a time series. An interval of zero is none. */
+inline SeriesHeader
+SeriesOf(SeriesHeader image, std::size_t frames, double interval = 0)
+{
+  image.size[2] = image.time.volumes = frames;
+  image.placement.dimension = frames > 1 ? 3 : image.placement.dimension;
+  if (interval > 0)
+  {
+    image.notes[FrameIntervalKey] = NoteOf(interval);
+  }
+  return image;
+}
+
 /** One slice on that grid, with value(x, y) in each pixel, row by row. */
 template <typename TImage, typename TValue>
 typename TImage::Pointer

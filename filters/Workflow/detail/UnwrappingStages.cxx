@@ -151,7 +151,12 @@ UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, const s
   {
     m_Engine.ComputeInOrder();
   }
-  m_Engine.Declare(SeriesEngine::Result, grid.OfResult(PixelType::Float32, UnitOf(m_Settings)));
+  SeriesHeader result = grid.OfResult(PixelType::Float32, UnitOf(m_Settings));
+  if (m_Settings.GetQuantity() == Quantity::Thickness)
+  {
+    result.notes[ValueKindKey] = "thickness";
+  }
+  m_Engine.Declare(SeriesEngine::Result, result);
   if (m_Settings.GetMapResidues())
   {
     SeriesHeader residues = grid.OfResult(PixelType::Float32);

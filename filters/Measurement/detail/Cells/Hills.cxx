@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Measurement/detail/Cells/Hills.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace itk::optics
+{
+namespace
+{
+/** For each bin above the floor, less than zero: minus the index of its steepest neighbour, or of itself. */
+std::vector<int>
+Ascents(const Relief & relief)
+{
+  const auto       neighbours = relief.Neighbours();
+  std::vector<int> ascents(relief.domed.size());
+  for (int at = relief.width + 1, end = static_cast<int>(relief.domed.size()) - relief.width - 1; at < end; ++at)
+  {
+    int   step = 0;
+    float steepest = 0;
+    for (int side = 0; side < 8; ++side)
+    {
+      const float slope = (relief.domed[at + neighbours[side]] - relief.domed[at]) * (side < 4 ? 1 : 0.7071f);
+      step = slope > steepest ? neighbours[side] : step;
+      steepest = slope > steepest ? slope : steepest;
+    }
+    ascents[at] = relief.domed[at] > 0 ? -(at + step) : 0;
+  }
+  return ascents;
+}
+} // namespace
+
+void
+Hill::Add(const Hill & other)
+{
+  volume += other.volume;
+  squares += other.squares;
+  std::transform(moments.begin(), moments.end(), other.moments.begin(), moments.begin(), std::plus<>());
+  peak = std::max(peak, other.peak);
+  summit = std::max(summit, other.summit);
+}
+
+Hills::Hills(const Relief & relief)
+  : labels(Ascents(relief))
+  , hills(1)
+{
+  const auto labelOf = [&](int start) {
+    int top = start;
+    while (labels[top] < 0 && labels[top] != -top)
+    {
+      top = -labels[top];
+    }
+    if (labels[top] < 0)
+    {
+      labels[top] = static_cast<int>(hills.size());
+      hills.emplace_back().summit = relief.domed[top];
+    }
+    while (labels[start] < 0)
+    {
+      start = -std::exchange(labels[start], labels[top]);
+    }
+    return labels[top];
+  };
+  // A slanted line crosses more sides of bins than it is long, by this on average.
+  constexpr float               side = 0.785f;
+  std::vector<std::vector<Cut>> ofHill;
+  const auto                    meet = [&](int at, int other) {
+    if (labels[other] == 0 || labels[other] == labels[at])
+    {
+      return;
+    }
+    const auto [first, second] = std::minmax(labels[at], labels[other]);
+    ofHill.resize(hills.size());
+    std::vector<Cut> & own = ofHill[second];
+    auto cut = std::find_if(own.begin(), own.end(), [to = first](const Cut & known) { return known.hills[0] == to; });
+    cut = cut == own.end() ? own.insert(cut, { { first, second }, 0, 0 }) : cut;
+    cut->section += side * (relief.heights[at] + relief.heights[other]) / 2;
+    cut->pass = std::max(cut->pass, std::min(relief.domed[at], relief.domed[other]));
+  };
+  for (int y = 1; y < relief.height - 1; ++y)
+  {
+    for (int x = 1, at = y * relief.width + 1; x < relief.width - 1; ++x, ++at)
+    {
+      if (labels[at] != 0)
+      {
+        const int    label = labelOf(at);
+        const double height = relief.heights[at];
+        hills[label].Add({ height,
+                           height * height,
+                           { height * x, height * y, height * x * x, height * x * y, height * y * y },
+                           relief.heights[at] });
+        meet(at, at - 1);
+        meet(at, at - relief.width);
+      }
+    }
+  }
+  for (const std::vector<Cut> & own : ofHill)
+  {
+    cuts.insert(cuts.end(), own.begin(), own.end());
+  }
+}
+} // namespace itk::optics

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsHills_h
+#define itkOpticsHills_h
+
+#include "Measurement/detail/Cells/Relief.h"
+
+namespace itk::optics
+{
+/** The sums over a part of a relief, in bins. */
+struct Hill
+{
+  double                volume{};
+  double                squares{};
+  std::array<double, 5> moments{}; ///< of x, y, xx, xy and yy
+  float                 peak{};
+  float                 summit{}; ///< on the domed relief
+
+  void
+  Add(const Hill & other);
+
+  /** Of a flat object with that volume and those squares. */
+  double
+  Area() const
+  {
+    return volume * volume / squares;
+  }
+};
+
+/** Where two hills meet. */
+struct Cut
+{
+  std::array<int, 2> hills;
+  float              section; ///< the area of the upright face between them
+  float              pass;    ///< the highest way from one to the other, on the domed relief
+};
+
+/** A watershed: each bin above the floor belongs to the summit of the domed relief to which it climbs. */
+struct Hills
+{
+  explicit Hills(const Relief & relief);
+
+  std::vector<int>  labels; ///< zero for the dish
+  std::vector<Hill> hills;  ///< by label
+  std::vector<Cut>  cuts;   ///< one for each pair
+};
+} // namespace itk::optics
+
+#endif
