@@ -54,7 +54,7 @@ if(ITKOptics_BUILD_PROGRAM)
   list(APPEND ITKOptics_ITK_IO_MODULES ITKIOTransformHDF5 ITKIOTransformInsightLegacy ITKIOTransformMatlab)
 endif()
 if(ITKOptics_BUILD_READER)
-  list(APPEND ITKOptics_ITK_IO_MODULES ITKIOMeta ITKIONIFTI ITKIONRRD ITKPNG)
+  list(APPEND ITKOptics_ITK_IO_MODULES ITKGDCM ITKIOMeta ITKIONIFTI ITKIONRRD ITKPNG)
 endif()
 find_package(ITK 5.2 REQUIRED COMPONENTS ITKCommon ITKConnectedComponents ITKFFT ITKImageIntensity ITKImageGrid ITKMetricsv4 ITKOptimizersv4
                                          ITKSmoothing ITKTransform ITKZLIB ${ITKOptics_ITK_IO_MODULES})

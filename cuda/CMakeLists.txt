@@ -23,6 +23,7 @@ add_library(
   Holography/FusedLineTransform.cu
   Holography/SharedLineTransform.cu
   Holography/Statistics.cu
+  Measurement/CudaMeasurementKernels.cu
   Phase/CudaIslands.cu
   Phase/CudaPhaseKernels.cu
   Phase/CudaSolver.cu

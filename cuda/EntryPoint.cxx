@@ -6,6 +6,8 @@
 #include "Holography/CudaHolographyKernels.h"
 #include "Holography/FusedLineTransform.h"
 #include "Holography/detail/HolographyKernels.h"
+#include "Measurement/CudaMeasurementKernels.h"
+#include "Measurement/detail/MeasurementKernels.h"
 #include "Phase/CudaPhaseKernels.h"
 #include "Phase/detail/PhaseKernels.h"
 #include "Speckle/CudaSpeckleKernels.h"
@@ -49,6 +51,10 @@ public:
     if (domain == CameraKernels::Domain)
     {
       return CreateCameraKernels(*this);
+    }
+    if (domain == MeasurementKernels::Domain)
+    {
+      return CreateMeasurementKernels(*this);
     }
     if (domain == PhaseKernels::Domain)
     {

@@ -60,8 +60,10 @@ add_library(
   Holography/detail/TwinRemover.cxx
   Holography/detail/WavefrontFitter.cxx
   Measurement/itkCellWorkflow.cxx
+  Measurement/itkFieldMapWorkflow.cxx
   Measurement/itkMeasurementWorkflowBase.cxx
   Measurement/itkOpticsTable.cxx
+  Measurement/itkParticleWorkflow.cxx
   Measurement/detail/Assignment.cxx
   Measurement/detail/Cells/CellHistory.cxx
   Measurement/detail/Cells/CellMeasures.cxx
@@ -70,6 +72,14 @@ add_library(
   Measurement/detail/Cells/Hills.cxx
   Measurement/detail/Cells/OwnLabels.cxx
   Measurement/detail/Cells/Relief.cxx
+  Measurement/detail/CpuMeasurementKernels.cxx
+  Measurement/detail/FieldMap/FieldMapper.cxx
+  Measurement/detail/FieldMap/Scan.cxx
+  Measurement/detail/Particles/DepthSweep.cxx
+  Measurement/detail/Particles/DiscFit.cxx
+  Measurement/detail/Particles/Fringes.cxx
+  Measurement/detail/Particles/ParticleSearch.cxx
+  Measurement/detail/Particles/RingOptics.cxx
   Measurement/detail/PathBackground.cxx
   Measurement/detail/PathInput.cxx
   Measurement/detail/Sketch.cxx
@@ -95,7 +105,9 @@ add_library(
   Phase/detail/Unwrapper.cxx
   Simulation/itkBurstSimulation.cxx
   Simulation/itkDishSimulation.cxx
+  Simulation/itkEchoSimulation.cxx
   Simulation/itkHologramSimulation.cxx
+  Simulation/itkParticleSimulation.cxx
   Simulation/itkQuadratureSimulation.cxx
   Simulation/itkSceneSimulation.cxx
   Simulation/itkSimulationEnums.cxx
@@ -137,6 +149,7 @@ add_library(
   Workflow/detail/FlatteningStage.cxx
   Workflow/detail/FrameLoader.cxx
   Workflow/detail/HologramOptics.cxx
+  Workflow/detail/HologramPitch.cxx
   Workflow/detail/HologramPreparation.cxx
   Workflow/detail/HologramStages.cxx
   Workflow/detail/LevellingStage.cxx
@@ -167,7 +180,7 @@ endif()
 target_compile_options(ITKOptics PRIVATE -fno-fast-math -fno-math-errno -fno-trapping-math)
 # GCC would move loads into the one branch that uses them, and then fail to vectorise the loop.
 set_source_files_properties(Holography/detail/CpuHolographyKernels.cxx Phase/detail/CpuPhaseKernels.cxx
-                            Speckle/detail/CpuSpeckleKernels.cxx
+                            Measurement/detail/CpuMeasurementKernels.cxx Speckle/detail/CpuSpeckleKernels.cxx
                             PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-sink>)
 set_source_files_properties(Camera/detail/CpuSpreading.cxx Speckle/detail/CpuBispectrum.cxx
                             PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

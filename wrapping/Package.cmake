@@ -21,6 +21,8 @@ add_dependencies(OpticsWheel OpticsPython)
 install(FILES ${docstrings} ${modules} DESTINATION ${PY_SITE_PACKAGES_PATH}/itk_optics ${component})
 install(FILES ${hook} DESTINATION ${PY_SITE_PACKAGES_PATH}/itk ${component})
 
+install(TARGETS ITKOpticsDicom LIBRARY DESTINATION ${PY_SITE_PACKAGES_PATH}/itk ${component})
+
 if(TARGET ITKOpticsCuda)
   add_dependencies(OpticsWheel ITKOpticsCuda)
   install(TARGETS ITKOpticsCuda LIBRARY DESTINATION ${PY_SITE_PACKAGES_PATH}/itk ${component})

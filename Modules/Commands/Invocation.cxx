@@ -239,6 +239,7 @@ Invocation::GetReport() const
   Json report = ReportOf(m_Command.name, m_Command.parameters, arguments, findings);
   report["seconds"]["total"] = std::chrono::duration<double>(std::chrono::steady_clock::now() - m_Start).count();
   report["warnings"] = GetWarnings();
+  HideScannersNames(m_Command.parameters, arguments, report);
   return TextOf(report, 2) + '\n';
 }
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 // Each is reader and workflow, with a table and a picture beside the images.
 #include "Commands/Commands.h"
+#include "Commands/Report.h"
 #include "Core/detail/SeriesInput.h"
-#include "IO/Image/Raster.h"
+#include "IO/Formats/Scanner/Scanner.h"
+#include "IO/Image/FileList.h"
 #include "Options/MeasurementTables.h"
 #include "Options/SharedRows.h"
 #include "itkMeasurementWorkflowBase.h"
@@ -34,22 +36,52 @@ RunMeasurement(Invocation & invocation)
   }
 }
 
+/** `objects` is the plural, and `key` their count's. */
+void
+SayCount(Invocation & invocation, const char * objects, const std::string & key)
+{
+  const OpticsFindings & found = invocation.findings;
+  invocation.Say(
+    found.GetNumbers("frames/" + key).size() == 1
+      ? Text(objects, ": ", found.GetNumber(key))
+      : Text(objects, ": about ", found.GetNumber(key), " a frame, in ", found.GetNumber("tracks"), " tracks"));
+}
+
 void
 RunCells(Invocation & invocation)
 {
   RunMeasurement(invocation);
-  const OpticsFindings & found = invocation.findings;
   if (invocation.arguments.Has("own-labels"))
   {
     invocation.Say("labels: read from " + invocation.arguments.Word("own-labels"));
   }
-  invocation.Say(found.GetNumbers("frames/cell_count").size() == 1 ? Text("cells: ", found.GetNumber("cell_count"))
-                                                                   : Text("cells: about ",
-                                                                          found.GetNumber("cell_count"),
-                                                                          " a frame, in ",
-                                                                          found.GetNumber("tracks"),
-                                                                          " tracks; divisions: ",
-                                                                          found.GetNumber("divisions")));
+  SayCount(invocation, "cells", "cell_count");
+}
+
+void
+RunParticles(Invocation & invocation)
+{
+  RunMeasurement(invocation);
+  SayCount(invocation, "particles", "particle_count");
+}
+
+void
+RunFieldMap(Invocation & invocation)
+{
+  const std::string sidecar = io::SidecarOf(invocation.arguments.Word("OUT"));
+  if (invocation.arguments.Has("report") && io::Resolved(invocation.arguments.Word("report")) == io::Resolved(sidecar))
+  {
+    throw UsageError("--report would overwrite the sidecar of OUT: both are " + sidecar);
+  }
+  io::PendingFile * file = sidecar.empty() ? nullptr : &invocation.OpenFile("sidecar", sidecar);
+  RunMeasurement(invocation);
+  if (file)
+  {
+    const Json json{ { MakerKey, Text(MakerPrefix, "fieldmap") },
+                     { "Units", "Hz" },
+                     { "EchoTimes", invocation.findings.GetNumbers("echo_times_s") } };
+    file->Write([&](const std::string & path) { std::ofstream(path) << TextOf(json, 2) << '\n'; });
+  }
 }
 
 /** An image that `cells` may not replace is the user's own. */
@@ -69,7 +101,11 @@ std::vector<Command>
 MeasurementCommands()
 {
   return { { CellsTable(), RunCells, false, ChoosesSign, false, ReadOwnLabels },
-           { SimulateDishTable(), RunMeasurement } };
+           { ParticlesTable(), RunParticles },
+           { FieldMapTable(), RunFieldMap },
+           { SimulateDishTable(), RunMeasurement },
+           { SimulateParticlesTable(), RunMeasurement },
+           { SimulateEchoesTable(), RunMeasurement } };
 }
 
 bool

@@ -2,8 +2,11 @@
 #include "Commands/Report.h"
 
 #include "Core/detail/SeriesHeader.h"
+#include "IO/Formats/Scanner/Scanner.h"
+#include "IO/Image/FileList.h"
 #include "Options/Table.h"
 #include "itkOpticsConfigure.h"
+#include "itksys/SystemTools.hxx"
 
 namespace itk::optics::cli
 {
@@ -31,6 +34,19 @@ JsonOf(const std::vector<double> & numbers)
   std::for_each(numbers.begin(), numbers.end(), [&](double number) { list.push_back(JsonOf(number)); });
   return list;
 }
+
+std::string
+KeyOf(const Parameter & parameter)
+{
+  const std::map<Kind, std::string> suffixes{
+    { Kind::Length, "_mm" }, { Kind::Angle, "_arcsec" }, { Kind::Degrees, "_deg" }, { Kind::Duration, "_s" }
+  };
+  std::string key = parameter.name + (suffixes.count(parameter.kind) > 0 ? suffixes.at(parameter.kind) : "");
+  std::transform(key.begin(), key.end(), key.begin(), [](unsigned char letter) {
+    return letter == '-' ? '_' : std::tolower(letter);
+  });
+  return key;
+}
 } // namespace
 
 Json
@@ -42,13 +58,7 @@ ReportOf(const std::string &    command,
   Json report{ { MakerKey, MakerPrefix + command }, { "command", command }, { "version", ITK_OPTICS_VERSION } };
   for (const Parameter & parameter : parameters)
   {
-    const std::map<Kind, std::string> suffixes{
-      { Kind::Length, "_mm" }, { Kind::Angle, "_arcsec" }, { Kind::Degrees, "_deg" }, { Kind::Duration, "_s" }
-    };
-    std::string key = parameter.name + (suffixes.count(parameter.kind) > 0 ? suffixes.at(parameter.kind) : "");
-    std::transform(key.begin(), key.end(), key.begin(), [](unsigned char letter) {
-      return letter == '-' ? '_' : std::tolower(letter);
-    });
+    const std::string key = KeyOf(parameter);
     if (parameter.kind == Kind::Switch)
     {
       report["parameters"][key] = arguments.Has(parameter.name);
@@ -74,5 +84,28 @@ ReportOf(const std::string &    command,
     *entry = std::visit([](const auto & held) { return JsonOf(held); }, value);
   }
   return report;
+}
+
+void
+HideScannersNames(const Parameters & parameters, const Arguments & arguments, Json & report)
+{
+  for (const Parameter & parameter : parameters)
+  {
+    const bool isImage = parameter.kind == Kind::InputFile && parameter.isImage && arguments.Has(parameter.name);
+    if (const auto files =
+          isImage ? io::ResolvedWithFiles({ arguments.Word(parameter.name) }, false) : std::set<std::string>();
+        files.empty() || (!io::IsDicom(*files.begin()) && !io::IsDicom(*files.rbegin())))
+    {
+      continue;
+    }
+    report["parameters"][KeyOf(parameter)] = "DICOM";
+    for (Json & warning : report["warnings"])
+    {
+      for (const std::string & name : arguments.Texts(parameter.name))
+      {
+        itksys::SystemTools::ReplaceString(warning.get_ref<std::string &>(), name, "DICOM");
+      }
+    }
+  }
 }
 } // namespace itk::optics::cli

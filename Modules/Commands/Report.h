@@ -25,6 +25,10 @@ TextOf(const Json & json, int indent = -1)
 {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
+
+/** Takes the paths of DICOM inputs out of a report, since scanners name files and folders after the patient. */
+void
+HideScannersNames(const Parameters & parameters, const Arguments & arguments, Json & report);
 } // namespace itk::optics::cli
 
 #endif

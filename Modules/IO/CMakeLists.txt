@@ -15,6 +15,8 @@ add_library(
   Formats/PngFile.cxx
   Formats/RawDecoder.cxx
   Formats/SampleCoding.cxx
+  Formats/Scanner/BidsSidecar.cxx
+  Formats/Scanner/DicomSeries.cxx
   Formats/SerDecoder.cxx
   Formats/StoredNotes.cxx
   Formats/TextHeader.cxx
@@ -96,6 +98,14 @@ if(HDF5_INCLUDE_FOLDER AND HDF5_C_LIBRARY_FILE)
 else()
   target_sources(ITKOpticsReader PRIVATE Formats/WithoutHdf5.cxx)
 endif()
+
+itkoptics_add_plugin(ITKOpticsDicom Formats/Scanner/DicomFile.cxx)
+target_include_directories(ITKOpticsDicom SYSTEM PRIVATE ${ITKGDCM_INCLUDE_DIRS})
+target_compile_features(ITKOpticsDicom PRIVATE cxx_std_17)
+target_link_libraries(ITKOpticsDicom PRIVATE ${ITKGDCM_LIBRARIES})
+# Another GDCM in the process must not take the place of a static one of ours.
+target_link_options(ITKOpticsDicom PRIVATE LINKER:--exclude-libs,ALL)
+add_dependencies(ITKOpticsReader ITKOpticsDicom)
 
 if(FFMPEG_LIBRARIES)
   itkoptics_add_plugin(ITKOpticsVideo Formats/Video/FfmpegReader.cxx Formats/Video/FfmpegSamples.cxx Formats/Video/FfmpegWriter.cxx)

@@ -4,6 +4,8 @@
 #include "Core/detail/SeriesEngine.h"
 #include "Options/SharedRows.h"
 #include "itkCellWorkflow.h"
+#include "itkFieldMapWorkflow.h"
+#include "itkParticleWorkflow.h"
 
 #include <set>
 
@@ -118,5 +120,65 @@ CellsTable()
   Parameters path = PathParameters();
   path.front().help += " For holograms it is the sensor's.";
   return { "cells", "Finds, weighs and tracks cells.", own + path + ReconstructionRows(), Cells::New, "IN" };
+}
+
+Table
+ParticlesTable()
+{
+  using Particles = ParticleWorkflow;
+  const Parameters parameters{
+    InputParameter("An in-line hologram, or a time series."),
+    TableParameter("OUT", "A .csv that gets a row for each particle and frame."),
+    WavelengthParameter().Required().Sets(ITK_OPTICS_SETTING(Particles, Wavelength)),
+    PitchParameter("The sensor's pixel pitch. Required unless the file states it."),
+    Parameter("magnification", Kind::Number, "Of the microscope; depths and results are in the object's space.")
+      .Within(1e-3, 1e7)
+      .Default("1")
+      .Sets(ITK_OPTICS_SETTING(Particles, Magnification)),
+    IndexParameter().Default("1").Sets(ITK_OPTICS_SETTING(Particles, RefractiveIndex)),
+    DepthsParameter(" Default: up to where the finest rings are twice as wide as the frame.")
+      .Sets(ITK_OPTICS_SETTING(Particles, DepthRange)),
+    SeriesParameter("background",
+                    "Frames without the particles, or many in which they move; a hologram is divided by their mean.")
+      .Sets(ITK_OPTICS_INPUT(Particles, Background)),
+    SeriesParameter("dark", "Frames without light; their mean is taken off all others.")
+      .Sets(ITK_OPTICS_INPUT(Particles, Dark)),
+    FrameIntervalParameter("Default: the file's.").Sets(ITK_OPTICS_SETTING(Particles, FrameInterval)),
+    Parameter("residual", Kind::OutputFile, "Also writes what the particles leave unexplained.")
+      .Writes(SeriesEngine::Result),
+    PictureParameter("the last frame with its particles and their tracks, beside that residual."),
+  };
+  return {
+    "particles", "Finds, sizes and tracks the particles in in-line holograms.", parameters, Particles::New, "IN"
+  };
+}
+
+Table
+FieldMapTable()
+{
+  using FieldMap = FieldMapWorkflow;
+  const Parameters parameters{
+    InputParameter("Phase: a phase difference, or echoes in one file, in a file each, or in a DICOM folder."),
+    OutputParameter("Hertz. A .nii or .nii.gz gets a BIDS sidecar."),
+    SeriesParameter("magnitude", "Of each echo, or of the first alone.")
+      .Required()
+      .Sets(ITK_OPTICS_INPUT(FieldMap, Magnitude)),
+    EchoTimesParameter("One for each volume, or the two of a phase difference. Default: from BIDS sidecars or DICOM.")
+      .Sets(ITK_OPTICS_SETTING(FieldMap, EchoTimes)),
+    Parameter(
+      "range", Kind::Number, "The values of -pi and pi. Default: the scanner's scale that they fill, or radians.")
+      .Values(2, 2, "MIN,MAX")
+      .Sets(ITK_OPTICS_SETTING(FieldMap, InputRange)),
+    Parameter("mask", Kind::InputFile, "Zero where a voxel is to be left out. Default: where the magnitude is noise.")
+      .Sets(ITK_OPTICS_INPUT(FieldMap, Mask)),
+    Parameter("save-mask", Kind::OutputFile, "Also writes the mask that was used.").Writes("Tissue"),
+    Parameter("fill", Kind::Number, "What masked voxels get.")
+      .OrNan()
+      .Default("nan")
+      .Sets(ITK_OPTICS_SETTING(FieldMap, FillValue)),
+    PictureParameter("three planes through the map."),
+  };
+  // No batch, since each phase has a magnitude of its own.
+  return { "fieldmap", "Makes a map of B0 from the phase of gradient echoes.", parameters, FieldMap::New };
 }
 } // namespace itk::optics::cli

@@ -85,6 +85,26 @@ FrameIntervalParameter(const std::string & help)
 }
 
 Parameter
+EchoTimesParameter(const std::string & help)
+{
+  return Parameter("echo-times", Kind::Duration, help)
+    .In("ms")
+    .Within(1e-3, 500)
+    .BareWithin(0.5, 500)
+    .Values(1, 1000, "ms,ms...|FIRST:STEP:LAST")
+    .OrRange();
+}
+
+Parameter
+DepthsParameter(const std::string & help)
+{
+  return Parameter("depths", Kind::Length, "The least and the greatest distance in front of the sensor." + help)
+    .In("mm")
+    .Within(0, 1e6)
+    .Values(2, 2, "mm,mm");
+}
+
+Parameter
 SizeParameter(const std::string & help, double least, double most, const std::string & usual)
 {
   return Parameter("size", Kind::Integer, help).Within(least, most).Values(1, 2, "W[,H]").Default(usual);

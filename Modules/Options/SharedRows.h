@@ -57,6 +57,12 @@ IndexParameter(const std::string & help = "");
 Parameter
 FrameIntervalParameter(const std::string & help);
 
+Parameter
+EchoTimesParameter(const std::string & help);
+
+Parameter
+DepthsParameter(const std::string & help);
+
 /** Of a simulation. */
 Parameter
 SizeParameter(const std::string & help, double least, double most, const std::string & usual);

@@ -3,6 +3,8 @@
 #include "Options/MeasurementTables.h"
 #include "Options/SharedRows.h"
 #include "itkDishSimulation.h"
+#include "itkEchoSimulation.h"
+#include "itkParticleSimulation.h"
 
 namespace itk::optics::cli
 {
@@ -54,5 +56,68 @@ SimulateDishTable()
   return {
     "simulate dish", "Makes the optical path through cells that crawl, grow and divide.", parameters, Dish::New
   };
+}
+
+Table
+SimulateParticlesTable()
+{
+  using Flow = ParticleSimulation;
+  const Parameters parameters{
+    OutputParameter("Photons."),
+    TableParameter("truth", "Also writes the true particles, as `particles` would."),
+    WavelengthParameter().Required().Sets(ITK_OPTICS_SETTING(Flow, Wavelength)),
+    PitchParameter("The sensor's pixel pitch.").Values(1, 1, "um").Required(),
+    DepthsParameter("").Required().Sets(ITK_OPTICS_SETTING(Flow, DepthRange)),
+    IndexParameter().Default("1").Sets(ITK_OPTICS_SETTING(Flow, RefractiveIndex)),
+    SizeParameter("The sensor's size in pixels.", 32, 16384, "1024").Sets(ITK_OPTICS_SETTING(Flow, Size)),
+    Parameter("count", Kind::Integer, "Of particles.")
+      .Within(0, 1e5)
+      .Default("200")
+      .Sets(ITK_OPTICS_SETTING(Flow, NumberOfParticles)),
+    Parameter("diameter", Kind::Length, "Or the least and the greatest. Default: 4 to 10 pixels.")
+      .In("um")
+      .Within(1e-3, 1e5)
+      .Values(1, 2, "um[,um]")
+      .Sets(ITK_OPTICS_SETTING(Flow, Diameters)),
+    Parameter("photons", Kind::Number, "In a pixel.")
+      .Within(1e-3, 1e9)
+      .Default("1000")
+      .Sets(ITK_OPTICS_SETTING(Flow, PhotonsPerPixel)),
+    FramesParameter().Sets(ITK_OPTICS_SETTING(Flow, NumberOfFrames)),
+    FrameIntervalParameter("Default: 10ms.").Sets(ITK_OPTICS_SETTING(Flow, FrameInterval)),
+    SeedParameter("Of the particles and the noise.").Sets(ITK_OPTICS_SETTING(Flow, Seed)),
+  };
+  return { "simulate particles", "Makes in-line holograms of particles in a flow.", parameters, Flow::New };
+}
+
+Table
+SimulateEchoesTable()
+{
+  using Head = EchoSimulation;
+  const Parameters parameters{
+    OutputParameter("Wrapped phase, with a volume for each echo."),
+    Parameter("magnitude", Kind::OutputFile, "Also writes their magnitude.").Writes("Magnitude"),
+    Parameter("truth", Kind::OutputFile, "Also writes the true field, in hertz.").Writes("Truth"),
+    EchoTimesParameter("Of the echoes.").Required().Sets(ITK_OPTICS_SETTING(Head, EchoTimes)),
+    SizeParameter("In the plane.", 8, 2048, "96").Sets(ITK_OPTICS_SETTING(Head, Size)),
+    Parameter("slices", Kind::Integer, "Across it.")
+      .Within(1, 2048)
+      .Default("64")
+      .Sets(ITK_OPTICS_SETTING(Head, NumberOfSlices)),
+    Parameter("tesla", Kind::Number, "The magnet's field.")
+      .Within(0.01, 30)
+      .Default("3")
+      .Sets(ITK_OPTICS_SETTING(Head, FieldStrength)),
+    Parameter("snr", Kind::Number, "Signal over noise, at zero time.")
+      .Within(0.1, 1e9)
+      .Default("50")
+      .Sets(ITK_OPTICS_SETTING(Head, SignalToNoise)),
+    Parameter(
+      "bipolar", Kind::Number, "What the readout adds to every other echo at the side of the volume, in radians.")
+      .Within(-10, 10)
+      .Sets(ITK_OPTICS_SETTING(Head, OddEchoOffset)),
+    SeedParameter("Of the noise.").Sets(ITK_OPTICS_SETTING(Head, Seed)),
+  };
+  return { "simulate echoes", "Makes the gradient echoes of a head with a known field.", parameters, Head::New };
 }
 } // namespace itk::optics::cli

@@ -28,6 +28,7 @@ install(TARGETS itk-optics-slicer itk-optics RUNTIME_DEPENDENCY_SET needed DESTI
 if(ITKOptics_LIBRARY_TYPE STREQUAL "SHARED")
   install(TARGETS ITKOptics ITKOpticsFITS ITKOpticsReader RUNTIME_DEPENDENCY_SET needed DESTINATION slicer/lib ${component})
 endif()
+install(TARGETS ITKOpticsDicom RUNTIME_DEPENDENCY_SET needed DESTINATION slicer/lib ${component})
 if(TARGET ITKOpticsCuda)
   install(TARGETS ITKOpticsCuda DESTINATION slicer/lib ${component})
 endif()

@@ -7,8 +7,7 @@
 #include "Measurement/detail/MeasurementEngine.h"
 #include "Measurement/detail/PathBackground.h"
 #include "Measurement/detail/PathInput.h"
-#include "Measurement/detail/Tracker.h"
-#include "Workflow/detail/BadFrames.h"
+#include "Measurement/detail/Tally.h"
 #include "Workflow/detail/FrameLoader.h"
 
 namespace itk
@@ -98,10 +97,8 @@ private:
   Restart()
   {
     m_Background.Restart();
-    m_Tracker = Tracker(true);
-    m_Bad = {};
+    m_Tally = Tally(true);
     m_Records.clear();
-    m_Counts.clear();
     m_Searched.clear();
   }
 
@@ -184,17 +181,12 @@ private:
     }
     m_Last = number - m_FirstSearched;
     const Frame &     frame = m_Searched[m_Last];
-    const std::size_t time = m_Counts.size(); // which goes on from push to push
+    const std::size_t time = m_Tally.FrameCount();
     float *           labels = m_Result->GetBufferPointer();
     Emit(Result, m_Result);
     if (!frame.failure.empty())
     {
-      m_Counts.push_back(NAN);
-      m_Bad.Add(time, frame.failure);
-      if (m_Bad.Count() == m_Counts.size() && (number + 1 == ResultCount() || m_Bad.AreHopeless(time)))
-      {
-        throw Error(Text(m_Input.Header().name, " cannot be measured: ", frame.failure));
-      }
+      m_Tally.PassOver(frame.failure, number + 1 == ResultCount(), m_Input.Header().name);
       std::fill_n(labels, frame.map.values.size(), NAN);
       return;
     }
@@ -207,14 +199,13 @@ private:
                             cell.meetsBorder ? 0 : cell.volume });
     }
     std::vector<float> ofLabel{ 0 };
-    for (const int track : m_Tracker.Link(time, sightings))
+    for (const int track : m_Tally.Add(sightings))
     {
       const std::size_t cell = ofLabel.size() - 1;
       const double      label = frame.ownLabels.empty() ? track : frame.ownLabels[cell];
-      m_Records.push_back({ time, track, m_Tracker.ParentOf(track), label, frame.dish.cells[cell] });
+      m_Records.push_back({ time, track, m_Tally.Tracks().ParentOf(track), label, frame.dish.cells[cell] });
       ofLabel.push_back(static_cast<float>(track));
     }
-    m_Counts.push_back(static_cast<double>(sightings.size()));
     std::transform(frame.dish.labels.begin(), frame.dish.labels.end(), labels, [&](int cell) { return ofLabel[cell]; });
   }
 
@@ -225,23 +216,17 @@ private:
     {
       all.Add(holograms->GetFindings());
     }
-    if (m_Counts.empty())
+    if (m_Tally.FrameCount() == 0)
     {
       return;
     }
     int daughters = 0;
-    for (int track = 1; track <= m_Tracker.TrackCount(); ++track)
+    for (int track = 1; track <= m_Tally.Tracks().TrackCount(); ++track)
     {
-      daughters += m_Tracker.ParentOf(track) > 0 ? 1 : 0;
+      daughters += m_Tally.Tracks().ParentOf(track) > 0 ? 1 : 0;
     }
-    all.Set("cell_count", Median(m_Counts));
-    all.Set("frames/cell_count", m_Counts);
-    all.Set("tracks", m_Tracker.TrackCount());
+    m_Tally.Describe("cell_count", all);
     all.Set("divisions", daughters / 2);
-    if (!all.Has("bad_frames") || all.GetNumbers("bad_frames").size() < m_Bad.Count())
-    {
-      m_Bad.Describe(all);
-    }
     all.Warn(m_Records.empty() ? "no cell was found" : "");
   }
 
@@ -254,7 +239,7 @@ private:
   Sketch
   Overview() const override
   {
-    if (m_Searched.empty() || m_Counts.empty())
+    if (m_Searched.empty() || m_Tally.FrameCount() == 0)
     {
       return {};
     }
@@ -267,7 +252,7 @@ private:
       const auto & centre = record.cell.centre;
       trails.push_back({ record.frame, record.track, { centre[0] / map.pitch[0], centre[1] / map.pitch[1] } });
     }
-    sketch.DrawTracks(trails, m_Counts.size() - 1);
+    sketch.DrawTracks(trails, m_Tally.FrameCount() - 1);
     return sketch;
   }
 
@@ -279,10 +264,8 @@ private:
   std::vector<Frame>      m_Searched;
   std::size_t             m_FirstSearched{};
   std::size_t             m_Last{}; ///< among those
-  Tracker                 m_Tracker;
-  BadFrames               m_Bad;
+  Tally                   m_Tally;
   std::vector<CellRecord> m_Records;
-  std::vector<double>     m_Counts; ///< NaN for a bad frame
   RealImage::Pointer      m_Result;
 };
 } // namespace

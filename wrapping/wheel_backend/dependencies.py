@@ -22,11 +22,12 @@ from . import sources
 
 ITK_FORMATS = ["ITKIOMeta", "ITKIONIFTI", "ITKIONRRD"]
 ITK_MODULES = ["ITKBridgeNumPy", "ITKIOImageBase", "ITKMetricsv4", "ITKTBB", *ITK_FORMATS]
-ITK_MODULES += ["ITKExpat", "ITKPNG"]
+ITK_MODULES += ["ITKConnectedComponents", "ITKExpat", "ITKGDCM", "ITKPNG"]
 ITK_LIBRARIES = ["ITKCommon", "ITKIOImageBase", "ITKOptimizersv4", "ITKSmoothing", "ITKTransform", "zlib", *ITK_FORMATS]
-ITK_LIBRARIES += ["ITKEXPAT", "itkpng"]
+ITK_LIBRARIES += ["ITKEXPAT", "gdcmMSFF", "itkpng"]
 ITK_LICENCES = {
     "Expat": "Expat/src/expat/COPYING",
+    "GDCM": "GDCM/src/gdcm/Copyright.txt",
     "MetaIO": "MetaIO/src/MetaIO/License.txt",
     "NIFTI": "NIFTI/src/nifti/LICENSE",
     "NrrdIO": "NrrdIO/src/NrrdIO/000-README.txt",

@@ -62,6 +62,14 @@ NiftiHeaderOf(const std::string & path, const SeriesHeader & header)
   if (!header.time.niftiHeader.empty()) // so that both of its affines and their codes survive
   {
     std::memcpy(&fields, header.time.niftiHeader.data(), sizeof(fields));
+    fields.dim[0] = fields.dim[4] > 1 && header.time.volumes == 1 ? short{ 3 } : fields.dim[0];
+    fields.dim[4] = static_cast<short>(header.time.volumes);
+    // Converters put the patient's name into its texts.
+    std::memset(fields.data_type, 0, sizeof(fields.data_type));
+    std::memset(fields.db_name, 0, sizeof(fields.db_name));
+    std::memset(fields.descrip, 0, sizeof(fields.descrip));
+    std::memset(fields.aux_file, 0, sizeof(fields.aux_file));
+    std::memset(fields.intent_name, 0, sizeof(fields.intent_name));
     return fields;
   }
   const FileAxes axes(header, true);

@@ -5,6 +5,7 @@
 #include "IO/Formats/Decoders.h"
 #include "IO/Formats/Descriptions.h"
 #include "IO/Formats/NrrdListHeader.h"
+#include "IO/Formats/Scanner/Scanner.h"
 #include "IO/Support/LibraryLock.h"
 #include "itkFITSImageIO.h"
 #include "itkFloatingPointExceptions.h"
@@ -239,6 +240,7 @@ try
     }
     Raster raster = HeaderOf(*io, name.Get());
     ServeNiftiSamples(path, name.Get(), raster);
+    ReadSidecar(path, raster);
     return raster;
   }
   const TextHeader              header(path, format);

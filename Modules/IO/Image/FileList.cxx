@@ -2,6 +2,7 @@
 #include "IO/Image/FileList.h"
 
 #include "Core/detail/ItkErrors.h"
+#include "IO/Formats/Scanner/Scanner.h"
 #include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
 #include "IO/Support/TextFile.h"
@@ -112,6 +113,11 @@ DropPreviews(std::vector<std::string> & frames)
 std::vector<std::string>
 FramesIn(const std::string & folder, bool takesRaw, std::vector<std::string> & warnings)
 {
+  if (auto slices = EntriesIn(folder, [](const fs::path & path) { return !IsNamedLikeImage(path) && IsDicom(path); });
+      !slices.empty())
+  {
+    return slices;
+  }
   for (std::size_t kind = takesRaw ? 0 : 1; kind < 3; ++kind)
   {
     auto frames = EntriesIn(folder, [&](const fs::path & path) { return EndsInOneOf(path, EndingsOfKind(kind)); });
@@ -295,6 +301,11 @@ ExpandFileLists(const std::vector<std::string> & paths, bool takesRaw, std::vect
       {
         found = FramesIn(path, takesRaw, warnings ? *warnings : ignored);
         DropResults(found, warnings ? *warnings : ignored);
+      }
+      else if (const auto [folder, part] = SplitExtension(path); !part.empty() && fs::is_directory(folder, error))
+      {
+        found = FramesIn(folder, false, ignored);
+        std::for_each(found.begin(), found.end(), [&, &part = part](std::string & file) { file += '[' + part + ']'; });
       }
       else if (IsPattern(path) && !fs::exists(SplitExtension(path).first, error) && !Match(path).empty())
       {

@@ -2,6 +2,7 @@
 #include "IO/Image/FrameSource.h"
 
 #include "Core/detail/ItkErrors.h"
+#include "IO/Formats/Scanner/Scanner.h"
 #include "IO/Image/Conversion.h"
 #include "IO/Image/FileList.h"
 
@@ -66,7 +67,8 @@ FrameSource::FrameSource(const std::vector<std::string> & names, ChannelRule rul
   const std::vector<std::string> paths = ExpandFileLists(names, m_Raw.has_value(), &m_Warnings);
   std::transform(paths.begin(), paths.end(), std::back_inserter(m_Stamps), StampOfName);
   m_HasSeveral = paths.size() > 1;
-  for (const std::string & path : paths)
+  m_DicomFiles = m_HasSeveral && std::all_of(paths.begin(), paths.end(), IsDicom) ? paths : m_DicomFiles;
+  for (const std::string & path : m_DicomFiles.empty() ? paths : std::vector{ names.front() })
   {
     NamingTheFile(path, [&] { Append(path); });
   }
@@ -95,13 +97,14 @@ FrameSource::Files() const
   std::set<std::string> files;
   std::for_each(
     m_Members.begin(), m_Members.end(), [&](const Member & member) { files.insert(Resolved(member.path)); });
+  std::transform(m_DicomFiles.begin(), m_DicomFiles.end(), std::inserter(files, files.end()), Resolved);
   return files;
 }
 
 Raster
 FrameSource::OpenMember(const std::string & path)
 {
-  Raster raster = Open(path, m_Raw);
+  Raster raster = m_DicomFiles.empty() ? Open(path, m_Raw) : OpenDicom(m_DicomFiles);
   if (IsTwoFloats(raster) &&
       (raster.statesComplex || (!m_Rule.channel && !m_Rule.asSlices && !(raster.listsVolumes && raster.time.isStated))))
   {
@@ -179,6 +182,14 @@ FrameSource::Append(const std::string & path)
   };
   cards.erase(std::remove_if(cards.begin(), cards.end(), endsEarly), cards.end());
   m_Whole.notes.erase(WavelengthsKey);
+  if (m_Whole.notes.count(EchoTimesKey) > 0 && m_Open.notes.count(EchoTimesKey) > 0)
+  {
+    AddEchoTimes(m_Open.notes[EchoTimesKey], m_Whole.notes);
+  }
+  else
+  {
+    m_Whole.notes.erase(EchoTimesKey);
+  }
 }
 
 void

@@ -91,6 +91,7 @@ private:
   bool                                           m_HasSeveral{};
   bool                                           m_HasOtherPitch{};
   Raw                                            m_Raw;
+  std::vector<std::string>                       m_DicomFiles; ///< which together are the one member
   std::vector<Member>                            m_Members;
   Raster                                         m_Whole;
   std::vector<std::string>                       m_Warnings;

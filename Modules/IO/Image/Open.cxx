@@ -2,6 +2,7 @@
 // Tells a file's format.
 #include "Core/detail/Error.h"
 #include "IO/Formats/Decoders.h"
+#include "IO/Formats/Scanner/Scanner.h"
 #include "IO/Image/FileList.h"
 #include "itkFITSImageIO.h"
 #include "itk_zlib.h"
@@ -92,6 +93,10 @@ Recognise(const std::string & path, const std::string & extension)
   {
     return [=] { return OpenHdf5(path, extension); };
   }
+  if (IsDicom(path))
+  {
+    return [=] { return OpenDicom({ extension.empty() ? path : Text(path, '[', extension, ']') }); };
+  }
   if (!extension.empty())
   {
     throw Error("only a FITS file has extensions, and only a plain HDF5 file data sets, to name in brackets");
@@ -147,7 +152,7 @@ WhyUnknown(const std::string & start)
     return "it is a ZIP archive, as an .npz file is; unpack it first";
   }
   return "it is not a TIFF, PNG, JPEG, BMP, PGM, NumPy, FITS, SER, AVI, MKV, MP4, HDF5, HOLO, NRRD, MetaImage, MAT, "
-         "ENVI or single NIfTI-1 file; raw frames need their size and type";
+         "DICOM, ENVI or single NIfTI-1 file; raw frames need their size and type";
 }
 } // namespace
 

@@ -55,6 +55,7 @@ public:
                             Reweight,
                             RoundSolution,
                             Scale<float>,
+                            Scale<std::int16_t>,
                             Scale<std::uint8_t>,
                             Scale<std::uint16_t>,
                             ScaleAny,
@@ -128,6 +129,8 @@ Scaling(const Plane & source, double factor, float * target)
       return Scale<float>{ source.Row<float>(0), factor, target };
     case PixelType::UInt8:
       return Scale<std::uint8_t>{ source.Row<std::uint8_t>(0), factor, target };
+    case PixelType::Int16:
+      return Scale<std::int16_t>{ source.Row<std::int16_t>(0), factor, target };
     case PixelType::UInt16:
       return Scale<std::uint16_t>{ source.Row<std::uint16_t>(0), factor, target };
     default:

@@ -19,6 +19,13 @@ constexpr std::uint32_t Shuffle = 2654435769U;
 constexpr std::uint32_t Unshuffle = 340573321U;
 static_assert(Shuffle * Unshuffle == 1);
 
+/** Of the edge from a pixel to the next along an axis. */
+ITK_OPTICS_POINTWISE EdgeKey
+KeyOfEdge(std::uint32_t rank, int first, int axis)
+{
+  return EdgeKey{ rank } << 32 | static_cast<std::uint32_t>(static_cast<std::uint32_t>(3 * first + axis) * Shuffle);
+}
+
 struct PlantForest
 {
   Link *    forest;
@@ -54,8 +61,7 @@ struct ProposeEdges
         const int   axis = side % VAxes;
         const float roughness = (1 / sqrtf(quality[site.at]) + 1 / sqrtf(quality[to])) / axes[axis];
         const auto  rank = static_cast<std::uint32_t>(32 * Logarithm(roughness));
-        const auto  number = static_cast<std::uint32_t>(3 * (side < VAxes ? site.at : to) + axis);
-        const auto  own = EdgeKey{ rank } << 32 | static_cast<std::uint32_t>(number * Shuffle);
+        const auto  own = KeyOfEdge(rank, side < VAxes ? site.at : to, axis);
         key = own < key ? own : key;
       }
     }

@@ -2,15 +2,12 @@
 // What HologramStages settles before the first frame: sets, pitch, calibration and grid.
 #include "Workflow/detail/HologramStages.h"
 
+#include "Workflow/detail/HologramPitch.h"
+
 #include <iomanip>
 
 namespace itk::optics
 {
-namespace
-{
-constexpr double SmallestSensorPitch = 0.9 * OpticsUnits::um;
-} // namespace
-
 std::size_t
 HologramStages::ResolveSetSize() const
 {
@@ -28,50 +25,6 @@ HologramStages::ResolveSetSize() const
     throw UsageError(Text("there are ", frames, " frames, which do not make whole sets of ", size, " phase steps"));
   }
   return size;
-}
-
-void
-HologramStages::ResolvePitch(bool needsPitch)
-{
-  const double magnification = m_Settings.GetMagnification();
-  const double stated = std::max(m_Header.placement.spacing[0], m_Header.placement.spacing[1]);
-  if (!std::isfinite(magnification) || magnification <= 0)
-  {
-    throw UsageError("`Magnification` must be positive");
-  }
-  if (m_Settings.GetPixelPitch().GetNorm() != 0)
-  {
-    m_Header.SetPitch(m_Settings.GetPixelPitch());
-  }
-  else if (!m_Header.HasPitch())
-  {
-    if (needsPitch)
-    {
-      throw UsageError("`PixelPitch` is missing, and " + m_Header.name + " does not state the pixel pitch");
-    }
-    return;
-  }
-  else if (needsPitch && stated > (m_Header.HasIntegers() ? 0.06 : 1)) // as a resolution for printing is
-  {
-    throw UsageError(
-      Text(m_Header.name, " states a pixel pitch of ", stated, " mm, which is not plausible; give `PixelPitch`"));
-  }
-  else if (m_Header.isCalibrated && magnification > 1 && stated < SmallestSensorPitch)
-  {
-    throw UsageError(Text(m_Header.name,
-                          " states pixels of ",
-                          stated / OpticsUnits::um,
-                          " um, which no camera has, so that is at the specimen already; leave out `Magnification`, or "
-                          "give the sensor's `PixelPitch`"));
-  }
-  else if (m_Header.isCalibrated && magnification != 1)
-  {
-    m_Engine.findings.Warn(m_Header.name + " states its pixel size, which is divided by `Magnification`; leave that "
-                                           "out if the size is already the one at the specimen");
-  }
-  auto & spacing = m_Header.placement.spacing;
-  m_Header.SetPitch(MakeVector(spacing[0] / magnification, spacing[1] / magnification));
-  m_Engine.findings.Set("pitch_mm", std::array{ spacing[0], spacing[1] });
 }
 
 RealImage::Pointer
@@ -137,7 +90,8 @@ HologramStages::Prepare(bool needsPitch)
     throw UsageError("`Sideband` 0,0 is the zero order");
   }
   m_SetSize = IsPhaseShifted() ? ResolveSetSize() : 1;
-  ResolvePitch(needsPitch);
+  ResolveHologramPitch(
+    m_Header, m_Settings.GetPixelPitch(), m_Settings.GetMagnification(), needsPitch, m_Engine.findings);
   m_Background = MeanOf("Background", m_SetSize, m_KeptBackground);
   m_Dark = MeanOf("Dark", 1, m_KeptDark);
   const bool areNew = m_Loader.Open(input, m_Header, m_SetSize, m_Settings.GetMemoryLimit() > 0);

@@ -133,9 +133,6 @@ private:
   void
   CountSets();
 
-  void
-  ResolvePitch(bool needsPitch);
-
   std::size_t
   ResolveSetSize() const;
 

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "IO/Formats/Scanner/Scanner.h"
+#include "IO/Support/TextFile.h"
+#include "itksys/SystemTools.hxx"
+
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+
+namespace itk::optics::io
+{
+std::string
+ComponentOf(const std::vector<std::string> & imageType)
+{
+  static const std::map<std::string, std::string> components{ { "M", "magnitude" }, { "MAGNITUDE", "magnitude" },
+                                                              { "P", "phase" },     { "PHASE", "phase" },
+                                                              { "R", "real" },      { "REAL", "real" },
+                                                              { "I", "imaginary" }, { "IMAGINARY", "imaginary" } };
+  const auto                                      word =
+    std::find_if(imageType.rbegin(), imageType.rend(), [](const std::string & it) { return components.count(it) > 0; });
+  return word == imageType.rend() ? "" : components.at(*word);
+}
+
+std::string
+SidecarOf(const std::string & path)
+{
+  for (const std::string ending : { ".nii", ".nii.gz" })
+  {
+    if (itksys::SystemTools::StringEndsWith(itksys::SystemTools::LowerCase(path), ending.c_str()))
+    {
+      return path.substr(0, path.size() - ending.size()) + ".json";
+    }
+  }
+  return {};
+}
+
+void
+ReadSidecar(const std::string & path, Raster & raster)
+try
+{
+  if (std::error_code ignored; !std::filesystem::is_regular_file(SidecarOf(path), ignored))
+  {
+    return;
+  }
+  const auto sidecar = nlohmann::json::parse(ReadText(SidecarOf(path)));
+  const bool isDifference = sidecar.contains("EchoTime1") && sidecar.contains("EchoTime2");
+  Notes      notes{ { ManufacturerKey, sidecar.value("Manufacturer", "") },
+                    { ComponentKey, ComponentOf(sidecar.value("ImageType", std::vector<std::string>())) } };
+  // A single number is iterated as a list of one, and null as an empty list.
+  for (const auto & time : isDifference ? nlohmann::json{ sidecar["EchoTime1"], sidecar["EchoTime2"] }
+                                        : sidecar.value("EchoTime", nlohmann::json()))
+  {
+    AddEchoTimes(NoteOf(time.get<double>()), notes);
+  }
+  for (const auto & [key, value] : notes)
+  {
+    if (!value.empty())
+    {
+      raster.notes[key] = value;
+    }
+  }
+}
+catch (const std::exception &)
+{
+  // The library's message would quote the file, which may name a person.
+  AddWarning(raster.warning, "its sidecar is left out, since it is not JSON with the types that BIDS gives its keys");
+}
+} // namespace itk::optics::io

@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: Apache-2.0
+// The fringes are averaged round the disc's axis, so depth, radius and contrast are fitted to one curve. That is done
+// in its spectrum, where the model is a product. The axis then moves by a step of Gauss and Newton.
+#include "Measurement/detail/Particles/DiscFit.h"
+
+#include "vnl/algo/vnl_brent_minimizer.h"
+
+namespace itk::optics
+{
+namespace
+{
+using Profile = RingOptics::Profile;
+using Spectrum = RingOptics::Spectrum;
+
+constexpr double LeastRadius = 0.5;
+
+/** The sums of an image over the rings round a disc's axis. */
+struct RingSums
+{
+  RingSums(const Fringes & image, const Particle & disc, int rings)
+    : sums(rings)
+  {
+    ForEachUnder(disc, rings, image.width, { 0, image.height }, [&](std::size_t at, float, float, float ring) {
+      const auto  inner = static_cast<int>(ring);
+      const float outer = ring - static_cast<float>(inner);
+      sums[inner] += (1 - outer) * image.values[at];
+      sums[inner + 1] += outer * image.values[at];
+    });
+    for (int ring = 0; ring < rings; ++ring)
+    {
+      // The share of the ring that lies on the sensor, which each side and each corner cuts.
+      const double radius = (ring + 0.01) / RingOptics::RingsToPixel;
+      const auto   hidden = [=](double edge) { return std::acos(std::clamp(edge / radius, -1.0, 1.0)); };
+      double       angle = 0;
+      for (const double side : { hidden(disc.x + 0.5), hidden(image.width - 0.5 - disc.x) })
+      {
+        for (const double end : { hidden(disc.y + 0.5), hidden(image.height - 0.5 - disc.y) })
+        {
+          angle += std::max(Pi / 2 - side - end, 0.0);
+        }
+      }
+      shown.push_back(static_cast<float>(angle / (2 * Pi)));
+      sums[ring] /= std::max(shown.back(), 0.2f);
+    }
+  }
+
+  Profile sums;  ///< as if each ring were whole
+  Profile shown; ///< the share of it that is there
+};
+
+/** Least squares in the spectrum, in which the contrast is linear. */
+class CurveFit
+{
+public:
+  CurveFit(const RingOptics & optics, Spectrum data, const Particle & start)
+    : disc(start)
+    , m_Optics(optics)
+    , m_Data(std::move(data))
+    , m_Shape(optics.Disc(start.radius, start.z))
+    , m_Transfer(optics.Transfer(start.z))
+  {}
+
+  /** Sets the contrast, and returns the energy that the disc then explains. */
+  double
+  Explain()
+  {
+    std::array<double, 5> sums{};
+    for (std::size_t i = Lowest; i < m_Data.size(); ++i)
+    {
+      const float a = 2 * m_Shape[i] * m_Transfer[0][i];
+      const float b = -2 * m_Shape[i] * m_Transfer[1][i];
+      const float area = m_Optics.Areas()[i];
+      sums = { sums[0] + area * a * a,
+               sums[1] + area * a * b,
+               sums[2] + area * b * b,
+               sums[3] + area * a * m_Data[i],
+               sums[4] + area * b * m_Data[i] };
+    }
+    const double ridge = 1e-4 * (sums[0] + sums[2]) + 1e-30; // in focus, a disc's phase does not show
+    const double determinant = (sums[0] + ridge) * (sums[2] + ridge) - sums[1] * sums[1];
+    disc.contrast = { ((sums[2] + ridge) * sums[3] - sums[1] * sums[4]) / determinant,
+                      ((sums[0] + ridge) * sums[4] - sums[1] * sums[3]) / determinant };
+    return disc.contrast.real() * sums[3] + disc.contrast.imag() * sums[4];
+  }
+
+  /** Of the energy at the frequencies that the disc has most of its own in. */
+  double
+  ShareOf(double explained) const
+  {
+    double all = 0;
+    for (std::size_t i = Lowest; i < m_Data.size() && m_Shape[i] > 0; ++i)
+    {
+      all += m_Optics.Areas()[i] * m_Data[i] * m_Data[i];
+    }
+    return explained / std::max(all, explained + 1e-30);
+  }
+
+  /** The best of a grid round the start. */
+  void
+  Scan(double depthStep)
+  {
+    const Particle        start = disc;
+    std::vector<double>   radii;
+    std::vector<Spectrum> shapes;
+    for (int step = 0; step < 12; ++step)
+    {
+      radii.push_back(std::max(start.radius * 0.35 * std::pow(1.3, step), LeastRadius));
+      shapes.push_back(m_Optics.Disc(radii.back(), start.z));
+    }
+    double   most = -1;
+    Particle best = start;
+    for (int plane = -6; plane <= 6; ++plane)
+    {
+      SetDepth(start.z + plane * depthStep / 3);
+      for (std::size_t i = 0; i < radii.size(); ++i)
+      {
+        disc.radius = radii[i];
+        m_Shape = shapes[i];
+        if (const double explained = Explain(); explained > most)
+        {
+          most = explained;
+          best = disc;
+        }
+      }
+    }
+    SetDepth(best.z);
+    SetRadius(best.radius);
+  }
+
+  /** Depth and radius are nearly independent, so each is found on its own. */
+  void
+  Refine()
+  {
+    const double depthOfField = 2 * std::max(disc.radius, 1.0) * std::max(disc.radius, 1.0) / m_Optics.Wavelength();
+    Climb(disc.z, depthOfField / 2, [&](double z) { SetDepth(z); });
+    Climb(disc.radius, disc.radius / 6, [&](double radius) { SetRadius(radius); });
+  }
+
+  Particle disc;
+
+private:
+  /** The lowest frequencies are the illumination's. */
+  static constexpr std::size_t Lowest = 2;
+
+  void
+  SetDepth(double z)
+  {
+    disc.z = std::abs(z);
+    m_Transfer = m_Optics.Transfer(disc.z);
+  }
+
+  void
+  SetRadius(double radius)
+  {
+    disc.radius = std::max(radius, LeastRadius);
+    m_Shape = m_Optics.Disc(disc.radius, disc.z);
+  }
+
+  /** Goes to the nearest peak, if that is within a few steps. */
+  void
+  Climb(double start, double step, const std::function<void(double)> & set)
+  {
+    struct Loss : vnl_cost_function
+    {
+      using vnl_cost_function::vnl_cost_function;
+      std::function<double(double)> at;
+
+      double
+      f(const vnl_vector<double> & steps) override
+      {
+        return at(steps[0]);
+      }
+    } loss(1);
+    loss.at = [&](double steps) {
+      set(start + steps * step);
+      return -Explain();
+    };
+    std::array values{ loss.at(-1), loss.at(0), loss.at(1) };
+    double     middle = 0;
+    while (std::abs(middle) < 4 && std::min(values[0], values[2]) < values[1])
+    {
+      const bool rises = values[2] < values[0];
+      middle += rises ? 1 : -1;
+      values = rises ? std::array{ values[1], values[2], loss.at(middle + 1) }
+                     : std::array{ loss.at(middle - 1), values[0], values[1] };
+    }
+    if (values[1] < std::min(values[0], values[2]))
+    {
+      vnl_brent_minimizer brent(loss);
+      brent.set_x_tolerance(2e-3);
+      middle = brent.minimize_given_bounds_and_all_f(middle - 1, middle, middle + 1, values[0], values[1], values[2]);
+    }
+    loss.at(middle);
+  }
+
+  const RingOptics &      m_Optics;
+  Spectrum                m_Data;
+  Spectrum                m_Shape;
+  std::array<Spectrum, 2> m_Transfer;
+};
+
+/** `change` is what the new fit adds to the fringes that have been taken off the residual. */
+void
+MoveAxis(const Fringes & residual, const Profile & change, FittedDisc & fitted)
+{
+  const Profile & real = fitted.wave[0];
+  Profile         slopes(real.size());
+  for (std::size_t ring = 1; ring + 1 < real.size(); ++ring)
+  {
+    slopes[ring] = (real[ring + 1] - real[ring - 1]) * RingOptics::RingsToPixel * RingOptics::RingsToPixel /
+                   static_cast<float>(ring);
+  }
+  std::array<double, 5> sums{};
+  ForEachUnder(fitted.disc,
+               real.size(),
+               residual.width,
+               { 0, residual.height },
+               [&](std::size_t at, float dx, float dy, float ring) {
+                 const float slope = ValueAt(slopes, ring);
+                 const float left = residual.values[at] - ValueAt(change, ring);
+                 const float a = slope * dx;
+                 const float b = slope * dy;
+                 sums = { sums[0] + a * a, sums[1] + a * b, sums[2] + b * b, sums[3] + a * left, sums[4] + b * left };
+               });
+  const double determinant = sums[0] * sums[2] - sums[1] * sums[1] + 1e-30;
+  const double most = std::max(fitted.disc.radius / 2, 0.7);
+  fitted.disc.x -= std::clamp((sums[2] * sums[3] - sums[1] * sums[4]) / determinant, -most, most);
+  fitted.disc.y -= std::clamp((sums[0] * sums[4] - sums[1] * sums[3]) / determinant, -most, most);
+}
+
+FittedDisc
+Fit(const RingOptics & optics, const Fringes & residual, const FittedDisc & earlier, double scanStep)
+{
+  const RingSums rings(residual, earlier.disc, optics.RingsOf(earlier.disc));
+  Spectrum       data = optics.SpectrumOf(rings.sums);
+  const Spectrum own = optics.Wave(earlier.disc)[0];
+  std::transform(
+    data.begin(), data.end(), own.begin(), data.begin(), [](float left, float real) { return left + 2 * real; });
+  CurveFit fit(optics, std::move(data), earlier.disc);
+  if (scanStep > 0)
+  {
+    fit.Scan(scanStep);
+  }
+  fit.Refine();
+  FittedDisc fitted{ {}, 0, fit.ShareOf(fit.Explain()), {} };
+  fitted.disc = fit.disc;
+  const auto wave = optics.Wave(fitted.disc);
+  const int  count = optics.RingsOf(fitted.disc);
+  fitted.wave = { optics.ProfileOf(wave[0], count), optics.ProfileOf(wave[1], count) };
+  Profile change(count);
+  for (std::size_t ring = 0; ring < change.size(); ++ring)
+  {
+    const float real = fitted.wave[0][ring];
+    change[ring] = 2 * (real - (ring < earlier.wave[0].size() ? earlier.wave[0][ring] : 0));
+    const double area = 2 * Pi * static_cast<double>(ring) / RingOptics::RingsToPixel / RingOptics::RingsToPixel;
+    fitted.energy += ring < rings.shown.size() ? 4 * real * real * area * rings.shown[ring] : 0;
+  }
+  MoveAxis(residual, change, fitted);
+  return fitted;
+}
+} // namespace
+
+FittedDisc
+FitNewDisc(const RingOptics & optics, const Fringes & residual, const Glint & glint)
+{
+  return Fit(optics, residual, { glint.place, 0, 0, {} }, glint.depthStep);
+}
+
+FittedDisc
+RefitDisc(const RingOptics & optics, const Fringes & residual, const FittedDisc & earlier)
+{
+  return Fit(optics, residual, earlier, 0);
+}
+} // namespace itk::optics

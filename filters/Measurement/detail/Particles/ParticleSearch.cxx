@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Measurement/detail/Particles/ParticleSearch.h"
+
+namespace itk::optics
+{
+namespace
+{
+/** So many discs are fitted side by side, to one residual. */
+constexpr std::size_t Together = 16;
+
+/** In units of the noise's power. The strongest of a billion places in pure noise has about 45. */
+constexpr double Significant = 70;
+
+/** Whether a point lies where the light of a disc is still gathered. */
+bool
+IsInFocusOf(const Particle & disc, const Particle & point, double wavelength)
+{
+  const double radius = disc.radius + 1.5;
+  return std::hypot(disc.x - point.x, disc.y - point.y) < radius &&
+         std::abs(disc.z - point.z) < 4 * (radius * radius + point.radius * point.radius) / wavelength;
+}
+} // namespace
+
+void
+ParticleSearch::Exchange(const std::vector<FittedDisc> & before, const std::vector<FittedDisc> & after)
+{
+  constexpr int rows = 32;
+  const int     width = m_Residual.width;
+  m_Data->host.parallelFor((m_Residual.height - 1) / rows + 1, [&](int band, int) {
+    const std::array own{ band * rows, std::min((band + 1) * rows, m_Residual.height) };
+    for (const auto & [discs, sign] : { std::pair(&before, -1.f), std::pair(&after, 1.f) })
+    {
+      for (const FittedDisc & fitted : *discs)
+      {
+        ForEachUnder(
+          fitted.disc, fitted.wave[0].size(), width, own, [&, sign = sign](std::size_t at, float, float, float ring) {
+            m_Wave[0][at] += sign * ValueAt(fitted.wave[0], ring);
+            m_Wave[1][at] += sign * ValueAt(fitted.wave[1], ring);
+          });
+      }
+    }
+    for (std::size_t at = std::size_t(own[0]) * width; at < std::size_t(own[1]) * width; ++at)
+    {
+      const float real = 1 + m_Wave[0][at];
+      m_Residual.values[at] =
+        (1 + m_Contrast->values[at]) * m_Trend.values[at] - real * real - m_Wave[1][at] * m_Wave[1][at];
+    }
+  });
+}
+
+std::vector<Fringes>
+ParticleSearch::Pyramid()
+{
+  // The illumination was judged with the particles' shadows in it.
+  const Fringes left = m_Residual.Trend();
+  std::transform(left.values.begin(),
+                 left.values.end(),
+                 m_Trend.values.begin(),
+                 m_Trend.values.begin(),
+                 [](float error, float gain) { return gain / (1 + std::clamp(error, -0.3f, 0.3f)); });
+  Exchange({}, {});
+
+  constexpr int        leastSide = 32;
+  constexpr double     keptOfNoise = 0.33; // by halving, against a plain mean
+  std::vector<Fringes> levels{ m_Residual };
+  m_Noise = { m_Residual.MeanSquare() };
+  while (levels.size() < m_Sweeps.size() && std::min(levels.back().width, levels.back().height) >= 2 * leastSide)
+  {
+    levels.push_back(levels.back().Halved());
+    m_Noise.push_back(levels.back().MeanSquare() * std::pow(4, m_Noise.size()) / keptOfNoise);
+  }
+  return levels;
+}
+
+double
+ParticleSearch::NoiseFor(double radius) const
+{
+  constexpr double least = 1e-6; // the model's own error
+  const auto       level = static_cast<std::size_t>(std::max(std::log2(radius) + 0.3, 0.0));
+  return std::max(m_Noise[std::min(level, m_Noise.size() - 1)], least);
+}
+
+bool
+ParticleSearch::IsReal(const FittedDisc & fitted, double clearly) const
+{
+  const Particle & disc = fitted.disc;
+  const double     wavelength = m_Optics->Wavelength();
+  // What a disc fails to explain of its particle comes to a focus on its axis, or beside its rim.
+  const auto explains = [&](const FittedDisc & other) {
+    const double spread = std::abs(other.disc.z - disc.z) * wavelength / (2 * other.disc.radius);
+    const double apart = std::hypot(other.disc.x - disc.x, other.disc.y - disc.y);
+    return &other != &fitted && ((other.energy > fitted.energy && IsInFocusOf(other.disc, disc, wavelength)) ||
+                                 (other.energy > 8 * fitted.energy &&
+                                  apart < 2 * other.disc.radius + 4 + std::min(spread, 3 * other.disc.radius)));
+  };
+  constexpr double faintest = 0.15; // of a disc that is resolved; less is a patch in the illumination
+  return fitted.energy > clearly * NoiseFor(disc.radius) && fitted.share > 0.3 &&
+         (disc.radius < 1.5 || std::abs(disc.contrast) > faintest) &&
+         std::none_of(m_Discs.begin(), m_Discs.end(), explains);
+}
+
+std::size_t
+ParticleSearch::AddDiscs(const std::vector<Glint> & glints)
+{
+  const std::size_t before = m_Discs.size();
+  const double      wavelength = m_Optics->Wavelength();
+  auto              next = glints.begin();
+  for (int idle = 0; next != glints.end() && idle < 3;)
+  {
+    std::vector<Glint> some;
+    for (; next != glints.end() && some.size() < Together; ++next)
+    {
+      const auto isDisc = [&](const FittedDisc & known) { return IsInFocusOf(known.disc, next->place, wavelength); };
+      const auto isGlint = [&](const Glint & known) { return IsInFocusOf(known.place, next->place, wavelength); };
+      if (std::none_of(m_Discs.begin(), m_Discs.end(), isDisc) && std::none_of(some.begin(), some.end(), isGlint))
+      {
+        some.push_back(*next);
+      }
+    }
+    std::vector<FittedDisc> fits(some.size());
+    m_Data->host.parallelFor(static_cast<int>(some.size()), [&](int item, int) {
+      // A glint is coarse, so the axis is found first.
+      Glint          glint = some[item];
+      const Particle first = FitNewDisc(*m_Optics, m_Residual, glint).disc;
+      glint.place = { first.x, first.y, first.z, std::max(first.radius / 1.5, 1.0), {} };
+      glint.depthStep = std::min(glint.depthStep, 6 * glint.place.radius * glint.place.radius / wavelength) / 2;
+      fits[item] = FitNewDisc(*m_Optics, m_Residual, glint);
+    });
+    std::stable_sort(fits.begin(), fits.end(), [](const auto & a, const auto & b) { return a.energy > b.energy; });
+    std::vector<FittedDisc> added;
+    for (const FittedDisc & fit : fits)
+    {
+      // Until the others are off, they are the noise; a clean fit counts even so.
+      const auto isSame = [&](const FittedDisc & known) { return IsInFocusOf(known.disc, fit.disc, wavelength); };
+      if (IsReal(fit, fit.share > 0.6 ? Significant / 3 : Significant) &&
+          std::none_of(m_Discs.begin(), m_Discs.end(), isSame))
+      {
+        m_Discs.push_back(added.emplace_back(fit));
+      }
+    }
+    Exchange({}, added);
+    idle = added.empty() ? idle + 1 : 0;
+  }
+  return m_Discs.size() - before;
+}
+
+void
+ParticleSearch::RefitAll()
+{
+  for (std::size_t first = 0; first < m_Discs.size(); first += Together)
+  {
+    const auto                    start = m_Discs.begin() + static_cast<std::ptrdiff_t>(first);
+    const auto                    count = static_cast<int>(std::min(Together, m_Discs.size() - first));
+    const std::vector<FittedDisc> before(start, start + count);
+    m_Data->host.parallelFor(count,
+                             [&](int item, int) { start[item] = RefitDisc(*m_Optics, m_Residual, before[item]); });
+    Exchange(before, { start, start + count });
+  }
+}
+
+std::vector<Particle>
+ParticleSearch::Run(DataManager &         data,
+                    const RingOptics &    optics,
+                    const Fringes &       contrast,
+                    std::array<double, 2> depths)
+{
+  m_Data = &data;
+  m_Optics = &optics;
+  m_Contrast = &contrast;
+  m_Residual = m_Trend = contrast;
+  std::fill(m_Trend.values.begin(), m_Trend.values.end(), 1.f);
+  m_Wave.fill(std::vector<float>(contrast.values.size()));
+  m_Discs.clear();
+  const auto settle = [&](double clearly) {
+    RefitAll();
+    Pyramid();
+    std::array<std::vector<FittedDisc>, 2> byReality;
+    std::for_each(m_Discs.begin(), m_Discs.end(), [&](const auto & disc) {
+      byReality[IsReal(disc, clearly) ? 1 : 0].push_back(disc);
+    });
+    m_Discs = std::move(byReality[1]);
+    Exchange(byReality[0], {});
+  };
+  constexpr int mostRounds = 8;
+  for (int round = 0; round < mostRounds; ++round)
+  {
+    const std::size_t  before = m_Discs.size();
+    const auto         levels = Pyramid();
+    std::vector<Glint> glints;
+    for (std::size_t level = 0; level < levels.size(); ++level)
+    {
+      const auto own = m_Sweeps[level].Run(data, levels[level], 1 << level, optics.Wavelength(), depths);
+      glints.insert(glints.end(), own.begin(), own.end());
+    }
+    // By how far each stands out, so that a coarse patch of clutter does not come before a sharp particle.
+    const auto rankOf = [&](const Glint & glint) { return glint.energy / NoiseFor(glint.place.radius); };
+    std::stable_sort(
+      glints.begin(), glints.end(), [&](const Glint & a, const Glint & b) { return rankOf(a) > rankOf(b); });
+    if (AddDiscs(glints) == 0)
+    {
+      break;
+    }
+    settle(Significant / 3);
+    settle(Significant);
+    if (m_Discs.size() <= before)
+    {
+      break;
+    }
+  }
+  settle(Significant);
+  std::vector<Particle> particles;
+  for (const FittedDisc & fitted : m_Discs)
+  {
+    const Particle & disc = fitted.disc;
+    if (disc.x > -0.5 && disc.y > -0.5 && disc.x < contrast.width - 0.5 && disc.y < contrast.height - 0.5)
+    {
+      particles.push_back(disc);
+    }
+  }
+  std::stable_sort(
+    particles.begin(), particles.end(), [](const Particle & a, const Particle & b) { return a.y < b.y; });
+  return particles;
+}
+} // namespace itk::optics
