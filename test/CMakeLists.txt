@@ -22,6 +22,10 @@ add_executable(
   Holography/ScaleTest.cxx
   Holography/TwinTest.cxx
   Holography/ViewTest.cxx
+  Measurement/CellTest.cxx
+  Measurement/FieldMapTest.cxx
+  Measurement/ParticleTest.cxx
+  Measurement/TrackerTest.cxx
   Phase/AlignmentTest.cxx
   Phase/BackgroundTest.cxx
   Phase/LeastSquaresTest.cxx
@@ -65,6 +69,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Commands/CameraProgramTest.cxx
             Commands/CameraRecordingsTest.cxx
             Commands/FilesProgramTest.cxx
+            Commands/MeasurementProgramTest.cxx
             Commands/MicroscopyProgramTest.cxx
             Commands/PhaseProgramTest.cxx
             Commands/PhaseRecordingsTest.cxx
@@ -73,6 +78,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Commands/SafeguardsTest.cxx
             Commands/SpeckleProgramTest.cxx
             IO/BurstFileTest.cxx
+            IO/DicomTest.cxx
             IO/HoloTest.cxx
             IO/ImageFileTest.cxx
             IO/LensFileTest.cxx

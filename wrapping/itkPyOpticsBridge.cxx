@@ -3,9 +3,9 @@
 
 #include "itkPyOpticsBridge.h"
 
+#include "itkMeasurementWorkflowBase.h"
 #include "itkOpticsDeviceImage.h"
 #include "itkOpticsPixelContainer.h"
-#include "itkOpticsSeriesFilter.h"
 
 namespace itk
 {
@@ -159,6 +159,20 @@ PyOpticsBridge::GetFindings(const ProcessObject * workflow)
     PyObject * item = std::visit([](const auto & held) { return ToPython(held); }, value);
     PyDict_SetItemString(all, key.c_str(), item);
     Py_DecRef(item);
+  }
+  return all;
+}
+
+PyObject *
+PyOpticsBridge::GetTable(const ProcessObject * workflow)
+{
+  const OpticsTable table = dynamic_cast<const MeasurementWorkflowBase &>(*workflow).GetTable();
+  PyObject *        all = PyDict_New();
+  for (const std::string & name : table.GetColumnNames())
+  {
+    PyObject * column = ToPython(table.GetColumn(name));
+    PyDict_SetItemString(all, name.c_str(), column);
+    Py_DecRef(column);
   }
   return all;
 }

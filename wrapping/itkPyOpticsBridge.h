@@ -29,6 +29,10 @@ public:
   static PyObject *
   GetFindings(const ProcessObject * workflow);
 
+  /** That of a MeasurementWorkflowBase, as a dict of lists. */
+  static PyObject *
+  GetTable(const ProcessObject * workflow);
+
   /** Keeps the pool of pinned memory when its last filter goes. Pinning a result takes longer than computing it, and a
    * function makes a new filter for each call. */
   static void

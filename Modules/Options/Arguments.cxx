@@ -109,7 +109,10 @@ ParseNumber(const Parameter & parameter, std::string text, bool & hasUnit)
   }
   if (!hasUnit && (value / scale < parameter.leastBare * (1 - 1e-9) || value / scale > parameter.mostBare * (1 + 1e-9)))
   {
-    throw wrong(Text("would be in ", parameter.unit, ", which is unlikely; give it a unit: nm, um, mm or m"));
+    throw wrong(Text("would be in ",
+                     parameter.unit,
+                     ", which is unlikely; give it a unit: ",
+                     parameter.kind == Kind::Duration ? "ms or s" : "nm, um, mm or m"));
   }
   return value;
 }

@@ -25,13 +25,13 @@ AttributesOf(const Field & field)
 {
   if (field.element == "image")
   {
-    return field.IsOutput() ? R"( type="scalar")" : R"( type="any")";
+    const char * ofOutput = field.name == "labels" || field.name == "save_mask" ? "label" : "scalar";
+    return Text(" type=\"", field.IsOutput() ? ofOutput : "any", '"');
   }
-  if (field.element == "file" && field.IsOutput())
-  {
-    return field.name == "report" ? R"( fileExtensions=".json")" : R"( fileExtensions=".tfm")";
-  }
-  return "";
+  static const std::map<std::string, std::string> endings{
+    { "out_table", ".csv" }, { "picture", ".png" }, { "report", ".json" }, { "save_transforms", ".tfm" }
+  };
+  return endings.count(field.name) > 0 ? Text(" fileExtensions=\"", endings.at(field.name), '"') : "";
 }
 
 /** Bounds make a slider, which suits a short range only. */

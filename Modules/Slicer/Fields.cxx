@@ -2,6 +2,7 @@
 #include "Slicer/Fields.h"
 
 #include "IO/Support/NumberText.h"
+#include "Options/MeasurementTables.h"
 
 #include <iomanip>
 
@@ -31,11 +32,14 @@ LabelOf(const Parameter & parameter)
                                                           { "backend", "Back end" },
                                                           { "cutoff", "Cut-off (cycles/pixel)" },
                                                           { "d-over-r0", "D/r0" },
+                                                          { "dic", "DIC image" },
                                                           { "fnumber", "F-number" },
                                                           { "focus-window", "Focus window (pixels)" },
                                                           { "fov", "Field of view" },
                                                           { "frames", "Slices are frames" },
                                                           { "index", "Refractive index" },
+                                                          { "increment", "Refraction increment (um^3/pg)" },
+                                                          { "min-mass", "Least mass (pg)" },
                                                           { "mean-luminance", "Mean luminance (cd/m^2)" },
                                                           { "offaxis", "Off-axis" },
                                                           { "output", "Quantity" },
@@ -114,11 +118,17 @@ AddFiles(const Module & module, Field field, std::vector<Field> & fields)
   constexpr std::size_t cameras = 4;
   const Parameter &     parameter = *field.parameter;
   const bool            isAlsoFile = IsAmong(module.alsoAsFile, parameter.name);
-  field.element = parameter.isImage ? "image" : "file";
+  field.element = parameter.isImage && parameter.name != cli::PictureOption ? "image" : "file";
   field.isPositional = parameter.IsPositional() && !isAlsoFile;
   if (parameter.name == "OUT")
   {
     field.description = "The result.";
+  }
+  if (cli::IsTableParameter(parameter))
+  {
+    field.element = "table";
+    field.name = "out_table";
+    field.label = "Output table";
   }
   if (parameter.mostCount == cameras && parameter.isImage)
   {
@@ -257,13 +267,14 @@ Translation::Translation(const std::vector<Field> & fields, const std::vector<st
         itksys::SystemTools::ReplaceString(value += ',', ",", field.parameter->unit + ',');
         value.pop_back();
       }
+      value += field.parameter->kind == Kind::Duration && field.element == "double" ? field.parameter->unit : "";
       options.push_back((continues ? "" : flag) + value);
     }
     last = &field;
   }
   // Or the next positional argument would be taken for it.
   const auto isPositional = [](const Field & field) {
-    return field.parameter->IsPositional() && field.element == "image";
+    return field.parameter->IsPositional() && field.element != "file";
   };
   if (static_cast<std::size_t>(std::count_if(fields.begin(), fields.end(), isPositional)) != words.size())
   {

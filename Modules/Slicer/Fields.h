@@ -28,7 +28,7 @@ struct Field
   bool
   IsFile() const
   {
-    return element == "image" || element == "file";
+    return element == "image" || element == "file" || element == "table";
   }
 };
 

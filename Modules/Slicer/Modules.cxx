@@ -69,12 +69,38 @@ AllModules()
       {},
       { { "r0_mm", "r0_mm", "double", "Fried parameter (mm)" },
         { "d_over_r0", "seeing_ratio", "double", "D/r0" },
-        { "frames", "frame_count", "integer", "Frames" } } }
+        { "frames", "frame_count", "integer", "Frames" } } },
+    { "OpticsCells",
+      "Cell Mass and Tracks",
+      commands.at("cells"),
+      { "unit", "pitch", "wavelength", "frame-interval", "labels", "own-labels" },
+      {},
+      {},
+      { { "cell_count", "cell_count", "integer", "Cells in a frame" },
+        { "tracks", "track_count", "integer", "Tracks" },
+        { "divisions", "division_count", "integer", "Divisions" } } },
+    { "OpticsParticles",
+      "Holographic Particles",
+      commands.at("particles"),
+      { "wavelength", "pitch", "magnification", "index", "depths", "background" },
+      {},
+      { { "wavelength", "632.8" } },
+      { { "particle_count", "particle_count", "integer", "Particles in a frame" },
+        { "tracks", "track_count", "integer", "Tracks" } } },
+    { "OpticsFieldMap",
+      "B0 Field Map",
+      commands.at("fieldmap"),
+      { "magnitude", "echo-times", "mask", "save-mask" },
+      { "IN", "magnitude" },
+      {},
+      { { "echo_times_s", "echo_times_used", "double-vector", "Echo times used (s)" },
+        { "voxels", "voxel_count", "integer", "Voxels of tissue" } } }
   };
   const cli::Parameters common = cli::Invocation::CommonParameters(false);
   for (Module & module : modules)
   {
     module.command.parameters.insert(module.command.parameters.end(), common.begin(), common.end());
+    module.command.revise = nullptr; // a form has a field for each meaning
     module.results.push_back({ "backend", "backend_used", "string", "Back end used" });
     module.results.push_back({ "warnings", "warnings", "string", "Warnings" });
   }

@@ -173,8 +173,8 @@ def imread(
 def imwrite(source: Any, name: Name, **further: Name) -> None:
     """Streams a workflow's result, an image, an array or Frames to a file, which appears whole or not at all.
 
-    The name chooses the format. A keyword names a file for another output of the workflow: ``residues``, ``depth`` or
-    ``truth``.
+    The name chooses the format. A keyword names a file for another output of the workflow, such as ``residues``,
+    ``depth``, ``mask`` or ``truth``.
     """
     import itk
 
@@ -184,7 +184,8 @@ def imwrite(source: Any, name: Name, **further: Name) -> None:
     writer.SetInput(as_input(source, takes_pictures=True))
     writer.SetFileName(os.fsdecode(name))
     for output, other in further.items():
-        writer.AddFile(getattr(source, f"Get{output.title().removesuffix('s')}Output")(), os.fsdecode(other))
+        getter = "GetDICOutput" if output == "dic" else f"Get{output.title().removesuffix('s')}Output"
+        writer.AddFile(getattr(source, getter)(), os.fsdecode(other))
     with interruptible(source) if hasattr(source, "Push") else nullcontext():
         writer.Update()
 

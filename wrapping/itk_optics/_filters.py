@@ -130,6 +130,8 @@ def set_of_workflow(workflow: Any, setter: Callable[..., None], key: str, value:
     """Each setter of a workflow takes what its keyword takes."""
     if key == "lengthunit" and isinstance(value, str):
         setter(getattr(itk.OpticsUnits, value))
+    elif key == "unit":
+        setter(value)
     elif key == "gaussian":
         setter(np.broadcast_to(value, 2).tolist())
     elif key == "input" or (key not in (*ENUMERATIONS, *RECTANGLES, "matrix") and _workflows.is_series(value)):
@@ -248,6 +250,9 @@ def _as_xarray(image: Any) -> Any:
 def call(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     """Runs a filter, and returns the kind of thing that it was given."""
     instance, first = create(name, inputs, keywords)
+    if name.endswith("Workflow") and hasattr(instance, "GetTable") and instance.GetTable():
+        instance.Measure()
+        return instance.GetTable()
     if hasattr(instance, "Push"):
         instance.Update()
         return _workflows.result_like(first, instance)

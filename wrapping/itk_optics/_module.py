@@ -24,6 +24,7 @@ _CALLING_WORKFLOW = """
 The input, and any further one, is the name of a file or a folder, Frames, an array or an ITK image. The result is a
 NumPy array for an array, and else an ITK image of three axes. It is held whole; itk_optics.imwrite streams the class's.
 Lengths are in millimetres and angles in radians. An enumeration may be given by name.
+A measurement that has a table gives that in place of an image, as a dict of columns.
 """
 
 
@@ -105,6 +106,26 @@ def _complete_workflows(base: Any) -> None:
     base.Push, base.GetResult, base.GetFindings, base.Update = Push, GetResult, GetFindings, Update
 
 
+def _complete_measurements(base: Any) -> None:
+    """``base`` is MeasurementWorkflowBase."""
+
+    def Measure(self: Any) -> None:
+        """Computes all frames for the table. Unlike Update(), it keeps none of their images."""
+        from ._workflows import interruptible
+
+        with interruptible(self):
+            self._measure()
+
+    def GetTable(self: Any) -> dict[str, Any]:
+        """The columns as NumPy arrays, by their names; pandas.DataFrame takes it. NaN is a number that is not known."""
+        from ._workflows import table_of
+
+        return table_of(self)
+
+    base._measure = base.Measure
+    base.Measure, base.GetTable = Measure, GetTable
+
+
 def _taking_more(setter: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(setter)
     def Set(self: Any, *values: Any) -> None:
@@ -124,6 +145,8 @@ def _complete_class(kind: Any, name: str, is_filter: bool) -> None:
             setattr(kind, member, vars(_arrays.DeviceImageMethods)[member])
     if name == "OpticsSeriesFilter":
         _complete_workflows(kind)
+    if name == "MeasurementWorkflowBase":
+        _complete_measurements(kind)
     for member, setter in list(vars(kind).items()) if hasattr(kind, "Push") else []:
         if member.startswith("Set"):
             setattr(kind, member, _taking_more(setter))

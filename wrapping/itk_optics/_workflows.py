@@ -137,3 +137,7 @@ def findings_of(workflow: Any) -> dict[str, Any]:
             group = group.setdefault(inner, {})
         group[name] = np.array(value) if isinstance(value, list) else value
     return findings
+
+
+def table_of(workflow: Any) -> dict[str, Any]:
+    return {name: np.array(column, float) for name, column in itk.PyOpticsBridge.GetTable(workflow).items()}

@@ -96,7 +96,7 @@ struct StartEchoSums
     const float second = WeightOf(secondMagnitude[at] * perMagnitude);
     float       around = 0;
     float       weights = 0;
-    float       count = 0;
+    float       greatest = 0;
     for (int axis = 0; axis < VAxes; ++axis)
     {
       const int   before = site.previous[axis];
@@ -107,10 +107,10 @@ struct StartEchoSums
       {
         around += weight * middle;
         weights += weight;
-        count += 1;
+        greatest = fmaxf(greatest, weight);
       }
     }
-    const float line = weights > 4 * second * count && IsValid(step[at]) ? around / weights : step[at];
+    const float line = greatest > 4 * second && IsValid(step[at]) ? around / weights : step[at];
     const float left = IsValid(line) ? Wrap(step[at] - line) : 0.f;
     sums.of[EchoSums::Weight][at] = WeightOf(magnitudeToLine[at] * perMagnitude) + second;
     sums.of[EchoSums::Time][at] = sums.of[EchoSums::TimeTime][at] = second;

@@ -40,7 +40,8 @@ DepthSweep::Run(DataManager & data, const Fringes & fringes, int bin, double wav
   const Plane            onHost = Plane::Dense(brightest.data(), PixelType::Complex64, width, height);
   data.device->ThreadQueue()->Download(onHost.At(onDevice), onHost);
 
-  const double       least = 8 * fringes.MeanSquare();
+  constexpr double   standsOut = 8;
+  const double       mean = fringes.MeanSquare();
   std::vector<Glint> glints;
   for (int y = 0; y < fringes.height; ++y)
   {
@@ -51,7 +52,7 @@ DepthSweep::Run(DataManager & data, const Fringes & fringes, int bin, double wav
           .intensity;
       };
       const float peak = at(0, 0);
-      bool        isPeak = peak > least;
+      bool        isPeak = peak > standsOut * mean;
       for (int other = 0; isPeak && other < 25; ++other)
       {
         isPeak = at(other % 5 - 2, other / 5 - 2) <= peak;
@@ -62,9 +63,8 @@ DepthSweep::Run(DataManager & data, const Fringes & fringes, int bin, double wav
           return (place + 0.5 + (after - before) / (2 * (2 * peak - before - after) + 1e-30)) * bin - 0.5;
         };
         const double z = depths[0] + (brightest[std::size_t(y) * width + x].plane + 0.5) * step;
-        glints.push_back({ { centre(x, at(-1, 0), at(1, 0)), centre(y, at(0, -1), at(0, 1)), z, 1.0 * bin, {} },
-                           step,
-                           1.0 * peak * bin * bin });
+        glints.push_back(
+          { { centre(x, at(-1, 0), at(1, 0)), centre(y, at(0, -1), at(0, 1)), z, 1.0 * bin, {} }, step, peak / mean });
       }
     }
   }

@@ -13,7 +13,7 @@ struct Glint
 {
   Particle place; ///< its radius is the bin at which it was seen
   double   depthStep{};
-  double   energy{};
+  double   intensity{}; ///< over the mean square of the fringes
 };
 
 /** Refocuses fringes plane by plane, and keeps only each pixel's brightest. */

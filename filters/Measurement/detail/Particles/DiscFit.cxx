@@ -3,7 +3,10 @@
 // in its spectrum, where the model is a product. The axis then moves by a step of Gauss and Newton.
 #include "Measurement/detail/Particles/DiscFit.h"
 
+#include "Phase/detail/SampleSums.h"
 #include "vnl/algo/vnl_brent_minimizer.h"
+
+#include <numeric>
 
 namespace itk::optics
 {
@@ -54,8 +57,9 @@ class CurveFit
 public:
   CurveFit(const RingOptics & optics, Spectrum data, const Particle & start)
     : disc(start)
-    , m_Optics(optics)
+    , m_Optics(&optics)
     , m_Data(std::move(data))
+    , m_Ones(m_Data.size(), 1)
     , m_Shape(optics.Disc(start.radius, start.z))
     , m_Transfer(optics.Transfer(start.z))
   {}
@@ -64,20 +68,20 @@ public:
   double
   Explain()
   {
-    std::array<double, 5> sums{};
-    for (std::size_t i = Lowest; i < m_Data.size(); ++i)
-    {
-      const float a = 2 * m_Shape[i] * m_Transfer[0][i];
-      const float b = -2 * m_Shape[i] * m_Transfer[1][i];
-      const float area = m_Optics.Areas()[i];
-      sums = { sums[0] + area * a * a,
-               sums[1] + area * a * b,
-               sums[2] + area * b * b,
-               sums[3] + area * a * m_Data[i],
-               sums[4] + area * b * m_Data[i] };
-    }
-    const double ridge = 1e-4 * (sums[0] + sums[2]) + 1e-30; // in focus, a disc's phase does not show
-    const double determinant = (sums[0] + ridge) * (sums[2] + ridge) - sums[1] * sums[1];
+    const auto sum = [&](const Spectrum & a, const Spectrum & b, const Spectrum & c) {
+      return sampled::SumOf(
+        m_Data.size() - Lowest,
+        [area = &m_Optics->Areas()[Lowest], shape = &m_Shape[Lowest], a = &a[Lowest], b = &b[Lowest], c = &c[Lowest]](
+          std::size_t i) { return area[i] * shape[i] * a[i] * b[i] * c[i]; });
+    };
+    const auto & [cosine, sine] = m_Transfer;
+    const std::array sums{ 4 * sum(m_Shape, cosine, cosine),
+                           -4 * sum(m_Shape, cosine, sine),
+                           4 * sum(m_Shape, sine, sine),
+                           2 * sum(m_Data, cosine, m_Ones),
+                           -2 * sum(m_Data, sine, m_Ones) };
+    const double     ridge = 1e-4 * (sums[0] + sums[2]) + 1e-30; // in focus, a disc's phase does not show
+    const double     determinant = (sums[0] + ridge) * (sums[2] + ridge) - sums[1] * sums[1];
     disc.contrast = { ((sums[2] + ridge) * sums[3] - sums[1] * sums[4]) / determinant,
                       ((sums[0] + ridge) * sums[4] - sums[1] * sums[3]) / determinant };
     return disc.contrast.real() * sums[3] + disc.contrast.imag() * sums[4];
@@ -90,28 +94,40 @@ public:
     double all = 0;
     for (std::size_t i = Lowest; i < m_Data.size() && m_Shape[i] > 0; ++i)
     {
-      all += m_Optics.Areas()[i] * m_Data[i] * m_Data[i];
+      all += m_Optics->Areas()[i] * m_Data[i] * m_Data[i];
     }
     return explained / std::max(all, explained + 1e-30);
   }
 
-  /** The best of a grid round the start. */
+  double
+  Energy() const
+  {
+    return std::inner_product(m_Data.begin() + Lowest,
+                              m_Data.end(),
+                              m_Optics->Areas().begin() + Lowest,
+                              0.0,
+                              std::plus<>(),
+                              [](float value, float area) { return area * value * value; });
+  }
+
+  /** The best of a grid with so many planes to each side, and radii from that share of the present one to ten times
+   * that. */
   void
-  Scan(double depthStep)
+  Scan(double depthStep, int planes, double leastShare)
   {
     const Particle        start = disc;
     std::vector<double>   radii;
     std::vector<Spectrum> shapes;
-    for (int step = 0; step < 12; ++step)
+    for (int step = 0; step < 20; ++step)
     {
-      radii.push_back(std::max(start.radius * 0.35 * std::pow(1.3, step), LeastRadius));
-      shapes.push_back(m_Optics.Disc(radii.back(), start.z));
+      radii.push_back(std::max(start.radius * leastShare * std::pow(1.13, step), LeastRadius));
+      shapes.push_back(m_Optics->Disc(radii.back(), start.z));
     }
     double   most = -1;
     Particle best = start;
-    for (int plane = -6; plane <= 6; ++plane)
+    for (int plane = -planes; plane <= planes; ++plane)
     {
-      SetDepth(start.z + plane * depthStep / 3);
+      SetDepth(start.z + plane * depthStep);
       for (std::size_t i = 0; i < radii.size(); ++i)
       {
         disc.radius = radii[i];
@@ -131,9 +147,51 @@ public:
   void
   Refine()
   {
-    const double depthOfField = 2 * std::max(disc.radius, 1.0) * std::max(disc.radius, 1.0) / m_Optics.Wavelength();
-    Climb(disc.z, depthOfField / 2, [&](double z) { SetDepth(z); });
+    Climb(disc.z, DepthOfField() / 2, [&](double z) { SetDepth(z); });
     Climb(disc.radius, disc.radius / 6, [&](double radius) { SetRadius(radius); });
+  }
+
+  /** A large disc has bright spots along its axis, which smaller discs fit in part, and rings, which a wider and
+   * fainter one does. So a poor fit tries others, and takes one that leaves clearly less. */
+  void
+  LookFurther()
+  {
+    for (const bool scans : { true, false })
+    {
+      const double energy = Energy();
+      const double left = energy - Explain();
+      if (disc.radius < 2 || left < 0.05 * energy)
+      {
+        return;
+      }
+      CurveFit other = *this;
+      scans ? other.Scan(DepthOfField() / 4, 24, 0.45) : other.SetRadius(0.8 * disc.radius);
+      other.Refine();
+      other.Refine();
+      *this = energy - other.Explain() < 0.8 * left ? other : *this;
+    }
+  }
+
+  /** A particle of a few wavelengths is no thin disc, and sends its steeper light from another depth. So its depth is
+   * where its image is brightest, through an aperture that passes the disc's main lobe. For a disc the two are the
+   * same. This ends the fit. */
+  double
+  Focus()
+  {
+    if (disc.radius < 2 * m_Optics->Wavelength())
+    {
+      const auto lobe = std::find_if(m_Shape.begin(), m_Shape.end(), [](float value) { return value <= 0; });
+      std::fill(lobe, m_Shape.end(), 0.f);
+      std::fill(m_Shape.begin(), lobe, 1.f);
+      Climb(disc.z, DepthOfField() / 2, [&](double z) { SetDepth(z); });
+    }
+    return disc.z;
+  }
+
+  double
+  DepthOfField() const
+  {
+    return 2 * std::pow(std::max(disc.radius, 1.0), 2) / m_Optics->Wavelength();
   }
 
   Particle disc;
@@ -146,14 +204,14 @@ private:
   SetDepth(double z)
   {
     disc.z = std::abs(z);
-    m_Transfer = m_Optics.Transfer(disc.z);
+    m_Transfer = m_Optics->Transfer(disc.z);
   }
 
   void
   SetRadius(double radius)
   {
     disc.radius = std::max(radius, LeastRadius);
-    m_Shape = m_Optics.Disc(disc.radius, disc.z);
+    m_Shape = m_Optics->Disc(disc.radius, disc.z);
   }
 
   /** Goes to the nearest peak, if that is within a few steps. */
@@ -193,8 +251,9 @@ private:
     loss.at(middle);
   }
 
-  const RingOptics &      m_Optics;
+  const RingOptics *      m_Optics;
   Spectrum                m_Data;
+  Spectrum                m_Ones;
   Spectrum                m_Shape;
   std::array<Spectrum, 2> m_Transfer;
 };
@@ -239,11 +298,13 @@ Fit(const RingOptics & optics, const Fringes & residual, const FittedDisc & earl
   CurveFit fit(optics, std::move(data), earlier.disc);
   if (scanStep > 0)
   {
-    fit.Scan(scanStep);
+    fit.Scan(scanStep / 3, 6, 0.5);
   }
   fit.Refine();
-  FittedDisc fitted{ {}, 0, fit.ShareOf(fit.Explain()), {} };
+  fit.LookFurther();
+  FittedDisc fitted{ {}, 0, fit.ShareOf(fit.Explain()), 0, {} };
   fitted.disc = fit.disc;
+  fitted.focus = fit.Focus();
   const auto wave = optics.Wave(fitted.disc);
   const int  count = optics.RingsOf(fitted.disc);
   fitted.wave = { optics.ProfileOf(wave[0], count), optics.ProfileOf(wave[1], count) };
@@ -263,7 +324,7 @@ Fit(const RingOptics & optics, const Fringes & residual, const FittedDisc & earl
 FittedDisc
 FitNewDisc(const RingOptics & optics, const Fringes & residual, const Glint & glint)
 {
-  return Fit(optics, residual, { glint.place, 0, 0, {} }, glint.depthStep);
+  return Fit(optics, residual, { glint.place, 0, 0, 0, {} }, glint.depthStep);
 }
 
 FittedDisc

@@ -13,6 +13,7 @@ struct FittedDisc
   Particle                           disc;
   double                             energy{}; ///< the sum of the squares of its fringes, as far as the sensor has them
   double                             share{};  ///< that it explains of what its rings have in common
+  double                             focus{};  ///< the depth at which its particle is seen
   std::array<RingOptics::Profile, 2> wave;     ///< the real and the imaginary part
 };
 

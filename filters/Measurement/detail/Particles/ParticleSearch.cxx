@@ -17,7 +17,7 @@ IsInFocusOf(const Particle & disc, const Particle & point, double wavelength)
 {
   const double radius = disc.radius + 1.5;
   return std::hypot(disc.x - point.x, disc.y - point.y) < radius &&
-         std::abs(disc.z - point.z) < 4 * (radius * radius + point.radius * point.radius) / wavelength;
+         std::abs(disc.z - point.z) < 1.5 * (radius * radius + point.radius * point.radius) / wavelength;
 }
 } // namespace
 
@@ -48,8 +48,8 @@ ParticleSearch::Exchange(const std::vector<FittedDisc> & before, const std::vect
   });
 }
 
-std::vector<Fringes>
-ParticleSearch::Pyramid()
+void
+ParticleSearch::MakeLevels()
 {
   // The illumination was judged with the particles' shadows in it.
   const Fringes left = m_Residual.Trend();
@@ -60,24 +60,36 @@ ParticleSearch::Pyramid()
                  [](float error, float gain) { return gain / (1 + std::clamp(error, -0.3f, 0.3f)); });
   Exchange({}, {});
 
-  constexpr int        leastSide = 32;
-  constexpr double     keptOfNoise = 0.33; // by halving, against a plain mean
-  std::vector<Fringes> levels{ m_Residual };
-  m_Noise = { m_Residual.MeanSquare() };
-  while (levels.size() < m_Sweeps.size() && std::min(levels.back().width, levels.back().height) >= 2 * leastSide)
+  constexpr int leastSide = 32;
+  m_Levels = { m_Residual };
+  m_MeanSquares = { m_Residual.MeanSquare() };
+  while (m_Levels.size() < m_Sweeps.size() && std::min(m_Levels.back().width, m_Levels.back().height) >= 2 * leastSide)
   {
-    levels.push_back(levels.back().Halved());
-    m_Noise.push_back(levels.back().MeanSquare() * std::pow(4, m_Noise.size()) / keptOfNoise);
+    m_Levels.push_back(m_Levels.back().Halved());
+    m_MeanSquares.push_back(m_Levels.back().MeanSquare());
   }
-  return levels;
 }
 
 double
-ParticleSearch::NoiseFor(double radius) const
+ParticleSearch::NoiseFor(const Particle & disc) const
 {
-  constexpr double least = 1e-6; // the model's own error
-  const auto       level = static_cast<std::size_t>(std::max(std::log2(radius) + 0.3, 0.0));
-  return std::max(m_Noise[std::min(level, m_Noise.size() - 1)], least);
+  constexpr double least = 1e-6;       // the model's own error
+  constexpr double keptOfNoise = 0.33; // by halving, against a plain mean
+  constexpr int    reach = 12;
+  const auto       level =
+    std::min(static_cast<std::size_t>(std::max(std::log2(disc.radius) + 0.3, 0.0)), m_Levels.size() - 1);
+  const Fringes & binned = m_Levels[level];
+  const double    bin = std::exp2(level);
+  const auto      first = [&](double place, int side) {
+    return static_cast<int>(std::clamp(place / bin - reach, 0.0, side - 2.0 * reach));
+  };
+  double squares = 0;
+  for (int at = 0, left = first(disc.x, binned.width), top = first(disc.y, binned.height); at < 4 * reach * reach; ++at)
+  {
+    squares += std::pow(binned.At(left + at % (2 * reach), top + at / (2 * reach)), 2);
+  }
+  return std::max(
+    std::max(m_MeanSquares[level], squares / (4 * reach * reach)) * bin * bin / (level > 0 ? keptOfNoise : 1), least);
 }
 
 bool
@@ -89,12 +101,13 @@ ParticleSearch::IsReal(const FittedDisc & fitted, double clearly) const
   const auto explains = [&](const FittedDisc & other) {
     const double spread = std::abs(other.disc.z - disc.z) * wavelength / (2 * other.disc.radius);
     const double apart = std::hypot(other.disc.x - disc.x, other.disc.y - disc.y);
+    const bool   isAsSolid = disc.radius > 1.2 && std::abs(disc.contrast) > 0.6 * std::abs(other.disc.contrast);
     return &other != &fitted && ((other.energy > fitted.energy && IsInFocusOf(other.disc, disc, wavelength)) ||
-                                 (other.energy > 8 * fitted.energy &&
+                                 (other.energy > 8 * fitted.energy && !isAsSolid &&
                                   apart < 2 * other.disc.radius + 4 + std::min(spread, 3 * other.disc.radius)));
   };
   constexpr double faintest = 0.15; // of a disc that is resolved; less is a patch in the illumination
-  return fitted.energy > clearly * NoiseFor(disc.radius) && fitted.share > 0.3 &&
+  return fitted.energy > clearly * NoiseFor(disc) && fitted.share > 0.3 &&
          (disc.radius < 1.5 || std::abs(disc.contrast) > faintest) &&
          std::none_of(m_Discs.begin(), m_Discs.end(), explains);
 }
@@ -173,7 +186,7 @@ ParticleSearch::Run(DataManager &         data,
   m_Discs.clear();
   const auto settle = [&](double clearly) {
     RefitAll();
-    Pyramid();
+    MakeLevels();
     std::array<std::vector<FittedDisc>, 2> byReality;
     std::for_each(m_Discs.begin(), m_Discs.end(), [&](const auto & disc) {
       byReality[IsReal(disc, clearly) ? 1 : 0].push_back(disc);
@@ -184,18 +197,16 @@ ParticleSearch::Run(DataManager &         data,
   constexpr int mostRounds = 8;
   for (int round = 0; round < mostRounds; ++round)
   {
-    const std::size_t  before = m_Discs.size();
-    const auto         levels = Pyramid();
+    const std::size_t before = m_Discs.size();
+    MakeLevels();
     std::vector<Glint> glints;
-    for (std::size_t level = 0; level < levels.size(); ++level)
+    for (std::size_t level = 0; level < m_Levels.size(); ++level)
     {
-      const auto own = m_Sweeps[level].Run(data, levels[level], 1 << level, optics.Wavelength(), depths);
+      const auto own = m_Sweeps[level].Run(data, m_Levels[level], 1 << level, optics.Wavelength(), depths);
       glints.insert(glints.end(), own.begin(), own.end());
     }
-    // By how far each stands out, so that a coarse patch of clutter does not come before a sharp particle.
-    const auto rankOf = [&](const Glint & glint) { return glint.energy / NoiseFor(glint.place.radius); };
     std::stable_sort(
-      glints.begin(), glints.end(), [&](const Glint & a, const Glint & b) { return rankOf(a) > rankOf(b); });
+      glints.begin(), glints.end(), [](const Glint & a, const Glint & b) { return a.intensity > b.intensity; });
     if (AddDiscs(glints) == 0)
     {
       break;
@@ -215,6 +226,7 @@ ParticleSearch::Run(DataManager &         data,
     if (disc.x > -0.5 && disc.y > -0.5 && disc.x < contrast.width - 0.5 && disc.y < contrast.height - 0.5)
     {
       particles.push_back(disc);
+      particles.back().z = fitted.focus;
     }
   }
   std::stable_sort(

@@ -28,13 +28,13 @@ private:
   void
   Exchange(const std::vector<FittedDisc> & before, const std::vector<FittedDisc> & after);
 
-  /** The residual at each bin, 1, 2, 4 and so on; and from those the noise. */
-  std::vector<Fringes>
-  Pyramid();
+  /** The residual at each bin, 1, 2, 4 and so on. */
+  void
+  MakeLevels();
 
-  /** The power of the residual at the frequencies that a disc of that radius has. */
+  /** The power of the residual at the frequencies that a disc has: round it, or over all if that is more. */
   double
-  NoiseFor(double radius) const;
+  NoiseFor(const Particle & disc) const;
 
   /** Whether a disc is clear of the noise by that factor, and no echo of a stronger one. */
   bool
@@ -54,7 +54,8 @@ private:
   std::array<std::vector<float>, 2> m_Wave;   ///< of all discs
   Fringes                           m_Trend;
   Fringes                           m_Residual;
-  std::vector<double>               m_Noise;
+  std::vector<Fringes>              m_Levels;
+  std::vector<double>               m_MeanSquares; ///< of those
   std::vector<FittedDisc>           m_Discs;
 };
 } // namespace itk::optics

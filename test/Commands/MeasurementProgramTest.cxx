@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Core/detail/SeriesInput.h"
+#include "Support/Devices.h"
+#include "Support/ProgramFixture.h"
+#include "itkOpticsImageFile.h"
+
+#include <nlohmann/json.hpp>
+
+#include <iomanip>
+
+namespace itk::optics::test
+{
+namespace
+{
+class MeasurementProgram : public ProgramFixture
+{
+protected:
+  /** Of a CSV file, with NaN for an empty field. */
+  std::vector<double>
+  Column(const std::string & file, const std::string & name) const
+  {
+    std::istringstream lines(m_Folder.Read(file));
+    std::string        line;
+    std::getline(lines, line);
+    const std::string   before = line.substr(0, line.find(name));
+    std::vector<double> column;
+    while (std::getline(lines, line))
+    {
+      std::istringstream fields(line + ',');
+      for (auto left = std::count(before.begin(), before.end(), ','); left >= 0; --left)
+      {
+        std::getline(fields, line, ',');
+      }
+      column.push_back(line.empty() ? NAN : std::stod(line));
+    }
+    return column;
+  }
+
+  optics::RealImage::Pointer
+  Volume(const std::string & name) const
+  {
+    const auto file = OpticsImageFile::New();
+    file->SetFileName(m_Folder / name);
+    return SeriesInput(*file, name).ReadAll<optics::RealImage>();
+  }
+};
+
+TEST_F(MeasurementProgram, CellsWriteATableLabelsAndAPictureAndReplaceOnlyTheirOwn)
+{
+  Succeed("simulate dish d.tif --size 160 --frames 3 --truth truth.csv --labels own.tif");
+  for (int run = 0; run < 2; ++run)
+  {
+    EXPECT_THAT(Succeed("cells d.tif a.csv --labels a.tif --picture a.png"), ::testing::StartsWith("cells: about "));
+  }
+  EXPECT_EQ(Column("a.csv", "time_s").back(), 1200);
+  const auto at = [&](const char * name) { return std::lround(Column("a.csv", name).back() / 0.5); };
+  EXPECT_EQ(Volume("a.tif")->GetPixel({ at("x_um"), at("y_um"), 2 }), Column("a.csv", "track").back());
+
+  const std::string own = m_Folder.Read("own.tif");
+  Succeed("cells d.tif b.csv --own-labels own.tif");
+  EXPECT_THAT(Succeed("cells d.tif c.csv --labels own.tif"), ::testing::HasSubstr("labels: read from own.tif"));
+  EXPECT_EQ(m_Folder.Read("own.tif"), own);
+  EXPECT_EQ(m_Folder.Read("b.csv"), m_Folder.Read("c.csv"));
+  EXPECT_THAT(Column("b.csv", "label"), ::testing::UnorderedElementsAreArray(Column("truth.csv", "track")));
+
+  m_Folder.Write("notes.csv", "frame,my own notes\n");
+  Fail("cells d.tif notes.csv", 1, "is not a result of itk-optics");
+  Fail("cells d.tif e.tif", 2, "must end in .csv");
+  Fail("cells d.tif e.csv --picture e.tif", 2, "must end in .png");
+  Fail("cells d.tif e.csv --magnification 20", 2, "applies only to holograms");
+  Succeed("cells --batch d.tif --outdir tables --labels labels.tif");
+  EXPECT_EQ(m_Folder.Read("tables/d.csv"), m_Folder.Read("a.csv"));
+}
+
+TEST_F(MeasurementProgram, CellsOfHologramsAreThoseOfTheirPath)
+{
+  const std::string optics = " --offaxis --wavelength 532nm --magnification 10";
+  Succeed("simulate hologram h.nrrd --wavelength 532nm --pitch 3.45um --distance 0 --object phase --phase 4 --size 256 "
+          "--sideband 70,60 --photons 3000 --frames 3");
+  Succeed("hologram h.nrrd opd.nrrd --output opd" + optics);
+  Succeed("cells opd.nrrd two.csv --frame-interval 1min");
+  Succeed("cells h.nrrd one.csv --frame-interval 60s" + optics);
+  EXPECT_FALSE(Column("one.csv", "frame").empty());
+  EXPECT_EQ(m_Folder.Read("one.csv"), m_Folder.Read("two.csv"));
+  Succeed("hologram h.nrrd thick.nrrd --output thickness --index 1.33 --sample-index 1.38" + optics);
+  Fail("cells thick.nrrd three.csv", 1, "holds a thickness");
+}
+
+TEST_F(MeasurementProgram, AFieldMapTakesAFileAndASidecarForEachEcho)
+{
+  const auto sidecar = [&](int echo, const char * part) {
+    m_Folder.Write(Text("echo-", echo, '_', part, ".json"), Text("\xef\xbb\xbf{\"EchoTime\": ", 0.002 * echo, "}\r\n"));
+  };
+  for (const int echo : { 2, 4, 10 })
+  {
+    // The times that the files state of themselves are left to the sidecars.
+    Succeed(Text("simulate echoes p.nii --magnitude m.nii --truth truth.nii --size 40 --slices 30 --snr 1e4 --tesla 1 "
+                 "--echo-times ",
+                 2 * echo));
+    for (const auto & [from, part] : { std::pair("p.nii", "phase"), std::pair("m.nii", "mag") })
+    {
+      std::string bytes = m_Folder.Read(from);
+      m_Folder.Write(Text("echo-", echo, '_', part, ".nii"), bytes.replace(bytes.find("echo_times"), 1, "_"));
+      sidecar(echo, part);
+    }
+  }
+  const std::string command = "fieldmap echo-*_phase.nii b0.nii.gz --magnitude echo-*_mag.nii --picture b0.png";
+  EXPECT_EQ(m_Folder.Run(command).status, 0);
+  EXPECT_NEAR(Volume("b0.nii.gz")->GetPixel({ 20, 10, 12 }), Volume("truth.nii")->GetPixel({ 20, 10, 12 }), 0.05);
+  EXPECT_EQ(nlohmann::json::parse(m_Folder.Read("b0.json"))["Units"], "Hz");
+
+  const std::string inOrder = "fieldmap 'echo-*_phase.nii' b0.nii.gz --magnitude 'echo-*_mag.nii'";
+  m_Folder.Write("echo-4_phase.json", "{}");
+  Fail(inOrder, 2, "give --echo-times");
+  Fail(inOrder + " --echo-times 0.004,0.008,0.02", 2, "give it a unit");
+  Succeed(inOrder + " --echo-times 4,8,20");
+  m_Folder.Write("b0.json", "{\"IntendedFor\": []}");
+  Fail(inOrder + " --echo-times 4,8,20", 1, "b0.json exists");
+}
+
+class MeasuredRecordings
+  : public MeasurementProgram
+  , public ::testing::WithParamInterface<const char *>
+{
+protected:
+  void
+  SetUp() override
+  {
+    RequireRecordings(GetParam());
+  }
+
+  static std::string
+  Quoted(const std::string & name)
+  {
+    return Text(' ', std::quoted(Recording(name)));
+  }
+
+  static std::string
+  OnBackend()
+  {
+    return Text(" --backend ", GetParam());
+  }
+};
+
+TEST_P(MeasuredRecordings, TheLeukaemiaCellWeighs252Picograms)
+{
+  Succeed("cells" + Quoted("holograms/offaxis_cell/hologram.png") +
+          " a.csv --offaxis --wavelength 633nm --pitch 0.107um --background" +
+          Quoted("holograms/offaxis_cell/reference.png") + OnBackend());
+  EXPECT_THAT(Column("a.csv", "dry_mass_pg"), ::testing::ElementsAre(::testing::DoubleNear(252, 0.03 * 252)));
+}
+
+TEST_P(MeasuredRecordings, TheSphereIsInFocusAt17To18Micrometres)
+{
+  const std::string folder = "holograms/inline_sphere/";
+  Succeed("particles" + Quoted(folder + "image01.jpg") +
+          " a.csv --wavelength 660nm --index 1.33 --pitch 0.0851um --background" + Quoted(folder + "bg0*.jpg") +
+          OnBackend());
+  EXPECT_THAT(Column("a.csv", "z_um"), ::testing::ElementsAre(::testing::DoubleNear(17.5, 0.5)));
+  EXPECT_NEAR(Column("a.csv", "x_um").at(0) / 0.0851, 257, 1);
+  EXPECT_NEAR(Column("a.csv", "y_um").at(0) / 0.0851, 285, 1);
+}
+
+TEST_P(MeasuredRecordings, DicomAndBidsGiveOneFieldMap)
+{
+  const auto outcome = m_Folder.Run("fieldmap phase dicom.nii --magnitude magnitude" + OnBackend(),
+                                    "tar xf" + Quoted("mri/siemens_dicom.tar.xz"));
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  Succeed("fieldmap" + Quoted("mri/sub-01_phasediff.nii.gz") + " bids.nii --magnitude" +
+          Quoted("mri/sub-01_magnitude1.nii.gz") + OnBackend());
+  const auto dicom = Volume("dicom.nii");
+  const auto bids = Volume("bids.nii");
+  const auto stored = Volume(Recording("mri/sub-01_phasediff.nii.gz"));
+  int        voxels = 0;
+  for (OffsetValueType at = 0; at < OffsetValueType{ 64 } * 64 * 36; ++at)
+  {
+    const float own = bids->GetBufferPointer()[at];
+    const float other = dicom->GetPixel(
+      dicom->TransformPhysicalPointToIndex(bids->TransformIndexToPhysicalPoint<double>(bids->ComputeIndex(at))));
+    ASSERT_TRUE(own == other || (std::isnan(own) && std::isnan(other))) << at;
+    ASSERT_FALSE(std::abs(std::remainder(own * 2.46e-3 - stored->GetBufferPointer()[at] / 8192, 1)) > 1e-5) << at;
+    voxels += std::isnan(own) ? 0 : 1;
+  }
+  EXPECT_GT(voxels, 40000);
+}
+
+TEST_P(MeasuredRecordings, ThreeEchoesLeaveNoJumpInTheField)
+{
+  Succeed("fieldmap" + Quoted("mri/three_echoes_phase.nii.gz") + " b0.nii --echo-times 4,8,12 --magnitude" +
+          Quoted("mri/three_echoes_magnitude.nii.gz") + OnBackend());
+  const auto    map = Volume("b0.nii");
+  const float * field = map->GetBufferPointer();
+  for (int at = 0; at < 51 * 51 * 40; ++at)
+  {
+    const float across = at % 51 < 50 ? field[at + 1] : field[at];
+    ASSERT_LT(std::max(std::abs(across - field[at]), std::abs(field[at + 51 * 51] - field[at])), 125) << at;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, MeasuredRecordings, ::testing::Values("cpu", "cuda"), [](const auto & backend) {
+  return std::string(backend.param);
+});
+} // namespace
+} // namespace itk::optics::test

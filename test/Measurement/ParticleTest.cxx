@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Measurement/detail/Particles/DiscFit.h"
+#include "Support/Devices.h"
+#include "Support/Tables.h"
+#include "itkParticleSimulation.h"
+#include "itkParticleWorkflow.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace itk::optics::test
+{
+namespace
+{
+ITK_OPTICS_ON_EACH_DEVICE(Particles);
+
+constexpr double SensorPitch = 2;  // um
+constexpr double GreenLight = 0.5; // um
+
+ParticleSimulation::Pointer
+FlowOf(unsigned int count, SizeValueType side)
+{
+  auto flow = ParticleSimulation::New();
+  flow->SetWavelength(GreenLight * OpticsUnits::um);
+  flow->SetPixelPitch(SensorPitch * OpticsUnits::um);
+  flow->SetDepthRange(MakeVector(0.5, 2.0));
+  flow->SetSize(MakeSize(side, side));
+  flow->SetNumberOfParticles(count);
+  flow->SetSeed(7);
+  return flow;
+}
+
+ParticleWorkflow::Pointer
+SearchIn(const DataObject * frames, Backend backend = Backend::CPU)
+{
+  auto workflow = ParticleWorkflow::New();
+  workflow->SetInput(frames);
+  workflow->SetWavelength(GreenLight * OpticsUnits::um);
+  workflow->SetBackend(backend);
+  workflow->SetWarningDisplay(false);
+  return workflow;
+}
+
+TEST(RingOptics, GivesPoissonsSpotBehindAnOpaqueDisc)
+{
+  const RingOptics optics(0.25, 3000, 1000);
+  for (const Particle disc : { Particle{ 0, 0, 1500, 12, -1 }, { 0, 0, 600, 4, -1 }, { 0, 0, 2500, 30, -1 } })
+  {
+    const auto wave = optics.Wave(disc);
+    const auto onAxis = std::polar(1.0, 2 * Pi * (std::hypot(disc.z, disc.radius) - disc.z) / 0.25);
+    EXPECT_NEAR(1 + optics.ProfileOf(wave[0], 2)[0], onAxis.real(), 0.01) << disc.radius;
+    EXPECT_NEAR(optics.ProfileOf(wave[1], 2)[0], onAxis.imag(), 0.01) << disc.radius;
+  }
+}
+
+TEST_P(Particles, AreFoundPlacedAndSized)
+{
+  const auto flow = FlowOf(40, 288);
+  flow->SetBackend(Backend::CPU);
+  flow->Update();
+  const auto workflow = SearchIn(flow->GetOutput(), GetBackend());
+  workflow->Measure();
+  const OpticsTable truth = flow->GetTable();
+  const OpticsTable found = workflow->GetTable();
+  const Matches     matches(truth, found, SensorPitch);
+  EXPECT_GE(matches.ShareFound(), 0.95);
+  EXPECT_EQ(found.GetNumberOfRows(), matches.rows.size());
+  EXPECT_LT(std::hypot(matches.Error("x_um", 0.95), matches.Error("y_um", 0.95)), SensorPitch / 5);
+  const double depthOfField = 4 * SensorPitch * SensorPitch / GreenLight;
+  EXPECT_LT(matches.Error("z_um", 0.95), depthOfField / 4);
+  EXPECT_LT(matches.Error("diameter_um", 0.95, true), 0.03);
+  EXPECT_GT(workflow->GetFindings().GetNumber("explained"), 0.9);
+}
+
+TEST(Particle, TracksFollowASwirlThroughADarkFrame)
+{
+  const auto flow = FlowOf(12, 160);
+  flow->SetNumberOfFrames(6);
+  flow->Update();
+  std::fill_n(&flow->GetOutput()->GetPixel({ 0, 0, 3 }), 160 * 160, 0.f);
+  const auto workflow = SearchIn(flow->GetOutput());
+  workflow->Measure();
+  const OpticsTable truth = flow->GetTable();
+  const OpticsTable found = workflow->GetTable();
+  const Matches matches(truth, found, SensorPitch, [&](std::size_t row) { return truth.GetColumn("frame")[row] != 3; });
+  EXPECT_GE(matches.ShareFound(), 0.95);
+  EXPECT_EQ(matches.ShareOfRightLinks(), 1);
+  EXPECT_LE(workflow->GetFindings().GetNumber("tracks"), Quantile(truth.GetColumn("track"), 1));
+  EXPECT_THAT(workflow->GetWarnings(), ::testing::ElementsAre(::testing::HasSubstr("frame 3")));
+  EXPECT_NEAR(found.GetColumn("time_s").back(), 0.05, 1e-12);
+}
+
+TEST(Particle, ThatIsLargeCountsOnce)
+{
+  const auto flow = FlowOf(3, 320);
+  flow->SetDiameters(MakeVector(0.04, 0.07));
+  flow->SetDepthRange(MakeVector(2.0, 4.0));
+  flow->Update();
+  const auto workflow = SearchIn(flow->GetOutput());
+  workflow->Measure();
+  const OpticsTable truth = flow->GetTable();
+  const OpticsTable found = workflow->GetTable();
+  const Matches     matches(truth, found, SensorPitch);
+  EXPECT_EQ(found.GetNumberOfRows(), 3U);
+  EXPECT_EQ(matches.ShareFound(), 1);
+  EXPECT_LT(matches.Error("diameter_um", 1, true), 0.03);
+}
+
+TEST(Particle, IsNotInventedOfNoiseOrOfTheBeam)
+{
+  for (const double noise : { 0.0, 5.0 })
+  {
+    std::mt19937                     random(3);
+    std::normal_distribution<double> normal;
+    const auto workflow = SearchIn(StackOf(256, 200, 2, SensorPitch * OpticsUnits::um, [&](double x, double y, double) {
+      return 100 * std::exp(-std::pow(std::hypot(x - 110, y - 90) / 170, 2)) + noise * normal(random);
+    }));
+    workflow->Measure();
+    EXPECT_EQ(workflow->GetTable().GetNumberOfRows(), 0U) << noise;
+    workflow->UnsetWavelength();
+    EXPECT_THAT(ErrorOf([&] { workflow->Measure(); }), ::testing::HasSubstr("`Wavelength`"));
+  }
+}
+} // namespace
+} // namespace itk::optics::test
