@@ -190,10 +190,17 @@ private:
       throw Error(m_Phase.name + " has no voxel of tissue" + (Input("Mask") ? " within the mask" : ""));
     }
     constexpr double mostOddOffset = 1;
-    if (found.strays > found.voxels / 3 || found.oddOffset > mostOddOffset)
+    if (found.strays > found.voxels / 2 || found.oddOffset > mostOddOffset)
     {
       throw Error("the phase does not grow in step with the echo times; check `EchoTimes` and their order, and of a "
                   "bipolar readout give every other echo");
+    }
+    if (found.strays > found.voxels / 5)
+    {
+      findings.Warn(Text(
+        "in ",
+        std::lround(100 * found.strays / found.voxels),
+        " % of the voxels the phase does not grow in step with the echo times, as in fat or with wrong `EchoTimes`"));
     }
     findings.Set("voxels", found.voxels);
     findings.Set("stray_voxels", found.strays);

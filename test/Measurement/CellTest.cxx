@@ -41,7 +41,6 @@ CellsIn(std::size_t frames, const TPath & path, double noise = 2)
     return path(x, y, frame) + noise * normal(random) + 50 + 0.3 * x - 0.1 * y;
   }));
   workflow->SetUnit("nm");
-  workflow->SetWarningDisplay(false);
   return workflow;
 }
 
@@ -88,7 +87,7 @@ TEST(MeasuredCells, CrowdedDriftingDishesAreFoundWeighedAndTracked)
     const auto dish = DishSimulation::New();
     dish->SetSize(MakeSize(448, 384));
     dish->SetCoverage(coverage);
-    dish->SetNumberOfFrames(12);
+    dish->SetNumberOfFrames(24);
     dish->SetDrift(MakeVector(6e-3, -3e-3));
     dish->SetSeed(11);
     dish->Update();

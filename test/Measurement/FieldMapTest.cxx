@@ -149,10 +149,11 @@ TEST(FieldMap, RefusesWhatItCannotKnow)
   workflow->SetInputRange(0, 0.1);
   EXPECT_THAT(errorWith({}), HasSubstr("more than the period"));
 
-  head->SetFieldStrength(12);
+  head->SetFieldStrength(7);
+  head->SetEchoTimes({ 0.004, 0.008, 0.012, 0.016, 0.02, 0.024, 0.028, 0.032 });
   workflow->SetInput(head->GetOutput());
   workflow->UnsetInputRange();
-  EXPECT_THAT(errorWith({ 0.005, 0.006, 0.02, 0.04 }), HasSubstr("does not grow in step"));
+  EXPECT_THAT(errorWith({ 0.004, 0.008, 0.032, 0.012, 0.028, 0.016, 0.024, 0.02 }), HasSubstr("does not grow in step"));
   head->SetSignalToNoise(0.1);
   EXPECT_THAT(errorWith({}), HasSubstr("the phase is noise"));
 }

@@ -38,7 +38,6 @@ SearchIn(const DataObject * frames, Backend backend = Backend::CPU)
   workflow->SetInput(frames);
   workflow->SetWavelength(GreenLight * OpticsUnits::um);
   workflow->SetBackend(backend);
-  workflow->SetWarningDisplay(false);
   return workflow;
 }
 
@@ -101,7 +100,9 @@ TEST(Particle, ThatIsLargeCountsOnce)
   workflow->Measure();
   const OpticsTable truth = flow->GetTable();
   const OpticsTable found = workflow->GetTable();
-  const Matches     matches(truth, found, SensorPitch);
+  const Matches     matches(truth, found, SensorPitch, [&](std::size_t row) {
+    return truth.GetColumn("x_um")[row] > truth.GetColumn("diameter_um")[row] / 2; // the edge cuts one
+  });
   EXPECT_EQ(found.GetNumberOfRows(), 3U);
   EXPECT_EQ(matches.ShareFound(), 1);
   EXPECT_LT(matches.Error("diameter_um", 1, true), 0.03);
@@ -117,7 +118,7 @@ TEST(Particle, IsNotInventedOfNoiseOrOfTheBeam)
       return 100 * std::exp(-std::pow(std::hypot(x - 110, y - 90) / 170, 2)) + noise * normal(random);
     }));
     workflow->Measure();
-    EXPECT_EQ(workflow->GetTable().GetNumberOfRows(), 0U) << noise;
+    EXPECT_EQ(workflow->GetTable().GetNumberOfRows(), 0U) << workflow->GetTable();
     workflow->UnsetWavelength();
     EXPECT_THAT(ErrorOf([&] { workflow->Measure(); }), ::testing::HasSubstr("`Wavelength`"));
   }

@@ -22,7 +22,8 @@ from vtk.util import numpy_support
 
 FOLDER = Path(os.environ["ITKOPTICS_SLICER"])
 PROGRAM = FOLDER.parent / "bin" / "itk-optics"
-MODULES = ["OpticsCamera", "OpticsHologram", "OpticsQuadrature", "OpticsSpeckle", "OpticsUnwrap"]
+JOBS = ["Camera", "Cells", "Embryo", "FieldMap", "Hologram", "Particles", "Quadrature", "Speckle", "Unwrap"]
+MODULES = [f"Optics{job}" for job in JOBS]
 Y, X = np.mgrid[-32:32, -48:48]
 BUMP = 12 * np.exp(-(X**2 + Y**2) / 400)
 # Pixels of 2 um on an oblique plane, away from the origin.
@@ -79,7 +80,8 @@ class Run:
 
     def __init__(self, name, folder, environment, **values):
         defaults = {e.findtext("name"): e.findtext("default") for e in ElementTree.parse(FOLDER / f"{name}.xml").iter()}
-        self.output = values["out_volume"] = folder / "out.nrrd"
+        output, ending = ("out_table", "csv") if "out_table" in defaults else ("out_volume", "nrrd")
+        self.output = values[output] = folder / f"out.{ending}"
         words, positionals, returned = ["--returnparameterfile", folder / "return.params"], {}, []
         for parameter in describe(name).parameters():
             value = values.pop(parameter.name, defaults[parameter.name])
@@ -107,6 +109,10 @@ class Run:
     def volume(self):
         assert self.process.returncode == 0, self.process.stderr
         return load(self.output)
+
+    def table(self):
+        assert self.process.returncode == 0, self.process.stderr
+        return np.atleast_1d(np.genfromtxt(self.output, delimiter=",", names=True))
 
 
 @pytest.fixture
@@ -283,3 +289,37 @@ def test_a_failure_names_its_cause(run, name, values, cause):
     result = run(name, **values)
     assert result.process.returncode != 0 and cause in result.process.stderr
     assert not result.output.exists()
+
+
+def test_cells(run, tmp_path):
+    frames = np.stack([1e-3 * np.sqrt(np.maximum(200 - (X - shift) ** 2 - Y**2, 0)) for shift in (0, 4)])
+    labels, picture = tmp_path / "labels.nrrd", tmp_path / "found.png"
+    result = run("OpticsCells", in_volume=frames, unit="um", frame_interval=30, labels=labels, picture=picture)
+    assert_allclose(result.table()["dry_mass_pg"], 2 / 3 * np.pi * 200**1.5 * 4e-3 / 0.18, 0.01)
+    assert_allclose(result.table()["time_s"], [0, 30])
+    assert (result.results["cell_count"], result.results["track_count"]) == ("1", "1")
+    assert_allclose(load(labels)[1], IJK_TO_RAS, atol=1e-9)
+    assert picture.read_bytes().startswith(b"\x89PNG")
+
+
+def test_embryo(run, tmp_path, environment):
+    environment = environment | {"LD_LIBRARY_PATH": str(FOLDER.parent / "lib")}
+    subprocess.run([PROGRAM, "simulate", "embryo", tmp_path / "a.nrrd", "--cells", "3"], env=environment, check=True)
+    result = run("OpticsEmbryo", in_volume=load(tmp_path / "a.nrrd")[0], unit="nm", pitch="0.5")
+    assert np.sum(result.table()["is_polar_body"] == 0) == 3 == int(result.results["cell_count"])
+
+
+def test_particles(run):
+    frequencies = np.fft.fftfreq(64, 2e-3)[:, None] ** 2 + np.fft.fftfreq(96, 2e-3) ** 2
+    transfer = np.exp(2j * np.pi * 0.2 * (np.sqrt(632.8e-6**-2 - frequencies) - 1 / 632.8e-6))
+    frame = 1000 * abs(np.fft.ifft2(np.fft.fft2(X**2 + Y**2 > 10) * transfer)) ** 2
+    table = run("OpticsParticles", in_volume=frame).table()
+    assert_allclose([table["x_um"], table["y_um"], table["z_um"]], [[96], [64], [200]], atol=2)
+
+
+def test_field_map(run):
+    phase = np.stack([np.angle(np.exp(1j * BUMP))] * 3)
+    result = run("OpticsFieldMap", in_volume=phase, magnitude=np.ones_like(phase), echo_times="5,7.5")
+    values, geometry = result.volume()
+    assert_allclose(values[1], 400 * BUMP / (2 * np.pi), atol=0.01)
+    assert_allclose(geometry, IJK_TO_RAS, atol=1e-9)

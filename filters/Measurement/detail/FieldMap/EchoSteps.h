@@ -209,7 +209,7 @@ struct CompareOddEchoes : Summing
 /** Writes hertz and the mask. It counts the voxels of that, and those whose echoes stray from their line. */
 struct WriteField : Summing
 {
-  static constexpr float Stray = 0.1f;
+  static constexpr float Stray = 0.05f;
 
   const float * step;
   EchoSums      sums; ///< null without further echoes

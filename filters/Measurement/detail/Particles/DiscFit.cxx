@@ -59,6 +59,7 @@ public:
     : disc(start)
     , m_Optics(&optics)
     , m_Data(std::move(data))
+    , m_Weights(optics.Weights(start))
     , m_Ones(m_Data.size(), 1)
     , m_Shape(optics.Disc(start.radius, start.z))
     , m_Transfer(optics.Transfer(start.z))
@@ -71,7 +72,7 @@ public:
     const auto sum = [&](const Spectrum & a, const Spectrum & b, const Spectrum & c) {
       return sampled::SumOf(
         m_Data.size() - Lowest,
-        [area = &m_Optics->Areas()[Lowest], shape = &m_Shape[Lowest], a = &a[Lowest], b = &b[Lowest], c = &c[Lowest]](
+        [area = &m_Weights[Lowest], shape = &m_Shape[Lowest], a = &a[Lowest], b = &b[Lowest], c = &c[Lowest]](
           std::size_t i) { return area[i] * shape[i] * a[i] * b[i] * c[i]; });
     };
     const auto & [cosine, sine] = m_Transfer;
@@ -94,7 +95,7 @@ public:
     double all = 0;
     for (std::size_t i = Lowest; i < m_Data.size() && m_Shape[i] > 0; ++i)
     {
-      all += m_Optics->Areas()[i] * m_Data[i] * m_Data[i];
+      all += m_Weights[i] * m_Data[i] * m_Data[i];
     }
     return explained / std::max(all, explained + 1e-30);
   }
@@ -104,23 +105,22 @@ public:
   {
     return std::inner_product(m_Data.begin() + Lowest,
                               m_Data.end(),
-                              m_Optics->Areas().begin() + Lowest,
+                              m_Weights.begin() + Lowest,
                               0.0,
                               std::plus<>(),
                               [](float value, float area) { return area * value * value; });
   }
 
-  /** The best of a grid with so many planes to each side, and radii from that share of the present one to ten times
-   * that. */
+  /** The best of a grid with so many planes to each side, and radii between two shares of the present one. */
   void
-  Scan(double depthStep, int planes, double leastShare)
+  Scan(double depthStep, int planes, double leastShare, double mostShare)
   {
     const Particle        start = disc;
     std::vector<double>   radii;
     std::vector<Spectrum> shapes;
     for (int step = 0; step < 20; ++step)
     {
-      radii.push_back(std::max(start.radius * leastShare * std::pow(1.13, step), LeastRadius));
+      radii.push_back(std::max(start.radius * leastShare * std::pow(mostShare / leastShare, step / 19.0), LeastRadius));
       shapes.push_back(m_Optics->Disc(radii.back(), start.z));
     }
     double   most = -1;
@@ -152,23 +152,38 @@ public:
   }
 
   /** A large disc has bright spots along its axis, which smaller discs fit in part, and rings, which a wider and
-   * fainter one does. So a poor fit tries others, and takes one that leaves clearly less. */
+   * fainter one does. So a poor fit tries others, and takes one that leaves less; far less, if it is much fainter. */
   void
-  LookFurther()
+  LookFurther(const Particle & earlier)
   {
-    for (const bool scans : { true, false })
+    if (disc.radius < 2 || Left() < 0.05 * Energy())
     {
-      const double energy = Energy();
-      const double left = energy - Explain();
-      if (disc.radius < 2 || left < 0.05 * energy)
+      return;
+    }
+    // Each must do without the square of the earlier one's wave, which would favour its like.
+    const bool isDeep = m_Optics->DepthOfShadow(disc) > 0.3;
+    CurveFit   bare = *this;
+    bare.AddSquare(earlier, isDeep ? 1 : 0);
+    const auto settled = [&](CurveFit fit) {
+      for (int round = 0; round < (isDeep ? 4 : 0); ++round)
       {
-        return;
+        fit.Explain();
+        fit.m_Data = bare.m_Data;
+        fit.AddSquare(fit.disc, -1);
+        fit.Refine();
       }
+      return fit;
+    };
+    *this = settled(*this);
+    for (const bool isWide : { true, false })
+    {
       CurveFit other = *this;
-      scans ? other.Scan(DepthOfField() / 4, 24, 0.45) : other.SetRadius(0.8 * disc.radius);
+      other.m_Data = bare.m_Data;
+      isWide ? other.Scan(DepthOfField() / 4, 24, 0.45, 4.5) : other.Scan(DepthOfField() / 20, 16, 0.5, 1.15);
       other.Refine();
-      other.Refine();
-      *this = energy - other.Explain() < 0.8 * left ? other : *this;
+      other = settled(other);
+      const double share = other.Left() / Left();
+      *this = share < (std::abs(other.disc.contrast) > 0.8 * std::abs(disc.contrast) ? 1 : 0.5) ? other : *this;
     }
   }
 
@@ -199,6 +214,27 @@ public:
 private:
   /** The lowest frequencies are the illumination's. */
   static constexpr std::size_t Lowest = 2;
+
+  double
+  Left()
+  {
+    return Energy() - Explain();
+  }
+
+  void
+  AddSquare(const Particle & of, float times)
+  {
+    const auto    wave = m_Optics->Wave(of);
+    const int     rings = times == 0 ? 0 : m_Optics->RingsOf(of);
+    Profile       sums = m_Optics->ProfileOf(wave[0], rings);
+    const Profile imaginary = m_Optics->ProfileOf(wave[1], rings);
+    for (int ring = 0; ring < rings; ++ring)
+    {
+      sums[ring] = times * RingOptics::AreaOf(ring) * (sums[ring] * sums[ring] + imaginary[ring] * imaginary[ring]);
+    }
+    const Spectrum square = m_Optics->SpectrumOf(sums);
+    std::transform(m_Data.begin(), m_Data.end(), square.begin(), m_Data.begin(), std::plus<>());
+  }
 
   void
   SetDepth(double z)
@@ -253,6 +289,7 @@ private:
 
   const RingOptics *      m_Optics;
   Spectrum                m_Data;
+  Spectrum                m_Weights;
   Spectrum                m_Ones;
   Spectrum                m_Shape;
   std::array<Spectrum, 2> m_Transfer;
@@ -298,10 +335,10 @@ Fit(const RingOptics & optics, const Fringes & residual, const FittedDisc & earl
   CurveFit fit(optics, std::move(data), earlier.disc);
   if (scanStep > 0)
   {
-    fit.Scan(scanStep / 3, 6, 0.5);
+    fit.Scan(scanStep / 3, 6, 0.5, 5);
   }
   fit.Refine();
-  fit.LookFurther();
+  fit.LookFurther(earlier.disc);
   FittedDisc fitted{ {}, 0, fit.ShareOf(fit.Explain()), 0, {} };
   fitted.disc = fit.disc;
   fitted.focus = fit.Focus();
@@ -313,8 +350,7 @@ Fit(const RingOptics & optics, const Fringes & residual, const FittedDisc & earl
   {
     const float real = fitted.wave[0][ring];
     change[ring] = 2 * (real - (ring < earlier.wave[0].size() ? earlier.wave[0][ring] : 0));
-    const double area = 2 * Pi * static_cast<double>(ring) / RingOptics::RingsToPixel / RingOptics::RingsToPixel;
-    fitted.energy += ring < rings.shown.size() ? 4 * real * real * area * rings.shown[ring] : 0;
+    fitted.energy += ring < rings.shown.size() ? 4 * real * real * RingOptics::AreaOf(ring) * rings.shown[ring] : 0;
   }
   MoveAxis(residual, change, fitted);
   return fitted;

@@ -106,9 +106,9 @@ ParticleSearch::IsReal(const FittedDisc & fitted, double clearly) const
                                  (other.energy > 8 * fitted.energy && !isAsSolid &&
                                   apart < 2 * other.disc.radius + 4 + std::min(spread, 3 * other.disc.radius)));
   };
-  constexpr double faintest = 0.15; // of a disc that is resolved; less is a patch in the illumination
+  constexpr double faintest = 0.12; // the contrast of a disc that is resolved; less is a patch in the illumination
   return fitted.energy > clearly * NoiseFor(disc) && fitted.share > 0.3 &&
-         (disc.radius < 1.5 || std::abs(disc.contrast) > faintest) &&
+         (disc.radius < 1.5 || fitted.energy > 2 * Pi * std::pow(faintest * disc.radius, 2)) &&
          std::none_of(m_Discs.begin(), m_Discs.end(), explains);
 }
 

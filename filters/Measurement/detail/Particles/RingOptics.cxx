@@ -125,6 +125,18 @@ RingOptics::Wave(const Particle & disc) const
 }
 
 RingOptics::Spectrum
+RingOptics::Weights(const Particle & disc) const
+{
+  Spectrum weights = m_Areas;
+  for (std::size_t number = 0; number < weights.size(); ++number)
+  {
+    weights[number] /=
+      static_cast<float>(1 + std::pow(0.7 * DepthOfShadow(disc) / (disc.radius * Frequency(number)), 2));
+  }
+  return weights;
+}
+
+RingOptics::Spectrum
 RingOptics::SpectrumOf(const Profile & sums) const
 {
   return SumOfRows(m_ByRing, m_Areas.size(), sums, m_Areas.size());

@@ -2,8 +2,10 @@
 #ifndef itkOpticsRingOptics_h
 #define itkOpticsRingOptics_h
 
+#include "Core/detail/Complex.h"
 #include "Measurement/detail/Particles/Fringes.h"
 
+#include <algorithm>
 #include <array>
 
 namespace itk::optics
@@ -28,6 +30,19 @@ public:
     return m_Wavelength;
   }
 
+  static float
+  AreaOf(std::size_t ring)
+  {
+    return static_cast<float>(2 * Pi) * static_cast<float>(ring) / (RingsToPixel * RingsToPixel);
+  }
+
+  /** About the greatest size of an opaque disc's wave on the sensor, up to 1. */
+  double
+  DepthOfShadow(const Particle & disc) const
+  {
+    return std::min(Pi * disc.radius * disc.radius / (m_Wavelength * disc.z + 1e-9), 1.0);
+  }
+
   /** How many rings a disc's wave reaches. */
   int
   RingsOf(const Particle & disc) const;
@@ -44,12 +59,10 @@ public:
   std::array<Spectrum, 2>
   Wave(const Particle & disc) const;
 
-  /** The area of each frequency's ring, with which sums over a spectrum are those over the image. */
-  const Spectrum &
-  Areas() const
-  {
-    return m_Areas;
-  }
+  /** How much each frequency counts in a fit: the area of its ring, but less for the low ones of a disc whose shadow is
+   * deep. There the square of its wave is as large as the wave. */
+  Spectrum
+  Weights(const Particle & disc) const;
 
   /** From the sum of the image over each ring. */
   Spectrum
@@ -73,7 +86,7 @@ private:
   double              m_Wavelength;
   double              m_Reach; ///< of the outermost ring
   double              m_Step;
-  Spectrum            m_Areas;
+  Spectrum            m_Areas;       ///< of each frequency's ring
   std::vector<double> m_Turns;       ///< of each frequency's phase, for each unit of depth
   std::vector<float>  m_ByRing;      ///< Bessel's J0
   std::vector<float>  m_ByFrequency; ///< the same, with the weights of the way back
