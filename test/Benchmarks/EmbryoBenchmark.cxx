@@ -76,7 +76,7 @@ Print(const char * title, const std::vector<Outcome> & outcomes)
 } // namespace
 
 int
-main(int argc, char * argv[])
+main(int argc, char ** argv)
 try
 {
   const auto argument = [&](int place, double otherwise) { return place < argc ? std::stod(argv[place]) : otherwise; };

@@ -5,6 +5,7 @@
 #include "Measurement/detail/Embryo/Patch.h"
 
 #include <array>
+#include <cstdint>
 
 namespace itk::optics::embryo
 {
@@ -15,7 +16,7 @@ struct Ellipsoid
   static constexpr int Unknowns = 7;
 
   /** Their order in a change. Radius and blur change by their logarithms. */
-  enum Unknown : int
+  enum Unknown : std::uint8_t
   {
     X,
     Y,

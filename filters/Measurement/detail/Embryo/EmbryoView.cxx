@@ -7,7 +7,7 @@
 namespace itk::optics::embryo
 {
 EmbryoView::EmbryoView(const PathMap & path, const PathMap * dic, const Silhouette & silhouette, double pixelsAcross)
-  : m_IsRound(silhouette.raggedness < 0.025)
+  : m_IsRound(silhouette.raggedness < 0.025 && silhouette.ellipse.Elongation() < 2)
 {
   m_Grid.origin = { silhouette.ellipse.x, silhouette.ellipse.y };
   m_Grid.pitch = std::max({ 2 * silhouette.extent / pixelsAcross, path.pitch[0], path.pitch[1] });

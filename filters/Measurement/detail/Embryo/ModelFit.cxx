@@ -42,7 +42,8 @@ ExpectationsOf(const EmbryoModel & model, int body)
     // Cells that are one division apart are usual. The weight falls off, so that a clear outline may have any size.
     const double ratio = std::log(e.radius / model.typicalRadius);
     const double excess = ratio - std::clamp(ratio, -UsualRadii, UsualRadii);
-    if (excess > 0 || (excess < 0 && !(model.allowsPolarBody && body == model.Smallest())))
+    const bool   mayBePolarBody = excess < 0 && model.allowsPolarBody && body == model.Smallest();
+    if (excess != 0 && !mayBePolarBody)
     {
       all[Ellipsoid::Radius] = { excess, 1 / (RadiusScatter * RadiusScatter + excess * excess / MostForRadius) };
     }

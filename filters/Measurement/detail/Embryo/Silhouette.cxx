@@ -4,8 +4,9 @@
 #include "Core/detail/Quantile.h"
 #include "Measurement/detail/Embryo/EmbryoGrid.h"
 #include "Measurement/detail/PathBackground.h"
-#include "itkConnectedComponentImageFilter.h"
+#include "itkScalarConnectedComponentImageFilter.h"
 
+#include <map>
 #include <numeric>
 
 namespace itk::optics::embryo
@@ -14,6 +15,9 @@ namespace
 {
 /** The places of an object's pixels. */
 using Region = std::vector<std::array<int, 2>>;
+
+/** In the radius of anything that can be fitted. */
+constexpr double LeastPixels = 5;
 
 /** In micrometres. */
 constexpr double LeastRadius = 3.5;
@@ -55,27 +59,33 @@ RegionsAbove(const Patch & path, double level, double peak)
   mask->Allocate();
   std::transform(
     path.values.begin(), path.values.end(), mask->GetBufferPointer(), [level](float value) { return value > level; });
-  const auto labelling = ConnectedComponentImageFilter<Mask, Labels>::New();
+  // The plain ConnectedComponentImageFilter steps from a null pointer, at which a sanitizer stops.
+  const auto labelling = ScalarConnectedComponentImageFilter<Mask, Labels>::New();
+  labelling->SetDistanceThreshold(0);
   labelling->SetInput(mask);
   labelling->SetNumberOfWorkUnits(1);
   labelling->Update();
 
-  std::vector<Region>  regions(labelling->GetObjectCount());
-  const unsigned int * label = labelling->GetOutput()->GetBufferPointer();
+  std::map<unsigned int, Region> labelled;
+  const unsigned int *           label = labelling->GetOutput()->GetBufferPointer();
   for (int y = 0; y < path.box.bottom; ++y)
   {
     for (int x = 0; x < path.box.right; ++x, ++label)
     {
-      if (*label > 0)
+      if (*path.At(x, y) > level)
       {
-        regions.at(*label - 1).push_back({ x, y });
+        labelled[*label].push_back({ x, y });
       }
     }
   }
-  const auto isFaint = [&](const Region & region) {
-    return std::none_of(region.begin(), region.end(), [&](const auto & at) { return *path.At(at[0], at[1]) > peak; });
-  };
-  regions.erase(std::remove_if(regions.begin(), regions.end(), isFaint), regions.end());
+  std::vector<Region> regions;
+  for (auto & [number, region] : labelled)
+  {
+    if (std::any_of(region.begin(), region.end(), [&](const auto & at) { return *path.At(at[0], at[1]) > peak; }))
+    {
+      regions.push_back(std::move(region));
+    }
+  }
   std::stable_sort(regions.begin(), regions.end(), [](const auto & a, const auto & b) { return a.size() > b.size(); });
   return regions;
 }
@@ -151,7 +161,8 @@ FindSilhouette(const PathMap & path)
   const double noise = 1.48 * Median(dips);
   const double level = std::max(3 * noise, 0.025 * highest);
   const auto   regions = RegionsAbove(smoothed, level, std::max({ 8 * noise, 2 * level, LeastPath }));
-  if (regions.empty() || EllipseOf(regions[0]).radius * grid.pitch < LeastRadius)
+  const double leastRadius = std::max(LeastRadius, LeastPixels * std::max(path.pitch[0], path.pitch[1]));
+  if (regions.empty() || EllipseOf(regions[0]).radius * grid.pitch < leastRadius)
   {
     return std::nullopt;
   }
