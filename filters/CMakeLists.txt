@@ -60,6 +60,7 @@ add_library(
   Holography/detail/TwinRemover.cxx
   Holography/detail/WavefrontFitter.cxx
   Measurement/itkCellWorkflow.cxx
+  Measurement/itkEmbryoWorkflow.cxx
   Measurement/itkFieldMapWorkflow.cxx
   Measurement/itkMeasurementWorkflowBase.cxx
   Measurement/itkOpticsTable.cxx
@@ -73,6 +74,24 @@ add_library(
   Measurement/detail/Cells/OwnLabels.cxx
   Measurement/detail/Cells/Relief.cxx
   Measurement/detail/CpuMeasurementKernels.cxx
+  Measurement/detail/Embryo/CellMeasures.cxx
+  Measurement/detail/Embryo/CellRevision.cxx
+  Measurement/detail/Embryo/CellSearch.cxx
+  Measurement/detail/Embryo/Census.cxx
+  Measurement/detail/Embryo/CircleSearch.cxx
+  Measurement/detail/Embryo/Confidence.cxx
+  Measurement/detail/Embryo/Contacts.cxx
+  Measurement/detail/Embryo/DicGuide.cxx
+  Measurement/detail/Embryo/Ellipsoid.cxx
+  Measurement/detail/Embryo/EmbryoCount.cxx
+  Measurement/detail/Embryo/EmbryoGrid.cxx
+  Measurement/detail/Embryo/EmbryoModel.cxx
+  Measurement/detail/Embryo/EmbryoView.cxx
+  Measurement/detail/Embryo/ModelFit.cxx
+  Measurement/detail/Embryo/ModelPath.cxx
+  Measurement/detail/Embryo/Patch.cxx
+  Measurement/detail/Embryo/ShellSearch.cxx
+  Measurement/detail/Embryo/Silhouette.cxx
   Measurement/detail/FieldMap/FieldMapper.cxx
   Measurement/detail/FieldMap/Scan.cxx
   Measurement/detail/Particles/DepthSweep.cxx
@@ -106,12 +125,14 @@ add_library(
   Simulation/itkBurstSimulation.cxx
   Simulation/itkDishSimulation.cxx
   Simulation/itkEchoSimulation.cxx
+  Simulation/itkEmbryoSimulation.cxx
   Simulation/itkHologramSimulation.cxx
   Simulation/itkParticleSimulation.cxx
   Simulation/itkQuadratureSimulation.cxx
   Simulation/itkSceneSimulation.cxx
   Simulation/itkSimulationEnums.cxx
   Simulation/detail/Colony.cxx
+  Simulation/detail/EmbryoPhantom.cxx
   Simulation/detail/TestObjects.cxx
   Speckle/itkKolmogorovBurstImageFilter.cxx
   Speckle/detail/Amplifiers.cxx

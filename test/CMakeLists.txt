@@ -23,6 +23,7 @@ add_executable(
   Holography/TwinTest.cxx
   Holography/ViewTest.cxx
   Measurement/CellTest.cxx
+  Measurement/EmbryoTest.cxx
   Measurement/FieldMapTest.cxx
   Measurement/ParticleTest.cxx
   Measurement/TrackerTest.cxx
@@ -149,6 +150,10 @@ target_link_libraries(hologram-benchmark PRIVATE ITKOptics)
 add_executable(series-benchmark Benchmarks/SeriesBenchmark.cxx)
 target_include_directories(series-benchmark PRIVATE .)
 target_link_libraries(series-benchmark PRIVATE ITKOptics)
+
+add_executable(embryo-benchmark Benchmarks/EmbryoBenchmark.cxx)
+target_include_directories(embryo-benchmark PRIVATE .)
+target_link_libraries(embryo-benchmark PRIVATE ITKOptics)
 
 add_executable(camera-benchmark Benchmarks/CameraBenchmark.cxx Support/Scenes.cxx)
 target_include_directories(camera-benchmark PRIVATE .)

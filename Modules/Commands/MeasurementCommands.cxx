@@ -10,6 +10,7 @@
 #include "itkMeasurementWorkflowBase.h"
 
 #include <fstream>
+#include <iomanip>
 
 namespace itk::optics::cli
 {
@@ -59,6 +60,25 @@ RunCells(Invocation & invocation)
 }
 
 void
+RunEmbryo(Invocation & invocation)
+{
+  RunMeasurement(invocation);
+  const std::vector<double> counts = invocation.findings.GetNumbers("frames/cell_count");
+  for (std::size_t frame = 0; frame < counts.size(); ++frame)
+  {
+    const auto of = [&](const char * key) { return invocation.findings.GetNumbers(Text("frames/", key))[frame]; };
+    invocation.Say(Text("cell_count: ",
+                        counts[frame],
+                        std::setprecision(3),
+                        ", confidence ",
+                        of("confidence"),
+                        ", residual ",
+                        of("residual_nm"),
+                        " nm"));
+  }
+}
+
+void
 RunParticles(Invocation & invocation)
 {
   RunMeasurement(invocation);
@@ -101,9 +121,11 @@ std::vector<Command>
 MeasurementCommands()
 {
   return { { CellsTable(), RunCells, false, ChoosesSign, false, ReadOwnLabels },
+           { EmbryoTable(), RunEmbryo },
            { ParticlesTable(), RunParticles },
            { FieldMapTable(), RunFieldMap },
            { SimulateDishTable(), RunMeasurement },
+           { SimulateEmbryoTable(), RunMeasurement },
            { SimulateParticlesTable(), RunMeasurement },
            { SimulateEchoesTable(), RunMeasurement } };
 }

@@ -4,6 +4,7 @@
 #include "Core/detail/SeriesEngine.h"
 #include "Options/SharedRows.h"
 #include "itkCellWorkflow.h"
+#include "itkEmbryoWorkflow.h"
 #include "itkFieldMapWorkflow.h"
 #include "itkParticleWorkflow.h"
 
@@ -120,6 +121,22 @@ CellsTable()
   Parameters path = PathParameters();
   path.front().help += " For holograms it is the sensor's.";
   return { "cells", "Finds, weighs and tracks cells.", own + path + ReconstructionRows(), Cells::New, "IN" };
+}
+
+Table
+EmbryoTable()
+{
+  const Parameters own{
+    InputParameter("Optical path or unwrapped phase of one whole embryo: an image, or a time series."),
+    TableParameter("OUT", "A .csv that gets a row for each cell and polar body."),
+    SeriesParameter("dic", "A DIC image on the same grid, whose outlines guide the search.")
+      .Sets(ITK_OPTICS_INPUT(EmbryoWorkflow, DIC)),
+    Parameter("model", Kind::OutputFile, "Also writes the path of the fitted cells and shell, in nm.")
+      .Writes(SeriesEngine::Result),
+    Parameter("residual", Kind::OutputFile, "Also writes what they leave unexplained, in nm.").Writes("Residual"),
+    PictureParameter("the last frame with its cells, beside that residual."),
+  };
+  return { "embryo", "Counts the cells of an embryo.", own + PathParameters(), EmbryoWorkflow::New, "IN" };
 }
 
 Table

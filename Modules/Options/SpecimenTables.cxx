@@ -4,6 +4,7 @@
 #include "Options/SharedRows.h"
 #include "itkDishSimulation.h"
 #include "itkEchoSimulation.h"
+#include "itkEmbryoSimulation.h"
 #include "itkParticleSimulation.h"
 
 namespace itk::optics::cli
@@ -56,6 +57,36 @@ SimulateDishTable()
   return {
     "simulate dish", "Makes the optical path through cells that crawl, grow and divide.", parameters, Dish::New
   };
+}
+
+Table
+SimulateEmbryoTable()
+{
+  using Embryo = EmbryoSimulation;
+  const Parameters parameters{
+    OutputParameter("Optical path, in nm."),
+    TableParameter("truth", "Also writes the true cells."),
+    Parameter("dic", Kind::OutputFile, "Also writes a DIC image of it.").Writes("DIC"),
+    Parameter("cells", Kind::Integer, "How many it has.")
+      .Within(1, 64)
+      .Default("8")
+      .Sets(ITK_OPTICS_SETTING(Embryo, NumberOfCells)),
+    SizeParameter("In pixels.", 32, 4096, "256").Sets(ITK_OPTICS_SETTING(Embryo, Size)),
+    PitchParameter("The pixel pitch at the sample, or its x and y. Default: so that the shorter side is 128um."),
+    PathNoiseParameter("10nm").Sets(ITK_OPTICS_SETTING(Embryo, Noise)),
+    Parameter(
+      "texture", Kind::Number, "The scatter of the index within a cell, as a share of its step over the medium.")
+      .Within(0, 1)
+      .Default("0.1")
+      .Sets(ITK_OPTICS_SETTING(Embryo, Texture)),
+    Parameter("flattening", Kind::Number, "From spheres that hardly touch to dented ellipsoids that fill the shell.")
+      .Within(0, 1)
+      .Default("0.5")
+      .Sets(ITK_OPTICS_SETTING(Embryo, Flattening)),
+    Parameter("no-polar-body", Kind::Switch, "Leaves it out.").Negated().Sets(ITK_OPTICS_SETTING(Embryo, PolarBody)),
+    SeedParameter("Of the embryo and the noise.").Sets(ITK_OPTICS_SETTING(Embryo, Seed)),
+  };
+  return { "simulate embryo", "Makes the optical path through an embryo with known cells.", parameters, Embryo::New };
 }
 
 Table

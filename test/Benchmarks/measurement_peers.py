@@ -37,7 +37,7 @@ def matched(truth: pd.DataFrame, found: pd.DataFrame, reach_um: float) -> pd.Dat
     """The true rows that were found, with the found row's columns beside them."""
     true_places, places = (table[["x_um", "y_um", "frame"]].to_numpy() * [1, 1, 1e6] for table in (truth, found))
     apart, nearest = spatial.KDTree(places).query(true_places)
-    both = truth.reset_index(drop=True).join(found.iloc[nearest].reset_index(drop=True), rsuffix="_found")
+    both = truth.reset_index(drop=True).join(found.iloc[nearest].reset_index(drop=True).add_suffix("_found"))
     return both[apart < reach_um]
 
 

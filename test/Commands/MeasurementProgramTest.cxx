@@ -86,6 +86,19 @@ TEST_F(MeasurementProgram, CellsOfHologramsAreThoseOfTheirPath)
   Fail("cells thick.nrrd three.csv", 1, "holds a thickness");
 }
 
+TEST_F(MeasurementProgram, AnEmbryoWithoutAHeaderNeedsItsUnitAndPitch)
+{
+  Succeed("simulate embryo e.npy --cells 4 --dic dic.npy --truth truth.csv");
+  const std::string stored = m_Folder.Read("e.npy");
+  m_Folder.Write("bare.npy", stored.substr(0, stored.rfind("\x93NUMPY")));
+  Fail("embryo bare.npy a.csv --pitch 0.5", 2, "give --unit");
+  Fail("embryo bare.npy a.csv --unit nm", 2, "give --pitch");
+  EXPECT_THAT(
+    Succeed("embryo bare.npy a.csv --unit nm --pitch 0.5 --dic dic.npy --picture a.png --model m.tif --residual r.tif"),
+    ::testing::StartsWith("cell_count: 4, "));
+  EXPECT_THAT(Column("a.csv", "is_polar_body"), ::testing::ElementsAre(0, 0, 0, 0, 1));
+}
+
 TEST_F(MeasurementProgram, AFieldMapTakesAFileAndASidecarForEachEcho)
 {
   const auto sidecar = [&](int echo, const char * part) {

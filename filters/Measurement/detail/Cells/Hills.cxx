@@ -31,16 +31,6 @@ Ascents(const Relief & relief)
 }
 } // namespace
 
-void
-Hill::Add(const Hill & other)
-{
-  volume += other.volume;
-  squares += other.squares;
-  std::transform(moments.begin(), moments.end(), other.moments.begin(), moments.begin(), std::plus<>());
-  peak = std::max(peak, other.peak);
-  summit = std::max(summit, other.summit);
-}
-
 Hills::Hills(const Relief & relief)
   : labels(Ascents(relief))
   , hills(1)

@@ -4,6 +4,9 @@
 
 #include "Measurement/detail/Cells/Relief.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace itk::optics
 {
 /** The sums over a part of a relief, in bins. */
@@ -16,7 +19,14 @@ struct Hill
   float                 summit{}; ///< on the domed relief
 
   void
-  Add(const Hill & other);
+  Add(const Hill & other)
+  {
+    volume += other.volume;
+    squares += other.squares;
+    std::transform(moments.begin(), moments.end(), other.moments.begin(), moments.begin(), std::plus<>());
+    peak = std::max(peak, other.peak);
+    summit = std::max(summit, other.summit);
+  }
 
   /** Of a flat object with that volume and those squares. */
   double
