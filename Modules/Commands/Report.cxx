@@ -94,7 +94,7 @@ HideScannersNames(const Parameters & parameters, const Arguments & arguments, Js
     const bool isImage = parameter.kind == Kind::InputFile && parameter.isImage && arguments.Has(parameter.name);
     if (const auto files =
           isImage ? io::ResolvedWithFiles({ arguments.Word(parameter.name) }, false) : std::set<std::string>();
-        files.empty() || (!io::IsDicom(*files.begin()) && !io::IsDicom(*files.rbegin())))
+        std::none_of(files.begin(), files.end(), io::IsDicom))
     {
       continue;
     }

@@ -187,7 +187,7 @@ private:
     if (!frame.failure.empty())
     {
       m_Tally.PassOver(frame.failure, number + 1 == ResultCount(), m_Input.Header().name);
-      std::fill_n(labels, frame.map.values.size(), NAN);
+      std::fill_n(labels, frame.map.values.size(), 0.f);
       return;
     }
     std::vector<Sighting> sightings;
@@ -196,7 +196,7 @@ private:
       constexpr double reachInRadii = 3;
       sightings.push_back({ { cell.centre[0], cell.centre[1], 0 },
                             reachInRadii * std::sqrt(cell.area / Pi),
-                            cell.meetsBorder ? 0 : cell.volume });
+                            cell.meetsBorder ? 0 : std::max(cell.volume, 0.0) });
     }
     std::vector<float> ofLabel{ 0 };
     for (const int track : m_Tally.Add(sightings))

@@ -74,7 +74,10 @@ private:
     {
       throw Error(m_Phase.name + " has more than 2^29 voxels in a volume");
     }
-    m_Echoes.emplace(m_Phase, magnitude.header, m_Settings.GetEchoTimes());
+    const std::vector<std::string> doubts = phase.Warnings(); // such as a sidecar that could not be read
+    Rewording(
+      [&] { m_Echoes.emplace(m_Phase, magnitude.header, m_Settings.GetEchoTimes()); },
+      [&](const std::string & cause) { return doubts.empty() ? cause : Text(cause, " (", doubts.front(), ')'); });
     m_PhaseLoader.Open(phase, m_Phase, slices);
     m_MagnitudeLoader.Open(magnitude, m_Phase, slices);
     m_Result = m_Phase.OfResult(PixelType::Float32, "Hz");
@@ -207,12 +210,6 @@ private:
     findings.Set("odd_echo_offset_rad", found.oddOffset);
     Emit(Result, m_Field);
     Emit("Tissue", m_Tissue);
-  }
-
-  OpticsTable
-  Table() const override
-  {
-    return OpticsTable();
   }
 
   /** The three planes through the middle, with square pixels and the greater index of the third axis at the top. */

@@ -226,6 +226,7 @@ private:
     {
       m_Tally.PassOver(bad.what(), frame + 1 == ResultCount(), m_Grid.name);
       result->FillBuffer(NAN);
+      m_Contrast.values.assign(m_Contrast.values.size(), NAN);
       return;
     }
     std::vector<Particle> particles;

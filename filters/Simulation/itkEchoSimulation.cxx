@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkEchoSimulation.h"
 
+#include "Core/detail/ScanNotes.h"
 #include "Measurement/detail/MeasurementEngine.h"
 #include "Simulation/detail/Canvas.h"
 
@@ -51,7 +52,7 @@ private:
     echoes.time = { true, times.size() };
     for (const double time : times)
     {
-      echoes.notes[EchoTimesKey] += (echoes.notes[EchoTimesKey].empty() ? "" : " ") + NoteOf(time);
+      AddEchoTimes(NoteOf(time), echoes.notes);
     }
     Declare("Magnitude", echoes);
     echoes.notes[ValueUnitKey] = "rad";
@@ -118,12 +119,6 @@ private:
     Emit(Result, phase);
     Emit("Magnitude", magnitude);
     Emit("Truth", truth);
-  }
-
-  OpticsTable
-  Table() const override
-  {
-    return OpticsTable();
   }
 
   const EchoSimulation & m_Settings;

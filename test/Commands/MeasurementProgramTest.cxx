@@ -102,7 +102,9 @@ TEST_F(MeasurementProgram, AnEmbryoWithoutAHeaderNeedsItsUnitAndPitch)
 TEST_F(MeasurementProgram, AFieldMapTakesAFileAndASidecarForEachEcho)
 {
   const auto sidecar = [&](int echo, const char * part) {
-    m_Folder.Write(Text("echo-", echo, '_', part, ".json"), Text("\xef\xbb\xbf{\"EchoTime\": ", 0.002 * echo, "}\r\n"));
+    m_Folder.Write(
+      Text("echo-", echo, '_', part, ".json"),
+      Text("\xef\xbb\xbf{\"EchoTime\": ", 0.002 * echo, ", \"EchoTime1\": 0.004, \"EchoTime2\": 0.008}\r\n"));
   };
   for (const int echo : { 2, 4, 10 })
   {
@@ -122,6 +124,7 @@ TEST_F(MeasurementProgram, AFieldMapTakesAFileAndASidecarForEachEcho)
   EXPECT_NEAR(Volume("b0.nii.gz")->GetPixel({ 20, 10, 12 }), Volume("truth.nii")->GetPixel({ 20, 10, 12 }), 0.05);
   EXPECT_EQ(nlohmann::json::parse(m_Folder.Read("b0.json"))["Units"], "Hz");
 
+  Fail("fieldmap echo-10_phase.nii b0.nii.gz --magnitude echo-2_mag.nii", 2, "must be a phase difference");
   const std::string inOrder = "fieldmap 'echo-*_phase.nii' b0.nii.gz --magnitude 'echo-*_mag.nii'";
   m_Folder.Write("echo-4_phase.json", "{}");
   Fail(inOrder, 2, "give --echo-times");

@@ -76,6 +76,8 @@ TEST_F(Dicom, OneOfSeveralSeriesIsNamedInBrackets)
   WriteSeries(2, "M");
   WriteSeries(3, "P");
   EXPECT_THAT(ErrorOf([&] { Open("Roe"); }), HasSubstr("[2,magnitude] [3,phase]"));
+  m_Folder.Write("Roe/mosaic", MrImage(4, 2, std::vector<std::uint16_t>(8), 9, "MOSAIC").File());
+  EXPECT_THAT(ErrorOf([&] { Open("Roe[9,other]"); }), HasSubstr("dcm2niix"));
   EXPECT_EQ(Open("Roe[2]").header.notes.at(ComponentKey), "magnitude");
   EXPECT_EQ(Open("Roe[phase]").header.notes.at(ComponentKey), "phase");
   EXPECT_THAT(ErrorOf([&] { Open("Roe[3,magnitude]"); }), HasSubstr("no series [3,magnitude]"));
@@ -91,6 +93,8 @@ TEST_F(Dicom, AMissingOrTruncatedFileIsAnError)
     m_Folder.Write("Roe/ROE.3.2", whole.substr(0, length));
     EXPECT_NE(ErrorOf([&] { FirstPixels("Roe"); }), "") << length;
   }
+  m_Folder.Write("short.dcm", MrImage(4, 4, std::vector<std::uint16_t>(8), 1, "M").File());
+  EXPECT_THAT(ErrorOf([&] { FirstPixels("short.dcm"); }), HasSubstr("fewer pixels"));
   std::filesystem::remove(m_Folder / "Roe/ROE.3.2");
   EXPECT_THAT(ErrorOf([&] { Open("Roe"); }), HasSubstr("files are missing"));
 }
@@ -131,7 +135,7 @@ TEST_F(Dicom, NoNameOrIdGoesIntoAResultOrAReport)
   const std::size_t description = 148;
   m_Folder.Write("named.nii", converted.replace(description, 3, "Roe"));
   Succeed("convert named.nii b.nii");
-  Succeed("unwrap Roe c.nii --range -4096,4095 --report c.json");
+  Succeed("unwrap 'Roe[phase]' c.nii --range -4096,4095 --report c.json");
   EXPECT_THAT(m_Folder.Read("b.nii") + m_Folder.Read("c.nii") + m_Folder.Read("c.json"),
               ::testing::Not(HasSubstr("Roe")));
 }

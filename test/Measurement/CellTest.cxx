@@ -165,6 +165,18 @@ TEST(MeasuredCells, OwnLabelsAndMasksAreMeasuredAsTheyStand)
   EXPECT_THAT(ErrorOf([&] { workflow->Measure(); }), HasSubstr("whole numbers"));
 }
 
+TEST(MeasuredCells, ALabelOnNoDataHasNoMassAndLeavesTheOtherTracksAlone)
+{
+  const auto workflow =
+    CellsIn(3, [](double x, double y, double) { return x < 30 ? NAN : PathThroughBall(x - 100, y - 80, 20); });
+  workflow->SetLabels(StackOf(
+    200, 160, 1, 1, [](double x, double y, double) { return x < 20 ? 1 : 2 * (std::hypot(x - 100, y - 80) < 22); }));
+  const OpticsTable table = TableFrom(workflow);
+  EXPECT_THAT(table.GetColumn("track"), ::testing::ElementsAre(1, 2, 1, 2, 1, 2));
+  EXPECT_TRUE(std::isnan(table.GetColumn("dry_mass_pg")[0]));
+  EXPECT_NEAR(table.GetColumn("x_um")[0], 9.5 * DishPitch, 1e-6);
+}
+
 TEST(MeasuredCells, ACellAtTheBorderOrAtMissingDataIsMarked)
 {
   const OpticsTable table = TableFrom(CellsIn(1, [](double x, double y, double) {

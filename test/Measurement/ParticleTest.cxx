@@ -90,6 +90,26 @@ TEST(Particle, TracksFollowASwirlThroughADarkFrame)
   EXPECT_NEAR(found.GetColumn("time_s").back(), 0.05, 1e-12);
 }
 
+TEST(Particle, ThatCrowdsOthersNearTheSensorUpsetsNoneOfThem)
+{
+  double found = 0;
+  double rows = 0;
+  for (unsigned int seed = 1; seed <= 6; ++seed)
+  {
+    const auto flow = FlowOf(14, 176);
+    flow->SetDepthRange(MakeVector(0.35, 1.8));
+    flow->SetPhotonsPerPixel(4000);
+    flow->SetSeed(seed);
+    flow->Update();
+    const auto workflow = SearchIn(flow->GetOutput());
+    workflow->Measure();
+    found += static_cast<double>(Matches(flow->GetTable(), workflow->GetTable(), SensorPitch).rows.size());
+    rows += static_cast<double>(workflow->GetTable().GetNumberOfRows());
+  }
+  EXPECT_GE(found, 0.95 * 6 * 14);
+  EXPECT_LE(rows - found, 0.02 * 6 * 14);
+}
+
 TEST(Particle, ThatIsLargeCountsOnce)
 {
   const auto flow = FlowOf(3, 320);

@@ -113,11 +113,15 @@ DropPreviews(std::vector<std::string> & frames)
 std::vector<std::string>
 FramesIn(const std::string & folder, bool takesRaw, std::vector<std::string> & warnings)
 {
-  if (auto slices = EntriesIn(folder, [](const fs::path & path) { return !IsNamedLikeImage(path) && IsDicom(path); });
-      !slices.empty())
+  // Beside fewer slices, images are the frames; beside more, they are previews or results.
+  const auto named = EntriesIn(folder, [](const fs::path & path) { return IsNamedLikeImage(path); });
+  auto       slices = EntriesIn(folder, [](const fs::path & path) { return !IsNamedLikeImage(path) && IsDicom(path); });
+  if (slices.size() > named.size() && !takesRaw)
   {
+    warnings.insert(warnings.end(), named.empty() ? 0 : 1, "the images beside a folder's DICOM files are left out");
     return slices;
   }
+  warnings.insert(warnings.end(), slices.empty() ? 0 : 1, "the DICOM files beside a folder's frames are left out");
   for (std::size_t kind = takesRaw ? 0 : 1; kind < 3; ++kind)
   {
     auto frames = EntriesIn(folder, [&](const fs::path & path) { return EndsInOneOf(path, EndingsOfKind(kind)); });

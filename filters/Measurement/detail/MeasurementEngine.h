@@ -16,7 +16,10 @@ public:
 
   /** Of the frames so far; before any, just the columns. */
   virtual OpticsTable
-  Table() const = 0;
+  Table() const
+  {
+    return OpticsTable();
+  }
 
   /** Empty before the first frame, and for a simulation. */
   virtual Sketch

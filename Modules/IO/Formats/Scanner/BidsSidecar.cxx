@@ -43,14 +43,24 @@ try
     return;
   }
   const auto sidecar = nlohmann::json::parse(ReadText(SidecarOf(path)));
-  const bool isDifference = sidecar.contains("EchoTime1") && sidecar.contains("EchoTime2");
-  Notes      notes{ { ManufacturerKey, sidecar.value("Manufacturer", "") },
-                    { ComponentKey, ComponentOf(sidecar.value("ImageType", std::vector<std::string>())) } };
+  const auto textOf = [&](const char * key) {
+    return sidecar.contains(key) && sidecar[key].is_string() ? sidecar[key].get<std::string>() : "";
+  };
+  Notes notes{ { ManufacturerKey, textOf("Manufacturer") },
+               { ValueUnitKey, textOf("Units") == "rad" || textOf("Units") == "Hz" ? textOf("Units") : "" },
+               { ComponentKey, ComponentOf(sidecar.value("ImageType", std::vector<std::string>())) } };
   // A single number is iterated as a list of one, and null as an empty list.
-  for (const auto & time : isDifference ? nlohmann::json{ sidecar["EchoTime1"], sidecar["EchoTime2"] }
-                                        : sidecar.value("EchoTime", nlohmann::json()))
+  for (const auto & time : sidecar.value("EchoTime", nlohmann::json()))
   {
     AddEchoTimes(NoteOf(time.get<double>()), notes);
+  }
+  // Converters also write the pair for each of several echoes, which is no difference unless it ends on its own time.
+  if (sidecar.contains("EchoTime1") && sidecar.contains("EchoTime2"))
+  {
+    const auto second = sidecar["EchoTime2"].get<double>();
+    const auto own = NotedNumbers(notes, EchoTimesKey);
+    const bool mayBeDifference = own.empty() || std::abs(own[0] - second) < 1e-5;
+    notes[EchoPairKey] = mayBeDifference ? NoteOf(sidecar["EchoTime1"].get<double>()) + ' ' + NoteOf(second) : "";
   }
   for (const auto & [key, value] : notes)
   {

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <map>
 
 namespace itk::optics::io
@@ -116,17 +117,17 @@ private:
 DicomSlice
 SliceOf(const DicomElements & elements)
 {
+  DicomSlice                     slice;
   const std::vector<std::string> type = elements.Words({ 0x0008, 0x0008 });
   if (std::count(type.begin(), type.end(), "MOSAIC") > 0)
   {
-    throw Error("it is a Siemens mosaic of slices; convert it with dcm2niix");
+    slice.refusal = "it is a Siemens mosaic of slices; convert it with dcm2niix";
   }
   if (elements.Binary<std::uint16_t>({ 0x0028, 0x0002 }, 1) != 1 ||
       elements.Word({ 0x0028, 0x0004 }) == "PALETTE COLOR")
   {
-    throw Error("it is a DICOM image in colour, and only grey ones are read");
+    slice.refusal = "it is a DICOM image in colour, and only grey ones are read";
   }
-  DicomSlice slice;
   slice.series = elements.Word({ 0x0020, 0x000e });
   slice.seriesNumber = Text(elements.Number({ 0x0020, 0x0011 }, 0));
   slice.imageType = type;
@@ -162,6 +163,33 @@ Open(gdcm::Reader & reader, const std::string & path)
   reader.SetFileName(path.c_str());
 }
 
+/** Whether compressed pixels come to their end. GDCM would decode what there is for ever. */
+bool
+HasLastDelimiter(const std::string & path)
+{
+  std::ifstream     file(path, std::ios::binary);
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  return bytes.rfind(std::string("\xfe\xff\xdd\xe0\0\0\0\0", 8)) + 1 >
+         bytes.rfind(std::string("\xfe\xff\0\xe0", 4)) + 1;
+}
+
+/** GDCM's own exceptions tell of its source, and some are bare strings. */
+template <auto VRead>
+auto
+Guarded(const std::string & path)
+try
+{
+  return VRead(path);
+}
+catch (const Error &)
+{
+  throw;
+}
+catch (...)
+{
+  throw Error("it is damaged");
+}
+
 template <typename TSample>
 std::vector<float>
 FloatsOf(const std::vector<char> & bytes)
@@ -182,7 +210,12 @@ ReadDicomHeader(const std::string & path)
     throw Error("it is truncated or damaged");
   }
   const gdcm::DataSet & file = reader.GetFile().GetDataSet();
-  const auto            groupsOf = [&](const gdcm::Tag & tag) {
+  if (file.FindDataElement(PixelData) && file.GetDataElement(PixelData).GetSequenceOfFragments() &&
+      !HasLastDelimiter(path))
+  {
+    throw Error("it is truncated");
+  }
+  const auto groupsOf = [&](const gdcm::Tag & tag) {
     return file.FindDataElement(tag) ? file.GetDataElement(tag).GetValueAsSQ() : nullptr;
   };
   DicomElements shared(file);
@@ -221,7 +254,12 @@ ReadDicomPixels(const std::string & path)
   Open(reader, path);
   const bool          isRead = reader.Read();
   const gdcm::Image & image = reader.GetImage();
-  std::vector<char>   bytes(isRead ? image.GetBufferLength() : 0);
+  if (const auto * plain = isRead ? image.GetDataElement().GetByteValue() : nullptr;
+      plain && plain->GetLength() < image.GetBufferLength())
+  {
+    throw Error("it has fewer pixels than its header says");
+  }
+  std::vector<char> bytes(isRead ? image.GetBufferLength() : 0);
   if (!isRead || !image.GetBuffer(bytes.data()))
   {
     throw Error("its pixels are truncated, damaged, or compressed in a way that is not read");
@@ -239,6 +277,7 @@ ReadDicomPixels(const std::string & path)
 } // namespace
 } // namespace itk::optics::io
 
-extern "C" __attribute__((visibility("default")))
-const itk::optics::io::DicomPlugin ITK_OPTICS_DICOM_PLUGIN{ itk::optics::io::ReadDicomHeader,
-                                                            itk::optics::io::ReadDicomPixels };
+extern "C" __attribute__((visibility("default"))) const itk::optics::io::DicomPlugin ITK_OPTICS_DICOM_PLUGIN{
+  itk::optics::io::Guarded<itk::optics::io::ReadDicomHeader>,
+  itk::optics::io::Guarded<itk::optics::io::ReadDicomPixels>
+};

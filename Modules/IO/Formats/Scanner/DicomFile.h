@@ -26,6 +26,7 @@ struct DicomSlice
   double                   thickness{};
   double                   echoTime{}; ///< in seconds; zero if there is none
   std::array<double, 3>    order{};    ///< in time
+  std::string              refusal;    ///< why it cannot be read, if it is chosen
   double                   slope{ 1 };
   double                   intercept{};
 };

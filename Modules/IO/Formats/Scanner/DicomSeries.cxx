@@ -25,6 +25,12 @@ Gdcm()
   return *static_cast<const DicomPlugin *>(plugin);
 }
 
+std::string
+ComponentIn(const DicomSlice & slice)
+{
+  return slice.component.empty() ? "other" : slice.component;
+}
+
 /** Throws unless those that `part` picks are one series of one component. */
 void
 Pick(Slices & slices, const std::string & part)
@@ -34,8 +40,7 @@ Pick(Slices & slices, const std::string & part)
     std::string                                   listed;
     for (const DicomSlice & slice : slices)
     {
-      kinds.emplace(Text('[', slice.seriesNumber, slice.component.empty() ? "" : ",", slice.component, ']'),
-                    slice.series);
+      kinds.emplace(Text('[', slice.seriesNumber, ',', ComponentIn(slice), ']'), slice.series);
     }
     std::for_each(kinds.begin(), kinds.end(), [&](const auto & kind) { listed += ' ' + kind.first; });
     return std::pair(kinds.size(), listed);
@@ -44,7 +49,7 @@ Pick(Slices & slices, const std::string & part)
   for (const std::string & word : part.empty() ? std::vector<std::string>() : SplitAtCommas(part))
   {
     const auto isOther = [&](const DicomSlice & slice) {
-      return word != slice.seriesNumber && word != slice.component;
+      return word != slice.seriesNumber && word != ComponentIn(slice);
     };
     slices.erase(std::remove_if(slices.begin(), slices.end(), isOther), slices.end());
   }
@@ -179,6 +184,13 @@ OpenDicom(const std::vector<std::string> & names)
   }
   std::for_each(all.begin(), all.end(), [](DicomSlice & slice) { slice.component = ComponentOf(slice.imageType); });
   Pick(all, SplitExtension(names.front()).second);
+  for (const DicomSlice & slice : all)
+  {
+    if (!slice.refusal.empty())
+    {
+      throw Error(slice.refusal);
+    }
+  }
   const auto         places = std::make_shared<const std::vector<Slices>>(ByPlace(std::move(all)));
   const Slices &     volumes = places->front();
   const DicomSlice & first = volumes.front();
@@ -200,11 +212,13 @@ OpenDicom(const std::vector<std::string> & names)
   }
   raster.RequireSlice();
   const auto open = std::make_shared<std::pair<std::string, std::vector<float>>>();
-  raster.ReadSliceBySlice([places, open, area = raster.Area()](std::size_t number, unsigned int, std::uint8_t * to) {
+  raster.ReadSliceBySlice([places, open, isAlone = names.size() == 1, area = raster.Area()](
+                            std::size_t number, unsigned int, std::uint8_t * to) {
     const DicomSlice & slice = (*places)[number % places->size()][number / places->size()];
     if (open->first != slice.path)
     {
-      *open = { slice.path, NamingTheFile(slice.path, [&] { return Gdcm().readPixels(slice.path); }) };
+      const auto read = [&] { return Gdcm().readPixels(slice.path); };
+      *open = { slice.path, isAlone ? read() : NamingTheFile(slice.path, read) };
     }
     if (open->second.size() < (slice.frame + 1) * area)
     {

@@ -2,6 +2,7 @@
 #ifndef itkOpticsScanner_h
 #define itkOpticsScanner_h
 
+#include "Core/detail/ScanNotes.h"
 #include "IO/Image/Raster.h"
 
 /** The files of scanners. Of all that they say, only the grid, the echoes and the maker are taken. */
@@ -23,14 +24,6 @@ SidecarOf(const std::string & path);
 /** Takes the notes of that sidecar, if there is one. One that cannot be read is a warning. */
 void
 ReadSidecar(const std::string & path, Raster & raster);
-
-/** Appends to the note EchoTimesKey. */
-inline void
-AddEchoTimes(const std::string & times, Notes & notes)
-{
-  std::string & all = notes[EchoTimesKey];
-  all += all.empty() ? times : ' ' + times;
-}
 
 /** The note ComponentKey for the values of DICOM's image type; empty if they do not tell. */
 std::string

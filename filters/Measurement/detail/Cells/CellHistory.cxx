@@ -66,7 +66,7 @@ TableOfCells(const std::vector<CellRecord> & records, double interval, double in
                    cell.centre[0],
                    cell.centre[1],
                    cell.area,
-                   cell.volume / increment,
+                   std::isnan(cell.peak) ? NAN : cell.volume / increment,
                    1e3 * cell.peak,
                    cell.meetsBorder ? 1.0 : 0.0,
                    growths[record.track] });

@@ -13,7 +13,8 @@ template <typename TIsBody>
 void
 Measure(const PathMap & map, Dish & dish, const TIsBody & isBody)
 {
-  const std::ptrdiff_t width = map.width;
+  const std::ptrdiff_t            width = map.width;
+  std::vector<std::array<int, 4>> boxes(dish.cells.size(), { map.width, map.height, 0, 0 });
   for (int y = 0; y < map.height; ++y)
   {
     const float * row = &map.values[y * width];
@@ -27,8 +28,9 @@ Measure(const PathMap & map, Dish & dish, const TIsBody & isBody)
         ++x;
         continue;
       }
-      Cell   cell = dish.cells[label - 1];
-      double sum = 0;
+      Cell      cell = dish.cells[label - 1];
+      double    sum = 0;
+      const int first = x;
       for (; x < map.width && labels[x] == label; ++x)
       {
         const double path = std::isnan(row[x]) ? 0 : row[x];
@@ -47,11 +49,23 @@ Measure(const PathMap & map, Dish & dish, const TIsBody & isBody)
       cell.volume += sum;
       cell.centre[1] += sum * y;
       dish.cells[label - 1] = cell;
+      auto & box = boxes[label - 1];
+      box = { std::min(box[0], first), std::min(box[1], y), std::max(box[2], x), y + 1 };
     }
   }
+  auto box = boxes.begin();
   for (Cell & cell : dish.cells)
   {
-    cell.centre = { cell.centre[0] / cell.volume * map.pitch[0], cell.centre[1] / cell.volume * map.pitch[1] };
+    // A label of the user's may lie on no cell, or on no data, and then has no centre of mass.
+    const auto & [left, top, right, bottom] = *box++;
+    cell.centre = { cell.centre[0] / cell.volume, cell.centre[1] / cell.volume };
+    if (!(cell.centre[0] >= left - 0.5 && cell.centre[0] <= right && cell.centre[1] >= top - 0.5 &&
+          cell.centre[1] <= bottom))
+    {
+      cell.centre = { (left + right - 1) / 2.0, (top + bottom - 1) / 2.0 };
+    }
+    cell.centre = { cell.centre[0] * map.pitch[0], cell.centre[1] * map.pitch[1] };
+    cell.peak = std::isinf(cell.peak) ? NAN : cell.peak;
     cell.area *= map.pitch[0] * map.pitch[1];
     cell.volume *= map.pitch[0] * map.pitch[1];
   }

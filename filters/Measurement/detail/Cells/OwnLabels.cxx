@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/Cells/OwnLabels.h"
 
-#include "itkConnectedComponentImageFilter.h"
+#include "itkScalarConnectedComponentImageFilter.h"
 
 namespace itk::optics
 {
@@ -36,11 +36,17 @@ OwnLabels::OwnLabels(const RealImage & image, const std::string & name)
   const auto mask = Numbers::New();
   mask->SetRegions(MakeSize(image.GetBufferedRegion().GetSize(0), image.GetBufferedRegion().GetSize(1)));
   mask->GetPixelContainer()->SetImportPointer(numbers.data(), numbers.size());
-  const auto parts = ConnectedComponentImageFilter<Numbers, Numbers>::New();
+  // The plain ConnectedComponentImageFilter steps from a null pointer, at which a sanitizer stops.
+  const auto parts = ScalarConnectedComponentImageFilter<Numbers, Numbers>::New();
   parts->SetInput(mask);
+  parts->SetDistanceThreshold(0);
   parts->FullyConnectedOn();
   parts->Update();
-  std::copy_n(parts->GetOutput()->GetBufferPointer(), numbers.size(), numbers.begin());
-  values.resize(parts->GetObjectCount(), values.front());
+  std::map<int, int> ofPart;
+  std::transform(
+    numbers.begin(), numbers.end(), parts->GetOutput()->GetBufferPointer(), numbers.begin(), [&](int isCell, int part) {
+      return isCell == 0 ? 0 : ofPart.try_emplace(part, static_cast<int>(ofPart.size()) + 1).first->second;
+    });
+  values.resize(ofPart.size(), double{ values.front() });
 }
 } // namespace itk::optics

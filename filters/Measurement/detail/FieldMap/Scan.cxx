@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/FieldMap/Scan.h"
 
+#include "Core/detail/ScanNotes.h"
 #include "itksys/SystemTools.hxx"
 
 #include <numeric>
@@ -42,6 +43,10 @@ EchoTimesOf(const SeriesHeader & phase, const SeriesHeader & magnitude, const st
 {
   const std::size_t   wanted = std::max<std::size_t>(phase.time.volumes, 2);
   std::vector<double> times = given.empty() ? TimesIn(phase) : given;
+  if (given.empty() && phase.time.volumes == 1 && phase.notes.count(EchoPairKey) > 0)
+  {
+    times = NotedNumbers(phase.notes, EchoPairKey);
+  }
   // Siemens stores a phase difference under its later echo alone, and a magnitude for each of the two.
   if (const std::vector<double> ofMagnitude = TimesIn(magnitude);
       given.empty() && phase.time.volumes == 1 && times.size() == 1 && ofMagnitude.size() == 2 &&
@@ -77,6 +82,10 @@ Echoes::Echoes(const SeriesHeader & phase, const SeriesHeader & magnitude, const
   : phases(phase.time.volumes)
 {
   RequireComponent(phase, "phase");
+  if (NoteIn(phase, ValueUnitKey) == "Hz")
+  {
+    throw Error(phase.name + " holds hertz, so it is a field map already");
+  }
   RequireComponent(magnitude, "magnitude");
   const std::vector<double> listed = EchoTimesOf(phase, magnitude, given);
   std::iota(phases.begin(), phases.end(), 0);
@@ -133,7 +142,7 @@ RangeOfPhase(const SeriesHeader & phase, double least, double most, bool areWhol
     }
   }
   const bool mayBeTurns = holds({ -1, 1 }, full) || holds({ -0.5, 0.5 }, full) || holds({ 0, 1 }, full);
-  if (!areWhole && holds({ -Pi, Pi }, 1) && !mayBeTurns)
+  if (!areWhole && holds({ -Pi, Pi }, 1) && (!mayBeTurns || NoteIn(phase, ValueUnitKey) == "rad"))
   {
     return { -Pi, Pi };
   }

@@ -85,7 +85,11 @@ public:
     const double     determinant = (sums[0] + ridge) * (sums[2] + ridge) - sums[1] * sums[1];
     disc.contrast = { ((sums[2] + ridge) * sums[3] - sums[1] * sums[4]) / determinant,
                       ((sums[0] + ridge) * sums[4] - sums[1] * sums[3]) / determinant };
-    return disc.contrast.real() * sums[3] + disc.contrast.imag() * sums[4];
+    constexpr double strongest = 3; // a transmittance allows 2, and noise a little more
+    const double     share = std::min(strongest / (std::abs(disc.contrast) + 1e-30), 1.0);
+    const double     explained = disc.contrast.real() * sums[3] + disc.contrast.imag() * sums[4];
+    disc.contrast *= share;
+    return explained * share * (2 - share);
   }
 
   /** Of the energy at the frequencies that the disc has most of its own in. */

@@ -2,6 +2,8 @@
 #include "Measurement/detail/Particles/Fringes.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <numeric>
 
 namespace itk::optics
@@ -33,33 +35,56 @@ Fringes::Halved() const
 Fringes
 Fringes::Trend() const
 {
-  Fringes coarse = Halved();
-  double  bin = 2;
-  for (; std::max(coarse.width, coarse.height) > 12 && std::min(coarse.width, coarse.height) > 3; bin *= 2)
-  {
-    coarse = coarse.Halved();
-  }
-  // Linear between the coarse pixels, and beyond the outer ones.
-  const auto between = [bin](int place, int side) {
-    const double inBins = (place + 0.5) / bin - 0.5;
-    const int    first = std::clamp(static_cast<int>(inBins), 0, side - 2);
-    return std::pair(first, static_cast<float>(inBins - first));
-  };
-  std::vector<std::pair<int, float>> columns(width);
-  std::generate(columns.begin(), columns.end(), [&, x = 0]() mutable { return between(x++, coarse.width); });
-  Fringes trend{ width, height, {} };
-  trend.values.reserve(values.size());
-  for (int y = 0; y < height; ++y)
-  {
-    const auto [top, down] = between(y, coarse.height);
-    for (const auto & [left, right] : columns)
+  // Each node of a coarse grid gets the mean round it, and then that of what is left, which brings out slopes at the
+  // edges.
+  const auto gridOf = [&](int side) {
+    const int                          intervals = std::max(6 * side / std::max(width, height), 1);
+    std::vector<std::pair<int, float>> places(side); // the node before, and the share of the way to the next
+    for (int place = 0; place < side; ++place)
     {
-      const auto along = [&, left = left, right = right](int row) {
-        return coarse.At(left, row) + right * (coarse.At(left + 1, row) - coarse.At(left, row));
-      };
-      trend.values.push_back(along(top) + down * (along(top + 1) - along(top)));
+      const double inNodes = (place + 0.5) * intervals / side;
+      places[place] = { static_cast<int>(inNodes), static_cast<float>(inNodes - std::floor(inNodes)) };
     }
+    return places;
+  };
+  const auto columns = gridOf(width);
+  const auto rows = gridOf(height);
+  const int  across = columns.back().first + 2;
+  const auto forEach = [&](int stride, const auto & visit) {
+    for (int y = 0; y < height; y += stride)
+    {
+      for (int x = y / stride % stride; x < width; x += stride)
+      {
+        const float right = columns[x].second;
+        const float down = rows[y].second;
+        const int   node = rows[y].first * across + columns[x].first;
+        visit(x,
+              y,
+              std::array{ node, node + 1, node + across, node + across + 1 },
+              std::array{ (1 - right) * (1 - down), right * (1 - down), (1 - right) * down, right * down });
+      }
+    }
+  };
+  std::vector<float> nodes(static_cast<std::size_t>(across) * (rows.back().first + 2));
+  const auto         between = [&](const auto & at, const auto & shares) {
+    return shares[0] * nodes[at[0]] + shares[1] * nodes[at[1]] + shares[2] * nodes[at[2]] + shares[3] * nodes[at[3]];
+  };
+  for (int pass = 0; pass < 3; ++pass)
+  {
+    std::vector<std::array<double, 2>> sums(nodes.size());
+    forEach(std::max(width, height) / 400 + 1, [&](int x, int y, const auto & at, const auto & shares) {
+      const float left = At(x, y) - between(at, shares);
+      for (int corner = 0; corner < 4; ++corner)
+      {
+        sums[at[corner]] = { sums[at[corner]][0] + shares[corner] * left, sums[at[corner]][1] + shares[corner] };
+      }
+    });
+    std::transform(sums.begin(), sums.end(), nodes.begin(), nodes.begin(), [](const auto & sum, float node) {
+      return node + static_cast<float>(sum[0] / sum[1]);
+    });
   }
+  Fringes trend = *this;
+  forEach(1, [&](int x, int y, const auto & at, const auto & shares) { trend.At(x, y) = between(at, shares); });
   return trend;
 }
 

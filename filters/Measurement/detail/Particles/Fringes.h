@@ -30,7 +30,7 @@ struct Fringes
   Fringes
   Halved() const;
 
-  /** What varies more slowly than over an eighth of the image, as illumination does. */
+  /** What varies more slowly than over a sixth of the image, as illumination does. */
   Fringes
   Trend() const;
 

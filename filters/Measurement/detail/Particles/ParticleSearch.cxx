@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/Particles/ParticleSearch.h"
 
+#include <utility>
+
 namespace itk::optics
 {
 namespace
@@ -18,6 +20,13 @@ IsInFocusOf(const Particle & disc, const Particle & point, double wavelength)
   const double radius = disc.radius + 1.5;
   return std::hypot(disc.x - point.x, disc.y - point.y) < radius &&
          std::abs(disc.z - point.z) < 1.5 * (radius * radius + point.radius * point.radius) / wavelength;
+}
+
+/** Whether two discs share so much of their fringes that each would take the other's error for its own. */
+bool
+AreClose(const FittedDisc & a, const FittedDisc & b)
+{
+  return std::hypot(a.disc.x - b.disc.x, a.disc.y - b.disc.y) < 2 * (a.disc.radius + b.disc.radius) + 4;
 }
 } // namespace
 
@@ -107,7 +116,10 @@ ParticleSearch::IsReal(const FittedDisc & fitted, double clearly) const
                                   apart < 2 * other.disc.radius + 4 + std::min(spread, 3 * other.disc.radius)));
   };
   constexpr double faintest = 0.12; // the contrast of a disc that is resolved; less is a patch in the illumination
-  return fitted.energy > clearly * NoiseFor(disc) && fitted.share > 0.3 &&
+  const bool       hasRings = disc.z * wavelength > disc.radius;
+  const bool       isPossible =
+    hasRings && disc.z < 1.1 * m_Depths[1] && 8 * disc.radius < std::min(m_Residual.width, m_Residual.height);
+  return isPossible && fitted.energy > clearly * NoiseFor(disc) && fitted.share > 0.3 &&
          (disc.radius < 1.5 || fitted.energy > 2 * Pi * std::pow(faintest * disc.radius, 2)) &&
          std::none_of(m_Discs.begin(), m_Discs.end(), explains);
 }
@@ -141,18 +153,27 @@ ParticleSearch::AddDiscs(const std::vector<Glint> & glints)
     });
     std::stable_sort(fits.begin(), fits.end(), [](const auto & a, const auto & b) { return a.energy > b.energy; });
     std::vector<FittedDisc> added;
-    for (const FittedDisc & fit : fits)
+    const std::size_t       earlier = m_Discs.size();
+    for (FittedDisc & fit : fits)
     {
+      const auto isClose = [&](const FittedDisc & other) { return AreClose(fit, other); };
+      if (IsReal(fit, Significant / 3) &&
+          std::any_of(m_Discs.begin() + static_cast<std::ptrdiff_t>(earlier), m_Discs.end(), isClose))
+      {
+        Exchange({}, std::exchange(added, {}));
+        fit = RefitDisc(
+          *m_Optics, m_Residual, { { fit.disc.x, fit.disc.y, fit.disc.z, fit.disc.radius, {} }, 0, 0, 0, {} });
+      }
       // Until the others are off, they are the noise; a clean fit counts even so.
       const auto isSame = [&](const FittedDisc & known) { return IsInFocusOf(known.disc, fit.disc, wavelength); };
-      if (IsReal(fit, fit.share > 0.6 ? Significant / 3 : Significant) &&
+      if (IsReal(fit, fit.share > 0.5 ? Significant / 3 : Significant) &&
           std::none_of(m_Discs.begin(), m_Discs.end(), isSame))
       {
         m_Discs.push_back(added.emplace_back(fit));
       }
     }
     Exchange({}, added);
-    idle = added.empty() ? idle + 1 : 0;
+    idle = m_Discs.size() == earlier ? idle + 1 : 0;
   }
   return m_Discs.size() - before;
 }
@@ -160,14 +181,21 @@ ParticleSearch::AddDiscs(const std::vector<Glint> & glints)
 void
 ParticleSearch::RefitAll()
 {
-  for (std::size_t first = 0; first < m_Discs.size(); first += Together)
+  std::vector<FittedDisc> waiting = std::exchange(m_Discs, {});
+  while (!waiting.empty())
   {
-    const auto                    start = m_Discs.begin() + static_cast<std::ptrdiff_t>(first);
-    const auto                    count = static_cast<int>(std::min(Together, m_Discs.size() - first));
-    const std::vector<FittedDisc> before(start, start + count);
-    m_Data->host.parallelFor(count,
-                             [&](int item, int) { start[item] = RefitDisc(*m_Optics, m_Residual, before[item]); });
-    Exchange(before, { start, start + count });
+    std::vector<FittedDisc> before;
+    for (FittedDisc & disc : std::exchange(waiting, {}))
+    {
+      const auto isClose = [&](const FittedDisc & other) { return AreClose(disc, other); };
+      (before.size() < Together && std::none_of(before.begin(), before.end(), isClose) ? before : waiting)
+        .push_back(std::move(disc));
+    }
+    std::vector<FittedDisc> after(before.size());
+    m_Data->host.parallelFor(static_cast<int>(before.size()),
+                             [&](int item, int) { after[item] = RefitDisc(*m_Optics, m_Residual, before[item]); });
+    Exchange(before, after);
+    m_Discs.insert(m_Discs.end(), after.begin(), after.end());
   }
 }
 
@@ -180,6 +208,7 @@ ParticleSearch::Run(DataManager &         data,
   m_Data = &data;
   m_Optics = &optics;
   m_Contrast = &contrast;
+  m_Depths = depths;
   m_Residual = m_Trend = contrast;
   std::fill(m_Trend.values.begin(), m_Trend.values.end(), 1.f);
   m_Wave.fill(std::vector<float>(contrast.values.size()));
@@ -212,7 +241,7 @@ ParticleSearch::Run(DataManager &         data,
       break;
     }
     settle(Significant / 3);
-    settle(Significant);
+    settle(Significant / 3);
     if (m_Discs.size() <= before)
     {
       break;

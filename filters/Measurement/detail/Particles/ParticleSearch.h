@@ -50,6 +50,7 @@ private:
   DataManager *                     m_Data{};
   const RingOptics *                m_Optics{};
   const Fringes *                   m_Contrast{};
+  std::array<double, 2>             m_Depths{};
   std::array<DepthSweep, 8>         m_Sweeps; ///< one for each bin, with its plans
   std::array<std::vector<float>, 2> m_Wave;   ///< of all discs
   Fringes                           m_Trend;
