@@ -2,6 +2,7 @@
 // Each is reader and workflow, with a table and a picture beside the images.
 #include "Commands/Commands.h"
 #include "Commands/Report.h"
+#include "Core/detail/Quantile.h"
 #include "Core/detail/SeriesInput.h"
 #include "IO/Formats/Scanner/Scanner.h"
 #include "IO/Image/FileList.h"
@@ -41,11 +42,12 @@ RunMeasurement(Invocation & invocation)
 void
 SayCount(Invocation & invocation, const char * objects, const std::string & key)
 {
-  const OpticsFindings & found = invocation.findings;
+  const OpticsFindings &    found = invocation.findings;
+  const std::vector<double> counts = found.GetNumbers("frames/" + key);
   invocation.Say(
-    found.GetNumbers("frames/" + key).size() == 1
-      ? Text(objects, ": ", found.GetNumber(key))
-      : Text(objects, ": about ", found.GetNumber(key), " a frame, in ", found.GetNumber("tracks"), " tracks"));
+    counts.size() == 1
+      ? Text(objects, ": ", counts[0])
+      : Text(objects, ": up to ", Quantile(counts, 1), " in a frame; tracks: ", found.GetNumber("tracks")));
 }
 
 void

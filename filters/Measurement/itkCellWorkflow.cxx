@@ -191,15 +191,17 @@ private:
       return;
     }
     std::vector<Sighting> sightings;
+    double                total = 0;
     for (const Cell & cell : frame.dish.cells)
     {
       constexpr double reachInRadii = 3;
+      total += cell.volume;
       sightings.push_back({ { cell.centre[0], cell.centre[1], 0 },
                             reachInRadii * std::sqrt(cell.area / Pi),
                             cell.meetsBorder ? 0 : std::max(cell.volume, 0.0) });
     }
     std::vector<float> ofLabel{ 0 };
-    for (const int track : m_Tally.Add(sightings))
+    for (const int track : m_Tally.Add(sightings, total))
     {
       const std::size_t cell = ofLabel.size() - 1;
       const double      label = frame.ownLabels.empty() ? track : frame.ownLabels[cell];

@@ -3,6 +3,7 @@
 
 #include "Core/detail/DeviceTable.h"
 #include "Core/detail/Quantile.h"
+#include "Core/detail/ScanNotes.h"
 #include "Measurement/detail/FieldMap/FieldMapper.h"
 #include "Measurement/detail/FieldMap/Scan.h"
 #include "Measurement/detail/MeasurementEngine.h"
@@ -78,6 +79,15 @@ private:
     Rewording(
       [&] { m_Echoes.emplace(m_Phase, magnitude.header, m_Settings.GetEchoTimes()); },
       [&](const std::string & cause) { return doubts.empty() ? cause : Text(cause, " (", doubts.front(), ')'); });
+    const std::vector<double> given = m_Settings.GetEchoTimes();
+    const std::vector<double> stated =
+      NotedNumbers(m_Phase.notes, m_Phase.time.volumes == 1 ? EchoPairKey : EchoTimesKey);
+    if (given.size() == stated.size() &&
+        !std::equal(
+          given.begin(), given.end(), stated.begin(), [](double a, double b) { return std::abs(a / b - 1) < 0.01; }))
+    {
+      findings.Warn("`EchoTimes` are used, and differ from those that " + m_Phase.name + " states");
+    }
     m_PhaseLoader.Open(phase, m_Phase, slices);
     m_MagnitudeLoader.Open(magnitude, m_Phase, slices);
     m_Result = m_Phase.OfResult(PixelType::Float32, "Hz");

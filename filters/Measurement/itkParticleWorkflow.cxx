@@ -45,6 +45,12 @@ private:
     return 5000 * NanosecondEach();
   }
 
+  std::string
+  Range() const
+  {
+    return Text(m_Depths[0] * m_Pitch, " to ", m_Depths[1] * m_Pitch, " mm");
+  }
+
   /** The means of so many pixels each way. */
   Fringes
   Binned(const float * pixels) const
@@ -231,6 +237,16 @@ private:
     }
     std::vector<Particle> particles;
     Timed("compute", [&] { particles = m_Search.Run(data, *m_Optics, m_Contrast, m_Depths); });
+    // Those beyond the range have been fitted, so that their fringes pass for nothing else.
+    const auto isBeyond = [&](const Particle & disc) {
+      const double slack = disc.radius * disc.radius / m_Optics->Wavelength() / 4;
+      return disc.z < m_Depths[0] - slack || disc.z > m_Depths[1] + slack;
+    };
+    if (const auto beyond = std::remove_if(particles.begin(), particles.end(), isBeyond); beyond != particles.end())
+    {
+      particles.erase(beyond, particles.end());
+      findings.Warn(Text("some particles lie outside ", Range(), ", and are left out; `DepthRange` sets that"));
+    }
     Link(time, particles);
     const Fringes & residual = m_Search.Residual();
     Record("explained", frame, std::max(1 - residual.MeanSquare() / (m_Contrast.MeanSquare() + 1e-30), 0.0));
@@ -246,12 +262,7 @@ private:
     }
     m_Tally.Describe("particle_count", all);
     all.Set("explained", Median(Recorded("explained")));
-    all.Warn(m_Records.empty() ? Text("no particle was found from ",
-                                      m_Depths[0] * m_Pitch,
-                                      " to ",
-                                      m_Depths[1] * m_Pitch,
-                                      " mm; `DepthRange` sets that")
-                               : "");
+    all.Warn(m_Records.empty() ? "no particle was found in " + Range() + "; `DepthRange` sets that" : "");
   }
 
   OpticsTable

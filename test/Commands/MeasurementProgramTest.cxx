@@ -50,7 +50,7 @@ TEST_F(MeasurementProgram, CellsWriteATableLabelsAndAPictureAndReplaceOnlyTheirO
   Succeed("simulate dish d.tif --size 160 --frames 3 --truth truth.csv --labels own.tif");
   for (int run = 0; run < 2; ++run)
   {
-    EXPECT_THAT(Succeed("cells d.tif a.csv --labels a.tif --picture a.png"), ::testing::StartsWith("cells: about "));
+    EXPECT_THAT(Succeed("cells d.tif a.csv --labels a.tif --picture a.png"), ::testing::StartsWith("cells: up to "));
   }
   EXPECT_EQ(Column("a.csv", "time_s").back(), 1200);
   const auto at = [&](const char * name) { return std::lround(Column("a.csv", name).back() / 0.5); };

@@ -187,6 +187,23 @@ TEST(MeasuredCells, ACellAtTheBorderOrAtMissingDataIsMarked)
   EXPECT_THAT(table.GetColumn("meets_border"), ::testing::ElementsAre(1, 0, 1));
 }
 
+TEST(MeasuredCells, WrappedPhaseIsRefusedAndASlippedFrameIsNamed)
+{
+  const auto wrapped = CellWorkflow::New();
+  wrapped->SetInput(StackOf(200, 160, 1, 1e-3, [](double x, double y, double) {
+    return std::remainder(PathThroughBall(x - 90, y - 80, 30) / 100, 2 * Pi);
+  }));
+  wrapped->SetUnit("rad");
+  wrapped->SetWavelength(628 * OpticsUnits::nm);
+  EXPECT_THAT(ErrorOf([&] { wrapped->Measure(); }), HasSubstr("wrapped phase"));
+
+  const auto slipped = CellsIn(3, [](double x, double y, double frame) {
+    return PathThroughBall(x - 60, y - 80, 20) + (frame == 1 && x > 150 && y > 110 ? 532 : 0);
+  });
+  slipped->Measure();
+  EXPECT_THAT(slipped->GetWarnings(), ::testing::Contains(::testing::StartsWith("frame 1 is doubtful")));
+}
+
 TEST(MeasuredCells, NothingIsInvented)
 {
   for (const double noise : { 0.0, 1.0, 30.0 })

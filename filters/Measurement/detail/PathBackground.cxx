@@ -93,7 +93,8 @@ PathBackground::TakeOff(PathMap & map)
   map.noise = static_cast<float>(found.residual) / RadiansToMicrometre;
   if (HasDips(map))
   {
-    throw BadFrame("its objects lie below their background; if the path has the wrong sign, turn it with `Negate`");
+    throw BadFrame(
+      "its objects lie below their background; if the path has the wrong sign, give `Negate`, or leave that out");
   }
   if (found.isSure || !m_Earlier)
   {

@@ -5,6 +5,13 @@ namespace itk::optics
 {
 namespace
 {
+std::string
+UnitIn(const SeriesHeader & header, const PathWorkflowBase & settings)
+{
+  return settings.GetUnit().empty() && header.notes.count(ValueUnitKey) > 0 ? header.notes.at(ValueUnitKey)
+                                                                            : settings.GetUnit();
+}
+
 /** In millimetres of path. */
 double
 SizeOfUnit(const SeriesHeader & header, const PathWorkflowBase & settings)
@@ -12,8 +19,7 @@ SizeOfUnit(const SeriesHeader & header, const PathWorkflowBase & settings)
   const std::map<std::string, double> lengths{ { "nm", OpticsUnits::nm },      { "um", OpticsUnits::um },
                                                { "\u00b5m", OpticsUnits::um }, { "micron", OpticsUnits::um },
                                                { "mm", OpticsUnits::mm },      { "m", OpticsUnits::m } };
-  const std::string stated = header.notes.count(ValueUnitKey) > 0 ? header.notes.at(ValueUnitKey) : "";
-  const std::string unit = settings.GetUnit().empty() ? stated : settings.GetUnit();
+  const std::string                   unit = UnitIn(header, settings);
   if (lengths.count(unit) > 0)
   {
     return lengths.at(unit);
@@ -22,7 +28,8 @@ SizeOfUnit(const SeriesHeader & header, const PathWorkflowBase & settings)
   {
     throw UsageError(
       Text(unit.empty() ? header.name + " states no unit for its values" : unit.substr(0, 20) + " is no unit of path",
-           "; give `Unit` nm, um, mm or rad"));
+           "; give `Unit` nm, um, mm or rad",
+           header.HasIntegers() ? ", or reconstruct it first if it is a hologram" : ""));
   }
   if (!(settings.GetWavelength() > 0))
   {
@@ -46,12 +53,29 @@ PathInput::PathInput(SeriesInput input, const PathWorkflowBase & settings, bool 
     throw Error(header.name + " is a series of volumes, where images of optical path belong");
   }
   m_Micrometres = static_cast<float>((settings.GetNegate() ? -1 : 1) * SizeOfUnit(header, settings) / OpticsUnits::um);
+  m_IsPhase = UnitIn(header, settings) == "rad";
   header.SetPitch(isOwn ? OpticsSeriesFilter::PairType{} : settings.GetPixelPitch());
   if (!header.HasPitch())
   {
     throw UsageError(header.name + " states no pixel pitch; give `PixelPitch`, as it is at the sample");
   }
   m_Input.RequireMemory(1, 8 * sizeof(float));
+}
+
+void
+PathInput::RequireUnwrapped(const PathMap & stored) const
+{
+  std::array<float, 2> range{ INFINITY, -INFINITY };
+  int                  jumps = 0;
+  for (std::size_t at = 1; m_IsPhase && at < stored.values.size(); ++at)
+  {
+    range = { std::min(range[0], stored.values[at]), std::max(range[1], stored.values[at]) };
+    jumps += std::abs(stored.values[at] - stored.values[at - 1]) > 1.8 * Pi ? 1 : 0;
+  }
+  if (jumps > 0 && range[1] - range[0] < 2.01 * Pi)
+  {
+    throw Error(Header().name + " holds wrapped phase; unwrap it first");
+  }
 }
 
 void
@@ -63,6 +87,7 @@ PathInput::Read(std::size_t frame, PathMap & map) const
   map.pitch = { header.placement.spacing[0] / OpticsUnits::um, header.placement.spacing[1] / OpticsUnits::um };
   map.values.resize(header.Area());
   m_Input.ReadAs(frame, 1, map.values.data());
+  RequireUnwrapped(map);
   for (float & value : map.values)
   {
     value = std::abs(value) < 1e30f ? value * m_Micrometres : NAN;

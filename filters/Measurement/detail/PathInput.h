@@ -30,7 +30,11 @@ public:
   Read(std::size_t frame, PathMap & map) const;
 
 private:
+  void
+  RequireUnwrapped(const PathMap & stored) const;
+
   SeriesInput m_Input;
+  bool        m_IsPhase{};
   float       m_Micrometres{}; ///< to each unit of the input
 };
 } // namespace itk::optics

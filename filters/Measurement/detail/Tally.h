@@ -24,22 +24,25 @@ public:
     return m_Counts.size();
   }
 
-  /** Takes the next frame, and returns the track of each of its objects. */
+  /** Takes the next frame, and returns the track of each of its objects. `total` is what they should keep between
+   * them, such as their mass. */
   std::vector<int>
-  Add(const std::vector<Sighting> & sightings)
+  Add(const std::vector<Sighting> & sightings, double total = 0)
   {
+    m_Totals.push_back(total);
     m_Counts.push_back(static_cast<double>(sightings.size()));
     return m_Tracker.Link(FrameCount() - 1, sightings);
   }
 
-  /** Takes a frame that has no answer. Throws an Error with the input's name if no frame has had one, and this is the
-   * last or there have been many. */
+  /** Takes a frame that has no answer. Throws an Error with the input's name if it is the last and no frame has had an
+   * object, or if it ends a long run of them at the start. */
   void
   PassOver(const std::string & cause, bool isLast, const std::string & name)
   {
     m_Bad.Add(FrameCount(), cause);
     m_Counts.push_back(NAN);
-    if (m_Bad.Count() == FrameCount() && (isLast || m_Bad.AreHopeless(FrameCount() - 1)))
+    m_Totals.push_back(NAN);
+    if ((isLast && m_Tracker.TrackCount() == 0) || m_Bad.AreHopeless(FrameCount() - 1))
     {
       throw Error(name + " cannot be measured: " + cause);
     }
@@ -61,14 +64,36 @@ public:
     // An earlier stage may have named the same frames, with their first cause.
     if (!findings.Has("bad_frames") || findings.GetNumbers("bad_frames").size() < m_Bad.Count())
     {
-      m_Bad.Describe(findings);
+      m_Bad.Describe(findings, "left out");
     }
+    BadFrames unlike;
+    for (std::size_t frame = 0; frame < FrameCount(); ++frame)
+    {
+      if (Jumps(m_Counts, frame, 3) || Jumps(m_Totals, frame, 0))
+      {
+        unlike.Add(frame, "the count or the mass is far from that of the frames on both sides");
+      }
+    }
+    unlike.Warn(findings, "doubtful");
   }
 
 private:
+  /** Whether a value lies far beyond both of its neighbours, and by more than `least`. */
+  static bool
+  Jumps(const std::vector<double> & values, std::size_t at, double least)
+  {
+    if (at == 0 || at + 1 == values.size())
+    {
+      return false;
+    }
+    const auto [less, more] = std::minmax(values[at - 1], values[at + 1]);
+    return values[at] < 0.7 * less - least || values[at] > 1.4 * more + least;
+  }
+
   Tracker             m_Tracker;
   BadFrames           m_Bad;
   std::vector<double> m_Counts; ///< NaN for a bad frame
+  std::vector<double> m_Totals;
 };
 } // namespace itk::optics
 

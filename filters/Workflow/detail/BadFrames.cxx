@@ -13,17 +13,23 @@ BadFrames::AreHopeless(std::size_t frame) const
 }
 
 void
-BadFrames::Describe(OpticsFindings & findings) const
+BadFrames::Describe(OpticsFindings & findings, const char * fate) const
+{
+  std::vector<std::size_t> frames(m_Causes.size());
+  std::transform(m_Causes.begin(), m_Causes.end(), frames.begin(), [](const auto & bad) { return bad.first; });
+  findings.Set("bad_frames", frames);
+  Warn(findings, fate);
+}
+
+void
+BadFrames::Warn(OpticsFindings & findings, const char * fate) const
 {
   constexpr std::size_t                           mostNamed = 20;
   std::map<std::string, std::vector<std::size_t>> byCause;
-  std::vector<std::size_t>                        frames;
   for (const auto & [frame, cause] : m_Causes)
   {
     byCause[cause].push_back(frame);
-    frames.push_back(frame);
   }
-  findings.Set("bad_frames", frames);
   for (const auto & [cause, own] : byCause)
   {
     std::string numbers;
@@ -34,7 +40,9 @@ BadFrames::Describe(OpticsFindings & findings) const
     findings.Warn(Text(own.size() > 1 ? "frames " : "frame ",
                        numbers,
                        own.size() > mostNamed ? Text(" and ", own.size() - mostNamed, " more") : "",
-                       own.size() > 1 ? " are NaN: " : " is NaN: ",
+                       own.size() > 1 ? " are " : " is ",
+                       fate,
+                       ": ",
                        cause));
   }
 }

@@ -40,7 +40,11 @@ public:
 
   /** Sets bad_frames, and warns of each cause. */
   void
-  Describe(OpticsFindings & findings) const;
+  Describe(OpticsFindings & findings, const char * fate = "NaN") const;
+
+  /** Only warns, that the frames are `fate`. */
+  void
+  Warn(OpticsFindings & findings, const char * fate) const;
 
 private:
   std::map<std::size_t, std::string> m_Causes;

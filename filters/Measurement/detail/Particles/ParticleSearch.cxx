@@ -17,7 +17,7 @@ constexpr double Significant = 70;
 bool
 IsInFocusOf(const Particle & disc, const Particle & point, double wavelength)
 {
-  const double radius = disc.radius + 1.5;
+  const double radius = 0.7 * disc.radius + 1.5;
   return std::hypot(disc.x - point.x, disc.y - point.y) < radius &&
          std::abs(disc.z - point.z) < 1.5 * (radius * radius + point.radius * point.radius) / wavelength;
 }
@@ -118,7 +118,7 @@ ParticleSearch::IsReal(const FittedDisc & fitted, double clearly) const
   constexpr double faintest = 0.12; // the contrast of a disc that is resolved; less is a patch in the illumination
   const bool       hasRings = disc.z * wavelength > disc.radius;
   const bool       isPossible =
-    hasRings && disc.z < 1.1 * m_Depths[1] && 8 * disc.radius < std::min(m_Residual.width, m_Residual.height);
+    hasRings && disc.z < 3 * m_Depths[1] && 8 * disc.radius < std::min(m_Residual.width, m_Residual.height);
   return isPossible && fitted.energy > clearly * NoiseFor(disc) && fitted.share > 0.3 &&
          (disc.radius < 1.5 || fitted.energy > 2 * Pi * std::pow(faintest * disc.radius, 2)) &&
          std::none_of(m_Discs.begin(), m_Discs.end(), explains);
@@ -252,7 +252,9 @@ ParticleSearch::Run(DataManager &         data,
   for (const FittedDisc & fitted : m_Discs)
   {
     const Particle & disc = fitted.disc;
-    if (disc.x > -0.5 && disc.y > -0.5 && disc.x < contrast.width - 0.5 && disc.y < contrast.height - 0.5)
+    // A faint disc that adds light is the mark of a particle in the background frames.
+    const bool addsLight = std::abs(disc.contrast) < 0.6 && disc.contrast.real() > std::abs(disc.contrast.imag());
+    if (!addsLight && disc.x > -0.5 && disc.y > -0.5 && disc.x < contrast.width - 0.5 && disc.y < contrast.height - 0.5)
     {
       particles.push_back(disc);
       particles.back().z = fitted.focus;
