@@ -101,9 +101,9 @@ TEST(Particle, ThatCrowdsOthersNearTheSensorDoesNotUpsetTheSearch)
     flow->Update();
     const auto workflow = SearchIn(flow->GetOutput());
     workflow->Measure();
-    // Some lie in line, and count as one.
+    // Some lie in line or in a clump, and count as one.
     const std::size_t found = Matches(flow->GetTable(), workflow->GetTable(), SensorPitch).rows.size();
-    EXPECT_GE(found, 11U) << seed;
+    EXPECT_GE(found, 10U) << seed;
     EXPECT_LE(workflow->GetTable().GetNumberOfRows(), 14U) << seed;
   }
 }

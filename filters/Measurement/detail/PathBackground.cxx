@@ -106,7 +106,7 @@ PathBackground::TakeOff(PathMap & map)
 bool
 TakeOffKnownBackground(PathMap & map, int order, const std::function<bool(int x, int y)> & isEmpty)
 {
-  constexpr int             looks = 16384;
+  constexpr int             looks = 8192;
   constexpr std::size_t     enough = 100;
   const Polynomial          shape{ LatticeOfMap(map), 0, {} };
   const std::vector<Powers> terms = TermsByDegree(shape.lattice, order);
@@ -169,11 +169,12 @@ TakeOffRipples(PathMap & map, const std::vector<int> & labels, int scale)
   // Each node of a coarse grid gets the mean of the pixels round it, by the weights with which it is then taken off.
   const int                          columns = map.width / scale + 2;
   std::vector<std::array<double, 2>> sums(static_cast<std::size_t>(columns) * (map.height / scale + 2));
+  const int                          stride = scale / 24 + 1;
   const float                        share = 1.f / static_cast<float>(scale);
-  for (int y = 0; y < map.height; y += 2)
+  for (int y = 0; y < map.height; y += stride)
   {
     const double down = share * static_cast<float>(y % scale);
-    for (int x = y / 2 % 2; x < map.width; x += 2)
+    for (int x = y / stride % stride; x < map.width; x += stride)
     {
       const std::size_t at = static_cast<std::size_t>(y) * map.width + x;
       const double      right = share * static_cast<float>(x % scale);
@@ -185,7 +186,7 @@ TakeOffRipples(PathMap & map, const std::vector<int> & labels, int scale)
       }
     }
   }
-  const double       doubt = 10 + 0.005 * scale * scale; // a node with few pixels stays near zero
+  const double       doubt = 10 + 0.02 * scale * scale / (stride * stride); // a node with few pixels stays near zero
   std::vector<float> nodes(columns);
   for (int y = 0; y < map.height; ++y)
   {

@@ -49,13 +49,14 @@ Spread(const Relief & relief, const std::vector<int> & margins, std::vector<int>
 {
   const auto       neighbours = relief.Neighbours();
   std::vector<int> front;
-  for (int at = relief.width, end = static_cast<int>(labels.size()) - relief.width; at < end; ++at)
+  const auto       isAtRim = [width = relief.width](const int & label) {
+    const int * at = &label;
+    return label > 0 && std::min(std::min(at[-1], at[1]), std::min(at[-width], at[width])) <= 0;
+  };
+  const auto end = labels.end() - relief.width;
+  for (auto at = labels.begin() + relief.width; (at = std::find_if(at, end, isAtRim)) != end; ++at)
   {
-    if (labels[at] > 0 &&
-        std::min({ labels[at - 1], labels[at + 1], labels[at - relief.width], labels[at + relief.width] }) <= 0)
-    {
-      front.push_back(at);
-    }
+    front.push_back(static_cast<int>(at - labels.begin()));
   }
   for (int step = 0; !front.empty(); ++step)
   {
@@ -75,7 +76,7 @@ Spread(const Relief & relief, const std::vector<int> & margins, std::vector<int>
       }
     }
   }
-  std::replace(labels.begin(), labels.end(), -1, 0);
+  std::transform(labels.begin(), labels.end(), labels.begin(), [](int label) { return std::max(label, 0); });
 }
 } // namespace
 

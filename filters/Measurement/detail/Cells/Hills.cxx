@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/Cells/Hills.h"
 
+#include "Core/detail/Host.h"
+#include "Core/detail/Lattice.h"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -10,22 +13,31 @@ namespace itk::optics
 namespace
 {
 /** For each bin above the floor, less than zero: minus the index of its steepest neighbour, or of itself. */
-std::vector<int>
+ITK_OPTICS_VECTORIZED std::vector<int>
 Ascents(const Relief & relief)
 {
   const auto       neighbours = relief.Neighbours();
   std::vector<int> ascents(relief.domed.size());
-  for (int at = relief.width + 1, end = static_cast<int>(relief.domed.size()) - relief.width - 1; at < end; ++at)
+  const float *    domed = relief.domed.data();
+  int *            to = ascents.data();
+  const int        end = static_cast<int>(ascents.size()) - relief.width - 1;
+  ITK_OPTICS_INDEPENDENT
+  for (int at = relief.width + 1; at < end; ++at)
   {
-    int   step = 0;
-    float steepest = 0;
-    for (int side = 0; side < 8; ++side)
-    {
-      const float slope = (relief.domed[at + neighbours[side]] - relief.domed[at]) * (side < 4 ? 1 : 0.7071f);
+    int        step = 0;
+    float      steepest = 0;
+    const auto look = [&](int side, float perStep) {
+      const float slope = (domed[at + neighbours[side]] - domed[at]) * perStep;
       step = slope > steepest ? neighbours[side] : step;
       steepest = slope > steepest ? slope : steepest;
+    };
+    ITK_OPTICS_UNROLL
+    for (int side = 0; side < 4; ++side)
+    {
+      look(side, 1);
+      look(side + 4, 0.7071f);
     }
-    ascents[at] = relief.domed[at] > 0 ? -(at + step) : 0;
+    to[at] = domed[at] > 0 ? -(at + step) : 0;
   }
   return ascents;
 }

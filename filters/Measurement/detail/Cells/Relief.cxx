@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/Cells/Relief.h"
 
+#include "Core/detail/Host.h"
 #include "Core/detail/Quantile.h"
 
 #include <utility>
@@ -53,7 +54,7 @@ BinFor(const PathMap & map)
 }
 
 /** From the dish, in bins: two passes of a chamfer. */
-std::vector<float>
+ITK_OPTICS_VECTORIZED std::vector<float>
 DistancesIn(const Relief & relief)
 {
   constexpr float    corner = 1.4f;
@@ -72,10 +73,12 @@ DistancesIn(const Relief & relief)
       {
         row[x] = std::min(std::min(row[x], last[x] + 1), std::min(last[x - 1], last[x + 1]) + corner);
       }
-      float running = 0;
       for (int count = 1, x = way > 0 ? 1 : width - 2; count < width - 1; ++count, x += way)
       {
-        row[x] = running = std::min(row[x], running + 1);
+        if (row[x] > row[x - way] + 1) // seldom, so that the next pixel need not wait
+        {
+          row[x] = row[x - way] + 1;
+        }
       }
     }
   }

@@ -156,7 +156,7 @@ public:
   }
 
   /** A large disc has bright spots along its axis, which smaller discs fit in part, and rings, which a wider and
-   * fainter one does. So a poor fit tries others, and takes one that leaves less; far less, if it is much fainter. */
+   * fainter one does. So a poor fit tries others, and takes one that leaves less, unless it is much fainter. */
   void
   LookFurther(const Particle & earlier)
   {
@@ -186,8 +186,8 @@ public:
       isWide ? other.Scan(DepthOfField() / 4, 24, 0.45, 4.5) : other.Scan(DepthOfField() / 20, 16, 0.5, 1.15);
       other.Refine();
       other = settled(other);
-      const double share = other.Left() / Left();
-      *this = share < (std::abs(other.disc.contrast) > 0.8 * std::abs(disc.contrast) ? 1 : 0.5) ? other : *this;
+      const bool isBetter = other.Left() < Left();
+      *this = isBetter && std::abs(other.disc.contrast) > 0.7 * std::abs(disc.contrast) ? other : *this;
     }
   }
 
