@@ -3,9 +3,9 @@
 set(ITKOptics_BUILD_PROGRAM OFF)
 set(Optics_LIBRARIES ITKOptics ITKOpticsFITS)
 set(Optics_INCLUDE_DIRS ${Optics_BINARY_DIR}/filters)
-foreach(folder filters filters/Camera filters/Core filters/Holography filters/Phase filters/Simulation
-               filters/Speckle filters/Workflow Modules/IO/Formats/FITS Modules/IO/Optics Modules/IO/Image
-               Modules/IO/Live)
+foreach(folder filters filters/Camera filters/Core filters/Holography filters/Measurement filters/Phase
+               filters/Simulation filters/Speckle filters/Workflow Modules/IO/Formats/FITS Modules/IO/Optics
+               Modules/IO/Image Modules/IO/Live)
   list(APPEND Optics_INCLUDE_DIRS ${Optics_SOURCE_DIR}/${folder})
 endforeach()
 
