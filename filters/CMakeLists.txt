@@ -30,6 +30,7 @@ add_library(
   Core/detail/Columns.cxx
   Core/detail/DataManager.cxx
   Core/detail/FftwLine.cxx
+  Core/detail/FitsCards.cxx
   Core/detail/HostDevice.cxx
   Core/detail/HostPool.cxx
   Core/detail/Peers.cxx
@@ -60,6 +61,7 @@ add_library(
   Holography/detail/TwinRemover.cxx
   Holography/detail/WavefrontFitter.cxx
   Measurement/itkCellWorkflow.cxx
+  Measurement/itkDoubleStarWorkflow.cxx
   Measurement/itkEmbryoWorkflow.cxx
   Measurement/itkFieldMapWorkflow.cxx
   Measurement/itkMeasurementWorkflowBase.cxx
@@ -74,6 +76,20 @@ add_library(
   Measurement/detail/Cells/OwnLabels.cxx
   Measurement/detail/Cells/Relief.cxx
   Measurement/detail/CpuMeasurementKernels.cxx
+  Measurement/detail/DoubleStar/Correlogram.cxx
+  Measurement/detail/DoubleStar/Epoch.cxx
+  Measurement/detail/DoubleStar/FringeFit.cxx
+  Measurement/detail/DoubleStar/FringeModel.cxx
+  Measurement/detail/DoubleStar/FringePicture.cxx
+  Measurement/detail/DoubleStar/FringeSearch.cxx
+  Measurement/detail/DoubleStar/PairFindings.cxx
+  Measurement/detail/DoubleStar/PairMeasurement.cxx
+  Measurement/detail/DoubleStar/PairPhotometry.cxx
+  Measurement/detail/DoubleStar/PowerSamples.cxx
+  Measurement/detail/DoubleStar/SeeingDisc.cxx
+  Measurement/detail/DoubleStar/SkyAxes.cxx
+  Measurement/detail/DoubleStar/StarFrames.cxx
+  Measurement/detail/DoubleStar/StarSpectra.cxx
   Measurement/detail/Embryo/CellMeasures.cxx
   Measurement/detail/Embryo/CellRevision.cxx
   Measurement/detail/Embryo/CellSearch.cxx
@@ -124,6 +140,7 @@ add_library(
   Phase/detail/Unwrapper.cxx
   Simulation/itkBurstSimulation.cxx
   Simulation/itkDishSimulation.cxx
+  Simulation/itkDoubleStarSimulation.cxx
   Simulation/itkEchoSimulation.cxx
   Simulation/itkEmbryoSimulation.cxx
   Simulation/itkHologramSimulation.cxx

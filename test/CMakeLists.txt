@@ -155,6 +155,10 @@ add_executable(embryo-benchmark Benchmarks/EmbryoBenchmark.cxx)
 target_include_directories(embryo-benchmark PRIVATE .)
 target_link_libraries(embryo-benchmark PRIVATE ITKOptics)
 
+add_executable(double-star-benchmark Benchmarks/DoubleStarBenchmark.cxx)
+target_include_directories(double-star-benchmark PRIVATE .)
+target_link_libraries(double-star-benchmark PRIVATE ITKOptics)
+
 add_executable(camera-benchmark Benchmarks/CameraBenchmark.cxx Support/Scenes.cxx)
 target_include_directories(camera-benchmark PRIVATE .)
 target_link_libraries(camera-benchmark PRIVATE ITKOptics)

@@ -53,7 +53,7 @@ def collect(headers: list[str]) -> dict[str, dict[str, str]]:
         match = re.search(r"/\*\* (\\class (\w+).*?)\*/(.*?)^(?:protected:|private:|};)", text, re.DOTALL | re.M)
         if match:
             body = match[3]
-            for name in ("itkOpticsPaddingMacro", "itkOpticsTelescopeMacro"):
+            for name in ("itkOpticsApertureMacro", "itkOpticsPaddingMacro", "itkOpticsTelescopeMacro"):
                 body = re.sub(name + r"\(.*", macros[name].replace("\\", "\\\\"), body)
             classes[match[2]] = {"": plain(match[1])} | methods_of(body)
     return classes

@@ -11,6 +11,7 @@ add_library(
   Batch/Summary.cxx
   Batch/Workers.cxx
   CompareCommand.cxx
+  DoubleStarCommand.cxx
   Failure.cxx
   InfoCommand.cxx
   Interruption.cxx

@@ -14,6 +14,16 @@ WorkflowCommands();
 std::vector<Command>
 MeasurementCommands();
 
+/** Runs a MeasurementWorkflowBase, and writes its table and its picture. */
+void
+RunMeasurement(Invocation & invocation);
+
+Command
+DoubleStarCommand();
+
+/** What a batch's joint table has before the columns of its items. */
+constexpr const char * JointTableStart = "input,";
+
 /** Whether a file starts with the title of one of their tables, which have no other place to say what made them. */
 bool
 IsOwnTable(const std::string & path);

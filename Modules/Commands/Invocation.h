@@ -21,6 +21,7 @@ struct Command : Table
     const Arguments &){}; ///< optional; whether the inputs of a batch wait for one to choose for all
   bool takesCamera{};
   void (*revise)(Arguments &){}; ///< optional; before any file is opened, and not in a batch
+  std::string jointTable{};      ///< optional; the name of the file in which a batch joins the tables of its inputs
 };
 
 /** What one worker of a batch keeps from input to input: a workflow with its plans, memory and calibration. */

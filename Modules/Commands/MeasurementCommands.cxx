@@ -15,8 +15,6 @@
 
 namespace itk::optics::cli
 {
-namespace
-{
 void
 RunMeasurement(Invocation & invocation)
 {
@@ -38,6 +36,8 @@ RunMeasurement(Invocation & invocation)
   }
 }
 
+namespace
+{
 /** `objects` is the plural, and `key` their count's. */
 void
 SayCount(Invocation & invocation, const char * objects, const std::string & key)
@@ -126,10 +126,12 @@ MeasurementCommands()
            { EmbryoTable(), RunEmbryo },
            { ParticlesTable(), RunParticles },
            { FieldMapTable(), RunFieldMap },
+           DoubleStarCommand(),
            { SimulateDishTable(), RunMeasurement },
            { SimulateEmbryoTable(), RunMeasurement },
            { SimulateParticlesTable(), RunMeasurement },
-           { SimulateEchoesTable(), RunMeasurement } };
+           { SimulateEchoesTable(), RunMeasurement },
+           { SimulateDoubleStarTable(), [](Invocation & invocation) { invocation.Write(invocation.Configure()); } } };
 }
 
 bool
@@ -137,8 +139,10 @@ IsOwnTable(const std::string & path)
 {
   const std::string start = io::ReadStart(path, 1024);
   const auto        hasMade = [&](const Command & command) {
-    const std::string title = Text(static_cast<MeasurementWorkflowBase &>(*command.create()).GetTable());
-    return title.size() > 1 && start.rfind(title, 0) == 0;
+    const auto        workflow = command.create();
+    const auto *      measurement = dynamic_cast<const MeasurementWorkflowBase *>(workflow.GetPointer());
+    const std::string title = measurement ? Text(measurement->GetTable()) : "";
+    return title.size() > 1 && (start.rfind(title, 0) == 0 || start.rfind(JointTableStart + title, 0) == 0);
   };
   const auto commands = MeasurementCommands();
   return std::any_of(commands.begin(), commands.end(), hasMade);

@@ -77,7 +77,7 @@ RequireOutputsApart(const Table & table, const Arguments & arguments)
       RequireOwnFile(parameter, table.parameters, arguments);
     }
   }
-  if (!arguments.Has("overwrite") && !table.input.empty() && table.input != "mixed")
+  if (!arguments.Has("overwrite") && arguments.Has("OUT") && !table.input.empty() && table.input != "mixed")
   {
     RequireNotAnInput(table, arguments);
   }

@@ -2,6 +2,7 @@ add_library(
   ITKOpticsOptions STATIC
   Arguments.cxx
   CameraTables.cxx
+  DoubleStarTables.cxx
   HologramTable.cxx
   InputFiles.cxx
   MeasurementTables.cxx

@@ -20,6 +20,9 @@ Table
 FieldMapTable();
 
 Table
+DoubleStarTable();
+
+Table
 SimulateDishTable();
 
 Table
@@ -30,6 +33,9 @@ SimulateParticlesTable();
 
 Table
 SimulateEchoesTable();
+
+Table
+SimulateDoubleStarTable();
 
 /** The name of the option that gets a workflow's overview. */
 constexpr const char * PictureOption = "picture";

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "Options/SharedRows.h"
+#include "Options/BurstRows.h"
 #include "itkSpeckleWorkflow.h"
 
 namespace itk::optics::cli
@@ -13,26 +13,7 @@ Parameters
 TelescopeParameters()
 {
   using Base = TelescopeWorkflowBase;
-  const Condition withoutCutoff{ "is not used, since --cutoff stands for the optics",
-                                 [](const Mode & mode) { return !mode.arguments.Has("cutoff"); } };
-  return {
-    Parameter("diameter", Kind::Length, "The telescope's aperture.")
-      .In("mm")
-      .Within(15, 1e5)
-      .Sets(ITK_OPTICS_SETTING(Base, Diameter)),
-    WavelengthParameter().Sets(ITK_OPTICS_SETTING(Base, Wavelength)).UsedIf(withoutCutoff),
-    Parameter("scale", Kind::Angle, "The angle that a pixel spans on the sky.")
-      .In("arcsec")
-      .Within(1e-5, 100)
-      .Sets(ITK_OPTICS_SETTING(Base, PixelScale))
-      .UsedIf(withoutCutoff),
-    Parameter("cutoff", Kind::Number, "The cut-off in cycles a pixel, in place of those three.")
-      .Within(0.01, 10)
-      .Sets(ITK_OPTICS_SETTING(Base, CutoffFrequency)),
-    Parameter("obstruction", Kind::Number, "The central obstruction, as a share of the diameter.")
-      .Within(0, 0.9)
-      .Default("0")
-      .Sets(ITK_OPTICS_SETTING(Base, Obstruction)),
+  return ApertureParameters<Base>() + Parameters{
     Parameter("r0", Kind::Length, "The Fried parameter at that wavelength.")
       .In("mm")
       .Within(2, 1e6)

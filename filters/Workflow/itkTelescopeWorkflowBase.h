@@ -2,6 +2,7 @@
 #ifndef itkTelescopeWorkflowBase_h
 #define itkTelescopeWorkflowBase_h
 
+#include "itkOpticsApertureMacro.h"
 #include "itkOpticsSeriesFilter.h"
 
 namespace itk
@@ -22,16 +23,7 @@ public:
 
   itkOverrideGetNameOfClassMacro(TelescopeWorkflowBase);
 
-  /** The aperture, the wavelength, and the angle of a pixel on the sky. Required, unless CutoffFrequency is set. */
-  itkOpticsSettingMacro(Diameter, double, 0);
-  itkOpticsSettingMacro(Wavelength, double, 0);
-  itkOpticsSettingMacro(PixelScale, double, 0);
-
-  /** In place of those three: Diameter x PixelScale / Wavelength, in cycles a pixel. */
-  itkOpticsSettingMacro(CutoffFrequency, double, 0);
-
-  /** The central obstruction's diameter, as a share of the aperture's. */
-  itkOpticsSettingMacro(Obstruction, double, 0);
+  itkOpticsApertureMacro();
 
   /** The seeing as r0, which needs the Diameter. */
   itkOpticsSettingMacro(FriedParameter, double, 0);

@@ -249,9 +249,9 @@ TEST_F(Safeguards, TheTimesOfASerFileBecomeDates)
                    BurstPixels() + BytesOf(times));
   Succeed("speckle a.ser a.fits --method shift-and-add");
   const auto cards = ReadImage(m_Folder / "a.fits").fitsCards;
-  EXPECT_EQ(io::TextOfCard(cards, "DATE-OBS"), "2024-04-08T12:00:00.250000");
-  EXPECT_EQ(io::TextOfCard(cards, "DATE-END"), "2024-04-08T12:00:01.500000");
-  EXPECT_EQ(io::TextOfCard(cards, "ROWORDER"), "TOP-DOWN");
+  EXPECT_EQ(TextOfCard(cards, "DATE-OBS"), "2024-04-08T12:00:00.250000");
+  EXPECT_EQ(TextOfCard(cards, "DATE-END"), "2024-04-08T12:00:01.500000");
+  EXPECT_EQ(TextOfCard(cards, "ROWORDER"), "TOP-DOWN");
 }
 
 TEST_F(Safeguards, AGeoTiffKeepsItsPlaceAndItsNoData)

@@ -13,6 +13,7 @@
 #include "IO/Image/Raster.h"
 #include "Options/MeasurementTables.h"
 #include "Options/SharedRows.h"
+#include "itkMeasurementWorkflowBase.h"
 
 #include <fstream>
 
@@ -302,6 +303,12 @@ RunBatch(const Command & command, const std::vector<std::string> & words, Ranks 
     RequireReplaceable(arguments.Word("report"), command.name, arguments);
     reportFile.emplace(arguments.Word("report"), ".json", Records::PendingFolder);
   }
+  std::optional<io::PendingFile> jointTable;
+  if (leads && !naming.JointTable().empty())
+  {
+    RequireReplaceable(naming.JointTable(), command.name, arguments);
+    jointTable.emplace(naming.JointTable(), ".csv", Records::PendingFolder);
+  }
   // From input to input, images get the memory of earlier ones.
   const std::array pools{ HostPool::For(device), HostPool::For(HostDevice()) };
   std::for_each(pools.begin(), pools.end(), std::mem_fn(&HostPool::KeepAllBlocks));
@@ -318,6 +325,15 @@ RunBatch(const Command & command, const std::vector<std::string> & words, Ranks 
     return 0;
   }
   const int status = summary.Conclude(ranks.Size());
+  if (jointTable && status != 2)
+  {
+    jointTable->Write([&](const std::string & path) {
+      std::ofstream file(path);
+      summary.WriteJointTable(file, Text(static_cast<MeasurementWorkflowBase &>(*command.create()).GetTable()));
+    });
+    jointTable->Commit();
+    std::cout << "table: " << naming.JointTable() << '\n';
+  }
   if (reportFile && status != 2)
   {
     reportFile->Write([&](const std::string & path) {

@@ -118,6 +118,7 @@ Naming::Naming(const Command & command, const Arguments & arguments)
   , m_Endings(EndingsOf(command, arguments))
   , m_Report(arguments.Has("report") ? arguments.Word("report") : "")
   , m_Command(command.name)
+  , m_JointTable(command.jointTable.empty() ? fs::path() : m_Folder / command.jointTable)
 {
   for (const Parameter & parameter : command.parameters)
   {
@@ -227,6 +228,10 @@ Naming::RequireOwnFiles(const std::vector<Item> & items) const
     {
       claim(path, "choose another --outdir or --format");
     }
+  }
+  if (!m_JointTable.empty())
+  {
+    claim(m_JointTable, "choose another --outdir");
   }
   if (!m_Report.empty())
   {

@@ -21,6 +21,13 @@ public:
   std::map<std::string, std::string>
   OutputsOf(const Item & item) const;
 
+  /** Empty if the command has none. */
+  const std::string &
+  JointTable() const
+  {
+    return m_JointTable;
+  }
+
   bool
   IsOutputFolder(const std::string & path) const;
 
@@ -50,6 +57,7 @@ private:
   std::set<std::string>              m_SharedInputs; ///< resolved
   std::string                        m_Report;
   std::string                        m_Command;
+  std::string                        m_JointTable;
 
   mutable std::optional<std::set<std::string>>
     m_Recorded; ///< the results in the output folder, once they are asked for

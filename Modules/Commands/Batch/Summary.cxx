@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Commands/Batch/Summary.h"
 
+#include "Commands/Commands.h"
 #include "Commands/Terminal.h"
 
+#include <fstream>
 #include <iomanip>
 
 namespace itk::optics::cli
@@ -124,5 +126,29 @@ Summary::WriteReport(std::ostream & stream, Json head, const Records & records, 
     stream << (item.number > 0 ? ",\n    " : "\n    ") << TextOf(entry);
   }
   stream << "\n  ]\n}\n";
+}
+
+void
+Summary::WriteJointTable(std::ostream & stream, const std::string & title) const
+{
+  stream << JointTableStart << title;
+  for (const Item & item : m_Items)
+  {
+    // CSV doubles a quote within quotes.
+    const std::string & input = item.files.front();
+    const std::string   name =
+      input.find_first_of(",\"\n") == std::string::npos ? input : Text(std::quoted(input, '"', '"'));
+    if (m_States[item.number] != State::Done && m_States[item.number] != State::Skipped)
+    {
+      stream << name << std::string(std::count(title.begin(), title.end(), ',') + 1, ',') << '\n';
+      continue;
+    }
+    std::ifstream table(m_Naming.OutputsOf(item).at("OUT"));
+    std::string   row;
+    for (std::getline(table, row); std::getline(table, row);)
+    {
+      stream << name << ',' << row << '\n';
+    }
+  }
 }
 } // namespace itk::optics::cli

@@ -34,6 +34,11 @@ public:
   void
   WriteReport(std::ostream & stream, Json head, const Records & records, int ranks) const;
 
+  /** Writes the rows of all items' tables under one title, each behind its input's name. An item that has failed gets
+   * an empty row. */
+  void
+  WriteJointTable(std::ostream & stream, const std::string & title) const;
+
 private:
   using State = Outcome::State;
 

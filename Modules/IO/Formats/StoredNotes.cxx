@@ -89,12 +89,6 @@ CardsToStore(const SeriesHeader & header)
   return notes;
 }
 
-bool
-IsBottomUp(const SeriesHeader & header)
-{
-  return !header.fitsCards.empty() && TextOfCard(header.fitsCards, "ROWORDER") != "TOP-DOWN";
-}
-
 std::string
 NotesAsText(const Notes & notes)
 {
@@ -119,24 +113,6 @@ NotesInText(const std::string & text)
     }
   }
   return notes;
-}
-
-std::string
-TextOfCard(const std::vector<std::string> & cards, const std::string & keyword)
-{
-  const std::string start = Text(std::left, std::setw(8), keyword, '=');
-  std::string       text;
-  for (const std::string & card : cards)
-  {
-    if (const std::size_t quote = card.find('\''); card.rfind(start, 0) == 0 && quote != std::string::npos)
-    {
-      text = card.substr(quote + 1);
-      itksys::SystemTools::ReplaceString(text, "''", "\n");
-      text.resize(std::min(text.find('\''), text.size()));
-      std::replace(text.begin(), text.end(), '\n', '\'');
-    }
-  }
-  return Trimmed(text);
 }
 
 std::string

@@ -2,7 +2,7 @@
 #ifndef itkOpticsStoredNotes_h
 #define itkOpticsStoredNotes_h
 
-#include "Core/detail/SeriesHeader.h"
+#include "Core/detail/FitsCards.h"
 
 /** How files hold the notes of a SeriesHeader. */
 namespace itk::optics::io
@@ -28,20 +28,12 @@ constexpr std::string_view CardKey = "fits_card_";
 Notes
 CardsToStore(const SeriesHeader & header);
 
-/** Whether the first row is the picture's lowest, as in FITS. */
-bool
-IsBottomUp(const SeriesHeader & header);
-
 /** Adds cards to a FITS header, in place of any that it has. */
 void
 NoteInCards(const Notes & notes, std::vector<std::string> & cards);
 
 Notes
 NotesInCards(const std::vector<std::string> & cards);
-
-/** The string in a card, or nothing. */
-std::string
-TextOfCard(const std::vector<std::string> & cards, const std::string & keyword);
 
 std::string
 TextCard(const std::string & keyword, const std::string & text);

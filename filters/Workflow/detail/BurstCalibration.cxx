@@ -133,7 +133,7 @@ BurstCalibration::BurstOf(const ImageBase<3> & frames) const
 void
 BurstCalibration::Calibrate(const ImageBase<3> & frames, const SeriesHeader & header)
 {
-  m_FlatIncludesDark = m_Settings.GetFlatIncludesDark();
+  m_FlatIncludesDark = m_Settings().flatIncludesDark;
   m_Dark = MeanOf("Dark", header, m_RecordedDark);
   m_Flat = MeanOf("Flat", header, m_RecordedFlat);
   m_IsMosaic = false;
@@ -150,7 +150,7 @@ BurstCalibration::Calibrate(const ImageBase<3> & frames, const SeriesHeader & he
   {
     RequireLitFlat(LevelOf(m_Flat), LevelOf(m_Dark), burst);
   }
-  const SensorDefects defects = SensorDefects::Find(m_Engine.data.host, burst, m_Settings.GetRemoveSpikes());
+  const SensorDefects defects = SensorDefects::Find(m_Engine.data.host, burst, m_Settings().removesSpikes);
   m_IsMosaic = defects.isMosaic;
   m_Engine.findings.Set("bad_pixels", defects.badPixels.size());
   m_Engine.findings.Set("bad_lines", defects.BadLineCount());
@@ -160,7 +160,7 @@ BurstCalibration::Calibrate(const ImageBase<3> & frames, const SeriesHeader & he
     const auto    dark = FrameOf(header);
     const auto    flat = FrameOf(header);
     SensorDefects mended = defects;
-    if (m_Settings.GetRestoration() == WorkflowEnums::Restoration::ShiftAndAdd)
+    if (m_Settings().turnsToGrey)
     {
       mended.siteGains = SensorDefects().siteGains; // ToGrey suits an object of many colours too
       mended.siteOffsets = {};

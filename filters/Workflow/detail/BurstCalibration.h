@@ -35,9 +35,18 @@ RequireBurst(const SeriesHeader & header);
 class BurstCalibration
 {
 public:
-  BurstCalibration(SeriesEngine & engine, const SpeckleWorkflow & settings)
+  /** The workflow has the inputs Dark and Flat, and the settings FlatIncludesDark and RemoveSpikes. */
+  template <typename TWorkflow>
+  BurstCalibration(SeriesEngine & engine, const TWorkflow & workflow)
     : m_Engine(engine)
-    , m_Settings(settings)
+    , m_Settings([&workflow] {
+      Settings settings{ workflow.GetFlatIncludesDark(), workflow.GetRemoveSpikes(), false };
+      if constexpr (std::is_same_v<TWorkflow, SpeckleWorkflow>)
+      {
+        settings.turnsToGrey = workflow.GetRestoration() == WorkflowEnums::Restoration::ShiftAndAdd;
+      }
+      return settings;
+    })
   {}
 
   /** `frames` are on the host. Throws an Error for darks and flats that cannot be theirs. */
@@ -54,6 +63,10 @@ public:
   RealImage::Pointer
   ToGrey(const ImageBase<3> & frames, const SeriesHeader & header);
 
+  /** Those frames with their calibration, valid until the next one. */
+  Burst
+  BurstOf(const ImageBase<3> & frames) const;
+
   template <typename TFilter>
   void
   GiveTo(TFilter & filter) const
@@ -64,14 +77,18 @@ public:
   }
 
 private:
+  struct Settings
+  {
+    bool flatIncludesDark;
+    bool removesSpikes;
+    bool turnsToGrey;
+  };
+
   FrameImage::Pointer
   MeanOf(const std::string & name, const SeriesHeader & frames, Cached<FrameImage::Pointer> & kept);
 
-  Burst
-  BurstOf(const ImageBase<3> & frames) const;
-
   SeriesEngine &              m_Engine;
-  const SpeckleWorkflow &     m_Settings;
+  std::function<Settings()>   m_Settings;
   Cached<FrameImage::Pointer> m_RecordedDark;
   Cached<FrameImage::Pointer> m_RecordedFlat;
   FrameImage::Pointer         m_Dark;

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Measurement/detail/DoubleStar/FringeSearch.h"
+
+#include <optional>
+
+namespace itk::optics::doublestar
+{
+namespace
+{
+/** In units of the diffraction limit: nothing closer is taken for a companion. */
+constexpr double ClosestPair = 0.6;
+
+/** In standard deviations. It grows with the number of places within a separation, in those units, where chance could
+ * have put a peak. */
+double
+ThresholdAt(double separation)
+{
+  return std::sqrt(15 + 2 * std::log(1 + 4 * Pi * separation * separation));
+}
+
+/** Whether an offset lies within the speckle itself, where a smear of an unusual shape leaves fringes too. */
+bool
+IsWithinSmear(Point offset, const FringeModel & model, const Aperture & aperture)
+{
+  const Point  smear = model.Smear(aperture);
+  const Point  turned = offset * std::polar(1.0, -std::arg(smear));
+  const double core = ClosestPair / aperture.cutoff;
+  return std::hypot(turned.real() / std::hypot(core, 1.5 * std::abs(smear)), turned.imag() / core) < 1;
+}
+
+/** The model with a fringe at the best place of a map that is clear of the middle and of its own fringes. */
+template <typename TScore>
+FringeModel
+WithPeak(const FringeModel & model, const StarMap & map, double cutoff, const TScore & score)
+{
+  const Point peak = map.Best([&](Point offset, float value) {
+    double nearest = std::norm(offset);
+    for (int fringe = 0; fringe < model.Fringes(); ++fringe)
+    {
+      nearest =
+        std::min({ nearest, std::norm(offset - model.Offset(fringe)), std::norm(offset + model.Offset(fringe)) });
+    }
+    return nearest * cutoff * cutoff > 0.8 ? score(offset, value) : -INFINITY;
+  });
+  double      left = 1;
+  for (int fringe = 0; fringe < model.Fringes(); ++fringe)
+  {
+    left -= std::abs(model.Visibility(fringe));
+  }
+  return model.With(std::clamp<double>(map.At(peak), 0, 0.8 * std::max(left, 0.0)), peak);
+}
+
+/** A bright companion distorts the fit of a single star, and a close one hides in its smear. */
+std::vector<FringeModel>
+FirstGuesses(const Host & host, const PowerSamples & data, const FringeModel & round, const FringeModel & smeared)
+{
+  const double             cutoff = data.aperture.cutoff;
+  std::vector<FringeModel> guesses{ WithPeak(
+    round, ResidualVisibility(host, data, round), cutoff, [](Point, float value) { return value; }) };
+  const Point              smear = smeared.Smear(data.aperture);
+  const double             length = std::max(std::abs(smear) / std::sqrt(3), 1 / cutoff);
+  guesses.push_back(
+    round.With(std::min(std::norm(smear) / (length * length) / 2, 0.8), std::polar(length, std::arg(smear))));
+  return guesses;
+}
+} // namespace
+
+FringeSearch::FringeSearch(const Host & host, const StarSpectra & spectra, const PowerSamples & data)
+  : round(data, FringeModel(data), FringeFit::Freedom::Round)
+  , fit(data, round.model)
+  , m_Data(data)
+  , m_Residual(host, data, fit.model)
+{
+  const double        cutoff = data.aperture.cutoff;
+  std::vector<double> significances;
+  for (int fringe = 0; fringe < FringeModel::MostFringes; ++fringe)
+  {
+    auto guesses = fringe == 0 ? FirstGuesses(host, data, round.model, fit.model) : std::vector<FringeModel>();
+    const FringeModel next = WithPeak(
+      fit.model, m_Residual.visibility, cutoff, [&](Point offset, float) { return m_Residual.SignificanceAt(offset); });
+    guesses.insert(guesses.end(), m_Residual.SignificanceAt(next.Offset(fringe)) > 3 ? 1 : 0, next);
+    std::vector<std::optional<FringeFit>> fits(guesses.size());
+    host.parallelFor(static_cast<int>(guesses.size()), [&](int i, int) { fits[i].emplace(data, guesses[i]); });
+    const FringeFit * best = &fit;
+    for (const auto & trial : fits)
+    {
+      best = trial && trial->cost < best->cost && trial->model.Visibility(fringe) > 0 ? &*trial : best;
+    }
+    if (best == &fit)
+    {
+      break;
+    }
+    // Neighbouring bins are not independent, so the cost is scaled to the scatter that the frames show.
+    const Point  offset = best->model.Offset(fringe);
+    const auto   spread = best->SpreadOf(FringeModel::PlaceOf(fringe));
+    const double excess =
+      std::max(m_Residual.variance.At(offset) / m_Residual.nominalVariance, std::pow(spread.error / spread.nominal, 2));
+    significances.push_back(std::sqrt(2 * (fit.cost - best->cost) / excess));
+    if (!(significances.back() > ThresholdAt(std::abs(offset) * cutoff)))
+    {
+      break;
+    }
+    fit = *best;
+    m_Residual = Correlogram(host, data, fit.model);
+  }
+
+  for (int fringe = 0; fringe < fit.model.Fringes(); ++fringe)
+  {
+    const Point  offset = fit.model.Offset(fringe);
+    const double separation = std::abs(offset) * cutoff;
+    const double misfit = m_Residual.Misfit(std::abs(offset));
+    // Whatever is symmetric leaves no trace in the bispectrum's phase, while a faint companion does.
+    const bool isConfirmed =
+      separation > 2.5 || fit.model.Visibility(fringe) > 0.5 || std::abs(spectra.Asymmetry(offset)) > 3;
+    if (significances[fringe] / misfit > ThresholdAt(separation) && fit.model.Visibility(fringe) > 0 && isConfirmed &&
+        !IsWithinSmear(offset, fit.model, data.aperture))
+    {
+      stars.push_back({ fringe, significances[fringe] / misfit, misfit });
+    }
+  }
+  std::sort(stars.begin(), stars.end(), [&](const Star & a, const Star & b) {
+    return fit.model.Visibility(a.fringe) > fit.model.Visibility(b.fringe);
+  });
+}
+
+double
+FringeSearch::LeastVisibility(double separation) const
+{
+  constexpr int directions = 4;
+  const Point   smear = fit.model.Smear(m_Data.aperture);
+  if (IsWithinSmear(std::polar(separation, std::arg(smear)), fit.model, m_Data.aperture) ||
+      fit.model.Fringes() == FringeModel::MostFringes)
+  {
+    return NAN;
+  }
+  double variance = 0;
+  for (int direction = 0; direction < directions; ++direction)
+  {
+    const Point     offset = std::polar(separation, std::arg(smear) + Pi * direction / directions);
+    const FringeFit trial(m_Data, fit.model.With(0, offset), FringeFit::Freedom::None);
+    variance += std::pow(trial.SpreadOf(FringeModel::PlaceOf(fit.model.Fringes())).error, 2) / directions;
+  }
+  return ThresholdAt(separation * m_Data.aperture.cutoff) * m_Residual.Misfit(separation) * std::sqrt(variance);
+}
+} // namespace itk::optics::doublestar

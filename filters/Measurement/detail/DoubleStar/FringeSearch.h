@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsFringeSearch_h
+#define itkOpticsFringeSearch_h
+
+#include "Measurement/detail/DoubleStar/Correlogram.h"
+#include "Measurement/detail/DoubleStar/FringeFit.h"
+
+namespace itk::optics::doublestar
+{
+/** Adds fringes to the model of a single star for as long as each explains more than chance or a smear could. */
+struct FringeSearch
+{
+  struct Star
+  {
+    int    fringe;
+    double significance; ///< in standard deviations
+    double misfit;       ///< by which its errors are to be widened
+  };
+
+  /** `data` must outlive it. */
+  FringeSearch(const Host & host, const StarSpectra & spectra, const PowerSamples & data);
+
+  /** The visibility of a further companion at that separation that would be found about half of the time. */
+  double
+  LeastVisibility(double separation) const;
+
+  FringeFit         round; ///< of a single star without a smear
+  FringeFit         fit;
+  std::vector<Star> stars; ///< the fringes that are companions, the strongest first
+
+private:
+  const PowerSamples & m_Data;
+  Correlogram          m_Residual; ///< of the fit
+};
+} // namespace itk::optics::doublestar
+
+#endif
