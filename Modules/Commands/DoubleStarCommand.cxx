@@ -39,10 +39,11 @@ SayPair(Invocation & invocation)
   {
     SayWithError(invocation, "image_angle_deg", "image_angle_error_deg", quadrant);
   }
-  SayWithError(invocation,
-               "magnitude_difference",
-               "magnitude_difference_error",
-               std::isnan(found.GetNumber("magnitude_difference_error")) ? ", biased by clipping" : "");
+  SayWithError(invocation, "magnitude_difference", "magnitude_difference_error");
+  if (found.Has("clipped_magnitude_difference"))
+  {
+    SayWithError(invocation, "clipped_magnitude_difference", {}, ", which is biased");
+  }
 }
 
 void

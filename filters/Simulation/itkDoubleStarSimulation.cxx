@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkDoubleStarSimulation.h"
 
+#include "Core/detail/FastLength.h"
 #include "Core/detail/SeriesEngine.h"
 #include "Simulation/detail/Canvas.h"
+#include "Speckle/detail/FftwSquare.h"
+#include "Speckle/detail/Tiles.h"
 #include "Workflow/detail/CutoffSettings.h"
 #include "itkKolmogorovBurstImageFilter.h"
 
 #include <iomanip>
+#include <random>
 
 namespace itk
 {
@@ -71,53 +75,92 @@ private:
     Declare(Result, burst);
   }
 
-  /** A point between pixels: it has all frequencies that they can hold, alike. */
-  static std::vector<double>
-  PointAt(double place, std::size_t count)
+  /** Frames of a star in the middle of a square, without noise. */
+  RealImage::Pointer
+  SingleStar(int side)
   {
-    std::vector<double> samples(count);
-    for (std::size_t i = 0; i < count; ++i)
-    {
-      const double angle = Pi * (static_cast<double>(i) - place);
-      const auto   period = static_cast<double>(count + count % 2);
-      samples[i] = std::abs(angle) < 1e-9 ? 1 : std::sin(angle) / (period * std::tan(angle / period));
-    }
-    return samples;
-  }
-
-  void
-  Compute(std::size_t) override
-  {
-    const Size<2> size = m_Settings.GetSize();
-    const auto    offset = std::polar(m_Settings.GetSeparation(), m_Settings.GetPositionAngle() + Pi / 2);
-    const double  ratio = std::pow(10, -0.4 * m_Settings.GetMagnitudeDifference());
-    const auto    object = Image<float, 2>::New();
-    object->SetRegions(size);
+    const auto object = Image<float, 2>::New();
+    object->SetRegions(Size<2>::Filled(side));
     object->Allocate(true);
-    for (const auto & [side, light] : { std::pair{ -0.5, 1.0 }, { 0.5, ratio } })
-    {
-      const auto columns = PointAt(static_cast<double>(size[0]) / 2 + side * offset.real(), size[0]);
-      const auto rows = PointAt(static_cast<double>(size[1]) / 2 + side * offset.imag(), size[1]);
-      for (std::size_t at = 0; at < size[0] * size[1]; ++at)
-      {
-        object->GetBufferPointer()[at] += static_cast<float>(light * columns[at % size[0]] * rows[at / size[0]]);
-      }
-    }
+    object->SetPixel({ side / 2, side / 2 }, 1);
     const auto burst = KolmogorovBurstImageFilter::New();
     m_Settings.GiveTelescope(*burst);
     burst->SetInput(object);
     burst->SetSeed(m_Settings.GetSeed());
     burst->SetNumberOfFrames(m_Settings.GetNumberOfFrames());
-    burst->SetPhotonsPerPixel(m_Settings.GetPhotonsPerFrame() / static_cast<double>(size[0] * size[1]));
     Observe(*burst);
     Check(*burst);
     Update(*burst, *burst->GetOutput());
-    Emit(Result, burst->GetOutput());
+    return burst->GetOutput();
+  }
+
+  /** Of the two stars, on either side of that one. It has their photons, and undoes the gain of a pair of FFTs. */
+  std::vector<Complex>
+  SpectrumOfPair(const HalfPlane & plane, std::complex<double> offset) const
+  {
+    const double         ratio = std::pow(10, -0.4 * m_Settings.GetMagnitudeDifference());
+    const double         light = m_Settings.GetPhotonsPerFrame() / (1 + ratio) / plane.side / plane.side;
+    std::vector<Complex> spectrum(plane.Bins());
+    for (int bin = 0; bin < plane.Bins(); ++bin)
+    {
+      const Place   frequency = plane.FrequencyOf(bin);
+      const Complex shift = PhaseFactor((frequency.x * offset.real() + frequency.y * offset.imag()) / (2 * plane.side));
+      spectrum[bin] = (shift + Conjugate(shift) * static_cast<float>(ratio)) * static_cast<float>(light);
+    }
+    return spectrum;
+  }
+
+  void
+  Compute(std::size_t) override
+  {
+    const SeriesHeader & header = Outputs().at(Result);
+    const auto           width = static_cast<int>(header.size[0]);
+    const auto           height = static_cast<int>(header.size[1]);
+    const auto           offset = std::polar(m_Settings.GetSeparation(), m_Settings.GetPositionAngle() + Pi / 2);
+    // With a margin, so that no light that a shift carries round the square's edge gets into the frame.
+    const int  side = FastLength(std::max(width, height) + std::max(static_cast<int>(std::abs(offset)), 32));
+    const auto key = Text(std::hexfloat,
+                          ApertureOf(m_Settings).Cutoff(),
+                          m_Settings.GetObstruction(),
+                          m_Settings.GetDiameter(),
+                          m_Settings.GetFriedParameter(),
+                          m_Settings.GetSeeingRatio(),
+                          ' ',
+                          side,
+                          ' ',
+                          header.size[2],
+                          ' ',
+                          m_Settings.GetSeed());
+    CanvasOf(Size<2>::Filled(side), header.size[2], 2 * sizeof(float));
+    const float *    star = m_Star.Get(key, [&] { return SingleStar(side); })->GetBufferPointer();
+    const auto       pair = SpectrumOfPair({ side }, offset);
+    const auto       burst = ImageOnGrid<RealImage>(header, header.size[2]);
+    const FftwSquare fft(side, *data.host.fftwLock);
+    data.host.parallelFor(static_cast<int>(header.size[2]), [&](int frame, int) {
+      const std::ptrdiff_t area = std::ptrdiff_t{ side } * side;
+      std::vector<float>   square(star + frame * area, star + (frame + 1) * area);
+      std::vector<Complex> spectrum(pair.size());
+      fft.Forward(square.data(), spectrum.data());
+      std::transform(pair.begin(), pair.end(), spectrum.begin(), spectrum.begin(), std::multiplies<>());
+      fft.Inverse(spectrum.data(), square.data());
+      std::seed_seq seeds{ m_Settings.GetSeed(), static_cast<unsigned int>(frame) };
+      std::mt19937  random(seeds);
+      float *       pixel = burst->GetBufferPointer() + frame * header.Area();
+      for (int y = (side - height) / 2; y < (side - height) / 2 + height; ++y)
+      {
+        const float * row = &square[y * side + (side - width) / 2];
+        pixel = std::transform(row, row + width, pixel, [&](float mean) {
+          return static_cast<float>(mean > 0 ? std::poisson_distribution<long>(mean)(random) : 0);
+        });
+      }
+    });
+    Emit(Result, burst);
     findings.Set("offset_x_px", offset.real());
     findings.Set("offset_y_px", offset.imag());
   }
 
   const DoubleStarSimulation & m_Settings;
+  Cached<RealImage::Pointer>   m_Star; ///< the turbulence takes most of the time, and serves any pair
 };
 } // namespace
 } // namespace optics

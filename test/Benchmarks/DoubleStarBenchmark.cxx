@@ -52,7 +52,6 @@ struct Tally
                 std::sqrt((squares[0] + squares[1]) / resolved),
                 std::sqrt(squares[2] / resolved),
                 seconds / bursts);
-    std::fflush(stdout);
   }
 };
 } // namespace
@@ -66,34 +65,42 @@ try
     return count > place ? static_cast<unsigned int>(std::stoul(words[place])) : usual;
   };
   itk::Object::GlobalWarningDisplayOff();
-  StarPair   pair{ 0, 0, 0, argument(5, 1), argument(2, 1000), argument(4, 96), 1.0 * argument(3, 10) };
-  const auto measure = [&](std::initializer_list<Tally *> tallies) {
-    for (unsigned int i = 0; i < argument(1, 10); ++i, ++pair.seed)
-    {
-      pair.angle = 2.39996 * pair.seed; // the golden angle
-      const auto                          workflow = PairWorkflow(pair.Burst());
-      const auto                          start = std::chrono::steady_clock::now();
-      const auto                          found = FindingsOfPair(*workflow);
-      const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-      for (Tally * tally : tallies)
-      {
-        tally->Add(pair, found, time.count());
-      }
-    }
-  };
-  Tally all;
-  std::printf("lambda/D mag bursts resolved quadrants  rms px rms mag seconds\n");
-  for (const double widths : { 1.0, 2.0, 5.0, 12.0 })
+  StarPair pair{ 0, 0, 0, argument(5, 1), argument(2, 1000), argument(4, 96), 1.0 * argument(3, 10) };
+  std::map<std::array<int, 2>, Tally> cases; // by diffraction limits and magnitudes
+  for (const int widths : { 1, 2, 5, 12 })
   {
-    for (unsigned int magnitudes = argument(6, 0); magnitudes <= 4; ++magnitudes)
+    for (auto magnitudes = static_cast<int>(argument(6, 0)); magnitudes <= 4; ++magnitudes)
     {
-      Tally own;
-      pair.separation = widths / PairCutoff;
-      pair.magnitudes = magnitudes;
-      measure({ &own, &all });
-      std::printf("%8g %3u ", widths, magnitudes);
-      own.Print();
+      cases[{ widths, magnitudes }] = {};
     }
+  }
+  Tally      all;
+  Tally      single;
+  const auto measure = [&](std::initializer_list<Tally *> tallies) {
+    const auto                          workflow = PairWorkflow(pair.Burst());
+    const auto                          start = std::chrono::steady_clock::now();
+    const auto                          found = FindingsOfPair(*workflow);
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    std::for_each(tallies.begin(), tallies.end(), [&](Tally * tally) { tally->Add(pair, found, time.count()); });
+  };
+  // The cases of one seed share their turbulence, and each has another angle.
+  for (unsigned int burst = 0; burst < argument(1, 10); ++burst, ++pair.seed)
+  {
+    for (auto & [key, tally] : cases)
+    {
+      pair.separation = key[0] / PairCutoff;
+      pair.magnitudes = key[1];
+      pair.angle += 2.39996; // the golden angle
+      measure({ &tally, &all });
+    }
+    pair.separation = 0;
+    measure({ &single });
+  }
+  std::printf("lambda/D mag bursts resolved quadrants  rms px rms mag seconds\n");
+  for (const auto & [key, tally] : cases)
+  {
+    std::printf("%8d %3d ", key[0], key[1]);
+    tally.Print();
   }
   std::printf("%12s ", "all");
   all.Print();
@@ -105,9 +112,6 @@ try
                 100.0 * all.covered[i][0] / all.resolved,
                 100.0 * all.covered[i][1] / all.resolved);
   }
-  Tally single;
-  pair.separation = 0;
-  measure({ &single });
   std::printf("single stars: %d of %d taken for double; mean detection limit %.1f mag\n",
               single.resolved,
               single.bursts,

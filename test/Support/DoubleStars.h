@@ -26,7 +26,8 @@ struct StarPair
   RealImage::Pointer
   Burst() const
   {
-    const auto simulation = DoubleStarSimulation::New();
+    // It keeps the turbulence of its last seed.
+    static const auto simulation = DoubleStarSimulation::New();
     simulation->SetCutoffFrequency(PairCutoff);
     simulation->SetPixelScale(0.05 * OpticsUnits::arcsec);
     simulation->SetSeeingRatio(seeingRatio);
@@ -38,9 +39,7 @@ struct StarPair
     simulation->SetNumberOfFrames(frames);
     simulation->SetSeed(seed);
     simulation->Update();
-    const RealImage::Pointer burst = simulation->GetOutput();
-    burst->DisconnectPipeline();
-    return burst;
+    return SeriesInput(*simulation->GetOutput(), "the burst").ReadAll<RealImage>();
   }
 
   /** What was found less the truth, each with its stated error: along the pair and across it in pixels, and in

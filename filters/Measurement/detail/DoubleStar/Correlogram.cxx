@@ -24,10 +24,11 @@ public:
     }
   }
 
-  /** differenceOf(i) is that of a sample. What a whole ring has in common is the seeing's doing, and is left out. */
+  /** differenceOf(i) is that of a sample. With `levelsRings`, what a whole ring has in common is left out, as the
+   * seeing's doing. */
   template <typename TDifference>
   StarMap
-  operator()(const TDifference & differenceOf) const
+  operator()(const TDifference & differenceOf, bool levelsRings) const
   {
     const int  side = m_Data.plane.side;
     const auto ringOf = [&](std::size_t i) {
@@ -39,7 +40,7 @@ public:
       double sum = 0;
       for (; end < powers.size() && ringOf(end) == ringOf(first); ++end)
       {
-        sum += differenceOf(end) / powers[end].total;
+        sum += levelsRings ? differenceOf(end) / powers[end].total : 0;
       }
       for (std::size_t i = first; i < end; ++i)
       {
@@ -58,7 +59,7 @@ public:
   StarMap
   OfResidual() const
   {
-    return (*this)([&](std::size_t i) { return m_Data.samples[i].power - powers[i].total; });
+    return (*this)([&](std::size_t i) { return m_Data.samples[i].power - powers[i].total; }, false);
   }
 
   std::vector<FringeModel::Power> powers;
@@ -89,7 +90,7 @@ Correlogram::Correlogram(const Host & host, const PowerSamples & data, const Fri
     for (const auto & run : *runs)
     {
       const StarMap map =
-        filter([&](std::size_t i) { return run[i] * (runs == &data.deviations ? 1 : filter.powers[i].stars); });
+        filter([&](std::size_t i) { return run[i] * (runs == &data.deviations ? 1 : filter.powers[i].stars); }, true);
       std::transform(map.values.begin(),
                      map.values.end(),
                      variance.values.begin(),

@@ -22,7 +22,7 @@ NoteSecondary(const Secondary & star, bool isClipped, const Orientation & orient
   findings.Set("separation_error_arcsec", arcseconds * star.errorAlong / pixels);
   findings.Set("position_angle_deg", angle);
   findings.Set("position_angle_error_deg", std::isnan(angle) ? NAN : angleError);
-  findings.Set("magnitude_difference", star.magnitudes);
+  findings.Set("magnitude_difference", isClipped ? NAN : star.magnitudes);
   findings.Set("magnitude_difference_error", isClipped ? NAN : star.magnitudeError);
   findings.Set("quadrant_known", hasQuadrant);
   findings.Set("separation_px", pixels);
@@ -33,6 +33,10 @@ NoteSecondary(const Secondary & star, bool isClipped, const Orientation & orient
   findings.Set("offset_y_px", star.offset.imag());
   findings.Set("significance", star.significance);
   findings.Set("quadrant_significance", star.quadrantSignificance);
+  if (isClipped)
+  {
+    findings.Set("clipped_magnitude_difference", star.magnitudes);
+  }
   if (!hasQuadrant)
   {
     findings.Warn(Text("the quadrant is ambiguous, so the angle may be off by 180 degrees: ",
@@ -110,13 +114,12 @@ NotePair(const PairMeasurement & measured,
   {
     NoteSecondary(*measured.secondary, frames.usesClipped, orientation, findings);
     findings.Set("third_star", !measured.furtherOffsets.empty());
-    findings.Warn(
-      frames.usesClipped
-        ? Text(frames.clipped.size(),
-               " of ",
-               frames.used.size(),
-               " frames are clipped, so the magnitude difference is biased and has no error; record with less gain")
-        : "");
+    findings.Warn(frames.usesClipped
+                    ? Text(frames.clipped.size(),
+                           " of ",
+                           frames.used.size(),
+                           " frames are clipped, so there is no magnitude difference; record with less gain")
+                    : "");
   }
   else
   {
