@@ -86,6 +86,7 @@ add_library(
   Measurement/detail/DoubleStar/PairMeasurement.cxx
   Measurement/detail/DoubleStar/PairPhotometry.cxx
   Measurement/detail/DoubleStar/PowerSamples.cxx
+  Measurement/detail/DoubleStar/Runs.cxx
   Measurement/detail/DoubleStar/SeeingDisc.cxx
   Measurement/detail/DoubleStar/SkyAxes.cxx
   Measurement/detail/DoubleStar/StarFrames.cxx

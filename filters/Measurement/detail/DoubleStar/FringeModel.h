@@ -25,7 +25,7 @@ struct FringeModel
     PixelFill,
     FirstFringe
   };
-  static constexpr int MostFringes = 4;
+  static constexpr int MostFringes = 5; ///< the last is for a detection limit
   using Gradient = std::array<double, FirstFringe + 3 * MostFringes>;
 
   struct Power

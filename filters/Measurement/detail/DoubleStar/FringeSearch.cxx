@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/DoubleStar/FringeSearch.h"
 
+#include <numeric>
 #include <optional>
 
 namespace itk::optics::doublestar
@@ -73,12 +74,17 @@ FringeSearch::FringeSearch(const Host & host, const StarSpectra & spectra, const
 {
   const double        cutoff = data.aperture.cutoff;
   std::vector<double> significances;
-  for (int fringe = 0; fringe < FringeModel::MostFringes; ++fringe)
+  for (int fringe = 0; fringe + 1 < FringeModel::MostFringes; ++fringe)
   {
     auto guesses = fringe == 0 ? FirstGuesses(host, data, round.model, fit.model) : std::vector<FringeModel>();
     const FringeModel next = WithPeak(
       fit.model, m_Residual.visibility, cutoff, [&](Point offset, float) { return m_Residual.SignificanceAt(offset); });
     guesses.insert(guesses.end(), m_Residual.SignificanceAt(next.Offset(fringe)) > 3 ? 1 : 0, next);
+    // The two fainter of three stars have fringes of their own.
+    for (int sign = -1; fringe == 2 && sign <= 1; sign += 2)
+    {
+      guesses.push_back(fit.model.With(0, fit.model.Offset(0) + 1.0 * sign * fit.model.Offset(1)));
+    }
     std::vector<std::optional<FringeFit>> fits(guesses.size());
     host.parallelFor(static_cast<int>(guesses.size()), [&](int i, int) { fits[i].emplace(data, guesses[i]); });
     const FringeFit * best = &fit;
@@ -103,24 +109,62 @@ FringeSearch::FringeSearch(const Host & host, const StarSpectra & spectra, const
     fit = *best;
     m_Residual = Correlogram(host, data, fit.model);
   }
+  ChooseStars(spectra, significances);
+}
 
-  for (int fringe = 0; fringe < fit.model.Fringes(); ++fringe)
+void
+FringeSearch::ChooseStars(const StarSpectra & spectra, const std::vector<double> & significances)
+{
+  std::vector<int> fringes(fit.model.Fringes());
+  std::iota(fringes.begin(), fringes.end(), 0);
+  std::sort(
+    fringes.begin(), fringes.end(), [&](int a, int b) { return fit.model.Visibility(a) > fit.model.Visibility(b); });
+  for (const int fringe : fringes)
   {
     const Point  offset = fit.model.Offset(fringe);
-    const double separation = std::abs(offset) * cutoff;
+    const double visibility = fit.model.Visibility(fringe);
+    const double separation = std::abs(offset) * m_Data.aperture.cutoff;
     const double misfit = m_Residual.Misfit(std::abs(offset));
-    // Whatever is symmetric leaves no trace in the bispectrum's phase, while a faint companion does.
+    // The optics leave faint fringes close in, but no trace in the bispectrum's phase. A brighter companion's trace
+    // would pass for that of a third star.
     const bool isConfirmed =
-      separation > 2.5 || fit.model.Visibility(fringe) > 0.5 || std::abs(spectra.Asymmetry(offset)) > 3;
-    if (significances[fringe] / misfit > ThresholdAt(separation) && fit.model.Visibility(fringe) > 0 && isConfirmed &&
-        !IsWithinSmear(offset, fit.model, data.aperture))
+      separation > 2.5 ||
+      (stars.empty() ? visibility > 0.5 || std::abs(spectra.Asymmetry(offset)) > 3 : visibility > 0.2);
+    if (significances[fringe] / misfit > ThresholdAt(separation) && visibility > 0 && isConfirmed &&
+        !IsWithinSmear(offset, fit.model, m_Data.aperture))
     {
       stars.push_back({ fringe, significances[fringe] / misfit, misfit });
     }
   }
-  std::sort(stars.begin(), stars.end(), [&](const Star & a, const Star & b) {
-    return fit.model.Visibility(a.fringe) > fit.model.Visibility(b.fringe);
-  });
+}
+
+double
+FringeSearch::PullOfSlope() const
+{
+  // A slope adds the derivative of the speckles' power to the fringes, a quarter of a turn out of step.
+  constexpr int                                rings = 20;
+  std::array<std::array<double, 3>, rings + 1> sums{}; // the count, the speckles' power, and all
+  FringeModel::Gradient                        unused;
+  for (const PowerSamples::Sample & sample : m_Data.samples)
+  {
+    const FringeModel::Power power = round.model.At(m_Data, sample, unused);
+    auto &                   sum = sums[std::min(static_cast<int>(sample.radius * rings), rings)];
+    sum = { sum[0] + 1, sum[1] + power.single, sum[2] + power.total };
+  }
+  double pull = 0;
+  double stiffness = 1e-30;
+  for (int ring = 1; ring < rings; ++ring)
+  {
+    const auto &inner = sums[ring - 1], &outer = sums[ring];
+    if (inner[0] > 0 && outer[0] > 0)
+    {
+      const double total = (inner[2] + outer[2]) / (inner[0] + outer[0]);
+      const double share = (inner[1] + outer[1]) / (inner[2] + outer[2]);
+      pull += ring * share * ring * (inner[1] / inner[0] - outer[1] / outer[0]) / total;
+      stiffness += ring * std::pow(2 * Pi * share * m_Data.aperture.cutoff * ring / rings, 2);
+    }
+  }
+  return pull / stiffness;
 }
 
 double
@@ -128,8 +172,7 @@ FringeSearch::LeastVisibility(double separation) const
 {
   constexpr int directions = 4;
   const Point   smear = fit.model.Smear(m_Data.aperture);
-  if (IsWithinSmear(std::polar(separation, std::arg(smear)), fit.model, m_Data.aperture) ||
-      fit.model.Fringes() == FringeModel::MostFringes)
+  if (IsWithinSmear(std::polar(separation, std::arg(smear)), fit.model, m_Data.aperture))
   {
     return NAN;
   }
@@ -140,6 +183,13 @@ FringeSearch::LeastVisibility(double separation) const
     const FringeFit trial(m_Data, fit.model.With(0, offset), FringeFit::Freedom::None);
     variance += std::pow(trial.SpreadOf(FringeModel::PlaceOf(fit.model.Fringes())).error, 2) / directions;
   }
-  return ThresholdAt(separation * m_Data.aperture.cutoff) * m_Residual.Misfit(separation) * std::sqrt(variance);
+  double least = ThresholdAt(separation * m_Data.aperture.cutoff) * m_Residual.Misfit(separation) * std::sqrt(variance);
+  // Fringes that were not taken for a star's might be.
+  for (int fringe = 0; fringe < fit.model.Fringes(); ++fringe)
+  {
+    const double octaves = std::log2(std::abs(fit.model.Offset(fringe)) / separation);
+    least = std::max(least, std::abs(octaves) < 0.6 ? fit.model.Visibility(fringe) : 0);
+  }
+  return least;
 }
 } // namespace itk::optics::doublestar

@@ -24,11 +24,19 @@ struct FringeSearch
   double
   LeastVisibility(double separation) const;
 
+  /** How far a slope of 1 a pixel in the logarithm of the autocorrelation's envelope pulls a peak that is fitted. It is
+   * about the square of a speckle's radius. */
+  double
+  PullOfSlope() const;
+
   FringeFit         round; ///< of a single star without a smear
   FringeFit         fit;
   std::vector<Star> stars; ///< the fringes that are companions, the strongest first
 
 private:
+  void
+  ChooseStars(const StarSpectra & spectra, const std::vector<double> & significances);
+
   const PowerSamples & m_Data;
   Correlogram          m_Residual; ///< of the fit
 };

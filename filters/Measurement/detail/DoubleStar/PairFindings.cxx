@@ -37,11 +37,14 @@ NoteSecondary(const Secondary & star, bool isClipped, const Orientation & orient
   {
     findings.Set("clipped_magnitude_difference", star.magnitudes);
   }
+  findings.Warn(std::isnan(star.magnitudes)
+                  ? "the fringes are those of more than three stars, so there is no magnitude difference"
+                  : "");
   if (!hasQuadrant)
   {
     findings.Warn(Text("the quadrant is ambiguous, so the angle may be off by 180 degrees: ",
-                       star.magnitudes < 3 * star.magnitudeError + 0.1 ? "the stars are about equal"
-                                                                       : "the bispectrum is too noisy"));
+                       star.magnitudes < std::min(3 * star.magnitudeError + 0.1, 0.7) ? "the stars are about equal"
+                                                                                      : "the bispectrum is too noisy"));
   }
   if (star.keptPower < 0.8)
   {
@@ -77,7 +80,7 @@ NoteLimits(const PairMeasurement & measured, bool isClipped, double scale, Optic
   findings.Set("limits/magnitude_difference", limits);
   if (limits.empty())
   {
-    findings.Warn("the burst is too noisy to show even an equal companion");
+    findings.Warn("the burst is too noisy or too irregular to show even an equal companion");
     return;
   }
   // That at the diffraction limit is far worse than the others.
@@ -137,8 +140,8 @@ NotePair(const PairMeasurement & measured,
                   ": by dispersion, wind or shake, or by a companion that is too close to tell from those");
   }
   findings.Warn(measured.hasColouredNoise
-                  ? "the noise beyond the cut-off is not white, which widens the errors: are the "
-                    "optics right, and the frames as they were recorded?"
+                  ? "the noise beyond the cut-off is not white, so magnitudes may be off by more than their errors: "
+                    "are the optics right, and the frames as they were recorded?"
                   : "");
 }
 

@@ -81,20 +81,29 @@ SecondaryOf(const Target & target, const StarSpectra & spectra, const FringeSear
   const double        ratio = KeptPower().RatioOf(visibility);
   const double        asymmetry = spectra.Asymmetry(model.Offset(fringe));
 
-  Secondary found;
-  found.offset = Unfolded(target.disc, spectra.plane.side, model.Offset(fringe), ratio) * (asymmetry < 0 ? -1.0 : 1.0);
+  Secondary  found;
+  const auto enough = std::max(static_cast<double>(spectra.frameCount) * std::pow(20 / significance, 2), 64.0);
+  found.offset =
+    spectra.Unfolded(model.Offset(fringe), static_cast<std::size_t>(enough)) * (asymmetry < 0 ? -1.0 : 1.0);
   found.significance = significance;
   found.quadrantSignificance = std::abs(asymmetry);
   const auto errorOf = [&, misfit = misfit](const FringeFit::Spread & spread) {
     return std::hypot(misfit * spread.error, noiseStep * spread.byNoise);
   };
+
+  // The frames' edges pull the peak inward. Half of each correction for them counts as its error.
+  KeptPower   kept = KeptPowerOf(target.frames, target.disc, spectra.plane.side, found.offset, ratio);
+  const Point pull = search.PullOfSlope() * kept.slope;
   const Point along = found.offset / std::abs(found.offset);
-  found.errorAlong = errorOf(search.fit.SpreadOf(place + 1, along));
-  found.errorAcross = errorOf(search.fit.SpreadOf(place + 1, along * Point(0, 1)));
+  const auto  errorAlong = [&](Point direction) {
+    return std::hypot(errorOf(search.fit.SpreadOf(place + 1, direction)), Dot(pull, direction) / 2);
+  };
+  found.offset -= pull;
+  found.errorAlong = errorAlong(along);
+  found.errorAcross = errorAlong(along * Point(0, 1));
 
   // A third star's light is in the central peak too. Its ratio to the companion is that of their fringes.
   const double third = search.stars.size() > 1 ? std::pow(model.Visibility(search.stars[1].fringe) / visibility, 2) : 0;
-  KeptPower    kept = KeptPowerOf(target.frames, target.disc, spectra.plane.side, found.offset, ratio);
   found.keptPower = kept.both;
   const auto withThird = [&](KeptPower power) {
     power.companion += third * power.primary;
@@ -106,10 +115,16 @@ SecondaryOf(const Target & target, const StarSpectra & spectra, const FringeSear
   const double ofFit =
     std::max(kept.MagnitudesOf(std::max(std::min(visibility, 1.0) - error, visibility / 10)) - found.magnitudes,
              found.magnitudes - kept.MagnitudesOf(visibility + error));
-  found.magnitudeError = std::hypot(ofFit, (withThird({}).MagnitudesOf(visibility) - found.magnitudes) / 3);
+  found.magnitudeError = std::hypot(ofFit, (withThird({}).MagnitudesOf(visibility) - found.magnitudes) / 2);
   // Beside a third star, a brighter companion could have the same fringes.
   const double other = 2.5 * std::log10(1 + third) - found.magnitudes;
-  found.magnitudeError = std::hypot(found.magnitudeError, other > 0 ? found.magnitudes - other : 0);
+  found.magnitudeError =
+    std::hypot(found.magnitudeError, third > 0 && other > -0.1 ? found.magnitudes - std::max(other, 0.0) : 0);
+  // Three stars have three fringes. More stars have more than are fitted.
+  if (search.stars.size() > 3 && model.Visibility(search.stars[3].fringe) > 0.05)
+  {
+    found.magnitudes = found.magnitudeError = NAN;
+  }
   return found;
 }
 
@@ -217,7 +232,14 @@ MeasurePair(const Host & host, const StarFrames & frames, const StarFrames * ref
     std::max(static_cast<int>(std::max(3.5 * target.disc.width, 10 / aperture.cutoff)), StarFrames::LeastSide));
   PairMeasurement whole = measure(widest);
   const StarMap   autocorrelation = whole.autocorrelation;
-  if (2 * side > widest || (whole.secondary && std::abs(whole.secondary->offset) > side / 4.0))
+  if (const Point offset = whole.secondary ? whole.secondary->offset : 0; std::abs(offset) > side / 4.0)
+  {
+    // The two peaks of a pair that spans half of the square meet at its edge, and a wider one parts them.
+    const auto needed =
+      static_cast<int>(2 * (std::max(std::abs(offset.real()), std::abs(offset.imag())) + 4 / aperture.cutoff));
+    return { needed > widest ? measure(FastLength(needed)) : whole, autocorrelation };
+  }
+  if (2 * side > widest)
   {
     return { whole, autocorrelation };
   }

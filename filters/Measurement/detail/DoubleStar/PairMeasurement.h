@@ -15,7 +15,7 @@ struct Secondary
   Point  offset;
   double errorAlong{};
   double errorAcross{};
-  double magnitudes{};
+  double magnitudes{}; ///< NaN among more than three stars
   double magnitudeError{};
   double significance{};
   double quadrantSignificance{};

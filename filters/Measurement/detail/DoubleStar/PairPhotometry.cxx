@@ -19,7 +19,8 @@ KeptPowerOf(const StarFrames & frames, const SeeingDisc & disc, int side, Point 
   constexpr int         steps = 16;
   const double          step = 2 * disc.width / steps;
   std::array<double, 4> sums{};
-  for (const StarFrames::Frame & frame : SomeOf(frames, 100))
+  Point                 slope;
+  for (const StarFrames::Frame & frame : SomeOf(frames, 64))
   {
     const Cutout columns(side, frames.burst.pixels.width, frame.centre.real());
     const Cutout rows(side, frames.burst.height, frame.centre.imag());
@@ -33,6 +34,11 @@ KeptPowerOf(const StarFrames & frames, const SeeingDisc & disc, int side, Point 
         const Point  place = frame.centre + primary + step * Point(x, y);
         const double first = weightAt(place);
         const double second = weightAt(place + offset);
+        for (const Point half : { Point(0.5, 0), Point(0, 0.5) })
+        {
+          const auto apartBy = [&](Point more) { return weightAt(place - more) * weightAt(place + offset + more); };
+          slope += power * (apartBy(half) - apartBy(-half)) * half;
+        }
         sums = { sums[0] + power,
                  sums[1] + power * first * first,
                  sums[2] + power * second * second,
@@ -40,28 +46,6 @@ KeptPowerOf(const StarFrames & frames, const SeeingDisc & disc, int side, Point 
       }
     }
   }
-  return { sums[1] / sums[0], sums[2] / sums[0], sums[3] / sums[0] };
-}
-
-Point
-Unfolded(const SeeingDisc & disc, int side, Point offset, double ratio)
-{
-  const auto excessAt = [&](Point at) {
-    return std::max(disc.image.At(disc.peak + at), disc.image.At(disc.peak - at)) - disc.Profile(std::abs(at));
-  };
-  Point  best = offset;
-  double most = std::max({ excessAt(offset), 0.3 * ratio * disc.Profile(0), 5 * disc.noise });
-  for (const int x : { -side, 0, side })
-  {
-    for (const int y : { -side, 0, side })
-    {
-      if (const Point other = offset + Point(x, y); excessAt(other) > most)
-      {
-        most = excessAt(other);
-        best = other;
-      }
-    }
-  }
-  return best;
+  return { sums[1] / sums[0], sums[2] / sums[0], sums[3] / sums[0], slope / sums[3] };
 }
 } // namespace itk::optics::doublestar

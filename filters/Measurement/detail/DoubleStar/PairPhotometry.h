@@ -12,6 +12,7 @@ struct KeptPower
   double primary{ 1 };
   double companion{ 1 };
   double both{ 1 };
+  Point  slope; ///< of the logarithm of `both`, with the offset
 
   /** The flux ratio r, at most 1, for which V = 2 r both / (primary + r^2 companion). */
   double
@@ -27,11 +28,6 @@ struct KeptPower
 /** For a companion of about that flux ratio, in cutouts of that side. */
 KeptPower
 KeptPowerOf(const StarFrames & frames, const SeeingDisc & disc, int side, Point offset, double ratio);
-
-/** Offsets that differ by the side of the transform have the same fringes. Returns the one at which the long exposure
- * has a companion of that flux ratio. */
-Point
-Unfolded(const SeeingDisc & disc, int side, Point offset, double ratio);
 } // namespace itk::optics::doublestar
 
 #endif

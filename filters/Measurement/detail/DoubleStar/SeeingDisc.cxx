@@ -44,15 +44,12 @@ SeeingDisc::SeeingDisc(const StarFrames & frames, int reach)
 
   // A ring's median passes over a companion.
   std::vector<std::vector<float>> rings(reach);
-  std::vector<float>              ripples;
   image.ForEach([&](Point offset, float value) {
     if (const auto ring = std::lround(std::abs(offset - peak)); ring < reach && seen.At(offset) >= seldom)
     {
       rings[ring].push_back(value);
-      ripples.push_back(std::abs(value - (image.At(offset - 5.0) + image.At(offset + 5.0)) / 2));
     }
   });
-  noise = Median(ripples) / (0.6745 * std::sqrt(1.5));
   for (const auto & ring : rings)
   {
     m_Profile.push_back(std::clamp<double>(Median(ring), 0, m_Profile.empty() ? INFINITY : m_Profile.back()));

@@ -22,7 +22,6 @@ struct SeeingDisc
   StarMap image; ///< smoothed, with the centre of light in its middle
   Point   peak;
   double  width{}; ///< at half the peak, in pixels
-  double  noise{}; ///< of that image
 
 private:
   std::vector<double> m_Profile;

@@ -6,19 +6,23 @@
 
 #include <numeric>
 #include <queue>
+#include <set>
 
 namespace itk::optics::doublestar
 {
 namespace
 {
+/** A raw value, and its pixel's number. */
+using Reading = std::pair<float, int>;
+
 /** What one look at a frame finds. */
 struct Glance
 {
-  StarFrames::Frame  frame;
-  float              brightness{};
-  double             roughness{};
-  float              lowest{ INFINITY }; ///< raw
-  std::vector<float> highest;            ///< raw
+  StarFrames::Frame    frame;
+  float                brightness{};
+  double               roughness{};
+  float                lowest{ INFINITY }; ///< raw
+  std::vector<Reading> highest;
 };
 
 /** The mean square of what differs from pixel to pixel along both axes, which is noise rather than a star. */
@@ -80,10 +84,10 @@ LocateStar(const StarMap & image, Glance & glance)
 Glance
 GlanceAt(const StarFrames & frames, int number)
 {
-  constexpr std::size_t                                          kept = 32;
-  const Burst &                                                  burst = frames.burst;
-  std::priority_queue<float, std::vector<float>, std::greater<>> highest;
-  Glance                                                         glance;
+  constexpr std::size_t                                              kept = 32;
+  const Burst &                                                      burst = frames.burst;
+  std::priority_queue<Reading, std::vector<Reading>, std::greater<>> highest;
+  Glance                                                             glance;
   glance.frame.number = number;
   StarMap image(burst.pixels.width, burst.height);
   for (int y = 0; y < image.height; ++y)
@@ -98,9 +102,9 @@ GlanceAt(const StarFrames & frames, int number)
         continue;
       }
       glance.lowest = std::min(glance.lowest, raw);
-      if (highest.size() < kept || raw > highest.top())
+      if (highest.size() < kept || raw > highest.top().first)
       {
-        highest.push(raw);
+        highest.emplace(raw, y * image.width + x);
       }
       if (highest.size() > kept)
       {
@@ -122,8 +126,8 @@ GlanceAt(const StarFrames & frames, int number)
 float
 ClippingLevel(const std::vector<Glance> & glances)
 {
-  std::vector<float> values;
-  float              lowest = INFINITY;
+  std::vector<Reading> values;
+  float                lowest = INFINITY;
   for (const Glance & glance : glances)
   {
     values.insert(values.end(), glance.highest.begin(), glance.highest.end());
@@ -131,15 +135,20 @@ ClippingLevel(const std::vector<Glance> & glances)
   }
   std::sort(values.begin(), values.end());
   // A dark that was taken off already has spread the pile a little.
-  const float band = 0.02f * (values.back() - lowest);
-  const auto  pile = std::lower_bound(values.begin(), values.end(), values.back() - band);
-  const auto  below = pile == values.begin() ? pile : std::lower_bound(values.begin(), pile, pile[-1] - band);
-  return values.end() - pile >= std::max<std::ptrdiff_t>(8, 3 * (pile - below)) ? *pile : INFINITY;
+  const float band = 0.02f * (values.back().first - lowest);
+  const auto  bandBelow = [&](auto end) {
+    return std::lower_bound(values.begin(), end, Reading(end[-1].first - band, 0));
+  };
+  const auto pile = bandBelow(values.end());
+  const auto below = pile == values.begin() ? pile : bandBelow(pile);
+  // A hot pixel makes a pile too, but stays in its place.
+  std::set<int> pixels;
+  std::for_each(pile, values.end(), [&](const Reading & reading) { pixels.insert(reading.second); });
+  return pixels.size() >= 8 && values.end() - pile >= 3 * (pile - below) ? pile->first : INFINITY;
 }
 
-/** Unlike noise, the sensor's own pattern does not average out, and two warm pixels would pass for two stars. */
 StarMap
-FixedPatternOf(const Host & host, const StarFrames & frames, double roughness)
+MeanOf(const Host & host, const StarFrames & frames)
 {
   const auto count = static_cast<float>(frames.used.size());
   StarMap    mean(frames.burst.pixels.width, frames.burst.height);
@@ -152,7 +161,7 @@ FixedPatternOf(const Host & host, const StarFrames & frames, double roughness)
       }
     }
   });
-  return RoughnessOf(mean) > roughness * (1 / count + 0.2 / std::sqrt(count)) ? mean : StarMap();
+  return mean;
 }
 } // namespace
 
@@ -187,7 +196,7 @@ StarFrames::StarFrames(const Host & host, const Burst & recorded, const std::str
   }
 
   const float level = ClippingLevel(glances);
-  const auto  isClipped = [&](const Glance & glance) { return glance.highest.back() >= level; };
+  const auto  isClipped = [&](const Glance & glance) { return glance.highest.back().first >= level; };
   const auto  others = glances.size() - std::count_if(glances.begin(), glances.end(), isClipped);
   usesClipped = others < std::max<std::size_t>(LeastFrames, glances.size() / 4);
   double noise = 0;
@@ -200,6 +209,8 @@ StarFrames::StarFrames(const Host & host, const Burst & recorded, const std::str
       noise += glance.roughness;
     }
   }
-  fixedPattern = FixedPatternOf(host, *this, noise / static_cast<double>(used.size()));
+  mean = MeanOf(host, *this);
+  const auto count = static_cast<double>(used.size());
+  hasFixedPattern = RoughnessOf(mean) > noise / count * (1 / count + 0.2 / std::sqrt(count));
 }
 } // namespace itk::optics::doublestar

@@ -34,7 +34,8 @@ struct StarFrames
   std::vector<int>   faulty;  ///< left out as blank, clouded or struck
   std::vector<int>   clipped; ///< left out too, if enough others remain
   bool               usesClipped{};
-  StarMap            fixedPattern; ///< the mean frame, if it shows the sensor's own pattern; otherwise empty
+  StarMap            mean;              ///< of the used frames' light
+  bool               hasFixedPattern{}; ///< whether that shows the sensor's own
 };
 } // namespace itk::optics::doublestar
 

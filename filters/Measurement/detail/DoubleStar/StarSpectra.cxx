@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/DoubleStar/StarSpectra.h"
 
-#include "Speckle/detail/FftwSquare.h"
-
 #include <numeric>
 
 namespace itk::optics::doublestar
@@ -20,118 +18,162 @@ Cutout::Weight(double place) const
   return inside >= 1 ? 1 : std::pow(std::sin(Pi / 2 * std::max(inside, 0.0)), 2);
 }
 
-std::vector<float>
-Runs::Total() const
+template <typename TLight>
+std::vector<Complex>
+StarSpectra::SpectrumOf(Point centre, const TLight & light) const
 {
-  std::vector<float> total(sums[0].size());
-  for (const auto & sum : sums)
-  {
-    std::transform(sum.begin(), sum.end(), total.begin(), total.begin(), std::plus<>());
-  }
-  return total;
-}
-
-std::vector<std::vector<float>>
-Runs::Deviations() const
-{
-  const std::vector<float> total = Total();
-  auto                     deviations = sums;
-  for (std::size_t run = 0; run < sums.size(); ++run)
-  {
-    std::transform(
-      sums[run].begin(), sums[run].end(), total.begin(), deviations[run].begin(), [&](float own, float all) {
-        return static_cast<float>(own - shares[run] * all);
-      });
-  }
-  return deviations;
-}
-
-double
-VarianceOf(const std::vector<std::vector<float>> & deviations, const std::vector<double> & weights)
-{
-  double squares = 0;
-  for (const auto & run : deviations)
-  {
-    squares += std::pow(std::inner_product(weights.begin(), weights.end(), run.begin(), 0.0), 2);
-  }
-  // One degree of freedom is the mean's, and with one more the root covers as often as Student's t does.
-  const auto count = static_cast<double>(deviations.size());
-  return squares * count / (count - 2);
-}
-
-namespace
-{
-/** Writes a frame's cutout to the corner of a square that is otherwise zero. */
-void
-Cut(const StarFrames & frames, const StarFrames::Frame & frame, double scale, StarMap & square)
-{
-  const Cutout        columns(square.width, frames.burst.pixels.width, frame.centre.real());
-  const Cutout        rows(square.height, frames.burst.height, frame.centre.imag());
+  const Cutout        columns(plane.side, frameSize[0], centre.real());
+  const Cutout        rows(plane.side, frameSize[1], centre.imag());
   std::vector<double> taper(columns.length);
   for (int x = 0; x < columns.length; ++x)
   {
     taper[x] = columns.Weight(columns.first + x);
   }
-  std::fill(square.values.begin(), square.values.end(), 0.f);
-  for (int y = rows.first; y < rows.first + rows.length; ++y)
+  StarMap square(plane.side, plane.side);
+  for (int y = 0; y < rows.length; ++y)
   {
-    const double weight = scale * rows.Weight(y);
-    for (int x = columns.first; x < columns.first + columns.length; ++x)
+    const double weight = m_Scale * rows.Weight(rows.first + y);
+    for (int x = 0; x < columns.length; ++x)
     {
-      const float pattern = frames.fixedPattern.values.empty() ? 0 : frames.fixedPattern(x, y);
-      square(x - columns.first, y - rows.first) =
-        static_cast<float>(weight * taper[x - columns.first] * (frames.Light(x, y, frame) - pattern));
+      square(x, y) = static_cast<float>(weight * taper[x] * light(columns.first + x, rows.first + y));
     }
   }
+  std::vector<Complex> spectrum(plane.Bins());
+  m_Fft.Forward(square.values.data(), spectrum.data());
+  return spectrum;
 }
-} // namespace
+
+std::vector<Complex>
+StarSpectra::SpectrumOf(const StarFrames::Frame & frame) const
+{
+  return SpectrumOf(frame.centre, [&](int x, int y) {
+    return m_Frames.Light(x, y, frame) - (m_SubtractsMean ? m_Frames.mean(x, y) : 0);
+  });
+}
+
+StarMap
+StarSpectra::SpecklesOf(std::vector<Complex> spectrum) const
+{
+  std::transform(spectrum.begin(), spectrum.end(), m_BandPass.begin(), spectrum.begin(), std::multiplies<>());
+  StarMap speckles(plane.side, plane.side);
+  m_Fft.Inverse(spectrum.data(), speckles.values.data());
+  return speckles;
+}
 
 StarSpectra::StarSpectra(const Host & host, const StarFrames & frames, const SeeingDisc & disc, int side, double cutoff)
   : plane{ side }
   , frameCount(frames.used.size())
   , frameSize{ frames.burst.pixels.width, frames.burst.height }
+  , m_Host(host)
+  , m_Frames(frames)
+  , m_Fft(side, *host.fftwLock)
+  , m_Scale(1 / (std::max(disc.Profile(0), 1e-15) * side))
+  , m_SubtractsMean(frames.hasFixedPattern)
 {
-  const std::size_t runs = std::min<std::size_t>(32, frameCount / 2);
-  power = { std::vector(runs, std::vector<float>(plane.Bins())), std::vector<double>(runs) };
-  m_Skew = power;
-  // It leaves out the seeing disc and the noise beyond the cut-off.
-  std::vector<float> bandPass(plane.Bins());
+  const double low = std::min(1 / disc.width, cutoff / 4);
   for (int bin = 0; bin < plane.Bins(); ++bin)
   {
     const double radius = std::abs(FrequencyOf(bin));
-    const double low = std::min(1 / disc.width, cutoff / 4);
-    bandPass[bin] = static_cast<float>(-std::expm1(-std::pow(radius / low, 4)) *
-                                       std::sqrt(std::max(1 - radius / cutoff, 0.0)) / side);
+    m_BandPass.push_back(static_cast<float>(-std::expm1(-std::pow(radius / low, 4)) *
+                                            std::sqrt(std::max(1 - radius / cutoff, 0.0)) / side));
   }
-  const FftwSquare fft(side, *host.fftwLock);
-  const double     scale = 1 / (std::max(disc.Profile(0), 1e-15) * side);
-  host.parallelFor(static_cast<int>(runs), [&](int run, int) {
-    StarMap              square(side, side);
-    std::vector<Complex> spectrum(plane.Bins());
-    std::vector<Complex> other(plane.Bins());
+  // What all frames share does not average out, and no error would allow for it: two warm pixels would pass for two
+  // stars, and so would the lumps of a long exposure.
+  Accumulate();
+  if (!m_SubtractsMean && IsSteady(cutoff))
+  {
+    m_SubtractsMean = true;
+    Accumulate();
+  }
+}
+
+void
+StarSpectra::Accumulate()
+{
+  const std::size_t runs = std::min<std::size_t>(32, frameCount / 2);
+  power = m_Skew = { std::vector(runs, std::vector<float>(plane.Bins())), std::vector<double>(runs) };
+  m_Host.parallelFor(static_cast<int>(runs), [&](int run, int) {
     const std::size_t    first = run * frameCount / runs;
     const std::size_t    end = (run + 1) * frameCount / runs;
     const float          share = 1 / static_cast<float>(frameCount);
+    std::vector<Complex> pairs(plane.Bins());
     power.shares[run] = m_Skew.shares[run] = static_cast<double>(end - first) / static_cast<double>(frameCount);
     for (std::size_t frame = first; frame < end; ++frame)
     {
-      Cut(frames, frames.used[frame], scale, square);
-      fft.Forward(square.values.data(), spectrum.data());
+      // The spectrum of an image's square is the sum of F(u) F(v - u) over u.
+      const std::vector<Complex> spectrum = SpectrumOf(m_Frames.used[frame]);
+      StarMap                    speckles = SpecklesOf(spectrum);
+      std::for_each(speckles.values.begin(), speckles.values.end(), [](float & value) { value *= value; });
+      m_Fft.Forward(speckles.values.data(), pairs.data());
       for (int bin = 0; bin < plane.Bins(); ++bin)
       {
         power.sums[run][bin] += share * Intensity(spectrum[bin]);
-        other[bin] = spectrum[bin] = spectrum[bin] * bandPass[bin];
-      }
-      // The spectrum of the square is the sum of F(u) F(v - u) over u.
-      fft.Inverse(other.data(), square.values.data());
-      std::for_each(square.values.begin(), square.values.end(), [](float & value) { value *= value; });
-      fft.Forward(square.values.data(), other.data());
-      for (int bin = 0; bin < plane.Bins(); ++bin)
-      {
-        m_Skew.sums[run][bin] += share * (other[bin] * Conjugate(spectrum[bin])).im;
+        m_Skew.sums[run][bin] += share * m_BandPass[bin] * (pairs[bin] * Conjugate(spectrum[bin])).im;
       }
     }
   });
+}
+
+bool
+StarSpectra::IsSteady(double cutoff) const
+{
+  const std::vector<Complex> mean = SpectrumOf(m_Frames.used[frameCount / 2].centre, m_Frames.mean);
+  const std::vector<float>   all = power.Total();
+  std::array<double, 3>      fine{}; // the count, the power, and the mean frame's
+  std::array<double, 3>      outer{};
+  for (int bin = 0; bin < plane.Bins(); ++bin)
+  {
+    const double radius = std::abs(FrequencyOf(bin));
+    if (const bool isOuter = radius > 0.55; isOuter || (radius > 0.2 * cutoff && radius < 0.7 * cutoff))
+    {
+      auto & sums = isOuter ? outer : fine;
+      sums = { sums[0] + 1, sums[1] + all[bin], sums[2] + Intensity(mean[bin]) };
+    }
+  }
+  const auto excess = [&](int which) { return fine[which] / fine[0] - outer[which] / outer[0]; };
+  return excess(2) > 0.7 * excess(1);
+}
+
+Point
+StarSpectra::Unfolded(Point offset, std::size_t count) const
+{
+  // Pixels that are a whole lag apart round the square lie across none, one or both of its edges.
+  const int        side = plane.side;
+  const std::array lag{ static_cast<int>(std::lround(offset.real())), static_cast<int>(std::lround(offset.imag())) };
+  const auto       some = SomeOf(m_Frames, count);
+  std::vector<std::array<double, 4>> products(some.size());
+  m_Host.parallelFor(static_cast<int>(some.size()), [&](int frame, int) {
+    const StarMap speckles = SpecklesOf(SpectrumOf(some[frame]));
+    for (int y = 0; y < side; ++y)
+    {
+      const int row = (y + lag[1] + side) % side;
+      for (int x = 0; x < side; ++x)
+      {
+        const int column = (x + lag[0] + side) % side;
+        products[frame][(column == x + lag[0] ? 0 : 1) + (row == y + lag[1] ? 0 : 2)] +=
+          speckles(x, y) * speckles(column, row);
+      }
+    }
+  });
+  Point  best = offset;
+  double most = 0;
+  for (int fold = 0; fold < 4; ++fold)
+  {
+    double sum = 0;
+    double squares = 0;
+    for (const auto & ofFrame : products)
+    {
+      sum += ofFrame[fold];
+      squares += ofFrame[fold] * ofFrame[fold];
+    }
+    if (fold == 0 || sum > std::max(most, 2.5 * std::sqrt(squares)))
+    {
+      most = std::abs(sum);
+      best =
+        offset - Point(fold % 2 == 0 ? 0 : std::copysign(side, lag[0]), fold < 2 ? 0 : std::copysign(side, lag[1]));
+    }
+  }
+  return best;
 }
 
 double

@@ -2,7 +2,9 @@
 #ifndef itkOpticsStarSpectra_h
 #define itkOpticsStarSpectra_h
 
+#include "Measurement/detail/DoubleStar/Runs.h"
 #include "Measurement/detail/DoubleStar/SeeingDisc.h"
+#include "Speckle/detail/FftwSquare.h"
 #include "Speckle/detail/Tiles.h"
 
 namespace itk::optics::doublestar
@@ -19,27 +21,10 @@ struct Cutout
   int first;
 };
 
-/** Sums over runs of consecutive frames. How the runs differ gives every error, whatever its cause. */
-struct Runs
-{
-  std::vector<std::vector<float>> sums;
-  std::vector<double>             shares; ///< of all frames
-
-  /** Of all runs, and of each what it has beyond its share of that. */
-  std::vector<float>
-  Total() const;
-
-  std::vector<std::vector<float>>
-  Deviations() const;
-};
-
-/** The variance of a weighted sum over the total, from such deviations. */
-double
-VarianceOf(const std::vector<std::vector<float>> & deviations, const std::vector<double> & weights);
-
 /** The mean power spectrum of a burst, and the asymmetry of its bispectrum. */
 struct StarSpectra
 {
+  /** The host and the frames must outlive it. */
   StarSpectra(const Host & host, const StarFrames & frames, const SeeingDisc & disc, int side, double cutoff);
 
   /** In cycles a pixel. */
@@ -54,14 +39,43 @@ struct StarSpectra
   double
   Asymmetry(Point offset) const;
 
+  /** Offsets that differ by the side of the transform have the same fringes. Returns the one at which the speckles of
+   * so many frames repeat. */
+  Point
+  Unfolded(Point offset, std::size_t count) const;
+
   HalfPlane          plane;
   std::size_t        frameCount;
   std::array<int, 2> frameSize;
   Runs               power;
 
 private:
-  /** The imaginary part of the bispectrum B(u, v), summed over the speckles' u. Photon bias has no such part. */
-  Runs m_Skew;
+  /** The tapered cutout round a frame's star, of light(x, y). */
+  template <typename TLight>
+  std::vector<Complex>
+  SpectrumOf(Point centre, const TLight & light) const;
+
+  std::vector<Complex>
+  SpectrumOf(const StarFrames::Frame & frame) const;
+
+  /** The speckles without the seeing disc, and without the noise beyond the cut-off. */
+  StarMap
+  SpecklesOf(std::vector<Complex> spectrum) const;
+
+  void
+  Accumulate();
+
+  /** Whether most of the fine structure is that of the mean frame. */
+  bool
+  IsSteady(double cutoff) const;
+
+  const Host &       m_Host;
+  const StarFrames & m_Frames;
+  FftwSquare         m_Fft;
+  double             m_Scale;
+  bool               m_SubtractsMean;
+  std::vector<float> m_BandPass;
+  Runs               m_Skew; ///< the imaginary part of the bispectrum B(u, v), summed over u; photon bias has none
 };
 } // namespace itk::optics::doublestar
 
