@@ -31,6 +31,7 @@ add_library(
   Core/detail/DataManager.cxx
   Core/detail/FftwLine.cxx
   Core/detail/FitsCards.cxx
+  Core/detail/FitsDates.cxx
   Core/detail/HostDevice.cxx
   Core/detail/HostPool.cxx
   Core/detail/Peers.cxx
@@ -158,12 +159,20 @@ add_library(
   Speckle/detail/BurstSimulator.cxx
   Speckle/detail/BurstSurvey.cxx
   Speckle/detail/Calibration.cxx
+  Speckle/detail/Correction/CorrectionFit.cxx
+  Speckle/detail/Correction/CorrectionMap.cxx
+  Speckle/detail/Correction/CorrectionModel.cxx
   Speckle/detail/CpuBispectrum.cxx
   Speckle/detail/CpuSpeckleKernels.cxx
   Speckle/detail/FftwSquare.cxx
+  Speckle/detail/Film/Film.cxx
+  Speckle/detail/Film/Registration.cxx
+  Speckle/detail/Film/RigidMotion.cxx
   Speckle/detail/Mosaic.cxx
   Speckle/detail/PhaseScreen.cxx
+  Speckle/detail/Pupil.cxx
   Speckle/detail/Reconstructor.cxx
+  Speckle/detail/ReferenceStar.cxx
   Speckle/detail/SeeingMap.cxx
   Speckle/detail/SeeingModel.cxx
   Speckle/detail/SensorDefects.cxx
@@ -175,6 +184,7 @@ add_library(
   Speckle/detail/WorkPlan.cxx
   Workflow/itkCameraWorkflow.cxx
   Workflow/itkConvertWorkflow.cxx
+  Workflow/itkDestretchWorkflow.cxx
   Workflow/itkHologramWorkflow.cxx
   Workflow/itkQuadratureWorkflow.cxx
   Workflow/itkSpeckleWorkflow.cxx
@@ -184,7 +194,10 @@ add_library(
   Workflow/detail/BadFrames.cxx
   Workflow/detail/BlankFrames.cxx
   Workflow/detail/BurstCalibration.cxx
+  Workflow/detail/BurstRestorer.cxx
   Workflow/detail/CameraMatrices.cxx
+  Workflow/detail/FilmHeader.cxx
+  Workflow/detail/FilmStage.cxx
   Workflow/detail/FlatteningStage.cxx
   Workflow/detail/FrameLoader.cxx
   Workflow/detail/HologramOptics.cxx

@@ -33,6 +33,8 @@ add_executable(
   Phase/QuadratureTest.cxx
   Phase/UnwrapTest.cxx
   Speckle/BispectrumTest.cxx
+  Speckle/CorrectionTest.cxx
+  Speckle/FilmTest.cxx
   Speckle/MaskingTest.cxx
   Speckle/TurbulenceTest.cxx
   Support/Bursts.cxx
@@ -162,6 +164,9 @@ target_link_libraries(double-star-benchmark PRIVATE ITKOptics)
 add_executable(camera-benchmark Benchmarks/CameraBenchmark.cxx Support/Scenes.cxx)
 target_include_directories(camera-benchmark PRIVATE .)
 target_link_libraries(camera-benchmark PRIVATE ITKOptics)
+
+add_executable(make-correction-table Speckle/MakeCorrectionTable.cxx)
+target_link_libraries(make-correction-table PRIVATE ITKOptics)
 
 add_executable(speckle-benchmark Benchmarks/SpeckleBenchmark.cxx)
 target_include_directories(speckle-benchmark PRIVATE .)

@@ -94,6 +94,15 @@ RunSpeckle(Invocation & invocation)
     invocation.Say(
       Text("bad pixels mended: ", found.GetNumber("bad_pixels"), ", bad lines: ", found.GetNumber("bad_lines")));
   }
+  if (found.Has("ao_modes"))
+  {
+    invocation.Say(Text("adaptive optics: like ",
+                        std::lround(found.GetNumber("ao_modes")),
+                        " modes at ",
+                        std::lround(100 * found.GetNumber("ao_efficiency")),
+                        " %",
+                        found.Has("d_over_r0") ? "" : "; r0 is not determined"));
+  }
   if (found.Has("d_over_r0"))
   {
     invocation.Say(
@@ -143,6 +152,7 @@ WorkflowCommands()
                                  { UnwrapTable(), RunWorkflow },
                                  { CameraTable(), RunCamera, true },
                                  { SpeckleTable(), RunSpeckle, true },
+                                 { DestretchTable(), RunWorkflow },
                                  { SimulateHologramTable(), RunWorkflow },
                                  { SimulateQuadratureTable(), RunSimulateQuadrature },
                                  { SimulateSceneTable(), RunSimulateScene },
@@ -150,7 +160,7 @@ WorkflowCommands()
                                  { ConvertTable(), RunWorkflow } };
   // They come between the other workflows and their simulations.
   const std::vector<Command> measurements = MeasurementCommands();
-  commands.insert(commands.begin() + 5, measurements.begin(), measurements.end());
+  commands.insert(commands.begin() + 6, measurements.begin(), measurements.end());
   return commands;
 }
 } // namespace itk::optics::cli

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "Options/SharedRows.h"
+#include "Options/CorrectionRows.h"
 #include "itkBurstSimulation.h"
 #include "itkHologramSimulation.h"
 #include "itkQuadratureSimulation.h"
@@ -142,8 +142,11 @@ SimulateBurstTable()
   const Condition  withoutImage{ "is not used with --image",
                                  [](const Mode & mode) { return !mode.arguments.Has("image"); } };
   const Parameters own{
-    Parameter("object", Kind::Choice, "The double's companion is half as bright, at (+6, +3) pixels.")
-      .OneOf(NamesOf(SimulationEnums::Sky::DoubleStar))
+    Parameter(
+      "object",
+      Kind::Choice,
+      "The double's companion is half as bright, at (+6, +3) pixels. The umbra has a fifth of the quiet Sun's light.")
+      .OneOf(NamesOf(SimulationEnums::Sky::Sunspot))
       .Default("granulation")
       .Sets(ITK_OPTICS_SETTING(Simulation, Sky))
       .UsedIf(withoutImage),
@@ -173,7 +176,7 @@ SimulateBurstTable()
   return { "simulate burst",
            "Makes short exposures of an object through the atmosphere.",
            Parameters{ OutputParameter("A cube of floats: .fits, .nrrd, .mha, .nii or .tif.") } +
-             TelescopeParameters() + own,
+             TelescopeParameters() + CorrectionParameters<Simulation>("none.", "0.8.", "the middle.") + own,
            Simulation::New };
 }
 } // namespace itk::optics::cli

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Options/BurstRows.h"
+#include "Options/CorrectionRows.h"
+#include "itkDestretchWorkflow.h"
 #include "itkSpeckleWorkflow.h"
 
 namespace itk::optics::cli
@@ -7,6 +9,52 @@ namespace itk::optics::cli
 namespace
 {
 using Speckle = SpeckleWorkflow;
+
+template <typename TWorkflow>
+Parameters
+FilmParameters(WorkflowEnums::Steadying last)
+{
+  return {
+    Parameter("steady", Kind::Choice, "Rigid only shifts and turns the frames of the film.")
+      .OneOf(NamesOf(last))
+      .Default("destretch")
+      .Sets(ITK_OPTICS_SETTING(TWorkflow, Steadying)),
+    Parameter("patch", Kind::Integer, "The side in pixels of the patches that are matched; about two granules.")
+      .Within(16, 1024)
+      .Default("64")
+      .Sets(ITK_OPTICS_SETTING(TWorkflow, PatchSize))
+      .UsedIf(With("steady", { "destretch", "rigid" })),
+    Parameter("trend", Kind::Integer, "A stretch that is steady over so many frames of the film is a flow, and stays.")
+      .Within(3, 1001)
+      .Default("21")
+      .Sets(ITK_OPTICS_SETTING(TWorkflow, TrendLength))
+      .UsedIf(With("steady", { "destretch" })),
+    Parameter("fill", Kind::Number, "What a pixel of the film gets that its frame does not cover.")
+      .OrNan()
+      .Default("nan")
+      .Sets(ITK_OPTICS_SETTING(TWorkflow, FillValue)),
+  };
+}
+
+Parameters
+NarrowBandParameters()
+{
+  return {
+    SeriesParameter("narrow-band",
+                    "A recording of the same size that was exposed together with BURST, and may be far fainter.")
+      .Sets(ITK_OPTICS_INPUT(Speckle, NarrowBand))
+      .Needs(With("narrow-band-out")),
+    Parameter("narrow-band-out", Kind::OutputFile, "Gets its image, or its film.")
+      .Writes("NarrowBand")
+      .Needs(With("narrow-band")),
+    SeriesParameter("narrow-band-dark", "Its dark frames.")
+      .Sets(ITK_OPTICS_INPUT(Speckle, NarrowBandDark))
+      .Needs(With("narrow-band")),
+    SeriesParameter("narrow-band-flat", "Its flat frames, or its gain table.")
+      .Sets(ITK_OPTICS_INPUT(Speckle, NarrowBandFlat))
+      .Needs(With("narrow-band")),
+  };
+}
 } // namespace
 
 Parameters
@@ -30,30 +78,25 @@ SpeckleTable()
   const Condition isBispectrum = With("method", { "bispectrum" });
   Parameters      telescope = TelescopeParameters();
   std::for_each(telescope.begin(), telescope.end(), [&](Parameter & parameter) { parameter.UsedIf(isBispectrum); });
+  Parameters correction =
+    CorrectionParameters<Speckle>("fitted; 0 says that there is none.", "fitted.", "the centre of contrast.");
+  std::for_each(correction.begin(), correction.end(), [&](Parameter & parameter) { parameter.UsedIf(isBispectrum); });
+  Parameters film = FilmParameters<Speckle>(WorkflowEnums::Steadying::Off);
+  film.push_back(
+    FrameIntervalParameter("Default: the recording's own times.").Sets(ITK_OPTICS_SETTING(Speckle, FrameInterval)));
+  std::for_each(film.begin(), film.end(), [](Parameter & parameter) { parameter.UsedIf(With("burst-length")); });
+  film.insert(film.begin(),
+              Parameter("burst-length",
+                        Kind::Integer,
+                        "Cuts a long recording into bursts of so many frames, and makes a film of them.")
+                .Within(2, 500000)
+                .Sets(ITK_OPTICS_SETTING(Speckle, BurstLength)));
   const Parameters files{
-    SeriesParameter(
-      "BURST", "A cube, a multi-page TIFF or a SER file; or several frames, their folder, or a .txt that lists them.")
-      .Sets("Input",
-            [](OpticsSeriesFilter & workflow, const Given & given) {
-              workflow.SetInput(given.SeriesBesides({ "dark", "flat", "reference" }));
-            }),
-    OutputParameter("A .png gets a picture; .fits, .nrrd, .mha, .nii and .tif get the numbers."),
+    BurstParameter(), OutputParameter("A .png gets a picture; .fits, .nrrd, .mha, .nii and .tif get the numbers.")
   };
+  const Parameters calibration = BurstCalibrationParameters<Speckle>(
+    "A burst of a single star in the same seeing. Without this or r0, r0 is fitted for each tile.");
   const Parameters others{
-    SeriesParameter("reference",
-                    "A burst of a single star in the same seeing. Without this or r0, r0 is fitted for each tile.")
-      .Sets("ReferenceStar",
-            [](OpticsSeriesFilter & workflow, const Given & given) {
-              static_cast<Speckle &>(workflow).SetReferenceStar(given.SeriesBesides({ "dark", "flat" }));
-            }),
-    SeriesParameter("dark", "Dark frames, which are averaged.").Sets(ITK_OPTICS_INPUT(Speckle, Dark)),
-    SeriesParameter("flat", "Flat frames as recorded, which are averaged; or a gain table.")
-      .Sets(ITK_OPTICS_INPUT(Speckle, Flat)),
-    Parameter("flat-without-dark", Kind::Switch, "The flat has had its dark taken off already.")
-      .Negated()
-      .Sets(ITK_OPTICS_SETTING(Speckle, FlatIncludesDark))
-      .UsedIf(With("flat"))
-      .UsedIf(With("dark")),
     Parameter("method", Kind::Choice, "Shift-and-add needs no optics.")
       .OneOf(NamesOf(WorkflowEnums::Restoration::ShiftAndAdd))
       .Default("bispectrum")
@@ -101,8 +144,20 @@ SpeckleTable()
   };
   return { "speckle",
            "Restores a burst of short exposures to the image of a perfect telescope.",
-           files + telescope + others,
+           files + telescope + correction + calibration + others + film + NarrowBandParameters(),
            Speckle::New,
            "BURST" };
+}
+
+Table
+DestretchTable()
+{
+  const Parameters files{ InputParameter("A time series of images."),
+                          OutputParameter("A cube: .fits, .nrrd, .mha, .nii or .tif.") };
+  return { "destretch",
+           "Aligns, derotates and destretches the frames of a film.",
+           files + FilmParameters<DestretchWorkflow>(WorkflowEnums::Steadying::Rigid),
+           DestretchWorkflow::New,
+           "IN" };
 }
 } // namespace itk::optics::cli

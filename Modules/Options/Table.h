@@ -127,6 +127,8 @@ CameraTable();
 
 Table
 SpeckleTable();
+Table
+DestretchTable();
 
 Table
 ConvertTable();

@@ -29,7 +29,9 @@ struct SumMoments
     for (int frame = 0; frame < sum.chunk.count; ++frame, value += plane.Bins(), ramp += sum.RampLength())
     {
       moments.aligned = moments.aligned + *value * (ramp[item.position[0]] * ramp[plane.Width() + item.position[1]]);
-      moments.power += Intensity(*value);
+      const float power = Intensity(*value);
+      moments.power += power;
+      moments.squaredPower += power * power;
     }
     sum.moments[item.at] = moments;
   }

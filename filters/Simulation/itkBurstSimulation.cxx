@@ -80,6 +80,10 @@ private:
       const double     companion =
         sky == SimulationEnums::Sky::DoubleStar && x == centreX + 6 && y == centreY + 3 ? 0.5 : 0;
       const double stars = x == centreX && y == centreY ? 1 : companion;
+      if (sky == SimulationEnums::Sky::Sunspot)
+      {
+        return Granulation(x / granule, y / granule) * SunspotShade(std::hypot(x - centreX, y - centreY) / granule);
+      }
       return sky == SimulationEnums::Sky::Granulation ? Granulation(x / granule, y / granule) : stars;
     });
   }
@@ -103,6 +107,9 @@ private:
     burst->SetPhotonsPerPixel(m_Settings.GetPhotonsPerPixel());
     burst->SetSeeingGradient(m_Settings.GetSeeingGradient());
     burst->SetIsoplanaticRadius(m_Settings.GetIsoplanaticRadius());
+    burst->SetCorrectedModes(m_Settings.GetCorrectedModes());
+    burst->SetEfficiencies(m_Settings.GetEfficiencies());
+    burst->SetLockPoint(m_Settings.GetLockPoint());
     Observe(*burst);
     Check(*burst);
     Update(*burst, *burst->GetOutput());

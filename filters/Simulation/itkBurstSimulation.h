@@ -46,6 +46,15 @@ public:
   /** In pixels. Zero, the default, is one wavefront for the whole field. */
   itkOpticsSettingMacro(IsoplanaticRadius, double, 0);
 
+  /** How many Zernike modes adaptive optics corrects, in Noll's order from tip and tilt on. None by default. */
+  itkOpticsSettingMacro(CorrectedModes, int, -1);
+
+  /** The share of its amplitude that a mode loses: one for all, or one for each. The default is 0.8. */
+  itkOpticsSettingMacro(Efficiencies, ValuesType, {});
+
+  /** x and y in pixels, and the middle by default. With an IsoplanaticRadius the correction fades away from it. */
+  itkOpticsSettingMacro(LockPoint, ValuesType, {});
+
   /** Of the turbulence and the noise. */
   itkOpticsSettingMacro(Seed, unsigned int, 1);
 

@@ -34,7 +34,8 @@ public:
   {
     Granulation,
     Star,
-    DoubleStar
+    DoubleStar,
+    Sunspot
   };
 };
 

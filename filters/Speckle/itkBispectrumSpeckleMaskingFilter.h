@@ -16,8 +16,8 @@ namespace itk
  *
  * has the object's closure phases, from which \f$\phi(u + v) = \phi(u) + \phi(v) - \arg B\f$ follows ring by ring. The
  * modulus is Labeyrie's, \f$T \sqrt{(\langle |I|^2 \rangle - N) / S}\f$, with \f$N\f$ the noise, \f$T\f$ the
- * telescope's transfer function and \f$S\f$ the speckle transfer function. That comes from a reference star, from the
- * given r0, or else from the r0 that fits each tile's spectral ratio.
+ * telescope's transfer function and \f$S\f$ the speckle transfer function. That comes from a reference star, or from
+ * the r0 and the correction by adaptive optics that are given, or that fit each tile's spectral ratio.
  *
  * Y. Zheng et al., "GPU-accelerated speckle masking reconstruction algorithm for high-resolution solar images",
  * J. Korean Astron. Soc. 51, 65 (2018), Eq. 1.
@@ -42,8 +42,28 @@ public:
   /** The optics have no default. The seeing is measured unless it is set. */
   itkOpticsTelescopeMacro(itkOpticsParameterMacro, this->m_Settings.telescope);
 
+  /** What is not set is fitted. Zero modes say that there is no adaptive optics, and -1, the default, that nobody
+   * knows. */
+  itkOpticsCorrectionMacro(itkOpticsParameterMacro, this->m_Settings.adaptiveOptics);
+
   /** A burst of a single star in the same seeing. The dark and the flat hold for it too if it has their size. */
   itkOpticsSetInputMacro(ReferenceStar, "reference star", TInputImage);
+
+  /** A burst of the same size that was exposed together with the input, and may be too faint to be restored by itself.
+   * Its image follows from their cross power (C. U. Keller and O. von der Luehe, A&A 261, 321, 1992). */
+  itkOpticsSetInputMacro(NarrowBand, "narrow band", TInputImage);
+
+  /** As DarkImage, FlatImage and FlatIncludesDark, for that. */
+  itkOpticsSetInputMacro(NarrowBandDarkImage, "narrow band's dark image", TOutputImage);
+  itkOpticsSetInputMacro(NarrowBandFlatImage, "narrow band's flat image", TOutputImage);
+  itkOpticsParameterMacro(NarrowBandFlatIncludesDark, bool, this->m_Inputs.narrow.flatHasDark);
+
+  /** Of the last run, and null without a NarrowBand. Each run makes a new one. */
+  TOutputImage *
+  GetNarrowBandImage()
+  {
+    return m_NarrowBandImage;
+  }
 
   /** From 1 to 15, and 5 by default. No more than a quarter of the tile is used. */
   itkOpticsParameterMacro(ShiftLimit, unsigned int, this->m_Settings.shiftLimit);
@@ -59,18 +79,35 @@ public:
   itkOpticsParameterMacro(Deconvolve, bool, this->m_Settings.deconvolves);
   itkBooleanMacro(Deconvolve);
 
-  /** D/r0 of each tile, in the order of GetTileCenters(). */
+  /** D/r0 of each tile, in the order of GetTileCenters(). It is NaN where adaptive optics hides it. */
   std::vector<double>
   GetTileSeeingRatios() const
   {
-    return this->OfEachTile([](const optics::TileFindings & tile) { return tile.seeingRatio; });
+    return this->OfEachTile([](const optics::TileFindings & tile) { return tile.TurbulenceRatio(); });
   }
 
   /** In millimetres, or zero without a Diameter. */
   std::vector<double>
   GetTileFriedParameters() const
   {
-    return this->OfEachTile([&](const optics::TileFindings & tile) { return this->GetDiameter() / tile.seeingRatio; });
+    return this->OfEachTile(
+      [&](const optics::TileFindings & tile) { return this->GetDiameter() / tile.TurbulenceRatio(); });
+  }
+
+  /** The modes that adaptive optics seems to have corrected in each tile, and their efficiency. Both are zero without.
+   */
+  std::vector<double>
+  GetTileCorrectedModes() const
+  {
+    return this->OfEachTile(
+      [](const optics::TileFindings & tile) { return tile.correction ? tile.correction->modes : 0; });
+  }
+
+  std::vector<double>
+  GetTileEfficiencies() const
+  {
+    return this->OfEachTile(
+      [](const optics::TileFindings & tile) { return tile.correction ? tile.correction->efficiency : 0; });
   }
 
   /** The tiles unfit for a fit, such as those of empty sky. They take the seeing of the nearest that has one. */
@@ -96,6 +133,9 @@ protected:
   ComputeOutputGeometry(typename Superclass::Geometry & geometry) override
   {
     Superclass::ComputeOutputGeometry(geometry);
+    this->RequireSameSize("narrow band", "burst");
+    this->RequireFrameSize("narrow band's dark image", geometry);
+    this->RequireFrameSize("narrow band's flat image", geometry);
     if (const auto * star = this->GetNamedInput("reference star"))
     {
       const auto size = star->GetLargestPossibleRegion().GetSize();
@@ -108,6 +148,18 @@ protected:
   Compute(optics::DataManager & data) override
   {
     this->m_Inputs.star = this->template BindNamedInput<typename TInputImage::PixelType>("reference star");
+    optics::NarrowBandInputs & narrow = this->m_Inputs.narrow;
+    narrow.frames = this->template BindNamedInput<typename TInputImage::PixelType>("narrow band");
+    narrow.dark = this->template BindNamedInput<float, 2>("narrow band's dark image");
+    narrow.flat = this->template BindNamedInput<float, 2>("narrow band's flat image");
+    m_NarrowBandImage = narrow.frames ? TOutputImage::New() : nullptr;
+    if (m_NarrowBandImage)
+    {
+      m_NarrowBandImage->CopyInformation(this->GetOutput());
+      m_NarrowBandImage->SetRegions(this->GetOutput()->GetLargestPossibleRegion());
+      m_NarrowBandImage->Allocate();
+      narrow.result = data.output.Shape().At(m_NarrowBandImage->GetBufferPointer());
+    }
     Superclass::Compute(data);
   }
 
@@ -116,6 +168,7 @@ protected:
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "Telescope: " << this->m_Settings.telescope.Describe() << '\n';
+    os << indent << "AdaptiveOptics: " << this->m_Settings.adaptiveOptics.Describe() << '\n';
     os << indent << "ShiftLimit: " << this->GetShiftLimit() << '\n';
     os << indent << "NumberOfRefinements: " << this->GetNumberOfRefinements() << '\n';
     os << indent << "NoiseFilterStrength: " << this->GetNoiseFilterStrength() << '\n';
@@ -131,6 +184,8 @@ private:
     std::transform(this->m_Findings.tiles.begin(), this->m_Findings.tiles.end(), values.begin(), value);
     return values;
   }
+
+  typename TOutputImage::Pointer m_NarrowBandImage;
 };
 } // namespace itk
 

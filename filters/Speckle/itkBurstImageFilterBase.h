@@ -168,15 +168,20 @@ protected:
     const auto size = this->GetNamedInput(this->GetPrimaryInputName())->GetLargestPossibleRegion().GetSize();
     m_Settings.Validate(size[0], size[1], size[2]);
     m_Inputs.height = static_cast<int>(size[1]);
-    for (const char * name : { "dark image", "flat image" })
+    RequireFrameSize("dark image", geometry);
+    RequireFrameSize("flat image", geometry);
+  }
+
+  /** Throws if that input is set, and has another size than a frame. */
+  void
+  RequireFrameSize(const char * name, const typename Superclass::Geometry & geometry) const
+  {
+    const auto * image = this->template GetNamedInput<2>(name);
+    const auto   size = geometry.region.GetSize();
+    if (const auto own = image ? image->GetLargestPossibleRegion().GetSize() : size; own != size)
     {
-      const auto * image = this->template GetNamedInput<2>(name);
-      if (const auto own = (image ? image->GetLargestPossibleRegion() : geometry.region).GetSize();
-          own != geometry.region.GetSize())
-      {
-        throw optics::Error(optics::Text(
-          "the ", name, " has ", own[0], " x ", own[1], " pixels, but the frames have ", size[0], " x ", size[1]));
-      }
+      throw optics::Error(optics::Text(
+        "the ", name, " has ", own[0], " x ", own[1], " pixels, but the frames have ", size[0], " x ", size[1]));
     }
   }
 

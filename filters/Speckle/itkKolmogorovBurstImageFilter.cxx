@@ -10,8 +10,9 @@ KolmogorovBurstImageFilter::GenerateOutputInformation()
 try
 {
   m_Settings.Validate();
-  const InputImageType &         object = *this->GetInput();
-  const auto &                   region = object.GetLargestPossibleRegion();
+  const InputImageType & object = *this->GetInput();
+  const auto &           region = object.GetLargestPossibleRegion();
+  m_Settings.adaptiveOptics.Validate(region.GetSize(0), region.GetSize(1));
   OutputImageType::DirectionType direction = OutputImageType::DirectionType::GetIdentity();
   direction.GetVnlMatrix().update(object.GetDirection().GetVnlMatrix().as_matrix());
   OutputImageType & burst = *this->GetOutput();
@@ -64,6 +65,7 @@ KolmogorovBurstImageFilter::PrintSelf(std::ostream & os, Indent indent) const
 {
   Superclass::PrintSelf(os, indent);
   os << indent << "Telescope: " << m_Settings.telescope.Describe() << '\n';
+  os << indent << "AdaptiveOptics: " << m_Settings.adaptiveOptics.Describe() << '\n';
   os << indent << "NumberOfFrames: " << m_Settings.frames << '\n';
   os << indent << "PhotonsPerPixel: " << m_Settings.photons << '\n';
   os << indent << "SeeingGradient: " << m_Settings.rightSeeing << '\n';

@@ -10,7 +10,7 @@
 
 /** For a filter that is no OpticsImageFilter, what itkOpticsParameterMacro declares. */
 #define itkOpticsPlainParameterMacro(name, type, member)                                                               \
-  void Set##name(type value)                                                                                           \
+  void Set##name(type value) /* NOLINT(performance-unnecessary-value-param) */                                         \
   {                                                                                                                    \
     if (std::exchange(member, value) != value)                                                                         \
     {                                                                                                                  \
@@ -49,6 +49,10 @@ public:
   itkOverrideGetNameOfClassMacro(KolmogorovBurstImageFilter);
 
   itkOpticsTelescopeMacro(itkOpticsPlainParameterMacro, m_Settings.telescope);
+
+  /** There is no correction by default, and the efficiency is 0.8. With an IsoplanaticRadius the correction fades away
+   * from the lock point. */
+  itkOpticsCorrectionMacro(itkOpticsPlainParameterMacro, m_Settings.adaptiveOptics);
 
   /** The default is 100. */
   itkOpticsPlainParameterMacro(NumberOfFrames, unsigned int, m_Settings.frames);

@@ -19,4 +19,13 @@
   /** The seeing as D/r0, in place of FriedParameter. */                                                               \
   declare(SeeingRatio, double, (member).seeingRatio)
 
+/** Likewise for an optics::AdaptiveOptics. */
+#define itkOpticsCorrectionMacro(declare, member)                                                                      \
+  /** How many Zernike modes adaptive optics corrects, in Noll's order from tip and tilt on. */                        \
+  declare(CorrectedModes, int, (member).modes);                                                                        \
+  /** The share of its amplitude that a mode loses at the lock point: one for all, or one for each. */                 \
+  declare(Efficiencies, std::vector<double>, (member).efficiencies);                                                   \
+  /** Where the wavefront is sensed: x and y in pixels. The default is the middle. */                                  \
+  declare(LockPoint, std::vector<double>, (member).lockPoint)
+
 #endif

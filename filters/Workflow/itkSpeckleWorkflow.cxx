@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkSpeckleWorkflow.h"
 
-#include "Workflow/detail/BurstCalibration.h"
-#include "Workflow/detail/QuantityStage.h"
-#include "itkBispectrumSpeckleMaskingFilter.h"
+#include "Core/detail/Quantile.h"
+#include "Workflow/detail/BurstRestorer.h"
+#include "Workflow/detail/FilmHeader.h"
+#include "Workflow/detail/FilmStage.h"
 #include "itkOpticsConfigure.h"
-#include "itkShiftAndAddImageFilter.h"
 
 #include <iomanip>
 
@@ -24,10 +24,19 @@ public:
   {}
 
 private:
+  /** What a film keeps of each burst. */
+  static constexpr std::array<const char *, 4> SeeingKeys{ "d_over_r0", "r0_mm", "ao_modes", "ao_efficiency" };
+
   bool
   UsesBispectrum() const
   {
     return m_Settings.GetRestoration() == WorkflowEnums::Restoration::Bispectrum;
+  }
+
+  bool
+  IsFilm() const
+  {
+    return m_Header.size[2] > 1;
   }
 
   void
@@ -37,9 +46,13 @@ private:
     {
       m_Settings.CheckTelescope();
     }
-    else if (m_Settings.GetDeconvolve() || Input("ReferenceStar"))
+    else if (m_Settings.GetDeconvolve() || Input("ReferenceStar") || Input(BurstRestorer::NarrowBand))
     {
-      throw UsageError("`Deconvolve` and `ReferenceStar` are for `Restoration` bispectrum");
+      throw UsageError("`Deconvolve`, `ReferenceStar` and `NarrowBand` are for `Restoration` bispectrum");
+    }
+    if (m_Settings.GetBurstLength() == 1)
+    {
+      throw UsageError("`BurstLength` is 1, but a burst needs at least two frames");
     }
   }
 
@@ -52,177 +65,147 @@ private:
   void
   Prepare() override
   {
-    const SeriesHeader burst = MainInput().header;
-    RequireBurst(burst);
-    if (burst.size[2] < 2)
+    const SeriesHeader recording = MainInput().header;
+    const std::size_t  frames = recording.size[2];
+    RequireBurst(recording);
+    if (frames < 2)
     {
-      throw Error(burst.name +
+      throw Error(recording.name +
                   " holds a single frame; a burst needs at least two, and about a hundred for a good result");
     }
-    m_Header =
-      burst.OfResult(PixelType::Float32, burst.notes.count(ValueUnitKey) > 0 ? burst.notes.at(ValueUnitKey) : "");
-    m_Header.size[2] = 1;
-    m_Header.placement.dimension = 2;
-    m_Header.time = {};
-    m_Header.notes.erase(FrameIntervalKey);
-    m_Header.fitsCards = burst.fitsCards.empty() ? std::vector<std::string>{ TopDownCard } : burst.fitsCards;
+    m_Length = m_Settings.GetBurstLength() > 0 ? m_Settings.GetBurstLength() : frames;
+    if (m_Length > frames)
+    {
+      throw Error(Text(recording.name, " has ", frames, " frames, which is less than a `BurstLength` of ", m_Length));
+    }
+    if (frames % m_Length > 0)
+    {
+      findings.Warn(Text("the last ", frames % m_Length, " frames fill no burst, and are left out"));
+    }
+    m_Bursts.Open(m_Length);
+    m_Header = HeaderOfFilm(recording, m_Length, m_Settings.GetFrameInterval());
     m_Header.SetPitch(m_Settings.GetPixelPitch());
-    Declare(Result, m_Header);
+    m_Outputs = { Result };
+    if (Input(BurstRestorer::NarrowBand))
+    {
+      m_Outputs.emplace_back(BurstRestorer::NarrowBand);
+    }
+    DeclareWith(IsFilm() ? std::vector{ History(Text("bursts of ", m_Length)) } : std::vector<std::string>());
+    if (IsFilm())
+    {
+      m_Film.Open(m_Settings, m_Outputs);
+      findings.Set("frames/time_s", NotedNumbers(m_Header.notes, FrameTimesKey));
+      findings.Warn(m_Header.notes.count(FrameTimesKey) > 0
+                      ? ""
+                      : "the film has no times, since the recording states none; give `FrameInterval`");
+    }
   }
 
-  /** Returns the HISTORY card. */
-  template <typename TBurst>
   std::string
-  Restore(BurstImageFilterBase<TBurst, FrameImage> &               filter,
-          const TBurst &                                           frames,
-          const OpticsDeviceImage<typename TBurst::PixelType, 3> * uploaded = nullptr)
+  History(const std::string & frames) const
   {
-    uploaded ? filter.SetInput(uploaded) : filter.SetInput(&frames);
-    m_Calibration.GiveTo(filter);
-    filter.KeepPhotonsOn();
-    filter.SetTileSize(m_Settings.GetTileSize());
-    filter.SetTileOverlap(m_Settings.GetTileOverlap());
-    filter.SetSelectedFraction(m_Settings.GetSelectedFraction());
-    filter.SetAlignFrames(m_Settings.GetAlignment() != WorkflowEnums::Alignment::Off);
-    filter.SetAlignTiles(m_Settings.GetAlignment() == WorkflowEnums::Alignment::Tiles);
-    filter.SetRemoveSpikes(m_Settings.GetRemoveSpikes());
-    filter.SetWorkMemoryLimit(m_Settings.GetMemoryLimit());
-    filter.SetPeers(*peers);
-    Emit(Result, Run(filter));
-    filter.SetInput(static_cast<const TBurst *>(nullptr));
-
-    std::for_each(filter.GetWarnings().begin(), filter.GetWarnings().end(), [&](const std::string & warning) {
-      findings.Warn(warning);
-    });
-    findings.Set("frames", frames.GetBufferedRegion().GetSize(2));
-    findings.Set("frame_gains", filter.GetFrameGains());
-    findings.Set("photons_kept", filter.GetPhotonsKept());
-    findings.Set("used_frames", filter.GetUsedFrames());
-    findings.Set("dropped_frames", filter.GetDroppedFrames());
-    findings.Set("frame_shifts", filter.GetFrameShifts());
-    findings.Set("repaired_pixels", filter.GetNumberOfRepairedPixels());
-    findings.Set("work_bytes", filter.GetWorkMemoryUsed());
-    findings.Set("tile", filter.GetTileSizeUsed());
-    findings.Set("tiles/centres", filter.GetTileCenters());
-    return Text("HISTORY itk-optics " ITK_OPTICS_VERSION ": ",
-                m_Settings.GetRestoration(),
-                " of ",
-                filter.GetUsedFrames().size(),
-                " frames");
-  }
-
-  /** Returns the median D/r0 of the tiles that have their own. */
-  double
-  NoteSeeing(const std::vector<double> &       ratios,
-             const std::vector<double> &       fried,
-             const std::vector<unsigned int> & unfitted)
-  {
-    std::vector<double> own;
-    for (unsigned int tile = 0; tile < ratios.size(); ++tile)
-    {
-      if (unfitted.size() == ratios.size() || !std::binary_search(unfitted.begin(), unfitted.end(), tile))
-      {
-        own.push_back(ratios[tile]);
-      }
-    }
-    std::sort(own.begin(), own.end());
-    const double median = own[own.size() / 2];
-    findings.Set("d_over_r0", median);
-    findings.Set("tiles/d_over_r0", ratios);
-    findings.Set("tiles/unfitted", unfitted);
-    if (m_Settings.GetDiameter() > 0)
-    {
-      findings.Set("r0_mm", m_Settings.GetDiameter() / median);
-      findings.Set("tiles/r0_mm", fried);
-    }
-    return median;
-  }
-
-  /** Returns the frames on the GPU, or null on the CPU. */
-  template <typename TBurst>
-  const OpticsDeviceImage<typename TBurst::PixelType, 3> *
-  CalibrateWhileUploading(const TBurst & frames, const SeriesHeader & header)
-  {
-    using Uploaded = OpticsDeviceImage<typename TBurst::PixelType, 3>;
-    const auto calibrate = [&] { Timed("compute", [&] { m_Calibration.Calibrate(frames, header); }); };
-    if (data.device->SharesHostMemory())
-    {
-      m_Uploaded = nullptr;
-      calibrate();
-      return nullptr;
-    }
-    if (!dynamic_cast<Uploaded *>(m_Uploaded.GetPointer()))
-    {
-      m_Uploaded = Uploaded::New();
-    }
-    auto * const uploaded = static_cast<Uploaded *>(m_Uploaded.GetPointer());
-    const Plane  target = Overwrite(*uploaded, frames, data.device);
-    data.device->ThreadQueue()->Finish(); // the upload is on another thread's queue
-    auto arrival = std::async(std::launch::async | std::launch::deferred, [&] {
-      Timed("upload", [&] { data.device->ThreadQueue()->Upload(PixelsOf(frames).plane, target); });
-    });
-    calibrate();
-    arrival.get();
-    return uploaded;
-  }
-
-  /** Returns the HISTORY cards. */
-  template <typename TBurst>
-  std::vector<std::string>
-  RestoreAs(const SeriesInput & burst, const std::optional<SeriesInput> & star)
-  {
-    typename TBurst::ConstPointer recorded;
-    Timed("read", [&] { recorded = burst.Whole<TBurst>(data.device); });
-    const auto * uploaded = CalibrateWhileUploading(*recorded, burst.header);
-    if (!UsesBispectrum() && m_Calibration.IsMosaic())
-    {
-      const auto grey = m_Calibration.ToGrey(*recorded, burst.header);
-      recorded = nullptr;
-      m_Uploaded = nullptr;
-      return { Restore(Stage<ShiftAndAddImageFilter<RealImage>>(), *grey) };
-    }
-    if (!UsesBispectrum())
-    {
-      return { Restore(Stage<ShiftAndAddImageFilter<TBurst>>(), *recorded, uploaded) };
-    }
-    auto &       filter = Stage<BispectrumSpeckleMaskingFilter<TBurst>>();
-    const auto   read = [&] { return DataObject::Pointer(star->ReadAll<TBurst>()); };
-    DataObject * frames = star ? m_Star.Get(star->stamp + typeid(TBurst).name(), read).GetPointer() : nullptr;
-    m_Settings.GiveTelescope(filter);
-    filter.SetReferenceStar(static_cast<const TBurst *>(frames));
-    filter.SetShiftLimit(m_Settings.GetShiftLimit());
-    filter.SetNumberOfRefinements(m_Settings.GetNumberOfRefinements());
-    filter.SetNoiseFilterStrength(m_Settings.GetNoiseFilterStrength());
-    filter.SetDeconvolve(m_Settings.GetDeconvolve());
-    const std::string method = Restore(filter, *recorded, uploaded);
-    const double      ratio =
-      NoteSeeing(filter.GetTileSeeingRatios(), filter.GetTileFriedParameters(), filter.GetUnfittedTiles());
-    return { method,
-             Text("HISTORY D/r0 = ", std::setprecision(3), ratio, m_Settings.GetDeconvolve() ? ", deconvolved" : "") };
+    return Text("HISTORY itk-optics " ITK_OPTICS_VERSION ": ", m_Settings.GetRestoration(), " of ", frames, " frames");
   }
 
   void
-  Compute(std::size_t) override
+  DeclareWith(const std::vector<std::string> & history)
   {
-    const SeriesInput burst = MainInput();
-    const auto        star = Input("ReferenceStar");
-    if (star)
+    for (const std::string & output : m_Outputs)
     {
-      RequireBurst(star->header);
+      SeriesHeader header = m_Header;
+      if (const auto narrow = output == Result ? std::nullopt : Input(output))
+      {
+        header.fitsCards = HeaderOfFilm(narrow->header, m_Length).fitsCards;
+      }
+      header.fitsCards.insert(header.fitsCards.end(), history.begin(), history.end());
+      Declare(output, header);
     }
-    const PixelType type = star && star->header.type != burst.header.type ? PixelType::Float32 : burst.header.type;
-    const auto      history = VisitBurstType(
-      type, [&](auto * image) { return RestoreAs<std::remove_pointer_t<decltype(image)>>(burst, star); });
-    SeriesHeader header = m_Header;
-    header.fitsCards.insert(header.fitsCards.end(), history.begin(), history.end());
-    Declare(Result, header);
   }
 
-  const SpeckleWorkflow &     m_Settings;
-  SeriesHeader                m_Header; ///< of the result, without its history
-  BurstCalibration            m_Calibration{ *this, m_Settings };
-  Cached<DataObject::Pointer> m_Star;
-  DataObject::Pointer         m_Uploaded;
+  void
+  ComputeImage()
+  {
+    const auto [images, found] = m_Bursts.Restore(0);
+    findings.Add(found);
+    std::vector<std::string> history{ History(Text(found.GetNumbers("used_frames").size())) };
+    if (UsesBispectrum())
+    {
+      history.push_back(
+        Text("HISTORY D/r0 = ",
+             found.Has("d_over_r0") ? Text(std::setprecision(3), found.GetNumber("d_over_r0")) : "unknown",
+             found.Has("ao_modes") ? ", with adaptive optics" : "",
+             m_Settings.GetDeconvolve() ? ", deconvolved" : ""));
+    }
+    DeclareWith(history);
+    for (std::size_t channel = 0; channel < images.size(); ++channel)
+    {
+      Emit(m_Outputs[channel], images[channel]);
+    }
+  }
+
+  std::vector<const DataObject *>
+  RestoreForFilm(std::size_t burst)
+  {
+    constexpr std::size_t mostWarnings = 20;
+    const auto [images, found] = m_Bursts.Restore(burst);
+    Record("used_frames", burst, static_cast<double>(found.GetNumbers("used_frames").size()));
+    std::for_each(SeeingKeys.begin(), SeeingKeys.end(), [&, &own = found](const char * key) {
+      Record(key, burst, own.GetNumber(key));
+    });
+    for (const std::string & warning : found.GetWarnings())
+    {
+      m_Warned[m_Warned.size() < mostWarnings || m_Warned.count(warning) > 0 ? warning : "further warnings"].insert(
+        burst);
+    }
+    return images;
+  }
+
+  void
+  Compute(std::size_t result) override
+  {
+    if (result == 0)
+    {
+      m_Warned.clear();
+    }
+    IsFilm() ? m_Film.Emit(result, [&](std::size_t burst) { return RestoreForFilm(burst); }) : ComputeImage();
+  }
+
+  void
+  Conclude(OpticsFindings & all) const override
+  {
+    if (!IsFilm())
+    {
+      return;
+    }
+    all.Set("bursts", ResultCount());
+    const auto note = [&](const std::string & key) {
+      std::vector<double> values = Recorded(key);
+      values.resize(ResultCount(), NAN);
+      all.Set("frames/" + key, values);
+      values.erase(std::remove_if(values.begin(), values.end(), [](double value) { return std::isnan(value); }),
+                   values.end());
+      if (2 * values.size() > ResultCount() && key != "used_frames")
+      {
+        all.Set(key, Quantile(values, 0.5));
+      }
+    };
+    note("used_frames");
+    std::for_each_n(SeeingKeys.begin(), UsesBispectrum() ? SeeingKeys.size() : 0, note);
+    for (const auto & [warning, bursts] : m_Warned)
+    {
+      all.Warn(Text(
+        "burst ", *bursts.begin(), bursts.size() > 1 ? Text(" and ", bursts.size() - 1, " more") : "", ": ", warning));
+    }
+    m_Film.Describe(all);
+  }
+
+  const SpeckleWorkflow &                      m_Settings;
+  SeriesHeader                                 m_Header; ///< of the result, without its history
+  std::size_t                                  m_Length{};
+  std::vector<std::string>                     m_Outputs;
+  BurstRestorer                                m_Bursts{ *this, m_Settings };
+  FilmStage                                    m_Film{ *this };
+  std::map<std::string, std::set<std::size_t>> m_Warned; ///< the bursts of each warning
 };
 } // namespace
 } // namespace optics
@@ -230,6 +213,7 @@ private:
 SpeckleWorkflow::SpeckleWorkflow()
   : TelescopeWorkflowBase("speckle")
 {
+  this->AddFurtherOutput(optics::BurstRestorer::NarrowBand);
   this->SetEngine(std::make_unique<optics::SpeckleEngine>(*this));
 }
 } // namespace itk

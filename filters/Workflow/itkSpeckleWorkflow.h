@@ -2,6 +2,7 @@
 #ifndef itkSpeckleWorkflow_h
 #define itkSpeckleWorkflow_h
 
+#include "itkOpticsFilmMacro.h"
 #include "itkTelescopeWorkflowBase.h"
 #include "itkWorkflowEnums.h"
 
@@ -11,7 +12,8 @@ namespace itk
  * \brief Takes a burst of short exposures to the image of a perfect telescope: `itk-optics speckle`.
  *
  * The whole burst is one frame of the result, so it is held in memory: 8 and 16-bit frames as they are, and others as
- * float32. Without a reference star or a given seeing, r0 is fitted for each tile.
+ * float32. Without a reference star, r0 and the correction by adaptive optics are fitted for each tile. With a
+ * BurstLength the input is a long recording, which is streamed to a film as DestretchWorkflow makes it.
  *
  * \sa BispectrumSpeckleMaskingFilter, ShiftAndAddImageFilter
  * \ingroup Optics
@@ -31,6 +33,37 @@ public:
 
   /** The bispectrum by default. Shift-and-add needs no telescope. */
   itkOpticsSettingMacro(Restoration, WorkflowEnums::Restoration, WorkflowEnums::Restoration::Bispectrum);
+
+  /** What is known of the adaptive optics: how many Zernike modes it corrects, in Noll's order from tip and tilt on.
+   * Zero says that there is none, and the default, -1, leaves it to the fit. */
+  itkOpticsSettingMacro(CorrectedModes, int, -1);
+
+  /** The share of its amplitude that a mode loses at the lock point: one for all, or one for each. Fitted by default.
+   */
+  itkOpticsSettingMacro(Efficiencies, ValuesType, {});
+
+  /** x and y in pixels. The default is the centre of contrast. */
+  itkOpticsSettingMacro(LockPoint, ValuesType, {});
+
+  /** The frames of each burst of a film. Zero, the default, takes all for one. */
+  itkOpticsSettingMacro(BurstLength, unsigned int, 0);
+
+  /** In seconds, from one of the input's frames to the next. Zero, the default, takes the input's own times. */
+  itkOpticsSettingMacro(FrameInterval, double, 0);
+
+  itkOpticsFilmMacro();
+
+  /** A recording of the same size that was exposed together with the input, and its own darks and flats. */
+  itkOpticsSeriesInputMacro(NarrowBand);
+  itkOpticsSeriesInputMacro(NarrowBandDark);
+  itkOpticsSeriesInputMacro(NarrowBandFlat);
+
+  /** Its image, or its film, which is steadied as the main one is. */
+  OutputImageType *
+  GetNarrowBandOutput()
+  {
+    return this->GetFurtherOutput("NarrowBand");
+  }
 
   /** A burst of a single star in the same seeing. */
   itkOpticsSeriesInputMacro(ReferenceStar);

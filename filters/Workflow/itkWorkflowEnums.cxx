@@ -23,4 +23,5 @@ ITK_OPTICS_NAME_VALUES(WorkflowEnums::Unwrapping, "lp", "least-squares")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::LensModel, "diffraction", "psf", "raytrace", "none")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::Restoration, "bispectrum", "shift-and-add")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::Alignment, "tiles", "frames", "none")
+ITK_OPTICS_NAME_VALUES(WorkflowEnums::Steadying, "destretch", "rigid", "none")
 } // namespace itk

@@ -73,6 +73,14 @@ public:
     Frames,
     Off
   };
+
+  /** Of a film: shift, turn and local stretch; the first two; or nothing. */
+  enum class Steadying : std::uint8_t
+  {
+    Destretch,
+    Rigid,
+    Off
+  };
 };
 
 std::ostream &
@@ -89,6 +97,8 @@ std::ostream &
 operator<<(std::ostream & out, WorkflowEnums::Restoration value);
 std::ostream &
 operator<<(std::ostream & out, WorkflowEnums::Alignment value);
+std::ostream &
+operator<<(std::ostream & out, WorkflowEnums::Steadying value);
 } // namespace itk
 
 #endif

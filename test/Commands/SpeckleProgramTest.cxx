@@ -57,6 +57,33 @@ TEST_F(SpeckleProgram, RestoresItsOwnSimulationFromAnyKindOfFile)
   EXPECT_EQ(Json()["used_frames"].size(), 20U);
 }
 
+TEST_F(SpeckleProgram, AFilmKeepsTheTimesOfItsFilesInEveryFormat)
+{
+  const std::array<std::string, 3> starts{ "2024-05-01T23:59:50.250",
+                                           "2024-05-02T00:00:20.000",
+                                           "2024-05-02T00:03:00.500" };
+  for (int burst = 0; burst < 3; ++burst)
+  {
+    const std::string name = Text("b", burst, ".fits");
+    Succeed(Text("simulate burst ", name, " --size 64 --frames 12 --cutoff 0.35 --d-over-r0 3 --seed ", burst + 1));
+    std::string       file = m_Folder.Read(name);
+    const std::string card = Text(std::left, std::setw(80), "DATE-OBS= '" + starts[burst] + '\'');
+    m_Folder.Write(name, file.replace(file.find("HISTORY itk-optics: sim"), card.size(), card));
+  }
+  Succeed("speckle b0.fits b1.fits b2.fits film.fits --cutoff 0.35 --burst-length 12 --report report.json");
+  EXPECT_EQ(Json()["frames"]["time_s"], nlohmann::json({ 0, 29.75, 190.25 }));
+  EXPECT_THAT(m_Folder.Read("film.fits"), ::testing::ContainsRegex("T3      = +190.250* / .s. time"));
+  for (const std::string format : { "nrrd", "tif", "mha", "nii" })
+  {
+    Succeed("destretch film.fits steady." + format);
+    Succeed("convert steady." + format + " back.nrrd");
+    EXPECT_THAT(m_Folder.Read("back.nrrd"), HasSubstr("frame_times_s:=0 29.75 190.25")) << format;
+  }
+  Fail("speckle b0.fits out.fits --cutoff 0.35 --burst-length 13", 1, "less than a --burst-length of 13");
+  Fail("speckle b0.fits out.fits --cutoff 0.35 --narrow-band b1.fits", 2, "--narrow-band-out");
+  Fail("speckle b0.fits out.fits --cutoff 0.35 --narrow-band film.fits --narrow-band-out n.fits", 1, "film.fits");
+}
+
 TEST_F(SpeckleProgram, NamesWhatIsWrong)
 {
   Succeed("simulate burst f1.fits --size 32 --frames 1 --cutoff 0.3 --d-over-r0 2");
@@ -174,6 +201,32 @@ TEST_P(SpeckleRecordings, Hu940sCompanionIsOnTheRightSide)
   const double toFainter = fit[6] < 1 ? 1 : -1;
   EXPECT_LT(std::hypot(toFainter * fit[4] - 0.9, toFainter * fit[5] - 4.2), 0.5) << fit[4] << ' ' << fit[5];
   EXPECT_NEAR(std::min(fit[6], 1 / fit[6]), 0.65, 0.2);
+}
+
+TEST_P(SpeckleRecordings, TheSolarFramesAgreeBetterOnceDestretched)
+{
+  const auto unrest = [&](const char * steadying) {
+    Succeed(Text("destretch ",
+                 std::quoted(Recording("speckle/solar_burst_11x384.fits")),
+                 " out.nrrd --steady ",
+                 steadying,
+                 " --backend ",
+                 GetParam()));
+    const auto film = ReadImage(m_Folder / "out.nrrd").real;
+    double     squares = 0;
+    for (int at = 0; at < 10 * 90 * 90; ++at)
+    {
+      double change = 0; // over 4 x 4 pixels, which hides most of the noise
+      for (int i = 0; i < 16; ++i)
+      {
+        const Index<3> place{ { 12 + at % 90 * 4 + i % 4, 12 + at / 90 % 90 * 4 + i / 4, at / 8100 } };
+        change += film->GetPixel(place + Offset<3>{ { 0, 0, 1 } }) - film->GetPixel(place);
+      }
+      squares += change * change;
+    }
+    return squares;
+  };
+  EXPECT_LT(unrest("destretch"), 0.7 * unrest("rigid"));
 }
 
 TEST_P(SpeckleRecordings, TheSolarBurstHasNoStripes)

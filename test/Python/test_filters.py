@@ -18,7 +18,7 @@ CLASSES = sorted(
     name
     for header in [*ROOT.glob("filters/*/itk*.h"), *ROOT.glob("Modules/IO/Formats/FITS/itk*.h")]
     for name in re.findall(r"\\class (\w+)", header.read_text())
-    if name not in ("OpticsPixelContainer", "DisplayImageFilterBase", "OpticsFindings")
+    if name not in ("OpticsPixelContainer", "DisplayImageFilterBase", "OpticsFindings", "OpticsTable")
 )
 FILTERS = [
     name for name in CLASSES if name.endswith("Filter") and name not in ("OpticsImageFilter", "OpticsSeriesFilter")
@@ -53,7 +53,7 @@ def disc():
 def test_every_class_is_wrapped_and_documented(name):
     found = getattr(itk, name)
     kind = found.values()[0] if hasattr(found, "__template__") else found
-    comment = re.search(rf"\\class {name}\n \* \\brief (\w+ \w+)", next(ROOT.glob(f"[fM]*/**/itk{name}.h")).read_text())
+    comment = re.search(rf"\\class {name}\n \* \\brief (\w+,? \w+)", next(ROOT.glob(f"[fM]*/**/itk{name}.h")).read_text())
     assert kind.__doc__.startswith(comment[1])
 
 

@@ -53,7 +53,11 @@ def test_particles_are_those_of_their_simulation():
     light = {"wavelength": 532e-6, "depth_range": (0.5, 2)}
     flow = itk.ParticleSimulation.New(number_of_particles=5, size=(160, 160), pixel_pitch=2e-3, **light)
     found = itk.particle_workflow(flow, **light)
-    assert_allclose(np.sort(found["z_um"]), np.sort(flow.GetTable()["z_um"]), atol=8)
+    truth = flow.GetTable()
+    order = np.argsort(truth["z_um"])
+    is_whole = np.maximum(truth["x_um"], truth["y_um"]) + truth["diameter_um"] / 2 < 320
+    assert is_whole.sum() >= 4
+    assert_allclose(np.sort(found["z_um"])[is_whole[order]], truth["z_um"][order][is_whole[order]], atol=7.5)
 
 
 def test_a_field_map_of_arrays():

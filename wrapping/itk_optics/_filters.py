@@ -31,6 +31,7 @@ ENUMERATIONS = {
     "restoration": ("WorkflowEnums", "Restoration"),
     "rotation": ("CameraEnums", "Rotation"),
     "sky": ("SimulationEnums", "Sky"),
+    "steadying": ("WorkflowEnums", "Steadying"),
     "twinremoval": ("HolographyEnums", "Constraint"),
     "sampling": ("WorkflowEnums", "Sampling"),
     "unwrapping": ("WorkflowEnums", "Unwrapping"),

@@ -329,11 +329,12 @@ StartFits(const std::string & path, const SeriesHeader & header)
     cards.push_back(TextCard(Text("CTYPE", last), "TIME"));
     if (axes.interval)
     {
+      const std::vector<double> times = NotedNumbers(header.notes, FrameTimesKey);
       cards.insert(cards.end(),
                    { TextCard(Text("CUNIT", last), "s"),
                      NumberCard(Text("CDELT", last), *axes.interval, "frame interval"),
                      NumberCard(Text("CRPIX", last), 1, "the first frame"),
-                     NumberCard(Text("CRVAL", last), 0, "its time") });
+                     NumberCard(Text("CRVAL", last), times.empty() ? 0 : times[0], "its time") });
     }
   }
   // CFITSIO would fill the whole file if it were closed early, so it writes the header alone.

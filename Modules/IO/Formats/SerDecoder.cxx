@@ -114,15 +114,17 @@ OpenSer(const std::string & path)
   if (const std::uint64_t end = plain.Serve(raster);
       raster.size[2] > 1 && plain.source->Bytes() == end + 8 * raster.size[2])
   {
-    const auto timeOf = [&](std::size_t frame) {
-      std::array<std::uint8_t, 8> ticks{}; // of 100 ns
-      plain.source->Read(end + 8 * frame, ticks.size(), ticks.data());
-      return NumberIn(ticks.data(), ticks.size(), false);
-    };
+    std::vector<std::uint8_t> ticks(8 * raster.size[2]); // of 100 ns
+    plain.source->Read(end, ticks.size(), ticks.data());
+    const auto timeOf = [&](std::size_t frame) { return NumberIn(&ticks[8 * frame], 8, false); };
     if (const auto first = timeOf(0), last = timeOf(raster.size[2] - 1); first > 0 && last > first)
     {
       raster.notes[FrameIntervalKey] =
         NoteOf(1e-7 * static_cast<double>(last - first) / static_cast<double>(raster.size[2] - 1));
+      for (std::size_t frame = 0; frame < raster.size[2]; ++frame)
+      {
+        raster.time.stamps.push_back(1e-7 * static_cast<double>(std::clamp(timeOf(frame), first, last) - first));
+      }
       AddDate("DATE-OBS", first, raster.fitsCards);
       AddDate("DATE-AVG", first + (last - first) / 2, raster.fitsCards);
       AddDate("DATE-END", last, raster.fitsCards);

@@ -26,6 +26,7 @@ constexpr std::array<Keyword, 4> Keywords{ { { FrameIntervalKey, "FRAMEINT", "[s
                                              { FieldOfViewKey, "SCENEFOV", "[deg] horizontal field of view" },
                                              { DistanceKey, "SCENEDST", "[mm] distance of the scene" } } };
 constexpr const char *           BandComment = "[nm] wavelength of the band";
+constexpr const char *           TimeComment = "[s] time of the frame";
 
 /** Other programs' WAVEn are in other units. */
 bool
@@ -33,7 +34,8 @@ IsNote(const std::string & card)
 {
   const auto isNamed = [&](const Keyword & keyword) { return card.rfind(keyword.name, 0) == 0; };
   return std::any_of(Keywords.begin(), Keywords.end(), isNamed) || card.rfind("MADEBY ", 0) == 0 ||
-         (card.rfind("WAVE", 0) == 0 && card.find(BandComment) != std::string::npos);
+         (card.rfind("WAVE", 0) == 0 && card.find(BandComment) != std::string::npos) ||
+         (card.rfind('T', 0) == 0 && card.find(TimeComment) != std::string::npos);
 }
 } // namespace
 
@@ -168,6 +170,11 @@ NoteInCards(const Notes & notes, std::vector<std::string> & cards)
   {
     cards.push_back(NumberCard(Text("WAVE", band + 1), wavelengths[band] / OpticsUnits::nm, BandComment));
   }
+  const std::vector<double> times = NotedNumbers(notes, FrameTimesKey);
+  for (std::size_t frame = 0; frame < times.size(); ++frame)
+  {
+    cards.push_back(NumberCard(Text("T", frame + 1), times[frame], TimeComment));
+  }
   for (const Keyword & keyword : Keywords)
   {
     if (const auto value = NotedNumber(notes, keyword.key))
@@ -199,6 +206,10 @@ NotesInCards(const std::vector<std::string> & cards)
   if (!wavelengths.empty())
   {
     NoteWavelengths(wavelengths, notes);
+  }
+  for (std::size_t frame = 1; numbers.count(Text("T", frame)) > 0; ++frame)
+  {
+    notes[FrameTimesKey] += Text(frame > 1 ? " " : "", std::setprecision(10), numbers[Text("T", frame)]);
   }
   if (TextOfCard(cards, "CUNIT3") == "s" && numbers["CDELT3"] > 0)
   {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/Image/FrameSource.h"
 
+#include "Core/detail/FitsCards.h"
+#include "Core/detail/FitsDates.h"
 #include "Core/detail/ItkErrors.h"
 #include "IO/Formats/Scanner/Scanner.h"
 #include "IO/Image/Conversion.h"
@@ -55,6 +57,33 @@ ChannelsAsSlices(const Raster & raster)
   slices.time = {};
   slices.isColour = planes == 3 && !isSpectral && !raster.hasNamedChannels;
   return slices;
+}
+
+/** Takes those of the frames so far, and adds those of the next file. None unless each file says when it starts. */
+std::vector<double>
+JoinedStamps(SeriesHeader & whole, const SeriesHeader & next)
+{
+  const auto startOf = [](const SeriesHeader & file) {
+    const std::string date = TextOfCard(file.fitsCards, "DATE-OBS");
+    return MjdOf(date.empty() ? TextOfCard(file.fitsCards, "DATE-BEG") : date, TextOfCard(file.fitsCards, "TIME-OBS"));
+  };
+  const auto append = [](const SeriesHeader & file, double start, std::vector<double> & stamps) {
+    const double interval = NotedNumber(file.notes, FrameIntervalKey).value_or(0);
+    for (std::size_t frame = 0; frame < file.size[2]; ++frame)
+    {
+      stamps.push_back(start +
+                       (file.time.stamps.empty() ? interval * static_cast<double>(frame) : file.time.stamps[frame]));
+    }
+  };
+  const auto          first = startOf(whole);
+  const auto          own = startOf(next);
+  std::vector<double> stamps;
+  if (first && own && *own >= *first && (!whole.time.isOfFiles || !whole.time.stamps.empty()))
+  {
+    whole.time.isOfFiles ? stamps.swap(whole.time.stamps) : append(whole, 0, stamps);
+    append(next, std::round(86400e5 * (*own - *first)) / 1e5, stamps);
+  }
+  return stamps;
 }
 } // namespace
 
@@ -169,12 +198,14 @@ FrameSource::Append(const std::string & path)
   }
   m_Members.push_back({ path, m_Whole.size[2], m_Open.size[2] });
   // Files follow each other in time. Their slices are volumes only if all have as many.
-  const std::size_t slices = m_Open.SlicesPerVolume() == m_Whole.SlicesPerVolume() ? m_Open.SlicesPerVolume() : 1;
+  const std::size_t   slices = m_Open.SlicesPerVolume() == m_Whole.SlicesPerVolume() ? m_Open.SlicesPerVolume() : 1;
+  std::vector<double> stamps = JoinedStamps(m_Whole, m_Open);
   m_Whole.size[2] += m_Open.size[2];
   m_Whole.type = CommonType(m_Whole.type, m_Open.type);
   m_Whole.placement.dimension = 3;
   m_Whole.time = { false, m_Whole.size[2] / slices };
   m_Whole.time.isOfFiles = true;
+  m_Whole.time.stamps = std::move(stamps);
   m_Whole.isColour = false;
   auto &     cards = m_Whole.fitsCards;
   const auto endsEarly = [](const std::string & card) {

@@ -21,6 +21,7 @@ constexpr const char * FieldOfViewKey = "field_of_view_deg";
 constexpr const char * DistanceKey = "distance_mm";
 constexpr const char * ValueUnitKey = "value_unit";
 constexpr const char * FrameIntervalKey = "frame_interval_s";
+constexpr const char * FrameTimesKey = "frame_times_s"; ///< of each frame of a film, from the start of its recording
 constexpr const char * SlicesPerFrameKey = "slices_per_frame"; ///< 1 for a time series of images
 constexpr const char * MakerKey = "software";                  ///< MakerPrefix, and the workflow's command
 constexpr const char * MakerPrefix = "made by itk-optics ";
@@ -50,10 +51,11 @@ constexpr std::array<const char *, 6> GeoTiffKeys{ "geotiff_pixel_scale",    "ge
                                                    "geotiff_doubles",        "geotiff_text" };
 
 /** The notes that files keep. */
-constexpr std::array<const char *, 15> StoredKeys{ MakerKey,         ValueUnitKey,      ValueKindKey,   EchoTimesKey,
-                                                   FrameIntervalKey, SlicesPerFrameKey, FieldOfViewKey, DistanceKey,
-                                                   WavelengthsKey,   GeoTiffKeys[0],    GeoTiffKeys[1], GeoTiffKeys[2],
-                                                   GeoTiffKeys[3],   GeoTiffKeys[4],    GeoTiffKeys[5] };
+constexpr std::array<const char *, 16> StoredKeys{
+  MakerKey,          ValueUnitKey,   ValueKindKey,   EchoTimesKey,   FrameIntervalKey, FrameTimesKey,
+  SlicesPerFrameKey, FieldOfViewKey, DistanceKey,    WavelengthsKey, GeoTiffKeys[0],   GeoTiffKeys[1],
+  GeoTiffKeys[2],    GeoTiffKeys[3], GeoTiffKeys[4], GeoTiffKeys[5]
+};
 
 Notes
 NotesOf(const MetaDataDictionary & dictionary);
@@ -85,13 +87,14 @@ struct Placement
  * images each has one slice. */
 struct TimeAxis
 {
-  bool        isStated{}; ///< it is a further axis of the file's own, which the pages of a TIFF are not
-  std::size_t volumes{ 1 };
-  double      step{ 1 };
-  double      start{};
-  bool        isList{};      ///< it is NRRD's list axis, which has no place in space
-  bool        isOfFiles{};   ///< each volume is a file, and may as well be a run of frames
-  std::string niftiHeader{}; ///< in this machine's byte order; it can say more of geometry than an image can
+  bool                isStated{}; ///< it is a further axis of the file's own, which the pages of a TIFF are not
+  std::size_t         volumes{ 1 };
+  double              step{ 1 };
+  double              start{};
+  bool                isList{};      ///< it is NRRD's list axis, which has no place in space
+  bool                isOfFiles{};   ///< each volume is a file, and may as well be a run of frames
+  std::string         niftiHeader{}; ///< in this machine's byte order; it can say more of geometry than an image can
+  std::vector<double> stamps{};      ///< of each slice, in seconds from the first, if the files tell them
 };
 
 /** All that is known of a recording or a result, but for its pixels. */

@@ -119,6 +119,13 @@ Embryo(double x, double y)
 }
 
 double
+SunspotShade(double distance)
+{
+  const auto beyond = [&](double radius) { return (1 + std::tanh(10 * (distance - radius))) / 2; };
+  return 0.2 + 0.55 * beyond(1.25) + 0.25 * beyond(2.5);
+}
+
+double
 Granulation(double x, double y)
 {
   // Each square of a grid holds the centre of one granule, and lanes run where two centres are equally near.

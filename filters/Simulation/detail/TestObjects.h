@@ -27,6 +27,11 @@ Embryo(double x, double y);
 /** The brightness of solar granules, dark lanes and a few bright points, with x and y in units of a granule. */
 double
 Granulation(double x, double y);
+
+/** The share of the quiet Sun's light at a distance in granules from the middle of a small spot: 0.2 in its umbra, up
+ * to 1.25, and 0.75 in its penumbra, up to 2.5. */
+double
+SunspotShade(double distance);
 } // namespace itk::optics
 
 #endif

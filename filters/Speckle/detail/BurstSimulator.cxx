@@ -4,6 +4,7 @@
 #include "Core/detail/Error.h"
 #include "Core/detail/FastLength.h"
 #include "Speckle/detail/PhaseScreen.h"
+#include "Speckle/detail/Pupil.h"
 #include "Speckle/detail/Tiles.h"
 
 #include <algorithm>
@@ -17,15 +18,31 @@ namespace
 /** Between the points that have a point-spread function of their own, in pixels, if the seeing varies. */
 constexpr int NodeSpacing = 64;
 
+/** Of a mode, unless another is given. */
+constexpr double UsualEfficiency = 0.8;
+
+/** The turbulence in one direction. */
+struct Beam
+{
+  Place inScreen; ///< the corner of its pupil
+  float strength; ///< r0 in samples, to the power of -5/6
+};
+
 /** A part of the field with one point-spread function. Neighbours fade into each other linearly. */
 struct Patch
 {
   Place                centre;
-  Place                inScreen; ///< the corner of its pupil
-  float                strength; ///< r0 in samples, to the power of -5/6
+  Beam                 beam;
   Shift                meanSlope{};
   std::vector<Complex> spectrum; ///< of the object round it
 };
+
+std::vector<double>
+EfficienciesOf(const AdaptiveOptics & optics)
+{
+  return optics.efficiencies.empty() ? std::vector<double>(std::max(optics.modes, 0), UsualEfficiency)
+                                     : optics.EachEfficiency();
+}
 
 class Simulation
 {
@@ -37,10 +54,13 @@ public:
     , m_Plane{ SideFor(m_Varies ? 2 * NodeSpacing : std::max(object.width, object.height)) }
     , m_Fft(m_Plane.side, *host.fftwLock)
     , m_Diameter(settings.telescope.Cutoff() * m_Plane.side)
-    , m_PupilSide(std::min(static_cast<int>(m_Diameter) + 2, m_Plane.side))
+    , m_Efficiencies(EfficienciesOf(settings.adaptiveOptics))
+    , m_Pupil(std::min(static_cast<int>(m_Diameter) + 2, m_Plane.side),
+              m_Diameter,
+              settings.telescope.obstruction,
+              static_cast<int>(m_Efficiencies.size()))
     , m_Screen(ScreenSide(), *host.fftwLock)
   {
-    MakePupil();
     const int columns = m_Varies ? (object.width - 2) / NodeSpacing + 2 : 1;
     const int rows = m_Varies ? (object.height - 2) / NodeSpacing + 2 : 1;
     m_Patches.resize(static_cast<std::size_t>(columns) * rows);
@@ -55,6 +75,7 @@ public:
   Render(int frame, float * pixels) const
   {
     const std::vector<float> screen = Screen(frame);
+    const std::vector<float> mirror = MirrorFor(screen);
     const int                side = m_Plane.side;
     const std::size_t        area = static_cast<std::size_t>(side) * side;
     std::vector<Complex>     wave(area);
@@ -63,15 +84,14 @@ public:
     std::fill(pixels, end, 0.f);
     for (const Patch & patch : m_Patches)
     {
-      std::fill(wave.begin(), wave.end(), Complex{});
-      ForEachInPupil(screen, patch, [&](int x, int y, float amplitude, float phase) {
-        const float level =
-          phase - patch.meanSlope.x * static_cast<float>(x) - patch.meanSlope.y * static_cast<float>(y);
-        wave[y * side + x] = PhaseFactor(level / (2 * Pi)) * amplitude;
-      });
-      m_Fft.Forward(wave.data());
-      std::transform(wave.begin(), wave.end(), square.begin(), [](const Complex & value) { return Intensity(value); });
-      m_Fft.Forward(square.data(), wave.data());
+      std::vector<float> wavefront = Wavefront(screen, patch.beam, mirror);
+      for (int at = 0; at < m_Pupil.Side() * m_Pupil.Side(); ++at)
+      {
+        const auto place = std::div(at, m_Pupil.Side());
+        wavefront[at] -=
+          patch.meanSlope.x * static_cast<float>(place.rem) + patch.meanSlope.y * static_cast<float>(place.quot);
+      }
+      m_Pupil.Transfer(wavefront, m_Fft, side, wave, square);
       const float scale = 1 / (wave[0].re * static_cast<float>(area));
       for (int bin = 0; bin < m_Plane.Bins(); ++bin)
       {
@@ -123,7 +143,7 @@ private:
   int
   ScreenSide() const
   {
-    const double side = m_PupilSide + Parallax() * (std::max(m_Object.width, m_Object.height) + NodeSpacing) + 1;
+    const double side = m_Pupil.Side() + Parallax() * (std::max(m_Object.width, m_Object.height) + NodeSpacing) + 1;
     if (side > 16385)
     {
       throw Error("the isoplanatic radius is too small for so wide a field");
@@ -143,31 +163,21 @@ private:
     return m_Screen.Draw(Seed(frame));
   }
 
-  /** Samples on the rim are partly open. */
-  void
-  MakePupil()
+  Beam
+  BeamAt(const Place & place) const
   {
-    const double middle = (m_PupilSide - 1) / 2.0;
-    for (int at = 0; at < m_PupilSide * m_PupilSide; ++at)
-    {
-      const auto   place = std::div(at, m_PupilSide);
-      const double radius = std::hypot(place.rem - middle, place.quot - middle);
-      const auto   within = [&](double diameter) {
-        return diameter > 0 ? std::clamp(diameter / 2 - radius + 0.5, 0.0, 1.0) : 0;
-      };
-      m_Pupil.push_back(static_cast<float>(within(m_Diameter) - within(m_Diameter * m_Settings.telescope.obstruction)));
-    }
+    const double share = std::min(1.0 * place.x / m_Object.width, 1.0);
+    const double ratio = m_Settings.telescope.SeeingRatio() / (1 + share * (m_Settings.rightSeeing - 1));
+    return { { static_cast<int>(Parallax() * place.x), static_cast<int>(Parallax() * place.y) },
+             static_cast<float>(std::pow(ratio / m_Diameter, 5.0 / 6)) };
   }
 
   /** Beyond its edges the object goes on mirrored. */
   Patch
   MakePatch(const Place & node, float brightness) const
   {
-    const double       share = std::min(1.0 * node.x / m_Object.width, 1.0);
-    const double       ratio = m_Settings.telescope.SeeingRatio() / (1 + share * (m_Settings.rightSeeing - 1));
     Patch              patch{ m_Varies ? node : Place{ m_Object.width / 2, m_Object.height / 2 },
-                              { static_cast<int>(Parallax() * node.x), static_cast<int>(Parallax() * node.y) },
-                              static_cast<float>(std::pow(ratio / m_Diameter, 5.0 / 6)),
+                              BeamAt(node),
                               {},
                               std::vector<Complex>(m_Plane.Bins()) };
     const int          side = m_Plane.side;
@@ -183,18 +193,28 @@ private:
     return patch;
   }
 
-  template <typename TVisit>
-  void
-  ForEachInPupil(const std::vector<float> & screen, const Patch & patch, const TVisit & visit) const
+  std::vector<float>
+  Wavefront(const std::vector<float> & screen, const Beam & beam, std::vector<float> mirror) const
   {
-    for (int y = 0; y < m_PupilSide; ++y)
+    for (int y = 0; y < m_Pupil.Side(); ++y)
     {
-      for (int x = 0; x < m_PupilSide; ++x)
-      {
-        const float phase = screen[(patch.inScreen.y + y) * m_Screen.Side() + patch.inScreen.x + x];
-        visit(x, y, m_Pupil[y * m_PupilSide + x], patch.strength * phase);
-      }
+      const float * row = &screen[(beam.inScreen.y + y) * m_Screen.Side() + beam.inScreen.x];
+      float *       to = &mirror[static_cast<std::size_t>(y) * m_Pupil.Side()];
+      std::transform(
+        row, row + m_Pupil.Side(), to, to, [&](float phase, float taken) { return beam.strength * phase - taken; });
     }
+    return mirror;
+  }
+
+  /** One mirror serves all directions, and follows the wavefront of the lock point. */
+  std::vector<float>
+  MirrorFor(const std::vector<float> & screen) const
+  {
+    const std::vector<double> & given = m_Settings.adaptiveOptics.lockPoint;
+    const Place                 lock = given.empty() ? Place{ m_Object.width / 2, m_Object.height / 2 }
+                                                     : Place{ static_cast<int>(given[0]), static_cast<int>(given[1]) };
+    return m_Pupil.MirrorFor(Wavefront(screen, BeamAt(lock), std::vector<float>(m_Pupil.Amplitudes().size())),
+                             m_Efficiencies);
   }
 
   /** A finite burst has a mean tilt, which no reconstruction can know. Without it, its result lies on the object. */
@@ -202,18 +222,23 @@ private:
   FindMeanSlopes(const Host & host)
   {
     const auto         frames = static_cast<int>(m_Settings.frames);
-    const double       middle = (m_PupilSide - 1) / 2.0;
+    const double       middle = (m_Pupil.Side() - 1) / 2.0;
     std::vector<Shift> slopes(m_Patches.size() * frames);
     host.parallelFor(frames, [&](int frame, int) {
       const std::vector<float> screen = Screen(frame);
+      const std::vector<float> mirror = MirrorFor(screen);
       for (std::size_t i = 0; i < m_Patches.size(); ++i)
       {
-        std::array<double, 3> sums{};
-        ForEachInPupil(screen, m_Patches[i], [&](int x, int y, double amplitude, double phase) {
-          sums = { sums[0] + amplitude * phase * (x - middle),
-                   sums[1] + amplitude * phase * (y - middle),
-                   sums[2] + amplitude * (x - middle) * (x - middle) * frames };
-        });
+        const std::vector<float> wavefront = Wavefront(screen, m_Patches[i].beam, mirror);
+        std::array<double, 3>    sums{};
+        for (int at = 0; at < m_Pupil.Side() * m_Pupil.Side(); ++at)
+        {
+          const auto   place = std::div(at, m_Pupil.Side());
+          const double amplitude = m_Pupil.Amplitudes()[at];
+          sums = { sums[0] + amplitude * wavefront[at] * (place.rem - middle),
+                   sums[1] + amplitude * wavefront[at] * (place.quot - middle),
+                   sums[2] + amplitude * std::pow(place.rem - middle, 2) * frames };
+        }
         slopes[i * frames + frame] = { static_cast<float>(sums[0] / sums[2]), static_cast<float>(sums[1] / sums[2]) };
       }
     });
@@ -249,9 +274,9 @@ private:
   HalfPlane                  m_Plane;
   FftwSquare                 m_Fft;
   double                     m_Diameter; ///< in samples of the pupil
-  int                        m_PupilSide;
+  std::vector<double>        m_Efficiencies;
+  Pupil                      m_Pupil;
   PhaseScreen                m_Screen;
-  std::vector<float>         m_Pupil;
   std::vector<Patch>         m_Patches;
 };
 } // namespace

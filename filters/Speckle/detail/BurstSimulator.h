@@ -10,12 +10,13 @@ namespace itk::optics
 {
 struct SimulationSettings
 {
-  Telescope    telescope;           ///< without seeing, the frames are the perfect telescope's
-  double       rightSeeing{ 1 };    ///< r0 at the right edge over that at the left
-  double       isoplanaticPixels{}; ///< zero for the same wavefront in all directions
-  double       photons{};           ///< a pixel, in the mean; zero for no noise and the object's own scale
-  unsigned int frames{ 100 };
-  unsigned int seed{ 1 };
+  Telescope      telescope; ///< without seeing, the frames are the perfect telescope's
+  AdaptiveOptics adaptiveOptics;
+  double         rightSeeing{ 1 };    ///< r0 at the right edge over that at the left
+  double         isoplanaticPixels{}; ///< zero for the same wavefront in all directions
+  double         photons{};           ///< a pixel, in the mean; zero for no noise and the object's own scale
+  unsigned int   frames{ 100 };
+  unsigned int   seed{ 1 };
 
   void
   Validate() const;

@@ -212,13 +212,13 @@ DropFaulty(Frames & frames, const std::string & name, SpeckleFindings & findings
   std::sort(findings.droppedFrames.begin(), findings.droppedFrames.end());
   if (frames.size() < 2)
   {
-    throw Error(Text("of the ",
-                     count,
-                     " frames of ",
-                     name,
-                     ", ",
-                     count - frames.size(),
-                     " are blank, saturated or damaged; it needs at least two that are not"));
+    throw BadFrame(Text("of the ",
+                        count,
+                        " frames of ",
+                        name,
+                        ", ",
+                        count - frames.size(),
+                        " are blank, saturated or damaged; it needs at least two that are not"));
   }
   const auto isClipped = [&](const Frame & frame) { return frame.whole.top == top && frame.whole.atTop > 2; };
   if (clipped > 0.002 || 2 * std::count_if(frames.begin(), frames.end(), isClipped) >
@@ -288,6 +288,25 @@ KeepSharpest(Frames & frames, double share)
   std::sort(frames.begin(), frames.end(), [](const Frame & a, const Frame & b) { return a.number < b.number; });
 }
 } // namespace
+
+void
+PreparedBurst::KeepOnly(const std::vector<int> & wanted)
+{
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < frames.size(); ++i)
+  {
+    if (std::binary_search(wanted.begin(), wanted.end(), frames[i]))
+    {
+      std::tie(frames[kept], wander[kept], levels[kept], gains[kept]) =
+        std::tuple(frames[i], wander[i], levels[i], gains[i]);
+      ++kept;
+    }
+  }
+  frames.resize(kept);
+  wander.resize(kept);
+  levels.resize(kept);
+  gains.resize(kept);
+}
 
 BurstSurvey::BurstSurvey(Arena & arena, const Burst & burst)
   : m_Burst(burst)
@@ -402,6 +421,7 @@ BurstSurvey::Run(const DataManager &     data,
     throw Error("the dark image is brighter than " + name + ", so it is not of this camera's setting, or is a flat");
   }
   EvenTransparency(frames, prepared);
+  prepared.hasSky = haveSky;
   findings.gains = prepared.gains;
   if (spikes > 0.002)
   {

@@ -21,6 +21,11 @@ struct PreparedBurst
   std::vector<Shift>  wander{}; ///< of that centre, from frame to frame
   std::vector<double> levels{}; ///< of each frame: the value that stands for `level`
   std::vector<double> gains{};  ///< of each frame, which undo a change of transparency
+  bool                hasSky{}; ///< much of the field is empty
+
+  /** Drops the frames that are not among those, which are sorted. */
+  void
+  KeepOnly(const std::vector<int> & wanted);
 };
 
 /** Looks over a burst once: finds the flat's level and what counts as a spike, and chooses the frames. */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Speckle/detail/Calibration.h"
 
+#include "Speckle/detail/Correction/CorrectionModel.h"
+
 #include <algorithm>
 
 namespace itk::optics
@@ -16,13 +18,6 @@ constexpr int FirstFittedRing = 2;
 
 /** Deconvolution divides by no less of the telescope's transfer function than about this. */
 constexpr double LeastTransfer = 0.05;
-
-double
-Interpolate(const RadialTable & table, double radius)
-{
-  const auto ring = std::min(static_cast<std::size_t>(radius), table.size() - 2);
-  return table[ring] + std::min(radius - static_cast<double>(ring), 1.0) * (table[ring + 1] - table[ring]);
-}
 
 /** Along one axis and in units of lambda / D, of the square of the image whose squared transfer function is given. */
 double
@@ -42,6 +37,13 @@ SquaredImageVariance(const std::function<double(double)> & transfer)
 }
 } // namespace
 
+double
+Interpolate(const RadialTable & table, double radius)
+{
+  const auto ring = std::min(static_cast<std::size_t>(radius), table.size() - 2);
+  return table[ring] + std::min(radius - static_cast<double>(ring), 1.0) * (table[ring + 1] - table[ring]);
+}
+
 RingProfile::RingProfile(const RingOrder & order, const Ring * rings, int frames)
   : m_Rings(rings, rings + order.Count())
   , m_Frames(frames)
@@ -57,7 +59,7 @@ RingProfile::RingProfile(const RingOrder & order, const Ring * rings, int frames
   {
     if (order.starts[ring + 1] == order.starts[ring])
     {
-      m_Rings[ring] = { static_cast<float>(m_Noise), 0, static_cast<float>(m_LogNoise) };
+      m_Rings[ring] = { static_cast<float>(m_Noise), 0, static_cast<float>(m_LogNoise), static_cast<float>(m_Noise) };
     }
   }
 }
@@ -72,6 +74,14 @@ double
 RingProfile::SpectralRatio(int ring) const
 {
   return (m_Frames * m_Rings[ring].coherentPower - m_Rings[ring].power) / (m_Frames - 1) / Signal(ring);
+}
+
+double
+RingProfile::Flicker(int ring) const
+{
+  // With a signal s in noise n, the variance is flicker s^2 + 2 s n + n^2, and the ring has its mean over s + n.
+  const double ofNoise = m_Noise * (2 - m_Noise * std::exp(-m_Rings[ring].logPower));
+  return (m_Rings[ring].variance * m_Frames / (m_Frames - 1) - ofNoise) / (m_Rings[ring].power - ofNoise);
 }
 
 double
@@ -102,7 +112,8 @@ Calibration::Calibration(const Host & host, const SeeingModel & model, int side,
     for (int ring = 0; ring < m_Order.Count(); ++ring)
     {
       const double radius = std::max(m_Order.radii[ring] - AlignmentGain, 0.0);
-      m_LogTransfers[node].push_back(std::log(AsSeen(ring, speckle) + 1e-30));
+      m_LogTransfers[node].own.push_back(std::log(speckle(ring / (cutoff * side)) + 1e-30));
+      m_LogTransfers[node].seen.push_back(std::log(AsSeen(ring, speckle) + 1e-30));
       m_SpectralRatios[node].push_back(AsSeen(radius, coherent) / (AsSeen(radius, speckle) + 1e-30));
     }
     // The window moves nothing of a diffraction-limited image, so that image's own width comes off.
@@ -172,17 +183,43 @@ Calibration::FitSeeing(const RingProfile & profile) const
   return Fit{ SeeingModel::RatioAt(best + (costs[best - 1] - costs[best + 1]) / (2 * curvature)), false, isInformed };
 }
 
-RadialTable
-Calibration::Transfer(double ratio) const
+SpeckleTransfer
+Calibration::Transfer(double ratio, const std::optional<TileCorrection> & correction) const
 {
+  if (correction)
+  {
+    return CorrectedTransfer(*correction);
+  }
   const double place = SeeingModel::NodeOf(ratio);
   const int    node = std::min(static_cast<int>(place), SeeingModel::Nodes - 2);
-  RadialTable  transfer(m_Order.Count());
-  std::transform(m_LogTransfers[node].begin(),
-                 m_LogTransfers[node].end(),
-                 m_LogTransfers[node + 1].begin(),
-                 transfer.begin(),
-                 [&](double below, double above) { return std::exp(below + (place - node) * (above - below)); });
+  const auto   between = [&](RadialTable below, const RadialTable & above) {
+    std::transform(below.begin(), below.end(), above.begin(), below.begin(), [&](double a, double b) {
+      return std::exp(a + (place - node) * (b - a));
+    });
+    return below;
+  };
+  return { between(m_LogTransfers[node].own, m_LogTransfers[node + 1].own),
+           between(m_LogTransfers[node].seen, m_LogTransfers[node + 1].seen) };
+}
+
+SpeckleTransfer
+Calibration::CorrectedTransfer(const TileCorrection & correction) const
+{
+  const double         limit = m_Order.cutoff * m_Order.side;
+  const StatisticCurve loss(correction.loss);
+  RadialTable          logarithms(m_Order.Count());
+  SpeckleTransfer      transfer{ RadialTable(m_Order.Count(), 1e-30), RadialTable(m_Order.Count(), 1e-30) };
+  const int            rings = std::min(m_Order.lastSignalRing + 2, m_Order.Count());
+  for (int ring = 0; ring < m_Order.Count(); ++ring)
+  {
+    logarithms[ring] = ring < rings ? 2 * std::log(m_Telescope[ring] + 1e-15) - loss(ring / limit) : -70;
+  }
+  for (int ring = 0; ring < rings; ++ring)
+  {
+    transfer.own[ring] += std::exp(logarithms[ring]);
+    transfer.seen[ring] +=
+      AsSeen(ring, [&](double frequency) { return std::exp(Interpolate(logarithms, frequency * limit)); });
+  }
   return transfer;
 }
 
@@ -192,31 +229,9 @@ Calibration::CloudVariance(double ratio) const
   return Interpolate(m_CloudVariances, SeeingModel::NodeOf(ratio));
 }
 
-RadialTable
-Calibration::TransferOfStar(const RingProfile & star, double ratio, const Calibration & other) const
-{
-  const RadialTable model = Transfer(ratio);
-  RadialTable       logModel(model.size());
-  std::transform(model.begin(), model.end(), logModel.begin(), [](double value) { return std::log(value); });
-  const auto overModel = [&](int ring) {
-    return std::log(std::max(star.Signal(ring), 1e-30)) - Interpolate(logModel, m_Order.radii[ring]);
-  };
-  RadialTable logExcess(model.size());
-  for (int ring = 2; ring < std::min(m_Order.lastSignalRing - 1, m_Order.firstNoiseRing); ++ring)
-  {
-    logExcess[ring] = star.WienerFactor(ring, 1) * (overModel(ring) - overModel(1));
-  }
-  RadialTable transfer = other.Transfer(ratio);
-  for (int ring = 0; ring < other.m_Order.Count(); ++ring)
-  {
-    transfer[ring] *= std::exp(Interpolate(logExcess, 1.0 * ring * m_Order.side / other.m_Order.side));
-  }
-  return transfer;
-}
-
 void
 Calibration::AppendGains(const RingProfile &     profile,
-                         const RadialTable &     transfer,
+                         const SpeckleTransfer & transfer,
                          const SpeckleSettings & settings,
                          std::vector<float> &    gains) const
 {
@@ -224,13 +239,42 @@ Calibration::AppendGains(const RingProfile &     profile,
   for (int ring = 1; ring < m_Order.Count(); ++ring)
   {
     const double telescope = m_Telescope[ring];
-    double       gain = telescope / std::sqrt(transfer[ring]);
+    // What the window leaks of the speckles stays. What it leaks of the mean cancels between neighbouring tiles, and
+    // their fading edges blur the gains half as much again.
+    const double coherent =
+      profile.SignalToNoise(ring) > 1 ? std::clamp(profile.SpectralRatio(ring), 0.0, 1.0) * 1.5 : 0;
+    double gain =
+      telescope / std::sqrt(transfer.seen[ring] * std::pow(transfer.own[ring] / transfer.seen[ring], coherent));
     if (settings.deconvolves)
     {
       gain *= telescope * (1 + LeastTransfer * LeastTransfer) / (telescope * telescope + LeastTransfer * LeastTransfer);
     }
     const double strength = settings.noiseFilter * (settings.deconvolves ? 4 : 1);
     gains.push_back(static_cast<float>(gain * profile.WienerFactor(ring, strength)));
+  }
+}
+
+void
+Calibration::AppendNarrowGains(const RingProfile &     profile,
+                               const float *           own,
+                               const Ring *            rings,
+                               const SpeckleSettings & settings,
+                               std::vector<float> &    gains) const
+{
+  double noise = 0;
+  for (int ring = m_Order.firstNoiseRing; ring < m_Order.Count(); ++ring)
+  {
+    noise += 1.0 * rings[ring].coherentPower * (m_Order.starts[ring + 1] - m_Order.starts[ring]) /
+             (m_Order.starts.back() - m_Order.starts[m_Order.firstNoiseRing]);
+  }
+  for (int ring = 0; ring < m_Order.Count(); ++ring)
+  {
+    // The cross power was divided by the broad band's modulus with its noise.
+    const double signal = std::max(rings[ring].coherentPower - noise, 1e-30);
+    const double wiener = signal / (signal + settings.noiseFilter * (settings.deconvolves ? 4 : 1) * noise);
+    gains.push_back(static_cast<float>(
+      own[ring] * wiener *
+      std::sqrt(1 + profile.Noise() / std::max(profile.Signal(ring), 0.05 * profile.Noise() + 1e-30))));
   }
 }
 } // namespace itk::optics

@@ -14,6 +14,17 @@ namespace itk::optics
 /** A function of the distance from zero frequency, at whole bins. */
 using RadialTable = std::vector<double>;
 
+/** Linearly, and beyond the last as there. */
+double
+Interpolate(const RadialTable & table, double radius);
+
+/** <|H|^2> at whole bins. */
+struct SpeckleTransfer
+{
+  RadialTable own;
+  RadialTable seen; ///< with what the window leaks
+};
+
 /** A tile's rings, parted into signal and noise. */
 class RingProfile
 {
@@ -40,6 +51,16 @@ public:
   /** |<I>|^2 / <|I|^2>, without what noise and the finite number of frames add. */
   double
   SpectralRatio(int ring) const;
+
+  /** The variance of |I|^2 over its squared mean, likewise. */
+  double
+  Flicker(int ring) const;
+
+  double
+  Frames() const
+  {
+    return m_Frames;
+  }
 
   /** The share of the reconstruction at a ring that is signal, if its noise is `strength` times the usual. */
   double
@@ -76,37 +97,43 @@ public:
   std::optional<Fit>
   FitSeeing(const RingProfile & profile) const;
 
-  /** <|H|^2> at that D/r0. */
-  RadialTable
-  Transfer(double ratio) const;
+  /** Behind that correction, or without any at that D/r0. */
+  SpeckleTransfer
+  Transfer(double ratio, const std::optional<TileCorrection> & correction) const;
 
   /** In square pixels along one axis: of the energy of the speckles round a point, without the image motion. */
   double
   CloudVariance(double ratio) const;
 
-  /** <|H|^2> from a star's rings, as `other` needs it. The model at the star's own D/r0 gives the scale, which its flux
-   * would only with all its halo and no sky, and takes over where the star is lost in noise. */
-  RadialTable
-  TransferOfStar(const RingProfile & star, double ratio, const Calibration & other) const;
-
   /** Appends a tile's table for AssembleSpectra. */
   void
   AppendGains(const RingProfile &     profile,
-              const RadialTable &     transfer,
+              const SpeckleTransfer & transfer,
               const SpeckleSettings & settings,
               std::vector<float> &    gains) const;
 
-private:
+  /** The same for the narrow band, whose `rings` are of ProjectCrossPower. `own` are the tile's. */
+  void
+  AppendNarrowGains(const RingProfile &     profile,
+                    const float *           own,
+                    const Ring *            rings,
+                    const SpeckleSettings & settings,
+                    std::vector<float> &    gains) const;
+
   /** What a tile shows at `radius` of a function of the frequency, as a share of the cut-off. */
   double
   AsSeen(double radius, const std::function<double(double)> & function) const;
 
-  RingOrder                m_Order;
-  bool                     m_Tapers;
-  RadialTable              m_Telescope;
-  std::vector<RadialTable> m_LogTransfers; ///< for each node of the model
-  std::vector<RadialTable> m_SpectralRatios;
-  RadialTable              m_CloudVariances; ///< by node
+private:
+  SpeckleTransfer
+  CorrectedTransfer(const TileCorrection & correction) const;
+
+  RingOrder                    m_Order;
+  bool                         m_Tapers;
+  RadialTable                  m_Telescope;
+  std::vector<SpeckleTransfer> m_LogTransfers; ///< for each node of the model
+  std::vector<RadialTable>     m_SpectralRatios;
+  RadialTable                  m_CloudVariances; ///< by node
 };
 } // namespace itk::optics
 

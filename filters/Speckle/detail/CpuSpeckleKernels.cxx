@@ -101,6 +101,7 @@ SumMomentRows(const MomentSum & sum, int tile, int firstRow)
   std::vector<float> re(bins);
   std::vector<float> im(bins);
   std::vector<float> power(bins);
+  std::vector<float> squaredPower(bins);
   for (int square = tile * sum.chunk.count; square < (tile + 1) * sum.chunk.count; ++square)
   {
     const Complex * ramp = sum.ramps + static_cast<std::ptrdiff_t>(square) * sum.RampLength();
@@ -114,7 +115,9 @@ SumMomentRows(const MomentSum & sum, int tile, int firstRow)
         const Complex aligned = values[start + x] * (ramp[x] * down);
         re[start + x] += aligned.re;
         im[start + x] += aligned.im;
-        power[start + x] += Intensity(values[start + x]);
+        const float own = Intensity(values[start + x]);
+        power[start + x] += own;
+        squaredPower[start + x] += own * own;
       }
     }
   }
@@ -122,7 +125,9 @@ SumMomentRows(const MomentSum & sum, int tile, int firstRow)
   for (int bin = 0; bin < bins; ++bin)
   {
     const Moments before = sum.chunk.first > 0 ? moments[bin] : Moments{};
-    moments[bin] = { before.aligned + Complex{ re[bin], im[bin] }, before.power + power[bin] };
+    moments[bin] = { before.aligned + Complex{ re[bin], im[bin] },
+                     before.power + power[bin],
+                     before.squaredPower + squaredPower[bin] };
   }
 }
 

@@ -14,10 +14,11 @@ struct Ring
   float power;
   float coherentPower; ///< of the aligned mean
   float logPower;      ///< which a fixed pattern at a few frequencies hardly moves
+  float variance;      ///< of the power from frame to frame, over the mean power
 };
 
 /** Over tiles and rings. */
-struct AverageRings : RowSums<3>
+struct AverageRings : RowSums<4>
 {
   HalfPlane       plane;
   int             frames;
@@ -35,7 +36,12 @@ struct AverageRings : RowSums<3>
     for (int i = starts[row % count] + team.member; i < starts[row % count + 1]; i += team.size)
     {
       const Moments sums = plane.Nth(moments, row / count)[bins[i]];
-      sum = Merge(sum, { sums.power * share, Intensity(sums.aligned * share), logf(sums.power * share + 1e-30f) });
+      const float   power = sums.power * share + 1e-30f;
+      sum = Merge(sum,
+                  { sums.power * share,
+                    Intensity(sums.aligned * share),
+                    logf(power),
+                    sums.squaredPower * share / power - power });
     }
     return sum;
   }
@@ -44,7 +50,7 @@ struct AverageRings : RowSums<3>
   Finish(int row, const Sum & sum) const
   {
     const float share = 1 / fmaxf(static_cast<float>(starts[row % count + 1] - starts[row % count]), 1);
-    rings[row] = { sum[0] * share, sum[1] * share, sum[2] * share };
+    rings[row] = { sum[0] * share, sum[1] * share, sum[2] * share, sum[3] * share };
   }
 };
 
@@ -188,11 +194,12 @@ struct AddTile
 struct ClearValues
 {
   float * values;
+  float   value{};
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    values[pixel.at] = 0;
+    values[pixel.at] = value;
   }
 };
 

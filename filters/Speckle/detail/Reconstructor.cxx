@@ -3,12 +3,12 @@
 
 #include "Core/detail/Error.h"
 #include "Speckle/detail/Mosaic.h"
+#include "Speckle/detail/ReferenceStar.h"
 #include "Speckle/detail/SeeingMap.h"
 #include "Speckle/detail/TileSharing.h"
 #include "Speckle/detail/WorkPlan.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace itk::optics
 {
@@ -41,13 +41,15 @@ public:
                  const SpeckleSettings & settings,
                  const Burst &           burst,
                  Tiling                  tiling,
-                 const Calibration *     calibration)
+                 const Calibration *     calibration,
+                 const CorrectionFit *   correction)
     : m_Data(data)
     , m_Kernels(kernels)
     , m_Settings(settings)
     , m_Burst(burst)
     , m_Tiling(std::move(tiling))
     , m_Calibration(calibration)
+    , m_Correction(correction)
   {
     const int limit = calibration ? std::min(static_cast<int>(settings.shiftLimit), m_Tiling.side / 4) : 0;
     m_Stages = { SearchStage(burst),
@@ -58,15 +60,21 @@ public:
     m_Findings.tileSize = m_Tiling.side;
   }
 
-  /** `calibration` is for a flat window, which takes nothing from the star's halo. */
   void
-  AddStar(const Burst & star, const Calibration & calibration)
+  AddStar(const ReferenceStar & star)
   {
-    m_Star = star;
-    m_StarCalibration = &calibration;
-    m_Stages.push_back(SearchStage(star));
-    m_Stages.push_back(
-      { { calibration.Order().side, 1, 1, star.Frames(), star.Frames(), false }, &calibration.Order() });
+    const int frames = star.burst.Frames();
+    m_Star = &star;
+    m_Stages.push_back(SearchStage(star.burst));
+    m_Stages.push_back({ { star.Order().side, 1, 1, frames, frames, false }, &star.Order() });
+  }
+
+  /** `result` lies on the device. */
+  void
+  AddNarrowBand(const Burst & burst, bool flatHasDark, const Plane & result)
+  {
+    m_Narrow = { { burst, {} }, flatHasDark, result };
+    m_Stages[1].shape.hasNarrowBand = true;
   }
 
   /** What Run() took, or tried to. */
@@ -82,11 +90,15 @@ public:
   {
     const Plane mosaic = m_Data.output.On(m_Data.device);
     Allot(memory, room);
-    if (m_StarCalibration)
+    if (m_Star)
     {
       MeasureStar();
     }
-    const PreparedBurst      prepared = Survey(m_Burst, "the burst", m_Findings);
+    PreparedBurst prepared = Survey(m_Burst, m_Settings, "the burst", m_Findings);
+    if (m_Narrow)
+    {
+      SurveyNarrowBand(*m_Narrow, prepared);
+    }
     const std::vector<Shift> shifts = AlignFrames(prepared, m_Stages[0]);
     m_Findings.usedFrames.assign(prepared.frames.begin(), prepared.frames.end());
     for (const Shift & shift : shifts)
@@ -99,13 +111,22 @@ public:
   }
 
 private:
+  struct NarrowBand
+  {
+    PreparedBurst prepared;
+    bool          flatHasDark;
+    Plane         result;
+  };
+
   void
   Allot(Buffer & memory, std::size_t room)
   {
-    const std::size_t mosaicBytes = Arena::Measure([&](Arena & arena) { Mosaic(arena, m_Tiling); });
-    const std::size_t surveyBytes =
-      Arena::Measure([&](Arena & arena) { BurstSurvey(arena, m_Star.height > m_Burst.height ? m_Star : m_Burst); });
-    const WorkPlan plan =
+    const std::size_t mosaicBytes =
+      (m_Narrow ? 2 : 1) * Arena::Measure([&](Arena & arena) { Mosaic(arena, m_Tiling); });
+    const std::size_t surveyBytes = Arena::Measure([&](Arena & arena) {
+      BurstSurvey(arena, m_Star && m_Star->burst.height > m_Burst.height ? m_Star->burst : m_Burst);
+    });
+    const WorkPlan    plan =
       FitStages(m_Stages, mosaicBytes, surveyBytes, m_Settings.memoryLimit, room, *m_Data.device, m_Kernels);
     m_Findings.workBytes = plan.arrayBytes + plan.transformBytes;
     memory.Resize(m_Data.device, plan.arrayBytes);
@@ -114,10 +135,36 @@ private:
   }
 
   PreparedBurst
-  Survey(const Burst & burst, const std::string & name, SpeckleFindings & findings)
+  Survey(const Burst & burst, const SpeckleSettings & settings, const std::string & name, SpeckleFindings & findings)
   {
     Arena arena(m_Memory);
-    return BurstSurvey(arena, burst).Run(m_Data, m_Kernels, m_Settings, name, findings);
+    return BurstSurvey(arena, burst).Run(m_Data, m_Kernels, settings, name, findings);
+  }
+
+  /** Leaves both with the frames that are sound in both. */
+  void
+  SurveyNarrowBand(NarrowBand & narrow, PreparedBurst & broad)
+  {
+    SpeckleSettings settings = m_Settings;
+    settings.keptShare = 1;
+    settings.flatHasDark = narrow.flatHasDark;
+    SpeckleFindings own;
+    narrow.prepared = Survey(narrow.prepared.burst, settings, "the narrow band", own);
+    narrow.prepared.KeepOnly(broad.frames);
+    broad.KeepOnly(narrow.prepared.frames);
+    if (broad.frames.size() < 2)
+    {
+      throw BadFrame("fewer than two frames are sound in both the burst and the narrow band");
+    }
+    std::vector<unsigned int> dropped;
+    std::set_union(own.droppedFrames.begin(),
+                   own.droppedFrames.end(),
+                   m_Findings.droppedFrames.begin(),
+                   m_Findings.droppedFrames.end(),
+                   std::back_inserter(dropped));
+    m_Findings.droppedFrames = dropped;
+    m_Findings.gains = broad.gains;
+    m_Findings.warnings.insert(m_Findings.warnings.end(), own.warnings.begin(), own.warnings.end());
   }
 
   TileSolver
@@ -173,25 +220,18 @@ private:
   MeasureStar()
   {
     SpeckleFindings     findings;
-    const PreparedBurst prepared = Survey(m_Star, "the reference star", findings);
+    const PreparedBurst prepared = Survey(m_Star->burst, m_Settings, "the reference star", findings);
     m_Findings.warnings = findings.warnings;
     const std::vector<Shift> shifts = AlignFrames(prepared, m_Stages[2]);
     TileSolver               solver = Begin(m_Stages[3], prepared);
     solver.Batch().PlaceAt({ CornerRoundContrast(prepared, m_Stages[3].shape.side) }, shifts);
     solver.Batch().Align(true);
     solver.Sum();
-    const RingProfile profile = solver.FetchProfiles()[0];
-    const auto        fit = m_StarCalibration->FitSeeing(profile);
-    if (!fit || !fit->isSure)
-    {
-      throw Error("the reference star is too faint to show its speckles");
-    }
-    m_StarRatio = fit->ratio;
-    m_StarTransfer = m_StarCalibration->TransferOfStar(profile, fit->ratio, *m_Calibration);
+    m_OfStar = m_Star->Measure(solver.FetchProfiles()[0], m_Settings.adaptiveOptics);
   }
 
-  /** The first tile is the one nearest to the centre of contrast, since others may borrow its seeing. In an extended
-   * scene that is none at the border, where image motion spoils the fit. */
+  /** The first tile is the one nearest to the lock point, or else to the centre of contrast, since others may borrow
+   * its seeing. In an extended scene that is none at the border, where image motion spoils the fit. */
   std::vector<int>
   OrderOfTiles(const PreparedBurst & prepared, bool isCompact)
   {
@@ -199,21 +239,15 @@ private:
       const double margin = isCompact ? 0 : std::min<double>(m_Tiling.side, size / 2.0);
       return std::clamp(place, margin, size - margin);
     };
-    const Pair<double> centre{ inside(prepared.centre.x, prepared.burst.pixels.width),
-                               inside(prepared.centre.y, prepared.burst.height) };
+    const std::vector<double> & lock = m_Settings.adaptiveOptics.lockPoint;
+    const Pair<double> centre = lock.empty() ? Pair<double>{ inside(prepared.centre.x, prepared.burst.pixels.width),
+                                                             inside(prepared.centre.y, prepared.burst.height) }
+                                             : Pair<double>{ lock[0], lock[1] };
     for (int tile = 0; tile < m_Tiling.Count(); ++tile)
     {
-      const Place corner = m_Tiling.Corner(tile);
-      m_Findings.tiles.push_back({ corner.x + m_Tiling.side / 2.0, corner.y + m_Tiling.side / 2.0 });
+      m_Findings.tiles.push_back({ m_Tiling.Centre(tile).x, m_Tiling.Centre(tile).y });
     }
-    const auto distance = [&](int tile) {
-      return std::hypot(m_Findings.tiles[tile].x - centre.x, m_Findings.tiles[tile].y - centre.y);
-    };
-    std::vector<int> order(m_Tiling.Count());
-    std::iota(order.begin(), order.end(), 0);
-    std::sort(
-      order.begin(), order.end(), [&](int a, int b) { return std::pair(distance(a), a) < std::pair(distance(b), b); });
-    return order;
+    return m_Tiling.OrderFrom(centre);
   }
 
   void
@@ -222,8 +256,13 @@ private:
              const Plane &              result,
              TileSharing &              sharing)
   {
-    Arena                       arena(m_MosaicMemory);
-    Mosaic                      mosaic(arena, m_Tiling);
+    Arena                 arena(m_MosaicMemory);
+    Mosaic                mosaic(arena, m_Tiling);
+    std::optional<Mosaic> narrowMosaic;
+    if (m_Narrow)
+    {
+      narrowMosaic.emplace(arena, m_Tiling);
+    }
     std::optional<Pair<double>> compactObject;
     if (prepared.spread < std::min(m_Tiling.side, std::min(result.width, result.height) / 2) / 4.0)
     {
@@ -234,10 +273,22 @@ private:
     const std::vector<int>   order = OrderOfTiles(prepared, compactObject.has_value());
     TileSolver               solver = Begin(m_Stages[1], prepared);
     std::optional<SeeingMap> map;
+    if (m_Narrow && narrowMosaic)
+    {
+      narrowMosaic->Begin(m_Data, m_Kernels, m_Narrow->result);
+      solver.Batch().AttachNarrowBand(m_Narrow->prepared);
+    }
     if (m_Calibration)
     {
-      const double given = m_StarCalibration ? m_StarRatio : m_Settings.telescope.SeeingRatio();
-      map.emplace(*m_Calibration, given, Place{ result.width, result.height }, shifts, compactObject);
+      const double given = m_Star ? m_OfStar.ratio : m_Settings.telescope.SeeingRatio();
+      map.emplace(*m_Calibration,
+                  given,
+                  m_Correction,
+                  m_Settings.adaptiveOptics,
+                  Place{ result.width, result.height },
+                  shifts,
+                  compactObject,
+                  prepared.hasSky);
     }
     sharing.Begin(m_Tiling, order, m_Stages[1].shape.tiles);
     while (sharing.NextRound())
@@ -245,10 +296,22 @@ private:
       m_Data.progress(sharing.Progress());
       const float * squares = Reconstruct(solver, sharing, shifts, map);
       sharing.AddRound(m_Data, squares, solver.Pulls(), mosaic);
+      if (narrowMosaic)
+      {
+        squares = squares ? solver.NarrowImages(*m_Calibration, m_Profiles, m_Gains, m_Settings) : nullptr;
+        sharing.AddRound(m_Data, squares, solver.Pulls(), *narrowMosaic);
+      }
     }
+    const auto finish = [&](Mosaic & own, const PreparedBurst & burst) {
+      own.Finish(1 / (solver.Batch().ScaleOf(burst) * m_Tiling.side * m_Tiling.side), burst.level);
+    };
     if (sharing.Leads())
     {
-      mosaic.Finish(1 / (solver.Batch().Scale() * m_Tiling.side * m_Tiling.side), prepared.level);
+      finish(mosaic, prepared);
+    }
+    if (sharing.Leads() && m_Narrow && narrowMosaic)
+    {
+      finish(*narrowMosaic, m_Narrow->prepared);
     }
     if (map)
     {
@@ -286,20 +349,21 @@ private:
     }
 
     // A GPU recovers the phases while the host fits the seeing.
-    const std::vector<RingProfile> profiles = solver.FetchProfiles();
+    m_Profiles = solver.FetchProfiles();
     solver.RecoverPhases(m_Settings.refinements);
-    JudgeRound(sharing, profiles, *map);
-    std::vector<float>      gains;
+    JudgeRound(sharing, m_Profiles, *map);
+    m_Gains.clear();
     std::vector<TileSeeing> seeing;
     for (std::size_t i = 0; i < tiles.size(); ++i)
     {
-      const TileFindings & tile = m_Findings.tiles[tiles[i]];
-      const RadialTable    transfer = m_StarCalibration ? m_StarTransfer : m_Calibration->Transfer(tile.seeingRatio);
-      m_Calibration->AppendGains(profiles[i], transfer, m_Settings, gains);
-      seeing.push_back({ static_cast<float>(profiles[i].Noise()),
+      const TileFindings &  tile = m_Findings.tiles[tiles[i]];
+      const SpeckleTransfer transfer =
+        m_Star ? m_OfStar.transfer : m_Calibration->Transfer(tile.seeingRatio, tile.correction);
+      m_Calibration->AppendGains(m_Profiles[i], transfer, m_Settings, m_Gains);
+      seeing.push_back({ static_cast<float>(m_Profiles[i].Noise()),
                          static_cast<float>(m_Calibration->CloudVariance(tile.seeingRatio)) });
     }
-    return solver.Images(gains, seeing);
+    return solver.Images(m_Gains, seeing);
   }
 
   /** Every process judges all tiles, since one may borrow the seeing of any before it. */
@@ -309,7 +373,9 @@ private:
     const std::vector<SeeingMap::Fit> fits = sharing.GetPeers().Join(map.FitEach(profiles));
     for (std::size_t i = 0; i < fits.size(); ++i)
     {
-      map.Judge(fits[i], m_Findings.tiles[sharing.Round()[i]]);
+      TileFindings & tile = m_Findings.tiles[sharing.Round()[i]];
+      map.Judge(fits[i], tile);
+      tile.correction = m_Star ? m_OfStar.correction : tile.correction;
     }
   }
 
@@ -319,16 +385,19 @@ private:
   Burst                   m_Burst;
   Tiling                  m_Tiling;
   const Calibration *     m_Calibration; ///< null for shift-and-add
+  const CorrectionFit *   m_Correction;  ///< null if there is no adaptive optics
   std::vector<Stage>      m_Stages;      ///< the burst's search and its tiles, and the same of the star
   char *                  m_MosaicMemory{};
   char *                  m_Memory{}; ///< of one stage after the other
 
   SpeckleFindings m_Findings;
 
-  Burst               m_Star;
-  const Calibration * m_StarCalibration{};
-  double              m_StarRatio{};
-  RadialTable         m_StarTransfer;
+  std::vector<RingProfile> m_Profiles; ///< of the tiles in hand
+  std::vector<float>       m_Gains;    ///< likewise
+
+  const ReferenceStar *     m_Star{};
+  ReferenceStar::Findings   m_OfStar{};
+  std::optional<NarrowBand> m_Narrow;
 };
 } // namespace
 
@@ -342,6 +411,7 @@ Reconstructor::CalibrationFor(const Host & host, const Telescope & telescope, in
   }
   if (!m_Calibration || m_Calibration->Order().side != side || m_Calibration->Order().cutoff != telescope.Cutoff())
   {
+    m_Correction.reset();
     m_Calibration = std::make_unique<Calibration>(host, *m_Model, side, telescope.Cutoff(), true);
   }
   return *m_Calibration;
@@ -356,32 +426,58 @@ Reconstructor::Run(DataManager & data, const SpeckleSettings & settings, const B
   const Calibration * calibration =
     settings.usesBispectrum ? &CalibrationFor(data.host, settings.telescope, tiling.side) : nullptr;
 
-  std::optional<Calibration> ofStar;
-  Burst                      star;
-  if (inputs.star)
+  const bool mayBeCorrected = calibration && !inputs.star && settings.adaptiveOptics.MayCorrect();
+  if (mayBeCorrected && !m_Correction)
   {
-    star = { inputs.star->On(data.device), inputs.starHeight };
-    if (star.pixels.width == burst.pixels.width && star.height == burst.height)
-    {
-      star.dark = burst.dark;
-      star.flat = burst.flat;
-    }
-    const int side = std::min(tiling.side, std::min(star.pixels.width, star.height) / 2 * 2);
-    ofStar.emplace(data.host, *m_Model, side, settings.telescope.Cutoff(), false);
+    m_Correction = std::make_unique<CorrectionFit>(data.host, *calibration);
+  }
+
+  std::optional<ReferenceStar> star;
+  if (inputs.star && calibration)
+  {
+    const Plane frames = inputs.star->On(data.device);
+    const bool  isAlike = frames.width == burst.pixels.width && inputs.starHeight == burst.height;
+    star.emplace(data.host,
+                 *m_Model,
+                 *calibration,
+                 Burst{ frames, inputs.starHeight, isAlike ? burst.dark : nullptr, isAlike ? burst.flat : nullptr });
+  }
+  const NarrowBandInputs & narrow = inputs.narrow;
+  if (narrow.frames)
+  {
+    m_NarrowImage.Resize(data.device, narrow.result.DenseBytes());
   }
 
   // A device that runs out of memory gets half the work at a time, until a single frame of a single tile fails too.
   for (std::size_t failed = SIZE_MAX;;)
   {
-    Reconstruction reconstruction(data, m_Kernels.For(data.device, data.host), settings, burst, tiling, calibration);
+    Reconstruction reconstruction(data,
+                                  m_Kernels.For(data.device, data.host),
+                                  settings,
+                                  burst,
+                                  tiling,
+                                  calibration,
+                                  mayBeCorrected ? m_Correction.get() : nullptr);
     TileSharing    sharing(*inputs.peers);
-    if (ofStar)
+    if (star)
     {
-      reconstruction.AddStar(star, *ofStar);
+      reconstruction.AddStar(*star);
+    }
+    if (narrow.frames)
+    {
+      reconstruction.AddNarrowBand(
+        { narrow.frames->On(data.device), inputs.height, pixelsOf(narrow.dark), pixelsOf(narrow.flat) },
+        narrow.flatHasDark,
+        narrow.result.At(m_NarrowImage.Write()));
     }
     try
     {
-      return reconstruction.Run(m_Memory, failed / 2, sharing);
+      SpeckleFindings findings = reconstruction.Run(m_Memory, failed / 2, sharing);
+      if (narrow.frames)
+      {
+        data.device->ThreadQueue()->Download(narrow.result.At(m_NarrowImage.Read()), narrow.result);
+      }
+      return findings;
     }
     catch (const OutOfMemory &)
     {

@@ -23,21 +23,30 @@ WindowShare(double place)
 
 SeeingMap::SeeingMap(const Calibration &                 calibration,
                      double                              given,
+                     const CorrectionFit *               correction,
+                     const AdaptiveOptics &              adaptiveOptics,
                      const Place &                       field,
                      std::vector<Shift>                  shifts,
-                     const std::optional<Pair<double>> & compactObject)
+                     const std::optional<Pair<double>> & compactObject,
+                     bool                                hasSky)
   : m_Calibration(calibration)
   , m_Given(given)
+  , m_Correction(correction)
+  , m_CorrectionMap(adaptiveOptics, given)
   , m_Field(field)
   , m_Shifts(std::move(shifts))
   , m_CompactObject(compactObject)
+  , m_HasSky(hasSky)
 {}
 
 bool
 SeeingMap::IsMisled(const TileFindings & tile) const
 {
   const double side = m_Calibration.Order().side;
-  if (m_CompactObject && std::max(std::abs(tile.x - m_CompactObject->x), std::abs(tile.y - m_CompactObject->y)) < side)
+  // On the Sun, adaptive optics itself gathers the contrast in one place.
+  const bool mayBeLock = !m_HasSky && !m_Fitted.empty() && m_Fitted[0].correction;
+  if (m_CompactObject && !mayBeLock &&
+      std::max(std::abs(tile.x - m_CompactObject->x), std::abs(tile.y - m_CompactObject->y)) < side)
   {
     return true;
   }
@@ -56,41 +65,41 @@ SeeingMap::IsMisled(const TileFindings & tile) const
 auto
 SeeingMap::FitEach(const std::vector<RingProfile> & profiles) const -> std::vector<Fit>
 {
-  // A given ratio is only checked, against the first tile that has a fit.
   std::vector<Fit> fits(profiles.size());
-  bool             hasOne = !m_Fitted.empty();
-  for (std::size_t i = 0; i < fits.size() && (m_Given == 0 || !hasOne); ++i)
-  {
-    fits[i] = m_Calibration.FitSeeing(profiles[i]);
-    hasOne = fits[i].has_value();
-  }
+  std::transform(profiles.begin(), profiles.end(), fits.begin(), [&](const RingProfile & profile) {
+    return Fit{ m_Calibration.FitSeeing(profile), m_Correction ? m_Correction->Fit(profile) : std::nullopt };
+  });
   return fits;
 }
 
 void
-SeeingMap::Judge(Fit fit, TileFindings & tile)
+SeeingMap::Judge(const Fit & fits, TileFindings & tile)
 {
-  const bool isSound = fit && fit->isSure && (!fit->isAtBound || fit->ratio <= 1);
+  const auto & fit = fits.uncorrected;
+  const bool   isSound = fit && fit->isSure && (!fit->isAtBound || fit->ratio <= 1);
   if (fit && (m_Fitted.empty() || (isSound && !IsMisled(tile))))
   {
     tile.source = fit->isAtBound ? Source::AtBound : Source::Fitted;
     tile.seeingRatio = fit->ratio;
+    tile.correction = fits.corrected ? m_CorrectionMap.Judge(*fits.corrected, !IsMisled(tile)) : std::nullopt;
+    tile.source = tile.correction ? Source::Fitted : tile.source;
     m_Fitted.push_back(tile);
   }
   else if (!m_Fitted.empty())
   {
     const auto distance = [&](const TileFindings & other) { return std::hypot(other.x - tile.x, other.y - tile.y); };
     tile.source = Source::Borrowed;
-    tile.seeingRatio = std::min_element(m_Fitted.begin(), m_Fitted.end(), [&](const auto & a, const auto & b) {
-                         return distance(a) < distance(b);
-                       })->seeingRatio;
+    const auto nearest = std::min_element(
+      m_Fitted.begin(), m_Fitted.end(), [&](const auto & a, const auto & b) { return distance(a) < distance(b); });
+    tile.seeingRatio = nearest->seeingRatio;
+    tile.correction = nearest->correction;
   }
   else
   {
     tile.source = Source::Unknown;
     tile.seeingRatio = 1;
   }
-  if (m_Given > 0)
+  if (m_Given > 0 && !tile.correction)
   {
     tile.source = Source::Given;
     tile.seeingRatio = m_Given;
@@ -108,21 +117,22 @@ SeeingMap::Warn(SpeckleFindings & findings) const
   };
   warn([](const TileFindings & tile) { return tile.source == Source::AtBound && tile.seeingRatio <= 1; },
        "the fit of r0 ended at its bound, D/r0 = 1,",
-       "; the frames hardly differ, as with adaptive optics or a wrong flat, so give r0 if more is to be restored");
+       "; the frames hardly differ, as with a wrong flat, so give r0 if more is to be restored");
   warn([](const TileFindings & tile) { return tile.source == Source::AtBound && tile.seeingRatio > 1; },
        "the fit of r0 ended at its upper bound",
        "; the frames differ too much, so the result is far too harsh: give a larger tile, or r0");
   warn([](const TileFindings & tile) { return tile.source == Source::Unknown; },
        "the signal is too weak to fit r0",
        ", which got D/r0 = 1; give r0");
-  if (!m_Fitted.empty() && m_Given > 2 * m_Fitted[0].seeingRatio + 2)
+  if (!m_Fitted.empty() && !m_Fitted[0].correction && m_Given > 2 * m_Fitted[0].seeingRatio + 2)
   {
-    findings.warnings.push_back(Text(std::setprecision(3),
-                                     "D/r0 is taken as ",
-                                     m_Given,
-                                     ", but the frames look like ",
-                                     m_Fitted[0].seeingRatio,
-                                     "; the result may be far too harsh"));
+    findings.warnings.push_back(
+      Text(std::setprecision(3),
+           "D/r0 is taken as ",
+           m_Given,
+           ", but the frames look like ",
+           m_Fitted[0].seeingRatio,
+           "; the result may be far too harsh. If adaptive optics is the cause, give `CorrectedModes`"));
   }
   if (const double cutoff = m_Calibration.Order().cutoff; cutoff > 0.5)
   {

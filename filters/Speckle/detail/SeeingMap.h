@@ -2,7 +2,7 @@
 #ifndef itkOpticsSeeingMap_h
 #define itkOpticsSeeingMap_h
 
-#include "Speckle/detail/Calibration.h"
+#include "Speckle/detail/Correction/CorrectionMap.h"
 
 namespace itk::optics
 {
@@ -10,22 +10,29 @@ namespace itk::optics
 class SeeingMap
 {
 public:
-  /** `given` is D/r0, or zero. `shifts` are the frames'. */
+  /** `given` is D/r0, or zero. Without `correction` there is no adaptive optics. `shifts` are the frames'. */
   SeeingMap(const Calibration &                 calibration,
             double                              given,
+            const CorrectionFit *               correction,
+            const AdaptiveOptics &              adaptiveOptics,
             const Place &                       field,
             std::vector<Shift>                  shifts,
-            const std::optional<Pair<double>> & compactObject);
+            const std::optional<Pair<double>> & compactObject,
+            bool                                hasSky);
 
-  using Fit = std::optional<Calibration::Fit>;
+  struct Fit
+  {
+    std::optional<Calibration::Fit> uncorrected;
+    std::optional<KindFits>         corrected;
+  };
 
   /** What tiles that are judged next say by themselves. */
   std::vector<Fit>
   FitEach(const std::vector<RingProfile> & profiles) const;
 
-  /** Sets the ratio and its source, for a tile that has its place. */
+  /** Sets the ratio, its source and the correction, for a tile that has its place. */
   void
-  Judge(Fit fit, TileFindings & tile);
+  Judge(const Fit & fits, TileFindings & tile);
 
   /** Once all tiles are judged. */
   void
@@ -39,9 +46,12 @@ private:
 
   const Calibration &         m_Calibration;
   double                      m_Given;
+  const CorrectionFit *       m_Correction;
+  CorrectionMap               m_CorrectionMap;
   Place                       m_Field;
   std::vector<Shift>          m_Shifts;
   std::optional<Pair<double>> m_CompactObject;
+  bool                        m_HasSky;
   std::vector<TileFindings>   m_Fitted;
 };
 } // namespace itk::optics

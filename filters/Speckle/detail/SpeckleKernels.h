@@ -4,7 +4,9 @@
 
 #include "Core/detail/Device.h"
 #include "Core/detail/Host.h"
+#include "Speckle/detail/Film/DestretchSteps.h"
 #include "Speckle/detail/ImageSteps.h"
+#include "Speckle/detail/NarrowBandSteps.h"
 #include "Speckle/detail/SurveySteps.h"
 
 #include <variant>
@@ -34,16 +36,20 @@ public:
                             InvertPowers,
                             KeepLowBand,
                             MakeRamps,
+                            ProjectCrossPower,
                             RemoveMeans,
                             RoundShifts,
-
-                            UndoShifts>;
+                            ShrinkStill,
+                            SumCrossPower,
+                            UndoShifts,
+                            WarpStill>;
   using RowStep = std::variant<AverageRings,
                                AverageShifts,
                                FindPeaks,
                                FindPulls,
                                FitShifts,
                                LinkFrequencies,
+                               MatchPatches,
                                MeasureBias,
                                PoolNeighbours,
                                RecoverPhase,

@@ -5,6 +5,8 @@
 #include "Speckle/detail/SeeingModel.h"
 #include "Speckle/detail/Tiling.h"
 
+#include <algorithm>
+
 namespace itk::optics
 {
 namespace
@@ -73,6 +75,41 @@ Telescope::Validate() const
   RequireWithin("D/r0", SeeingRatio(), 0, SeeingModel::GreatestRatio);
 }
 
+std::string
+AdaptiveOptics::Describe() const
+{
+  std::string text = Text("CorrectedModes ", modes, ", Efficiencies");
+  std::for_each(efficiencies.begin(), efficiencies.end(), [&](double share) { text += Text(' ', share); });
+  return lockPoint.size() == 2 ? Text(text, ", LockPoint ", lockPoint[0], ' ', lockPoint[1]) : text;
+}
+
+void
+AdaptiveOptics::Validate(std::size_t width, std::size_t height) const
+{
+  RequireWithin("`CorrectedModes`", Modes(), -1, MostModes);
+  std::for_each(efficiencies.begin(), efficiencies.end(), [](double share) {
+    RequireWithin("one of `Efficiencies`", share, 0, 1);
+  });
+  if (efficiencies.size() == 1 && modes < 0)
+  {
+    throw Error("a single value of `Efficiencies` needs `CorrectedModes`");
+  }
+  if (modes >= 0 && modes != Modes())
+  {
+    throw Error(Text(
+      "`CorrectedModes` is ", modes, ", but `Efficiencies` has ", Modes(), " values; give one, or one for each mode"));
+  }
+  if (!lockPoint.empty())
+  {
+    if (lockPoint.size() != 2)
+    {
+      throw Error("`LockPoint` takes x and y");
+    }
+    RequireWithin("x of `LockPoint`", lockPoint[0], 0, static_cast<double>(width));
+    RequireWithin("y of `LockPoint`", lockPoint[1], 0, static_cast<double>(height));
+  }
+}
+
 void
 SpeckleSettings::Validate(std::size_t width, std::size_t height, std::size_t frames) const
 {
@@ -87,6 +124,7 @@ SpeckleSettings::Validate(std::size_t width, std::size_t height, std::size_t fra
   if (usesBispectrum)
   {
     telescope.Validate();
+    adaptiveOptics.Validate(width, height);
     RequireWithin("ShiftLimit", shiftLimit, 1, ShiftSet::GreatestLimit);
     RequireWithin("NoiseFilterStrength", noiseFilter, 0, 1e6);
   }

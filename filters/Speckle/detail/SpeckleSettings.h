@@ -2,8 +2,12 @@
 #ifndef itkOpticsSpeckleSettings_h
 #define itkOpticsSpeckleSettings_h
 
+#include "Speckle/detail/Correction/CorrectionTable.h"
+
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +45,44 @@ struct Telescope
   Describe() const;
 };
 
+/** What is known of the adaptive optics. Modes are Zernike's in Noll's order, from tip and tilt on. */
+struct AdaptiveOptics
+{
+  static constexpr int MostModes = 1000;
+
+  int                 modes{ -1 };  ///< negative if not given
+  std::vector<double> efficiencies; ///< the share of its amplitude that a mode loses: of all, or of each
+  std::vector<double> lockPoint;    ///< x and y in pixels, if it is given
+
+  /** Negative if neither they nor a list of efficiencies are given. */
+  int
+  Modes() const
+  {
+    return efficiencies.size() > 1 ? static_cast<int>(efficiencies.size()) : modes;
+  }
+
+  /** Tip and tilt alone change nothing, since the frames are aligned anyway. */
+  bool
+  MayCorrect() const
+  {
+    return Modes() < 0 || Modes() > 2;
+  }
+
+  /** Of each mode; empty if none are given. */
+  std::vector<double>
+  EachEfficiency() const
+  {
+    return efficiencies.size() == 1 ? std::vector<double>(Modes(), efficiencies[0]) : efficiencies;
+  }
+
+  /** For a field of that size. */
+  void
+  Validate(std::size_t width, std::size_t height) const;
+
+  std::string
+  Describe() const;
+};
+
 struct SpeckleSettings
 {
   bool         usesBispectrum{};
@@ -54,11 +96,12 @@ struct SpeckleSettings
   bool         flatHasDark{ true };
   std::size_t  memoryLimit{};
 
-  Telescope    telescope;
-  unsigned int shiftLimit{ 5 };
-  unsigned int refinements{ 12 };
-  double       noiseFilter{ 1 };
-  bool         deconvolves{};
+  Telescope      telescope;
+  AdaptiveOptics adaptiveOptics;
+  unsigned int   shiftLimit{ 5 };
+  unsigned int   refinements{ 12 };
+  double         noiseFilter{ 1 };
+  bool           deconvolves{};
 
   /** Throws unless they can be applied to a burst of this size. */
   void
@@ -67,6 +110,16 @@ struct SpeckleSettings
   /** Throws unless a reference star's burst is usable. */
   void
   ValidateStar(std::size_t width, std::size_t height, std::size_t frames) const;
+};
+
+/** What adaptive optics has done in a tile. */
+struct TileCorrection
+{
+  double                                             ratio{};      ///< D/r0 before it
+  double                                             ratioError{}; ///< of the logarithm
+  double                                             modes{};
+  double                                             efficiency{};
+  std::array<double, correction_table::Rings.size()> loss{}; ///< -log(<|H|^2> / T^2) at the table's rings
 };
 
 struct TileFindings
@@ -80,10 +133,18 @@ struct TileFindings
     Unknown
   };
 
-  double x{}; ///< of the centre, from the first pixel
-  double y{};
-  double seeingRatio{};
-  Source source{};
+  double                        x{}; ///< of the centre, from the first pixel
+  double                        y{};
+  double                        seeingRatio{}; ///< of the uncorrected seeing that looks most alike
+  Source                        source{};
+  std::optional<TileCorrection> correction{};
+
+  /** D/r0 of the turbulence, or NaN where correction leaves it in doubt by more than 15 %. */
+  double
+  TurbulenceRatio() const
+  {
+    return !correction ? seeingRatio : correction->ratioError < 0.15 ? correction->ratio : NAN;
+  }
 };
 
 struct SpeckleFindings

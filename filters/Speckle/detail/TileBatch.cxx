@@ -19,13 +19,17 @@ TileBatch::TileBatch(Arena & arena, const Shape & shape)
   const std::size_t all = tiles * shape.frames;
   const std::size_t held = tiles * shape.framesAtOnce;
   m_Set.shifts = arena.Take<Shift>(all);
-  m_Scales = arena.Take<FrameScale>(shape.frames);
+  m_Own.scales = arena.Take<FrameScale>(shape.frames);
   m_Set.offsets = arena.Take<Place>(all);
   m_Band.asCut = arena.Take<Complex>(all * m_Band.plane.Bins());
   m_Band.aligned = arena.Take<Complex>(all * m_Band.plane.Bins());
   m_Band.reference = arena.Take<Complex>(tiles * m_Band.plane.Bins());
   m_Squares = arena.Take<float>(held * shape.side * shape.side);
-  m_Spectra = arena.Take<Complex>(held * m_Set.plane.Bins());
+  m_Own.spectra = arena.Take<Complex>(held * m_Set.plane.Bins());
+  if (shape.hasNarrowBand)
+  {
+    m_Narrow = { nullptr, arena.Take<FrameScale>(shape.frames), arena.Take<Complex>(held * m_Set.plane.Bins()) };
+  }
   m_Ramps = arena.Take<Complex>(held * (m_Set.plane.Width() + shape.side));
   m_Reference = arena.Take<Complex>(m_Set.plane.Bins());
 }
@@ -35,17 +39,36 @@ TileBatch::Attach(const DataManager & data, SpeckleKernels & kernels, const Prep
 {
   m_Data = &data;
   m_Kernels = &kernels;
-  m_Burst = &burst;
   m_Set.frames = static_cast<int>(burst.frames.size());
   data.Send(burst.frames, m_FrameNumbers);
+  Attach(m_Own, burst);
+  data.Send(Window(m_Shape.side, m_Shape.tapers), m_Window);
+  data.Send(Window(Coarse().plane.side, m_Shape.tapers), m_CoarseWindow);
+}
+
+void
+TileBatch::Attach(Channel & channel, const PreparedBurst & burst)
+{
+  channel.burst = &burst;
   std::vector<FrameScale> scales(burst.frames.size());
   std::transform(
     burst.levels.begin(), burst.levels.end(), burst.gains.begin(), scales.begin(), [&](double level, double gain) {
-      return FrameScale{ static_cast<float>(level), static_cast<float>(gain * Scale()) };
+      return FrameScale{ static_cast<float>(level), static_cast<float>(gain * ScaleOf(burst)) };
     });
-  data.Send(scales, m_Scales);
-  data.Send(Window(m_Shape.side, m_Shape.tapers), m_Window);
-  data.Send(Window(Coarse().plane.side, m_Shape.tapers), m_CoarseWindow);
+  m_Data->Send(scales, channel.scales);
+}
+
+void
+TileBatch::AttachNarrowBand(const PreparedBurst & burst)
+{
+  Attach(m_Narrow, burst);
+}
+
+const Complex *
+TileBatch::NarrowSpectra(const Chunk & chunk)
+{
+  Transform(m_Narrow, m_Set, m_Window, chunk);
+  return m_Narrow.spectra;
 }
 
 TileSet
@@ -62,14 +85,14 @@ TileBatch::Coarse() const
 }
 
 void
-TileBatch::Transform(const TileSet & set, const float * window, const Chunk & chunk)
+TileBatch::Transform(const Channel & channel, const TileSet & set, const float * window, const Chunk & chunk)
 {
   const int count = set.tiles * chunk.count;
-  m_Kernels->Cut({ m_Burst->burst, set, chunk, window, m_Scales, m_Squares });
-  m_Kernels->Forward(set.plane, count, m_Squares, m_Spectra);
+  m_Kernels->Cut({ channel.burst->burst, set, chunk, window, channel.scales, m_Squares });
+  m_Kernels->Forward(set.plane, count, m_Squares, channel.spectra);
   if (m_Shape.tapers)
   {
-    m_Kernels->Run({ { count, 1, 1 } }, RemoveMeans{ set.plane, m_Spectra });
+    m_Kernels->Run({ { count, 1, 1 } }, RemoveMeans{ set.plane, channel.spectra });
   }
 }
 
@@ -109,10 +132,10 @@ TileBatch::ForEachChunk(const std::function<void(const Chunk &, Complex *)> & vi
     const Chunk chunk = ChunkFrom(first);
     if (!m_HoldsSpectra)
     {
-      Transform(m_Set, m_Window, chunk);
+      Transform(m_Own, m_Set, m_Window, chunk);
     }
     m_HoldsSpectra = chunk.count == m_Set.frames;
-    visit(chunk, m_Spectra);
+    visit(chunk, m_Own.spectra);
   }
 }
 
@@ -120,8 +143,8 @@ void
 TileBatch::Search()
 {
   const HalfPlane plane = m_Set.plane;
-  const Plane     spectrum = Plane::Dense(m_Spectra, PixelType::Complex64, plane.Bins(), 1);
-  Transform(m_Set, m_Window, { m_Set.frames / 2, 1 }); // a drift goes equally far to either side of it
+  const Plane     spectrum = Plane::Dense(m_Own.spectra, PixelType::Complex64, plane.Bins(), 1);
+  Transform(m_Own, m_Set, m_Window, { m_Set.frames / 2, 1 }); // a drift goes equally far to either side of it
   m_Data->device->ThreadQueue()->Copy(spectrum, spectrum.At(m_Reference));
   ForEachChunk([&](const Chunk & chunk, Complex * spectra) {
     m_Kernels->Run({ { plane.Bins(), chunk.count, 1 } }, CrossWithFrame{ plane, m_Reference, spectra });
@@ -138,7 +161,7 @@ TileBatch::Align(bool tiltOnly)
   const int  all = m_Set.tiles * m_Set.frames;
   const int  bins = m_Band.plane.Bins();
   const auto keep = [&](const TileSet & set, const Chunk & chunk) {
-    m_Kernels->Run({ { bins, set.tiles * chunk.count, 1 } }, KeepLowBand{ set, chunk, m_Spectra, m_Band });
+    m_Kernels->Run({ { bins, set.tiles * chunk.count, 1 } }, KeepLowBand{ set, chunk, m_Own.spectra, m_Band });
   };
   const auto refine = [&](std::initializer_list<float> exponents) {
     for (const float exponent : exponents)
@@ -153,7 +176,7 @@ TileBatch::Align(bool tiltOnly)
   // The window does not move with the scene, and so hides part of a shift. After a second cut little is left to hide.
   for (int first = 0; first < m_Set.frames; first += m_Shape.framesAtOnce)
   {
-    Transform(Coarse(), m_CoarseWindow, ChunkFrom(first));
+    Transform(m_Own, Coarse(), m_CoarseWindow, ChunkFrom(first));
     keep(Coarse(), ChunkFrom(first));
   }
   refine({ 2, 2, 8, 48 });
@@ -165,7 +188,7 @@ TileBatch::Align(bool tiltOnly)
 void
 TileBatch::SumMoments(const Chunk & chunk, Moments * moments)
 {
-  const MomentSum sum{ m_Set, chunk, m_Spectra, m_Ramps, moments };
+  const MomentSum sum{ m_Set, chunk, m_Own.spectra, m_Ramps, moments };
   m_Kernels->Run({ { sum.RampLength(), m_Set.tiles * chunk.count, 1 } }, MakeRamps{ m_Set, chunk, m_Ramps });
   m_Kernels->Sum(sum);
 }
@@ -174,8 +197,8 @@ const float *
 TileBatch::TransformBack(const std::function<void(Complex *)> & assemble)
 {
   m_HoldsSpectra = false;
-  assemble(m_Spectra);
-  m_Kernels->Inverse(m_Set.plane, m_Set.tiles, m_Spectra, m_Squares);
+  assemble(m_Own.spectra);
+  m_Kernels->Inverse(m_Set.plane, m_Set.tiles, m_Own.spectra, m_Squares);
   return m_Squares;
 }
 

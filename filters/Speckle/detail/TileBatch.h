@@ -19,6 +19,7 @@ public:
     int  frames;
     int  framesAtOnce;
     bool tapers;
+    bool hasNarrowBand{};
   };
 
   /** Takes its memory from `arena`. */
@@ -27,6 +28,10 @@ public:
   /** Once, before all else. The arguments must outlive the batch. */
   void
   Attach(const DataManager & data, SpeckleKernels & kernels, const PreparedBurst & burst);
+
+  /** A second burst with the same frames. It must outlive the batch. */
+  void
+  AttachNarrowBand(const PreparedBurst & burst);
 
   /** Turns to other tiles. Each starts from the shifts of the frames. */
   void
@@ -44,6 +49,10 @@ public:
   /** Calls `visit` with the spectra of each chunk. */
   void
   ForEachChunk(const std::function<void(const Chunk &, Complex *)> & visit);
+
+  /** Of the narrow band, cut as the chunk's own are. */
+  const Complex *
+  NarrowSpectra(const Chunk & chunk);
 
   void
   SumMoments(const Chunk & chunk, Moments * moments);
@@ -63,15 +72,25 @@ public:
 
   /** What a pixel is multiplied by, so that triple products stay well within float32. */
   double
-  Scale() const
+  ScaleOf(const PreparedBurst & burst) const
   {
-    return 1 / (m_Burst->deviation * m_Shape.side * m_Shape.binning * m_Shape.binning);
+    return 1 / (burst.deviation * m_Shape.side * m_Shape.binning * m_Shape.binning);
   }
 
 private:
+  struct Channel
+  {
+    const PreparedBurst * burst;
+    FrameScale *          scales;
+    Complex *             spectra;
+  };
+
+  void
+  Attach(Channel & channel, const PreparedBurst & burst);
+
   /** Cuts and transforms a chunk of `set`, which may be coarser than the batch's own. */
   void
-  Transform(const TileSet & set, const float * window, const Chunk & chunk);
+  Transform(const Channel & channel, const TileSet & set, const float * window, const Chunk & chunk);
 
   /** The tiles binned as far as leaves the low band clear of aliases. */
   TileSet
@@ -89,24 +108,23 @@ private:
   void
   Centre();
 
-  Shape                 m_Shape;
-  const DataManager *   m_Data{};
-  SpeckleKernels *      m_Kernels{};
-  const PreparedBurst * m_Burst{};
-  bool                  m_HoldsSpectra{}; ///< of all frames, as they are now cut
+  Shape               m_Shape;
+  const DataManager * m_Data{};
+  SpeckleKernels *    m_Kernels{};
+  Channel             m_Own{};
+  Channel             m_Narrow{};
+  bool                m_HoldsSpectra{}; ///< of all frames, as they are now cut
 
-  int *        m_FrameNumbers;
-  Place *      m_Corners;
-  TileSet      m_Set;
-  LowBand      m_Band;
-  Shift *      m_MeanShifts;
-  FrameScale * m_Scales;
-  float *      m_Window;
-  float *      m_CoarseWindow;
-  float *      m_Squares;
-  Complex *    m_Spectra;
-  Complex *    m_Ramps;
-  Complex *    m_Reference;
+  int *     m_FrameNumbers;
+  Place *   m_Corners;
+  TileSet   m_Set;
+  LowBand   m_Band;
+  Shift *   m_MeanShifts;
+  float *   m_Window;
+  float *   m_CoarseWindow;
+  float *   m_Squares;
+  Complex * m_Ramps;
+  Complex * m_Reference;
 };
 } // namespace itk::optics
 

@@ -11,6 +11,7 @@ TileSolver::TileSolver(Arena & arena, const TileBatch::Shape & shape, const Ring
 {
   const std::size_t tiles = shape.tiles;
   const std::size_t bins = tiles * m_Batch.Set().plane.Bins();
+  m_CrossSums = shape.hasNarrowBand ? arena.Take<Moments>(bins) : nullptr;
   if (order)
   {
     m_Bins = arena.Take<int>(order->bins.size());
@@ -64,6 +65,11 @@ TileSolver::Sum()
   const TileSet & set = m_Batch.Set();
   m_Batch.ForEachChunk([&](const Chunk & chunk, const Complex * spectra) {
     m_Batch.SumMoments(chunk, m_Moments);
+    if (m_CrossSums)
+    {
+      m_Kernels->Run({ { set.plane.Bins(), set.tiles, 1 } },
+                     SumCrossPower{ set.plane, chunk, m_Batch.NarrowSpectra(chunk), spectra, m_CrossSums });
+    }
     if (m_Bispectra)
     {
       m_Kernels->Sum(
@@ -72,19 +78,26 @@ TileSolver::Sum()
   });
 }
 
-std::vector<RingProfile>
-TileSolver::FetchProfiles()
+std::vector<Ring>
+TileSolver::FetchRings(const Moments * moments)
 {
   const TileSet &   set = m_Batch.Set();
   const int         count = m_Order->Count();
   const int         rows = set.tiles * count;
   std::vector<Ring> rings(rows);
-  m_Kernels->Run(rows, AverageRings{ {}, set.plane, set.frames, m_Moments, m_Bins, m_Starts, count, m_Rings });
+  m_Kernels->Run(rows, AverageRings{ {}, set.plane, set.frames, moments, m_Bins, m_Starts, count, m_Rings });
   m_Data->Fetch(m_Rings, rings.data(), rows);
+  return rings;
+}
+
+std::vector<RingProfile>
+TileSolver::FetchProfiles()
+{
+  const std::vector<Ring>  rings = FetchRings(m_Moments);
   std::vector<RingProfile> profiles;
-  for (int first = 0; first < rows; first += count)
+  for (std::size_t first = 0; first < rings.size(); first += m_Order->Count())
   {
-    profiles.emplace_back(*m_Order, &rings[first], set.frames);
+    profiles.emplace_back(*m_Order, &rings[first], m_Batch.Set().frames);
   }
   return profiles;
 }
@@ -137,20 +150,20 @@ TileSolver::RecoverPhases(unsigned int refinements)
 }
 
 const float *
-TileSolver::Assemble(const Complex * restored, const Shift * pulls)
+TileSolver::Assemble(const Moments * moments, const Complex * restored, const Shift * pulls)
 {
   const TileSet & set = m_Batch.Set();
   return m_Batch.TransformBack([&](Complex * spectra) {
     const int rings = restored ? m_Order->Count() : 0;
     m_Kernels->Run({ { set.plane.Bins(), set.tiles, 1 } },
-                   AssembleSpectra{ set.plane, set.frames, m_Moments, restored, m_Gains, rings, pulls, spectra });
+                   AssembleSpectra{ set.plane, set.frames, moments, restored, m_Gains, rings, pulls, spectra });
   });
 }
 
 const float *
 TileSolver::Means()
 {
-  return Assemble(nullptr, nullptr);
+  return Assemble(m_Moments, nullptr, nullptr);
 }
 
 const float *
@@ -168,8 +181,28 @@ TileSolver::Images(const std::vector<float> & gains, const std::vector<TileSeein
   m_Kernels->Run(set.tiles * all.count,
                  PoolNeighbours{ all, set.frames, m_InverseNorms, m_Expected, m_Seeing, m_Phasors[1], m_Phasors[0] });
 
-  m_Kernels->Run(set.tiles * side, SumEnergyRows{ {}, side, Assemble(m_Phasors[0], nullptr), m_Slopes, m_EnergyRows });
+  m_Kernels->Run(set.tiles * side,
+                 SumEnergyRows{ {}, side, Assemble(m_Moments, m_Phasors[0], nullptr), m_Slopes, m_EnergyRows });
   m_Kernels->Run(set.tiles, FindPulls{ {}, side, m_EnergyRows, m_Seeing, m_Pulls });
-  return Assemble(m_Phasors[0], m_Pulls);
+  return Assemble(m_Moments, m_Phasors[0], m_Pulls);
+}
+
+const float *
+TileSolver::NarrowImages(const Calibration &              calibration,
+                         const std::vector<RingProfile> & profiles,
+                         const std::vector<float> &       gains,
+                         const SpeckleSettings &          settings)
+{
+  const TileSet & set = m_Batch.Set();
+  m_Kernels->Run({ { set.plane.Bins(), set.tiles, 1 } },
+                 ProjectCrossPower{ set.frames, m_Moments, m_Phasors[0], m_CrossSums, m_Phasors[1] });
+  const std::vector<Ring> rings = FetchRings(m_CrossSums);
+  std::vector<float>      narrow;
+  for (const RingProfile & profile : profiles)
+  {
+    calibration.AppendNarrowGains(profile, &gains[narrow.size()], &rings[narrow.size()], settings, narrow);
+  }
+  m_Data->Send(narrow, m_Gains);
+  return Assemble(m_CrossSums, m_Phasors[1], m_Pulls);
 }
 } // namespace itk::optics

@@ -45,6 +45,13 @@ public:
   const float *
   Images(const std::vector<float> & gains, const std::vector<TileSeeing> & seeing);
 
+  /** After that, the narrow band's tiles. `gains` are those that Images() took. */
+  const float *
+  NarrowImages(const Calibration &              calibration,
+               const std::vector<RingProfile> & profiles,
+               const std::vector<float> &       gains,
+               const SpeckleSettings &          settings);
+
   /** Of each tile, which Images() has undone. Null without a bispectrum. */
   const Shift *
   Pulls() const
@@ -58,7 +65,10 @@ private:
   Round(const int * bins, std::size_t count, int lastKnownRing) const;
 
   const float *
-  Assemble(const Complex * restored, const Shift * pulls);
+  Assemble(const Moments * moments, const Complex * restored, const Shift * pulls);
+
+  std::vector<Ring>
+  FetchRings(const Moments * moments);
 
   TileBatch           m_Batch;
   const RingOrder *   m_Order;
@@ -67,6 +77,7 @@ private:
   SpeckleKernels *    m_Kernels{};
 
   Moments *                m_Moments;
+  Moments *                m_CrossSums{}; ///< of the narrow band
   int *                    m_Bins{};
   int *                    m_Starts{};
   int *                    m_NoiseBins{};

@@ -165,6 +165,7 @@ struct Moments
 {
   Complex aligned; ///< of the spectra with their shifts undone
   float   power;
+  float   squaredPower;
 };
 
 /** Adds a chunk to the moments of each tile. The first chunk overwrites them. */

@@ -2,6 +2,7 @@
 #include "Speckle/detail/Tiling.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace itk::optics
 {
@@ -78,6 +79,18 @@ Tiling::CentreOn(const Pair<double> & place)
 {
   InsertStart(columns, side, place.x);
   InsertStart(rows, side, place.y);
+}
+
+std::vector<int>
+Tiling::OrderFrom(const Pair<double> & place) const
+{
+  const auto distance = [&](int tile) {
+    return std::pair(std::hypot(Centre(tile).x - place.x, Centre(tile).y - place.y), tile);
+  };
+  std::vector<int> order(Count());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](int a, int b) { return distance(a) < distance(b); });
+  return order;
 }
 
 RingOrder::RingOrder(int tileSide, double cyclesPerPixel)

@@ -34,6 +34,16 @@ struct Tiling
   void
   CentreOn(const Pair<double> & place);
 
+  Pair<double>
+  Centre(int tile) const
+  {
+    return { Corner(tile).x + side / 2.0, Corner(tile).y + side / 2.0 };
+  }
+
+  /** The nearest to a place first. */
+  std::vector<int>
+  OrderFrom(const Pair<double> & place) const;
+
   int
   Count() const
   {

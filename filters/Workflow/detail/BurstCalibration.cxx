@@ -100,7 +100,7 @@ RequireBurst(const SeriesHeader & header)
 FrameImage::Pointer
 BurstCalibration::MeanOf(const std::string & name, const SeriesHeader & frames, Cached<FrameImage::Pointer> & kept)
 {
-  const auto input = m_Engine.Input(name);
+  const auto input = m_Engine.Input(m_Channel + name);
   if (input && (name == "Dark" || (m_Dark && m_FlatIncludesDark)))
   {
     RequireSameDepth(input->header, frames);
@@ -145,7 +145,7 @@ BurstCalibration::Calibrate(const ImageBase<3> & frames, const SeriesHeader & he
     return; // the filter says so
   }
   const Burst burst = BurstOf(frames);
-  if (const auto flat = m_Engine.Input("Flat");
+  if (const auto flat = m_Engine.Input(m_Channel + "Flat");
       flat && m_FlatIncludesDark && SizeOf(flat->header.type) >= std::min<std::size_t>(SizeOf(header.type), 2))
   {
     RequireLitFlat(LevelOf(m_Flat), LevelOf(m_Dark), burst);

@@ -35,10 +35,12 @@ RequireBurst(const SeriesHeader & header);
 class BurstCalibration
 {
 public:
-  /** The workflow has the inputs Dark and Flat, and the settings FlatIncludesDark and RemoveSpikes. */
+  /** The workflow has the inputs Dark and Flat, and the settings FlatIncludesDark and RemoveSpikes. The names of
+   * those inputs start with `channel`. */
   template <typename TWorkflow>
-  BurstCalibration(SeriesEngine & engine, const TWorkflow & workflow)
+  BurstCalibration(SeriesEngine & engine, const TWorkflow & workflow, std::string channel = {})
     : m_Engine(engine)
+    , m_Channel(std::move(channel))
     , m_Settings([&workflow] {
       Settings settings{ workflow.GetFlatIncludesDark(), workflow.GetRemoveSpikes(), false };
       if constexpr (std::is_same_v<TWorkflow, SpeckleWorkflow>)
@@ -76,6 +78,15 @@ public:
     filter.SetFlatIncludesDark(m_FlatIncludesDark);
   }
 
+  template <typename TFilter>
+  void
+  GiveToNarrowBand(TFilter & filter) const
+  {
+    filter.SetNarrowBandDarkImage(m_Dark.GetPointer());
+    filter.SetNarrowBandFlatImage(m_Flat.GetPointer());
+    filter.SetNarrowBandFlatIncludesDark(m_FlatIncludesDark);
+  }
+
 private:
   struct Settings
   {
@@ -88,6 +99,7 @@ private:
   MeanOf(const std::string & name, const SeriesHeader & frames, Cached<FrameImage::Pointer> & kept);
 
   SeriesEngine &              m_Engine;
+  std::string                 m_Channel;
   std::function<Settings()>   m_Settings;
   Cached<FrameImage::Pointer> m_RecordedDark;
   Cached<FrameImage::Pointer> m_RecordedFlat;

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "itkDestretchWorkflow.h"
+
+#include "Workflow/detail/BurstCalibration.h"
+#include "Workflow/detail/FilmHeader.h"
+#include "Workflow/detail/FilmStage.h"
+#include "Workflow/detail/FrameLoader.h"
+
+namespace itk
+{
+namespace optics
+{
+namespace
+{
+class DestretchEngine final : public SeriesEngine
+{
+public:
+  explicit DestretchEngine(DestretchWorkflow & workflow)
+    : SeriesEngine(workflow)
+    , m_Settings(workflow)
+  {}
+
+private:
+  double
+  CoreSeconds() override
+  {
+    return 400 * NanosecondEach();
+  }
+
+  void
+  Prepare() override
+  {
+    const SeriesInput input = MainInput();
+    RequireBurst(input.header);
+    if (input.header.size[2] < 2)
+    {
+      throw Error(input.header.name + " holds a single frame; a film needs at least two");
+    }
+    SeriesHeader header = HeaderOfFilm(input.header, 1);
+    header.SetPitch(m_Settings.GetPixelPitch());
+    Declare(Result, header);
+    m_Film.Open(m_Settings, { Result });
+    m_Frames.Open(input, header, 1);
+  }
+
+  void
+  Compute(std::size_t frame) override
+  {
+    m_Film.Emit(frame, [&](std::size_t next) {
+      m_Frames.Load(next);
+      return std::vector<const DataObject *>{ m_Frames.real };
+    });
+  }
+
+  void
+  Conclude(OpticsFindings & all) const override
+  {
+    m_Film.Describe(all);
+  }
+
+  const DestretchWorkflow & m_Settings;
+  FrameLoader               m_Frames{ *this };
+  FilmStage                 m_Film{ *this };
+};
+} // namespace
+} // namespace optics
+
+DestretchWorkflow::DestretchWorkflow()
+  : OpticsSeriesFilter("destretch")
+{
+  this->SetEngine(std::make_unique<optics::DestretchEngine>(*this));
+}
+} // namespace itk
