@@ -23,9 +23,11 @@ add_executable(
   Holography/TwinTest.cxx
   Holography/ViewTest.cxx
   Measurement/CellTest.cxx
+  Measurement/DoubleStarTest.cxx
   Measurement/EmbryoTest.cxx
   Measurement/FieldMapTest.cxx
   Measurement/ParticleTest.cxx
+  Measurement/SkyTest.cxx
   Measurement/TrackerTest.cxx
   Phase/AlignmentTest.cxx
   Phase/BackgroundTest.cxx

@@ -196,8 +196,9 @@ private:
     }
     const SeriesInput burst = MainInput();
     const Recording   star = Read(burst, m_Calibration);
-    PairMeasurement   measured;
-    StarMap           lags;
+    data.progress(0.3);
+    PairMeasurement measured;
+    StarMap         lags;
     Timed("compute", [&] {
       std::tie(measured, lags) =
         MeasurePair(data.host, star.frames, reference ? &reference->frames : nullptr, m_Aperture);

@@ -134,6 +134,61 @@ TEST_F(MeasurementProgram, AFieldMapTakesAFileAndASidecarForEachEcho)
   Fail(inOrder + " --echo-times 4,8,20", 1, "b0.json exists");
 }
 
+constexpr const char * PairOptics = " --diameter 1m --wavelength 600nm";
+
+std::string
+SimulatePair(const std::string & rest)
+{
+  return Text("simulate double-star ", rest, PairOptics, " --scale 0.05 --d-over-r0 5 --size 64 --frames 100");
+}
+
+TEST_F(MeasurementProgram, ADoubleStarNeedsNoOutputAndInventsNoNorth)
+{
+  Succeed(SimulatePair("a.fits --separation 6.4 --position-angle 250"));
+  EXPECT_THAT(Succeed(Text("double-star a.fits", PairOptics)),
+              ::testing::MatchesRegex(
+                "separation_arcsec: 0.3[12][0-9]+ \\+- 0.00[0-9]+\nposition_angle_deg: 2(49|50)[.0-9]+ \\+- 0[.0-9]+\n"
+                "magnitude_difference: (0.9|1.0)[0-9]+ \\+- 0.0[0-9]+\nepoch: unknown\n"));
+  EXPECT_THAT(m_Folder.Names(), ::testing::ElementsAre("a.fits"));
+  Succeed(Text("double-star a.fits a.csv --epoch 2025.5 --picture a.png --autocorrelation lags.nrrd", PairOptics));
+  EXPECT_THAT(Column("a.csv", "epoch"), ::testing::ElementsAre(2025.5));
+  EXPECT_NEAR(Volume("lags.nrrd")->GetPixel({ 32 + 6, 32 - 2, 0 }), 0.687, 0.15); // the visibility of 1 magnitude
+  EXPECT_EQ(m_Folder.Read("a.png").substr(1, 3), "PNG");
+
+  // An array has no header, and its first row is at the top. Two of them are one burst.
+  Succeed(SimulatePair("a.npy --separation 6.4 --position-angle 250"));
+  Succeed(SimulatePair("b.npy --separation 6.4 --position-angle 250 --seed 2"));
+  const auto bare = m_Folder.Run("double-star a.npy b.npy --cutoff 0.4 --report b.json");
+  EXPECT_THAT(bare.out, ::testing::ContainsRegex("position_angle_deg: unknown\nimage_angle_deg: 2(89|90)"));
+  EXPECT_THAT(bare.err, ::testing::HasSubstr("give --north and --east"));
+  EXPECT_EQ(nlohmann::json::parse(m_Folder.Read("b.json"))["frames"], 200);
+  Succeed("double-star a.npy b.csv --cutoff 0.4 --scale 0.05 --north 180 --east right");
+  EXPECT_NEAR(Column("b.csv", "position_angle_deg")[0], 250, 0.5);
+  Fail("double-star a.npy --cutoff 0.4 --north 180", 2, "--north and --east need each other");
+  Fail(Text("double-star a.npy", PairOptics), 2, "--scale is missing");
+  Fail("double-star a.fits --diameter 10m --wavelength 600nm", 1, "Are the optics right?");
+}
+
+TEST_F(MeasurementProgram, ABatchOfDoubleStarsGivesOneTable)
+{
+  Succeed(SimulatePair("'a,1.fits' --position-angle 40"));
+  Succeed(SimulatePair("b.fits --separation 0"));
+  const std::string batch = Text("double-star --batch '*.fits' --outdir night --resume", PairOptics);
+  EXPECT_THAT(Succeed(batch), ::testing::HasSubstr("not resolved: no companion up to "));
+  const std::string first = m_Folder.Read("night/double-stars.csv");
+  const std::string own = m_Folder.Read("night/b.csv");
+  EXPECT_THAT(first, ::testing::StartsWith("input," + own.substr(0, own.find('\n')) + "\n\"a,1.fits\",,1,0.4"));
+  EXPECT_THAT(first, ::testing::EndsWith("\nb.fits," + own.substr(own.find('\n') + 1)));
+
+  m_Folder.Write("c.fits", "no image");
+  const auto again = m_Folder.Run(batch);
+  EXPECT_EQ(again.status, 1);
+  EXPECT_THAT(again.out, ::testing::HasSubstr("0 done, 2 skipped, 1 failed"));
+  EXPECT_EQ(m_Folder.Read("night/double-stars.csv"), first + "c.fits" + std::string(21, ',') + '\n');
+  m_Folder.Write("night/double-stars.csv", "input,my own notes\n");
+  Fail(batch, 1, "is not a result of itk-optics");
+}
+
 class MeasuredRecordings
   : public MeasurementProgram
   , public ::testing::WithParamInterface<const char *>
@@ -211,6 +266,15 @@ TEST_P(MeasuredRecordings, ThreeEchoesLeaveNoJumpInTheField)
     const float across = at % 51 < 50 ? field[at + 1] : field[at];
     ASSERT_LT(std::max(std::abs(across - field[at]), std::abs(field[at + 51 * 51] - field[at])), 125) << at;
   }
+}
+
+TEST_P(MeasuredRecordings, Hu940HasItsPlaceAndNoMagnitude)
+{
+  const auto outcome =
+    m_Folder.Run("double-star" + Quoted("speckle/hu940_40x128.fits") + " a.csv --cutoff 0.36" + OnBackend());
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("38 of 40 frames are clipped"));
+  EXPECT_LT(std::hypot(Column("a.csv", "offset_x_px")[0] - 0.9, Column("a.csv", "offset_y_px")[0] - 4.2), 0.5);
+  EXPECT_TRUE(std::isnan(Column("a.csv", "magnitude_difference")[0]));
 }
 
 INSTANTIATE_TEST_SUITE_P(, MeasuredRecordings, ::testing::Values("cpu", "cuda"), [](const auto & backend) {

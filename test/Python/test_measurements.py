@@ -56,6 +56,16 @@ def test_particles_are_those_of_their_simulation():
     assert_allclose(np.sort(found["z_um"]), np.sort(flow.GetTable()["z_um"]), atol=8)
 
 
+def test_a_double_star_is_that_of_its_simulation():
+    optics = {"cutoff_frequency": 0.4, "pixel_scale": np.radians(0.05 / 3600)}
+    pair = {"separation": 6.4, "position_angle": 2.0, "magnitude_difference": 1.0}
+    burst = itk.DoubleStarSimulation.New(seeing_ratio=5, size=(64, 64), number_of_frames=200, **pair, **optics)
+    found = itk.double_star_workflow(burst, **optics)
+    assert_allclose(found["separation_arcsec"], [0.32], atol=0.0025)
+    assert_allclose(found["position_angle_deg"], [np.degrees(2)], atol=0.5)
+    assert_allclose(found["magnitude_difference"], [1], atol=0.05)
+
+
 def test_a_field_map_of_arrays():
     times = np.array([0.004, 0.008, 0.014])
     field = np.stack([3.0 * (X - 80) + z for z in range(6)])

@@ -22,7 +22,8 @@ from vtk.util import numpy_support
 
 FOLDER = Path(os.environ["ITKOPTICS_SLICER"])
 PROGRAM = FOLDER.parent / "bin" / "itk-optics"
-JOBS = ["Camera", "Cells", "Embryo", "FieldMap", "Hologram", "Particles", "Quadrature", "Speckle", "Unwrap"]
+JOBS = ["Camera", "Cells", "DoubleStar", "Embryo", "FieldMap", "Hologram"]
+JOBS += ["Particles", "Quadrature", "Speckle", "Unwrap"]
 MODULES = [f"Optics{job}" for job in JOBS]
 Y, X = np.mgrid[-32:32, -48:48]
 BUMP = 12 * np.exp(-(X**2 + Y**2) / 400)
@@ -300,6 +301,16 @@ def test_cells(run, tmp_path):
     assert (result.results["cell_count"], result.results["track_count"]) == ("1", "1")
     assert_allclose(load(labels)[1], IJK_TO_RAS, atol=1e-9)
     assert picture.read_bytes().startswith(b"\x89PNG")
+
+
+def test_double_star(run, tmp_path, environment):
+    environment = environment | {"LD_LIBRARY_PATH": str(FOLDER.parent / "lib")}
+    words = ["--cutoff", "0.4", "--scale", "0.05", "--d-over-r0", "5", "--size", "64", "--frames", "100"]
+    subprocess.run([PROGRAM, "simulate", "double-star", tmp_path / "a.fits", *words], env=environment, check=True)
+    result = run("OpticsDoubleStar", burst_file=tmp_path / "a.fits", cutoff=0.4)
+    assert_allclose(result.table()["separation_arcsec"], 0.4, atol=0.003)
+    assert_allclose(float(result.results["magnitude_difference"]), 1, atol=0.1)
+    assert result.results["detection_limit_mag"] == "none"
 
 
 def test_embryo(run, tmp_path, environment):

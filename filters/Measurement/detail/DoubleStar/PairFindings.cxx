@@ -153,6 +153,10 @@ NoteFrames(const StarFrames & frames, OpticsFindings & findings)
   findings.Set("frames_used", frames.used.size());
   findings.Set("frames_clipped", frames.clipped.size());
   findings.Set("dropped_frames", frames.faulty);
+  findings.Warn(
+    frames.hasClippedSky
+      ? "the sky is cut off at black, which biases magnitudes by more than their errors; raise the camera's offset"
+      : "");
   if (!frames.faulty.empty())
   {
     findings.Warn(

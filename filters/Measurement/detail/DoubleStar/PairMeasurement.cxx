@@ -111,7 +111,8 @@ SecondaryOf(const Target & target, const StarSpectra & spectra, const FringeSear
   };
   kept = withThird(kept);
   found.magnitudes = kept.MagnitudesOf(visibility);
-  const double error = errorOf(search.fit.SpreadOf(place));
+  // No pair has a visibility above 1.
+  const double error = std::max(errorOf(search.fit.SpreadOf(place)), visibility - 1);
   const double ofFit =
     std::max(kept.MagnitudesOf(std::max(std::min(visibility, 1.0) - error, visibility / 10)) - found.magnitudes,
              found.magnitudes - kept.MagnitudesOf(visibility + error));

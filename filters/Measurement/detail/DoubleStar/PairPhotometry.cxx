@@ -18,7 +18,7 @@ KeptPowerOf(const StarFrames & frames, const SeeingDisc & disc, int side, Point 
     disc.image.Best([&](Point at, float value) { return value + ratio * disc.image.At(at + offset); });
   constexpr int         steps = 16;
   const double          step = 2 * disc.width / steps;
-  std::array<double, 4> sums{};
+  std::array<double, 4> sums{ 1e-30, 1e-30, 1e-30, 1e-30 }; // of all, and of the three that are kept
   Point                 slope;
   for (const StarFrames::Frame & frame : SomeOf(frames, 64))
   {

@@ -4,7 +4,7 @@
 #include "Core/detail/Error.h"
 #include "Core/detail/Quantile.h"
 
-#include <numeric>
+#include <map>
 #include <queue>
 #include <set>
 
@@ -147,6 +147,25 @@ ClippingLevel(const std::vector<Glance> & glances)
   return pixels.size() >= 8 && values.end() - pile >= 3 * (pile - below) ? pile->first : INFINITY;
 }
 
+/** Whether the lowest value in the first and last rows is far commoner than the next two would have it. Counts of few
+ * photons are often zero too, but fall off from there as Poisson's do. */
+bool
+HasClippedSky(const StarFrames & frames)
+{
+  std::map<float, double> shares;
+  const Burst &           burst = frames.burst;
+  for (int i = 0; i < 2 * StarFrames::LeastFrames; ++i)
+  {
+    for (int x = 0; x < burst.pixels.width; ++x)
+    {
+      const float raw = burst.Raw(x, i % 2 * (burst.height - 1), frames.used[i / 2].number);
+      shares[IsPlausible(raw) ? raw : INFINITY] += 0.5 / StarFrames::LeastFrames / burst.pixels.width;
+    }
+  }
+  const auto share = [&](int rank) { return std::next(shares.begin(), rank)->second; };
+  return shares.size() > 3 && share(0) > 0.15 && share(0) < 0.85 && share(0) * share(2) > 2.5 * share(1) * share(1);
+}
+
 StarMap
 MeanOf(const Host & host, const StarFrames & frames)
 {
@@ -209,6 +228,7 @@ StarFrames::StarFrames(const Host & host, const Burst & recorded, const std::str
       noise += glance.roughness;
     }
   }
+  hasClippedSky = HasClippedSky(*this);
   mean = MeanOf(host, *this);
   const auto count = static_cast<double>(used.size());
   hasFixedPattern = RoughnessOf(mean) > noise / count * (1 / count + 0.2 / std::sqrt(count));

@@ -34,6 +34,7 @@ struct StarFrames
   std::vector<int>   faulty;  ///< left out as blank, clouded or struck
   std::vector<int>   clipped; ///< left out too, if enough others remain
   bool               usesClipped{};
+  bool               hasClippedSky{};   ///< whether its noise is cut off at black
   StarMap            mean;              ///< of the used frames' light
   bool               hasFixedPattern{}; ///< whether that shows the sensor's own
 };
