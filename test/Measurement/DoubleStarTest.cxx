@@ -24,8 +24,9 @@ ExpectPair(const OpticsFindings & found, const StarPair & pair, double mostError
 }
 
 OpticsFindings
-MeasuredPair(const RealImage * burst)
+MeasuredPair(RealImage * burst)
 {
+  burst->SetMetaDataDictionary({});
   const auto workflow = PairWorkflow(burst);
   workflow->SetPixelScale(0.05 * OpticsUnits::arcsec);
   workflow->SetNorth(Pi); // for frames without a header, whose first row is at the top
@@ -44,6 +45,24 @@ Recast(const RealImage & burst, const TValue & value, std::size_t width = 64)
   };
   return StackOf(width, 64, burst.GetBufferedRegion().GetSize(2), 1, [&](double x, double y, double frame) {
     return value(at, x, y, frame);
+  });
+}
+
+/** The sum of copies of a star's frames, each moved by x and y and with a share of the light. The photons are drawn
+ * after it, since they would have been copied too. */
+RealImage::Pointer
+Copies(StarPair star, const std::vector<std::array<double, 3>> & copies)
+{
+  constexpr double brighter = 1e5;
+  star.photons *= brighter;
+  std::mt19937 random(2);
+  return Recast(*star.Burst(), [&](const auto & at, double x, double y, double frame) {
+    double sum = 1e-9;
+    for (const auto & [right, down, share] : copies)
+    {
+      sum += share * at(x - right, y - down, frame) / brighter;
+    }
+    return std::poisson_distribution<>(sum)(random);
   });
 }
 
@@ -147,18 +166,11 @@ TEST(DoubleStar, SinglePhotonsAreKept)
 
 TEST(DoubleStar, DrawnOutSpecklesAreNoCompanionAndHideNone)
 {
-  // The photons of each step are its own, since a sum of shifted frames would smear their noise too.
-  const auto smeared = [](StarPair pair, int steps) {
-    pair.photons = 1e9;
-    std::mt19937 random(2);
-    return Recast(*pair.Burst(), [&](const auto & at, double x, double y, double frame) {
-      double sum = 0;
-      for (int step = 0; step < steps; ++step)
-      {
-        sum += at(x + step, y, frame) * 2e-5 / steps;
-      }
-      return std::poisson_distribution<>(sum + 1e-9)(random);
-    });
+  const auto smeared = [](const StarPair & pair, int steps) {
+    std::vector<std::array<double, 3>> copies(steps);
+    std::generate(
+      copies.begin(), copies.end(), [steps, x = -2.0]() mutable { return std::array{ x++, 0.0, 1.0 / steps }; });
+    return Copies(pair, copies);
   };
   for (const int steps : { 3, 6 })
   {
@@ -226,13 +238,11 @@ TEST(DoubleStar, ASkyThatIsCutOffAtBlackGetsAWarning)
 TEST(DoubleStar, AThirdStarIsNamedAndAllowedFor)
 {
   const StarPair       pair{ 8, 0, 1 };
-  const auto           single = Single.Burst();
-  const OpticsFindings found = MeasuredPair(Recast(*single, [&](const auto & at, double x, double y, double frame) {
-    return at(x, y + 4, frame) + std::pow(10, -0.4) * at(x, y - 4, frame) + 0.25 * at(x - 9, y, frame);
-  }));
+  const OpticsFindings found =
+    MeasuredPair(Copies(Single, { { 0, -4, 1 }, { 0, 4, std::pow(10, -0.4) }, { 10, 0, 0.25 } }));
   ExpectPair(found, pair);
   EXPECT_EQ(found.GetNumber("third_star"), 1);
-  EXPECT_THAT(found.GetWarnings(), WarnsOf("9.8 pixels"));
+  EXPECT_THAT(found.GetWarnings(), WarnsOf("10.8 pixels"));
 }
 
 TEST(DoubleStar, AReferenceStarMustBeSingle)

@@ -68,7 +68,8 @@ FirstGuesses(const Host & host, const PowerSamples & data, const FringeModel & r
 
 FringeSearch::FringeSearch(const Host & host, const StarSpectra & spectra, const PowerSamples & data)
   : round(data, FringeModel(data), FringeFit::Freedom::Round)
-  , fit(data, round.model)
+  , smeared(data, round.model)
+  , fit(smeared)
   , m_Data(data)
   , m_Residual(host, data, fit.model)
 {

@@ -29,7 +29,8 @@ struct FringeSearch
   double
   PullOfSlope() const;
 
-  FringeFit         round; ///< of a single star without a smear
+  FringeFit         round;   ///< of a single star without a smear
+  FringeFit         smeared; ///< of a single star with one
   FringeFit         fit;
   std::vector<Star> stars; ///< the fringes that are companions, the strongest first
 

@@ -50,12 +50,11 @@ TakeReference(const Host & host, const Target & reference, double seeingWidth, P
         Text("the reference star is double itself, with a companion ", std::lround(std::abs(offset)), " pixels away"));
     }
   }
-  const FringeFit       smooth(own, search.round.model);
   FringeModel::Gradient unused;
   data.referenceDeviations = own.deviations;
   for (std::size_t i = 0; i < own.samples.size(); ++i)
   {
-    data.samples[i].reference = own.samples[i].power / smooth.model.At(own, own.samples[i], unused).total;
+    data.samples[i].reference = own.samples[i].power / search.smeared.model.At(own, own.samples[i], unused).total;
     for (auto & run : data.referenceDeviations)
     {
       run[i] /= static_cast<float>(own.samples[i].power);
@@ -188,11 +187,11 @@ MeasureWithin(const Host & host, const Target & target, const Target * reference
     const double least = search.LeastVisibility(separation);
     measured.limits[separation] = least < 1 ? KeptPower().MagnitudesOf(least) : NAN;
   }
-  const Point smear(search.fit.model.values[FringeModel::SmearAlongAxes],
-                    search.fit.model.values[FringeModel::SmearAlongDiagonals]);
-  if (std::abs(smear) > 5 * search.fit.SpreadOf(FringeModel::SmearAlongAxes, std::polar(1.0, std::arg(smear))).error)
+  const FringeFit & fit = search.stars.empty() ? search.smeared : search.fit;
+  const Point smear(fit.model.values[FringeModel::SmearAlongAxes], fit.model.values[FringeModel::SmearAlongDiagonals]);
+  if (std::abs(smear) > 5 * fit.SpreadOf(FringeModel::SmearAlongAxes, std::polar(1.0, std::arg(smear))).error)
   {
-    measured.smear = search.fit.model.Smear(aperture);
+    measured.smear = fit.model.Smear(aperture);
   }
   Depict(host, data, search, measured);
   return measured;
