@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkDoubleStarSimulation.h"
 
+#include "Core/detail/Checks.h"
 #include "Core/detail/FastLength.h"
 #include "Core/detail/SeriesEngine.h"
 #include "Simulation/detail/Canvas.h"
@@ -46,16 +47,10 @@ private:
       throw UsageError(Text("the cut-off is ", cutoff, " cycles a pixel; a star between pixels needs at most 0.5"));
     }
     const auto side = static_cast<double>(std::min(m_Settings.GetSize()[0], m_Settings.GetSize()[1]));
-    if (!(m_Settings.GetSeparation() >= 0 && m_Settings.GetSeparation() <= 0.8 * side))
-    {
-      throw UsageError(Text("`Separation` must lie from 0 to ", 0.8 * side, " pixels, for that `Size`"));
-    }
-    if (!(m_Settings.GetMagnitudeDifference() >= 0 && m_Settings.GetPhotonsPerFrame() > 0 &&
-          std::isfinite(m_Settings.GetPositionAngle())))
-    {
-      throw UsageError(
-        "`MagnitudeDifference` must not be negative, `PhotonsPerFrame` must be positive, and `PositionAngle` finite");
-    }
+    RequireWithin("`Separation`, in pixels and for that `Size`,", m_Settings.GetSeparation(), 0, 0.8 * side);
+    RequireWithin("`PositionAngle`", m_Settings.GetPositionAngle(), -1e6, 1e6);
+    RequireWithin("`MagnitudeDifference`", m_Settings.GetMagnitudeDifference(), 0, 30);
+    RequireWithin("`PhotonsPerFrame`", m_Settings.GetPhotonsPerFrame(), 1, 1e11);
   }
 
   void

@@ -55,7 +55,7 @@ Copies(StarPair star, const std::vector<std::array<double, 3>> & copies)
 {
   constexpr double brighter = 1e5;
   star.photons *= brighter;
-  std::mt19937 random(2);
+  std::mt19937 random(2); // NOLINT(bugprone-random-generator-seed)
   return Recast(*star.Burst(), [&](const auto & at, double x, double y, double frame) {
     double sum = 1e-9;
     for (const auto & [right, down, share] : copies)
@@ -110,7 +110,7 @@ TEST(DoubleStar, MeetsItsTargetsAtTheDiffractionLimitAndAtFourMagnitudes)
 
 TEST(DoubleStar, ErrorsCoverTheTruthAsOftenAsTheyClaim)
 {
-  std::mt19937                     random(1);
+  std::mt19937                     random(1); // NOLINT(bugprone-random-generator-seed)
   std::uniform_real_distribution<> share;
   std::vector<double>              scores;
   for (unsigned int i = 0; i < 32; ++i)
@@ -192,7 +192,7 @@ TEST(DoubleStar, APairMaySpanHalfOfTheFrameAndMore)
 
 TEST(DoubleStar, DriftCloudsAndFaultyFramesDoNoHarm)
 {
-  std::mt19937         random(3);
+  std::mt19937         random(3); // NOLINT(bugprone-random-generator-seed)
   const OpticsFindings found = MeasuredPair(Recast(
     *Usual.Burst(),
     [&](const auto & at, double x, double y, double frame) {
@@ -200,7 +200,8 @@ TEST(DoubleStar, DriftCloudsAndFaultyFramesDoNoHarm)
       const double light =
         std::binomial_distribution<>(static_cast<int>(at(x - std::floor(frame / 3), y, frame)), cloud)(random);
       const double spikes = (x == 20 && y == 11 ? 900 : 0) + (frame == 50 && x == 70 && y < 9 ? 5000 : 0);
-      return frame == 7 ? 0 : frame == 9 ? NAN : 100 + light + spikes + std::normal_distribution<>()(random);
+      const double lost = frame == 9 ? NAN : 0;
+      return frame == 7 ? 0 : 100 + light + spikes + lost + std::normal_distribution<>()(random);
     },
     130));
   ExpectPair(found, Usual);
@@ -228,7 +229,7 @@ TEST(DoubleStar, ClippedFramesAreLeftOutOrGiveNoMagnitude)
 
 TEST(DoubleStar, ASkyThatIsCutOffAtBlackGetsAWarning)
 {
-  std::mt19937 random(5);
+  std::mt19937 random(5); // NOLINT(bugprone-random-generator-seed)
   const auto   burst = Recast(*Usual.Burst(), [&](const auto & at, auto... place) {
     return std::max(std::round(at(place...) + std::normal_distribution<>(0, 4)(random)), 0.0);
   });
@@ -257,7 +258,7 @@ TEST(DoubleStar, AReferenceStarMustBeSingle)
 
 TEST(DoubleStar, AnEmptyFieldAndALongExposureAreRefused)
 {
-  std::mt19937 random(4);
+  std::mt19937 random(4); // NOLINT(bugprone-random-generator-seed)
   const auto   burst = Usual.Burst();
   for (const double light : { 0.0, 1.0 })
   {

@@ -51,6 +51,24 @@ WithPeak(const FringeModel & model, const StarMap & map, double cutoff, const TS
   return model.With(std::clamp<double>(map.At(peak), 0, 0.8 * std::max(left, 0.0)), peak);
 }
 
+/** A long top hat has dark fringes of its own, which a fit does not cross. So it starts again from longer ones. */
+FringeFit
+SmearedStar(const PowerSamples & data, const FringeModel & round)
+{
+  const FringeFit first(data, round);
+  FringeFit       best = first;
+  for (int step = 1; step <= 2 && std::abs(first.model.Smear(data.aperture)) * data.aperture.cutoff > 1; ++step)
+  {
+    FringeModel longer = first.model;
+    longer.values[FringeModel::SmearAlongAxes] *= std::pow(1.6, step);
+    longer.values[FringeModel::SmearAlongDiagonals] *= std::pow(1.6, step);
+    longer.values[FringeModel::SmearShape] = 4;
+    const FringeFit other(data, longer);
+    best = other.cost < best.cost ? other : best;
+  }
+  return best;
+}
+
 /** A bright companion distorts the fit of a single star, and a close one hides in its smear. */
 std::vector<FringeModel>
 FirstGuesses(const Host & host, const PowerSamples & data, const FringeModel & round, const FringeModel & smeared)
@@ -68,7 +86,7 @@ FirstGuesses(const Host & host, const PowerSamples & data, const FringeModel & r
 
 FringeSearch::FringeSearch(const Host & host, const StarSpectra & spectra, const PowerSamples & data)
   : round(data, FringeModel(data), FringeFit::Freedom::Round)
-  , smeared(data, round.model)
+  , smeared(SmearedStar(data, round.model))
   , fit(smeared)
   , m_Data(data)
   , m_Residual(host, data, fit.model)
@@ -156,7 +174,8 @@ FringeSearch::PullOfSlope() const
   double stiffness = 1e-30;
   for (int ring = 1; ring < rings; ++ring)
   {
-    const auto &inner = sums[ring - 1], &outer = sums[ring];
+    const auto & inner = sums[ring - 1];
+    const auto & outer = sums[ring];
     if (inner[0] > 0 && outer[0] > 0)
     {
       const double total = (inner[2] + outer[2]) / (inner[0] + outer[0]);

@@ -77,7 +77,9 @@ PowerSamples::PowerSamples(const StarSpectra & spectra, const Aperture & optics,
       passed.insert(passed.end(), radius < 1 ? 1 : 0, power[bin]);
     }
   }
-  std::stable_sort(samples.begin(), samples.end(), [](const auto & a, const auto & b) { return a.radius < b.radius; });
+  std::sort(samples.begin(), samples.end(), [](const auto & a, const auto & b) {
+    return std::pair(a.radius, a.bin) < std::pair(b.radius, b.bin);
+  });
 
   // A pedestal keeps the faintest bins of a burst without noise from counting for more than the model deserves.
   constexpr double pedestal = 0.003;

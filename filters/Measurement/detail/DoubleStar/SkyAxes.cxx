@@ -91,7 +91,7 @@ SkyAxes::OfHeader(const SeriesHeader & header)
   };
   const SkyAxes axes{ along(0), along(1) };
   // A step of a degree is the standard's default, and no camera's.
-  if (!(axes.Scale() > 0 && axes.Scale() < Degree / 10))
+  if (const bool isCameras = axes.Scale() > 0 && axes.Scale() < Degree / 10; !isCameras)
   {
     return {};
   }

@@ -204,11 +204,14 @@ StarFrames::StarFrames(const Host & host, const Burst & recorded, const std::str
   };
   const double brightness = usual(&Glance::brightness);
   const double roughness = usual(&Glance::roughness);
-  const auto   firstFaulty = std::stable_partition(glances.begin(), glances.end(), [&](const Glance & glance) {
-    return !glance.highest.empty() && glance.brightness > 0.2 * brightness && glance.roughness <= 4 * roughness;
-  });
-  std::for_each(firstFaulty, glances.end(), [&](const Glance & glance) { faulty.push_back(glance.frame.number); });
-  glances.erase(firstFaulty, glances.end());
+  const auto   isFaulty = [&](const Glance & glance) {
+    return glance.highest.empty() || glance.brightness <= 0.2 * brightness || glance.roughness > 4 * roughness;
+  };
+  for (const Glance & glance : glances)
+  {
+    faulty.insert(faulty.end(), isFaulty(glance) ? 1 : 0, glance.frame.number);
+  }
+  glances.erase(std::remove_if(glances.begin(), glances.end(), isFaulty), glances.end());
   if (glances.size() < LeastFrames)
   {
     throw Error(Text(name, " shows a star in ", glances.size(), " sound frames; the least is ", LeastFrames));

@@ -75,7 +75,7 @@ struct StarMap
   Point
   Best(const TScore & score) const
   {
-    std::pair<double, Point> best{ -INFINITY, {} };
+    std::pair<double, Point> best{ -DBL_MAX, {} };
     ForEach([&](Point offset, float value) {
       const double own = score(offset, value);
       best = own > best.first ? std::pair(own, offset) : best;
