@@ -2,7 +2,6 @@
 #include "Measurement/detail/DoubleStar/FringeSearch.h"
 
 #include <numeric>
-#include <optional>
 
 namespace itk::optics::doublestar
 {
@@ -12,11 +11,11 @@ namespace
 constexpr double ClosestPair = 0.6;
 
 /** In standard deviations. It grows with the number of places within a separation, in those units, where chance could
- * have put a peak. */
+ * have put a peak, and twice as fast as normal noise would need: far out, a few photons make the noise. */
 double
 ThresholdAt(double separation)
 {
-  return std::sqrt(15 + 2 * std::log(1 + 4 * Pi * separation * separation));
+  return std::sqrt(12 + 4 * std::log(1 + 4 * Pi * separation * separation));
 }
 
 /** Whether an offset lies within the speckle itself, where a smear of an unusual shape leaves fringes too. */
@@ -144,15 +143,24 @@ FringeSearch::ChooseStars(const StarSpectra & spectra, const std::vector<double>
     const double visibility = fit.model.Visibility(fringe);
     const double separation = std::abs(offset) * m_Data.aperture.cutoff;
     const double misfit = m_Residual.Misfit(std::abs(offset));
-    // The optics leave faint fringes close in, but no trace in the bispectrum's phase. A brighter companion's trace
-    // would pass for that of a third star.
-    const bool isConfirmed =
-      separation > 2.5 ||
-      (stars.empty() ? visibility > 0.5 || std::abs(spectra.Asymmetry(offset)) > 3 : visibility > 0.2);
-    if (significances[fringe] / misfit > ThresholdAt(separation) && visibility > 0 && isConfirmed &&
-        !IsWithinSmear(offset, fit.model, m_Data.aperture))
+    const double margin = significances[fringe] / misfit - ThresholdAt(separation);
+    if (margin <= 0 || visibility <= 0 || IsWithinSmear(offset, fit.model, m_Data.aperture))
+    {
+      continue;
+    }
+    // Chance leaves faint fringes, and so do the optics close in, but neither a trace in the bispectrum's phase. There
+    // a brighter companion's trace would pass for that of a third star.
+    const bool isClose = separation < 2.5;
+    const bool isConfirmed = isClose && !stars.empty() ? visibility > 0.2
+                                                       : visibility > 0.5 || (!isClose && margin > 1.5) ||
+                                                           std::abs(spectra.Asymmetry(offset)) > 3;
+    if (isConfirmed)
     {
       stars.push_back({ fringe, significances[fringe] / misfit, misfit });
+    }
+    else if (stars.empty() && !unconfirmed)
+    {
+      unconfirmed = offset;
     }
   }
 }

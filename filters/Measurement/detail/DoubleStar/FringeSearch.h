@@ -5,6 +5,8 @@
 #include "Measurement/detail/DoubleStar/Correlogram.h"
 #include "Measurement/detail/DoubleStar/FringeFit.h"
 
+#include <optional>
+
 namespace itk::optics::doublestar
 {
 /** Adds fringes to the model of a single star for as long as each explains more than chance or a smear could. */
@@ -29,10 +31,11 @@ struct FringeSearch
   double
   PullOfSlope() const;
 
-  FringeFit         round;   ///< of a single star without a smear
-  FringeFit         smeared; ///< of a single star with one
-  FringeFit         fit;
-  std::vector<Star> stars; ///< the fringes that are companions, the strongest first
+  FringeFit            round;   ///< of a single star without a smear
+  FringeFit            smeared; ///< of a single star with one
+  FringeFit            fit;
+  std::vector<Star>    stars;       ///< the fringes that are companions, the strongest first
+  std::optional<Point> unconfirmed; ///< a fringe that is stronger than those, but which the bispectrum does not show
 
 private:
   void

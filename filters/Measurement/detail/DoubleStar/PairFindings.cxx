@@ -133,6 +133,11 @@ NotePair(const PairMeasurement & measured,
     findings.Warn("there seems to be a third star, for further fringes stand for " +
                   describe(measured.furtherOffsets[0]) + ", either way; the numbers are those of the brightest two");
   }
+  if (measured.unconfirmed)
+  {
+    findings.Warn("faint fringes stand for a companion " + describe(*measured.unconfirmed) +
+                  ", either way, but the bispectrum does not confirm it; more frames or a `ReferenceStar` may");
+  }
   findings.Set("elongation_px", std::abs(measured.smear));
   if (!measured.secondary && std::abs(measured.smear) > 0)
   {

@@ -26,6 +26,7 @@ struct Secondary
 struct PairMeasurement
 {
   std::optional<Secondary> secondary;
+  std::optional<Point>     unconfirmed;    ///< of a stronger fringe that may be the optics'
   std::vector<Point>       furtherOffsets; ///< of further fringes, either way round
   std::map<double, double> limits;         ///< in magnitudes, by separation, if there is no companion
   Point                    smear;          ///< zero unless it is significant
