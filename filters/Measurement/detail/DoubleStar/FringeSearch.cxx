@@ -2,7 +2,6 @@
 #include "Measurement/detail/DoubleStar/FringeSearch.h"
 
 #include <numeric>
-#include <optional>
 
 namespace itk::optics::doublestar
 {
@@ -12,11 +11,11 @@ namespace
 constexpr double ClosestPair = 0.6;
 
 /** In standard deviations. It grows with the number of places within a separation, in those units, where chance could
- * have put a peak. */
+ * have put a peak, and twice as fast as normal noise would need: far out, a few photons make the noise. */
 double
 ThresholdAt(double separation)
 {
-  return std::sqrt(15 + 2 * std::log(1 + 4 * Pi * separation * separation));
+  return std::sqrt(12 + 4 * std::log(1 + 4 * Pi * separation * separation));
 }
 
 /** Whether an offset lies within the speckle itself, where a smear of an unusual shape leaves fringes too. */
@@ -51,6 +50,24 @@ WithPeak(const FringeModel & model, const StarMap & map, double cutoff, const TS
   return model.With(std::clamp<double>(map.At(peak), 0, 0.8 * std::max(left, 0.0)), peak);
 }
 
+/** A long top hat has dark fringes of its own, which a fit does not cross. So it starts again from longer ones. */
+FringeFit
+SmearedStar(const PowerSamples & data, const FringeModel & round)
+{
+  const FringeFit first(data, round);
+  FringeFit       best = first;
+  for (int step = 1; step <= 2 && std::abs(first.model.Smear(data.aperture)) * data.aperture.cutoff > 1; ++step)
+  {
+    FringeModel longer = first.model;
+    longer.values[FringeModel::SmearAlongAxes] *= std::pow(1.6, step);
+    longer.values[FringeModel::SmearAlongDiagonals] *= std::pow(1.6, step);
+    longer.values[FringeModel::SmearShape] = 4;
+    const FringeFit other(data, longer);
+    best = other.cost < best.cost ? other : best;
+  }
+  return best;
+}
+
 /** A bright companion distorts the fit of a single star, and a close one hides in its smear. */
 std::vector<FringeModel>
 FirstGuesses(const Host & host, const PowerSamples & data, const FringeModel & round, const FringeModel & smeared)
@@ -68,7 +85,8 @@ FirstGuesses(const Host & host, const PowerSamples & data, const FringeModel & r
 
 FringeSearch::FringeSearch(const Host & host, const StarSpectra & spectra, const PowerSamples & data)
   : round(data, FringeModel(data), FringeFit::Freedom::Round)
-  , fit(data, round.model)
+  , smeared(SmearedStar(data, round.model))
+  , fit(smeared)
   , m_Data(data)
   , m_Residual(host, data, fit.model)
 {
@@ -125,15 +143,24 @@ FringeSearch::ChooseStars(const StarSpectra & spectra, const std::vector<double>
     const double visibility = fit.model.Visibility(fringe);
     const double separation = std::abs(offset) * m_Data.aperture.cutoff;
     const double misfit = m_Residual.Misfit(std::abs(offset));
-    // The optics leave faint fringes close in, but no trace in the bispectrum's phase. A brighter companion's trace
-    // would pass for that of a third star.
-    const bool isConfirmed =
-      separation > 2.5 ||
-      (stars.empty() ? visibility > 0.5 || std::abs(spectra.Asymmetry(offset)) > 3 : visibility > 0.2);
-    if (significances[fringe] / misfit > ThresholdAt(separation) && visibility > 0 && isConfirmed &&
-        !IsWithinSmear(offset, fit.model, m_Data.aperture))
+    const double margin = significances[fringe] / misfit - ThresholdAt(separation);
+    if (margin <= 0 || visibility <= 0 || IsWithinSmear(offset, fit.model, m_Data.aperture))
+    {
+      continue;
+    }
+    // Chance leaves faint fringes, and so do the optics close in, but neither a trace in the bispectrum's phase. There
+    // a brighter companion's trace would pass for that of a third star.
+    const bool isClose = separation < 2.5;
+    const bool isConfirmed = isClose && !stars.empty() ? visibility > 0.2
+                                                       : visibility > 0.5 || (!isClose && margin > 1.5) ||
+                                                           std::abs(spectra.Asymmetry(offset)) > 3;
+    if (isConfirmed)
     {
       stars.push_back({ fringe, significances[fringe] / misfit, misfit });
+    }
+    else if (stars.empty() && !unconfirmed)
+    {
+      unconfirmed = offset;
     }
   }
 }
@@ -155,7 +182,8 @@ FringeSearch::PullOfSlope() const
   double stiffness = 1e-30;
   for (int ring = 1; ring < rings; ++ring)
   {
-    const auto &inner = sums[ring - 1], &outer = sums[ring];
+    const auto & inner = sums[ring - 1];
+    const auto & outer = sums[ring];
     if (inner[0] > 0 && outer[0] > 0)
     {
       const double total = (inner[2] + outer[2]) / (inner[0] + outer[0]);

@@ -133,6 +133,11 @@ NotePair(const PairMeasurement & measured,
     findings.Warn("there seems to be a third star, for further fringes stand for " +
                   describe(measured.furtherOffsets[0]) + ", either way; the numbers are those of the brightest two");
   }
+  if (measured.unconfirmed)
+  {
+    findings.Warn("faint fringes stand for a companion " + describe(*measured.unconfirmed) +
+                  ", either way, but the bispectrum does not confirm it; more frames or a `ReferenceStar` may");
+  }
   findings.Set("elongation_px", std::abs(measured.smear));
   if (!measured.secondary && std::abs(measured.smear) > 0)
   {
@@ -153,6 +158,10 @@ NoteFrames(const StarFrames & frames, OpticsFindings & findings)
   findings.Set("frames_used", frames.used.size());
   findings.Set("frames_clipped", frames.clipped.size());
   findings.Set("dropped_frames", frames.faulty);
+  findings.Warn(
+    frames.hasClippedSky
+      ? "the sky is cut off at black, which biases magnitudes by more than their errors; raise the camera's offset"
+      : "");
   if (!frames.faulty.empty())
   {
     findings.Warn(

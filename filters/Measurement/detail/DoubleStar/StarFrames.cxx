@@ -4,7 +4,7 @@
 #include "Core/detail/Error.h"
 #include "Core/detail/Quantile.h"
 
-#include <numeric>
+#include <map>
 #include <queue>
 #include <set>
 
@@ -147,6 +147,25 @@ ClippingLevel(const std::vector<Glance> & glances)
   return pixels.size() >= 8 && values.end() - pile >= 3 * (pile - below) ? pile->first : INFINITY;
 }
 
+/** Whether the lowest value in the first and last rows is far commoner than the next two would have it. Counts of few
+ * photons are often zero too, but fall off from there as Poisson's do. */
+bool
+HasClippedSky(const StarFrames & frames)
+{
+  std::map<float, double> shares;
+  const Burst &           burst = frames.burst;
+  for (int i = 0; i < 2 * StarFrames::LeastFrames; ++i)
+  {
+    for (int x = 0; x < burst.pixels.width; ++x)
+    {
+      const float raw = burst.Raw(x, i % 2 * (burst.height - 1), frames.used[i / 2].number);
+      shares[IsPlausible(raw) ? raw : INFINITY] += 0.5 / StarFrames::LeastFrames / burst.pixels.width;
+    }
+  }
+  const auto share = [&](int rank) { return std::next(shares.begin(), rank)->second; };
+  return shares.size() > 3 && share(0) > 0.15 && share(0) < 0.85 && share(0) * share(2) > 2.5 * share(1) * share(1);
+}
+
 StarMap
 MeanOf(const Host & host, const StarFrames & frames)
 {
@@ -185,11 +204,14 @@ StarFrames::StarFrames(const Host & host, const Burst & recorded, const std::str
   };
   const double brightness = usual(&Glance::brightness);
   const double roughness = usual(&Glance::roughness);
-  const auto   firstFaulty = std::stable_partition(glances.begin(), glances.end(), [&](const Glance & glance) {
-    return !glance.highest.empty() && glance.brightness > 0.2 * brightness && glance.roughness <= 4 * roughness;
-  });
-  std::for_each(firstFaulty, glances.end(), [&](const Glance & glance) { faulty.push_back(glance.frame.number); });
-  glances.erase(firstFaulty, glances.end());
+  const auto   isFaulty = [&](const Glance & glance) {
+    return glance.highest.empty() || glance.brightness <= 0.2 * brightness || glance.roughness > 4 * roughness;
+  };
+  for (const Glance & glance : glances)
+  {
+    faulty.insert(faulty.end(), isFaulty(glance) ? 1 : 0, glance.frame.number);
+  }
+  glances.erase(std::remove_if(glances.begin(), glances.end(), isFaulty), glances.end());
   if (glances.size() < LeastFrames)
   {
     throw Error(Text(name, " shows a star in ", glances.size(), " sound frames; the least is ", LeastFrames));
@@ -209,6 +231,7 @@ StarFrames::StarFrames(const Host & host, const Burst & recorded, const std::str
       noise += glance.roughness;
     }
   }
+  hasClippedSky = HasClippedSky(*this);
   mean = MeanOf(host, *this);
   const auto count = static_cast<double>(used.size());
   hasFixedPattern = RoughnessOf(mean) > noise / count * (1 / count + 0.2 / std::sqrt(count));
