@@ -4,8 +4,8 @@ target_link_libraries(itk-optics-slicer PRIVATE ITKOpticsCommands)
 # Slicer tries every program in a module folder, so that holds the launchers and their descriptions alone.
 set(folder ${PROJECT_BINARY_DIR}/cli-modules)
 set(descriptions "")
-foreach(module OpticsCamera OpticsCells OpticsDoubleStar OpticsEmbryo OpticsFieldMap OpticsHologram
-               OpticsParticles OpticsQuadrature OpticsSpeckle OpticsUnwrap)
+foreach(module OpticsCamera OpticsCells OpticsDestretch OpticsDoubleStar OpticsEmbryo OpticsFieldMap
+               OpticsHologram OpticsParticles OpticsQuadrature OpticsSpeckle OpticsUnwrap)
   configure_file(launcher.sh ${folder}/${module} COPYONLY)
   add_custom_command(OUTPUT ${folder}/${module}.xml COMMAND itk-optics-slicer ${module} --xml > ${folder}/${module}.xml
                      DEPENDS itk-optics-slicer VERBATIM)

@@ -65,11 +65,12 @@ AllModules()
       "Speckle Masking",
       commands.at("speckle"),
       { "diameter", "wavelength", "scale", "r0", "method", "tile" },
-      { "BURST", "reference", "dark", "flat" },
+      { "BURST", "reference", "dark", "flat", "narrow-band", "narrow-band-dark", "narrow-band-flat" },
       {},
       { { "r0_mm", "r0_mm", "double", "Fried parameter (mm)" },
         { "d_over_r0", "seeing_ratio", "double", "D/r0" },
         { "frames", "frame_count", "integer", "Frames" } } },
+    { "OpticsDestretch", "Destretch a Film", commands.at("destretch"), { "steady", "patch" }, { "IN" }, {}, {} },
     // Its results are texts, since a number that is not known would show as zero.
     { "OpticsDoubleStar",
       "Double Star Measurement",

@@ -53,7 +53,9 @@ def disc():
 def test_every_class_is_wrapped_and_documented(name):
     found = getattr(itk, name)
     kind = found.values()[0] if hasattr(found, "__template__") else found
-    comment = re.search(rf"\\class {name}\n \* \\brief (\w+,? \w+)", next(ROOT.glob(f"[fM]*/**/itk{name}.h")).read_text())
+    comment = re.search(
+        rf"\\class {name}\n \* \\brief (\w+,? \w+)", next(ROOT.glob(f"[fM]*/**/itk{name}.h")).read_text()
+    )
     assert kind.__doc__.startswith(comment[1])
 
 

@@ -76,6 +76,14 @@ def test_quadrature_masks_a_saturated_calibration_pixel():
     assert_allclose(phase[:, 8:], PHASES[:, 8:], atol=2e-3)
 
 
+def test_a_drifting_film_is_steadied():
+    y, x = np.indices((96, 96))
+    film = np.float32([np.sin((x - 2 * t) / 3) * np.cos(y / 4 + (x - 2 * t) ** 2 / 900) for t in range(4)])
+    steady = np.asarray(itk.destretch_workflow(film, steadying="rigid"))
+    np.testing.assert_allclose(steady[3, :, 8:80], film[0, :, 8:80], atol=0.03)
+    assert np.isnan(steady[3, :, 93:]).all()
+
+
 def test_simulations_feed_the_camera_and_speckle():
     scene = itk.SceneSimulation.New(size=(48, 32), pattern="edge", wavelengths=[500e-6, 600e-6])
     irradiance = itk.camera_workflow(scene, model="no_blur", f_number=4, scene_distance=np.inf, fall_off=False)

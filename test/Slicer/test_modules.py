@@ -22,7 +22,7 @@ from vtk.util import numpy_support
 
 FOLDER = Path(os.environ["ITKOPTICS_SLICER"])
 PROGRAM = FOLDER.parent / "bin" / "itk-optics"
-JOBS = ["Camera", "Cells", "DoubleStar", "Embryo", "FieldMap", "Hologram"]
+JOBS = ["Camera", "Cells", "Destretch", "DoubleStar", "Embryo", "FieldMap", "Hologram"]
 JOBS += ["Particles", "Quadrature", "Speckle", "Unwrap"]
 MODULES = [f"Optics{job}" for job in JOBS]
 Y, X = np.mgrid[-32:32, -48:48]
