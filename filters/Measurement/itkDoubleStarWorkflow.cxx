@@ -127,6 +127,11 @@ private:
     {
       RequireStarBurst(reference->header);
     }
+    if (burst.time.isOfFiles && burst.time.volumes < burst.size[2])
+    {
+      findings.Warn(Text(
+        "the ", burst.time.volumes, " files are taken as one burst; if their targets differ, measure them as a batch"));
+    }
     Orient(burst);
     Telescope telescope = ApertureOf(m_Settings);
     if (telescope.pixelScale == 0 && telescope.cutoff == 0 && m_Orientation.sky.Scale() > 0)

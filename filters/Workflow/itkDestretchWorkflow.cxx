@@ -36,7 +36,8 @@ private:
     {
       throw Error(input.header.name + " holds a single frame; a film needs at least two");
     }
-    SeriesHeader header = HeaderOfFilm(input.header, 1);
+    m_Plan = BurstPlan(input.header, 1);
+    SeriesHeader header = HeaderOfFilm(input.header, m_Plan);
     header.SetPitch(m_Settings.GetPixelPitch());
     Declare(Result, header);
     m_Film.Open(m_Settings, { Result });
@@ -47,7 +48,7 @@ private:
   Compute(std::size_t frame) override
   {
     m_Film.Emit(frame, [&](std::size_t next) {
-      m_Frames.Load(next);
+      m_Frames.Load(m_Plan.starts[next]);
       return std::vector<const DataObject *>{ m_Frames.real };
     });
   }
@@ -59,6 +60,7 @@ private:
   }
 
   const DestretchWorkflow & m_Settings;
+  BurstPlan                 m_Plan;
   FrameLoader               m_Frames{ *this };
   FilmStage                 m_Film{ *this };
 };

@@ -73,31 +73,37 @@ private:
       throw Error(recording.name +
                   " holds a single frame; a burst needs at least two, and about a hundred for a good result");
     }
-    m_Length = m_Settings.GetBurstLength() > 0 ? m_Settings.GetBurstLength() : frames;
-    if (m_Length > frames)
+    const std::size_t length = m_Settings.GetBurstLength() > 0 ? m_Settings.GetBurstLength() : frames;
+    m_Plan = BurstPlan(recording, length, m_Settings.GetFrameInterval());
+    if (m_Plan.starts.empty())
     {
-      throw Error(Text(recording.name, " has ", frames, " frames, which is less than a `BurstLength` of ", m_Length));
+      throw Error(Text(recording.name,
+                       " has ",
+                       frames,
+                       " frames, which",
+                       frames < length ? "" : " between its pauses",
+                       " is less than a `BurstLength` of ",
+                       length));
     }
-    if (frames % m_Length > 0)
+    if (const std::size_t left = frames - length * m_Plan.starts.size(); left > 0)
     {
-      findings.Warn(Text("the last ", frames % m_Length, " frames fill no burst, and are left out"));
+      findings.Warn(Text("frames at the end or before a pause fill no burst, and are left out: ", left));
     }
-    m_Bursts.Open(m_Length);
-    m_Header = HeaderOfFilm(recording, m_Length, m_Settings.GetFrameInterval());
+    m_Bursts.Open(m_Plan);
+    m_Header = HeaderOfFilm(recording, m_Plan);
     m_Header.SetPitch(m_Settings.GetPixelPitch());
     m_Outputs = { Result };
     if (Input(BurstRestorer::NarrowBand))
     {
       m_Outputs.emplace_back(BurstRestorer::NarrowBand);
     }
-    DeclareWith(IsFilm() ? std::vector{ History(Text("bursts of ", m_Length)) } : std::vector<std::string>());
+    DeclareWith(IsFilm() ? std::vector{ History(Text("bursts of ", length)) } : std::vector<std::string>());
     if (IsFilm())
     {
       m_Film.Open(m_Settings, m_Outputs);
-      findings.Set("frames/time_s", NotedNumbers(m_Header.notes, FrameTimesKey));
-      findings.Warn(m_Header.notes.count(FrameTimesKey) > 0
-                      ? ""
-                      : "the film has no times, since the recording states none; give `FrameInterval`");
+      findings.Set("frames/time_s", m_Plan.times);
+      findings.Warn(
+        !m_Plan.times.empty() ? "" : "the film has no times, since the recording states none; give `FrameInterval`");
     }
   }
 
@@ -115,7 +121,7 @@ private:
       SeriesHeader header = m_Header;
       if (const auto narrow = output == Result ? std::nullopt : Input(output))
       {
-        header.fitsCards = HeaderOfFilm(narrow->header, m_Length).fitsCards;
+        header.fitsCards = HeaderOfFilm(narrow->header, m_Plan).fitsCards;
       }
       header.fitsCards.insert(header.fitsCards.end(), history.begin(), history.end());
       Declare(output, header);
@@ -191,6 +197,10 @@ private:
     };
     note("used_frames");
     std::for_each_n(SeeingKeys.begin(), UsesBispectrum() ? SeeingKeys.size() : 0, note);
+    if (UsesBispectrum())
+    {
+      all.Set("adaptive_optics", all.Has("ao_modes"));
+    }
     for (const auto & [warning, bursts] : m_Warned)
     {
       all.Warn(Text(
@@ -201,7 +211,7 @@ private:
 
   const SpeckleWorkflow &                      m_Settings;
   SeriesHeader                                 m_Header; ///< of the result, without its history
-  std::size_t                                  m_Length{};
+  BurstPlan                                    m_Plan;
   std::vector<std::string>                     m_Outputs;
   BurstRestorer                                m_Bursts{ *this, m_Settings };
   FilmStage                                    m_Film{ *this };

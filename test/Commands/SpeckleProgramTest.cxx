@@ -79,6 +79,13 @@ TEST_F(SpeckleProgram, AFilmKeepsTheTimesOfItsFilesInEveryFormat)
     Succeed("convert steady." + format + " back.nrrd");
     EXPECT_THAT(m_Folder.Read("back.nrrd"), HasSubstr("frame_times_s:=0 29.75 190.25")) << format;
   }
+  EXPECT_THAT(m_Folder.Read("film.fits"), HasSubstr("DATEREF = '" + starts[0]));
+  EXPECT_THAT(m_Folder
+                .Run("speckle b0.fits b1.fits b2.fits cut.fits --cutoff 0.35 --burst-length 9 --frame-interval 1s "
+                     "--report report.json")
+                .err,
+              HasSubstr("left out: 9"));
+  EXPECT_EQ(Json()["frames"]["time_s"], nlohmann::json({ 4, 33.75, 194.25 }));
   Fail("speckle b0.fits out.fits --cutoff 0.35 --burst-length 13", 1, "less than a --burst-length of 13");
   Fail("speckle b0.fits out.fits --cutoff 0.35 --narrow-band b1.fits", 2, "--narrow-band-out");
   Fail("speckle b0.fits out.fits --cutoff 0.35 --narrow-band film.fits --narrow-band-out n.fits", 1, "film.fits");

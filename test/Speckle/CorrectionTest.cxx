@@ -4,6 +4,7 @@
 #include "Speckle/detail/Correction/CorrectionModel.h"
 #include "Speckle/detail/PhaseScreen.h"
 #include "Speckle/detail/Pupil.h"
+#include "Speckle/detail/SeeingModel.h"
 #include "Support/Bursts.h"
 #include "Support/Devices.h"
 #include "Support/Workbench.h"
@@ -155,6 +156,9 @@ TEST_P(Corrected, BurstsAreRestoredWithoutAWordOfIt)
 TEST_P(Corrected, WeakCorrectionIsUndoneOnceItIsGiven)
 {
   const auto workflow = Restoring(Observe(m_Object, 10, 100, 0.5));
+  workflow->SetSeeingRatio(10);
+  EXPECT_NEAR(Judge(*workflow).contrast, 1, 0.1);
+  workflow->SetSeeingRatio(0);
   workflow->SetCorrectedModes(100);
   workflow->SetEfficiencies({ 0.5 });
   EXPECT_NEAR(Judge(*workflow).contrast, 1, 0.07);
@@ -179,6 +183,24 @@ TEST_P(Corrected, NoneIsFoundWhereThereIsNone)
     workflow->Update();
     EXPECT_EQ(workflow->GetFindings().GetNumber("adaptive_optics"), 0) << seed;
   }
+}
+
+TEST_P(Corrected, ShortBurstsAreNotTakenForCorrected)
+{
+  const auto workflow = Restoring(Simulate(DrawMottle(64, 64), 5, 300, 20000));
+  workflow->SetBurstLength(10);
+  workflow->SetSteadying(WorkflowEnums::Steadying::Off);
+  workflow->Update();
+  EXPECT_THAT(workflow->GetFindings().GetNumbers("frames/ao_modes"), ::testing::Each(::testing::IsNan()));
+}
+
+TEST_P(Corrected, NoiseIsNotTakenForSeeing)
+{
+  const auto pale = DrawPicture(
+    Side, Side, [&, mean = MeanOf(*m_Object)](int x, int y) { return mean + m_Object->GetPixel({ x, y }); });
+  const auto workflow = Restoring(Simulate(pale, 7, 100, 200));
+  workflow->Update();
+  EXPECT_NEAR(workflow->GetFindings().GetNumber("d_over_r0") / 7, 1, 0.15);
 }
 
 TEST_P(Corrected, WarpingWithinATileIsNotTakenForSeeing)

@@ -2,6 +2,7 @@
 // Films: of a scene that is known at any place, and of bursts.
 #include "Support/Bursts.h"
 #include "Support/Devices.h"
+#include "Workflow/detail/FilmHeader.h"
 #include "itkDestretchWorkflow.h"
 #include "itkSpeckleWorkflow.h"
 #include "vnl/vnl_inverse.h"
@@ -153,6 +154,17 @@ TEST_P(Films, SeeingGoesAndFlowsStay)
   EXPECT_GT(Restlessness(*still), 1);
   EXPECT_LT(Restlessness(*workflow->GetOutput()), 0.1);
 
+  const auto spreading = [&] {
+    double sum = 0;
+    for (int frame = 1; frame < 24; ++frame)
+    {
+      sum +=
+        (MotionAt(*workflow->GetOutput(), frame, 140, 84) - MotionAt(*workflow->GetOutput(), frame, 60, 84)).real();
+    }
+    return sum / 23;
+  };
+  const double ofSeeing = spreading();
+
   // A supergranule: it spreads by 0.15 pixels a frame at 40 from its middle.
   const auto flow = [](const Spot & pixel) {
     return 0.15 * pixel / 40.0 * std::exp((1 - std::norm(pixel / 40.0)) / 2);
@@ -160,13 +172,7 @@ TEST_P(Films, SeeingGoesAndFlowsStay)
   workflow->SetInput(Shoot(
     24, [&](const Spot & pixel, int frame) { return pixel - flow(pixel) * (frame - 12.0) + Seeing(pixel, frame); }));
   workflow->Update();
-  double spreading = 0;
-  for (int frame = 1; frame < 24; ++frame)
-  {
-    spreading +=
-      (MotionAt(*workflow->GetOutput(), frame, 140, 84) - MotionAt(*workflow->GetOutput(), frame, 60, 84)).real() / 23;
-  }
-  EXPECT_NEAR(spreading, 0.3, 0.06);
+  EXPECT_NEAR(spreading() - ofSeeing, 0.3, 0.06);
 }
 
 TEST_P(Films, BlankAndForeignFramesLeaveTheOthersSteady)
@@ -184,6 +190,65 @@ TEST_P(Films, BlankAndForeignFramesLeaveTheOthersSteady)
   EXPECT_THAT(
     workflow->GetWarnings(),
     ::testing::UnorderedElementsAre(HasSubstr("frame 2 is not registered"), HasSubstr("frame 5 is not registered")));
+}
+
+TEST_P(Films, ATornFrameMovesNoOther)
+{
+  const auto workflow = Steadying(Draw(MakeSize(Width, Height, 5), [&](int x, int y, int frame) {
+    return frame == 2 && y > 100 ? 0 : Scene(Spot(x, y));
+  }));
+  workflow->Update();
+  const OpticsFindings found = workflow->GetFindings();
+  EXPECT_THAT(found.GetNumbers("frames/stretch_rms"), ::testing::Each(::testing::Lt(0.05)));
+  EXPECT_NEAR(found.GetNumbers("frames/shift_y")[4], 0, 0.05);
+}
+
+TEST_P(Films, ANarrowBandThatIsOutOfStepIsRefused)
+{
+  const auto burst = Simulate(DrawMottle(128, 128), 7, 30, 20000);
+  const auto workflow = Restoring(burst);
+  workflow->SetNarrowBand(
+    Draw(MakeSize(128, 128, 30), [&](int x, int y, int frame) { return burst->GetPixel({ x, y, (frame + 1) % 30 }); }));
+  EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("out of step"));
+}
+
+TEST_P(Films, ASceneIsFoundAgainAfterAnother)
+{
+  const std::array shifts{ 0, 3, 0, 10, 3, 4 };
+  const auto       workflow = Steadying(Draw(MakeSize(Width, Height, 6), [&](int x, int y, int frame) {
+    return Scene(Spot(x - shifts[frame], y), frame / 2 == 1 ? 1 : 0);
+  }));
+  workflow->Update();
+  EXPECT_NEAR(workflow->GetFindings().GetNumbers("frames/shift_x")[5], 4, 0.05);
+}
+
+TEST_P(Films, SmallFieldsAreNotMatchedByChance)
+{
+  const auto granules = DrawMottle(512, 64);
+  const auto workflow = Steadying(Draw(MakeSize(64, 64, 15), [&](int x, int y, int frame) {
+    return granules->GetPixel({ x + (frame % 2 == 0 ? frame / 2 : 32 * (frame + 1)), y });
+  }));
+  workflow->Update();
+  const auto shifts = workflow->GetFindings().GetNumbers("frames/shift_x");
+  EXPECT_EQ(std::count_if(shifts.begin(), shifts.end(), [](double shift) { return std::isnan(shift); }), 7);
+  EXPECT_NEAR(shifts[14], -7, 0.2);
+}
+
+TEST(BurstPlans, StartAnewAfterAPause)
+{
+  using ::testing::ElementsAre;
+  SeriesHeader files;
+  files.size = { 64, 64, 12 };
+  files.time.stamps = { 0, 0, 0, 0, 2, 2, 2, 2, 600, 600, 600, 600 };
+  EXPECT_THAT(BurstPlan(files, 3).starts, ElementsAre(0, 3, 8));
+  EXPECT_THAT(BurstPlan(files, 3, 0.5).times, ElementsAre(0.5, 2, 600.5));
+  EXPECT_THAT(BurstPlan(files, 12).starts, ElementsAre(0));
+  EXPECT_THAT(BurstPlan(files, 9).starts, ElementsAre());
+  files.time.stamps = { 0, 1, 2, 3, 4, 5, -90, -89, -88, -87, -86, -85 };
+  EXPECT_THAT(BurstPlan(files, 3).starts, ElementsAre(6, 9, 0, 3));
+  files.time.stamps = { 0, 20, 40, 60, 80, 100, 120, 140, 160, 180, 200, 220 };
+  EXPECT_THAT(BurstPlan(files, 6).times, ElementsAre(50, 170));
+  EXPECT_THAT(BurstPlan(files, 6, 1).times, ElementsAre(2.5, 8.5));
 }
 
 TEST_P(Films, ALaterPartIsWhatTheWholeHas)
@@ -217,9 +282,17 @@ TEST_P(Films, ARecordingIsCutIntoBurstsThatEachGiveTheirOwnImage)
   const OpticsFindings found = workflow->GetFindings();
   EXPECT_THAT(found.GetNumbers("frames/time_s"), ::testing::ElementsAre(4.75, 14.75, 24.75));
   EXPECT_THAT(found.GetNumbers("bad_frames"), ::testing::ElementsAre(1));
-  EXPECT_NEAR(found.GetNumbers("frames/shift_x")[2], -6, 1.5); // the bursts have mean tilts of their own
-  EXPECT_THAT(workflow->GetWarnings(), ::testing::Contains(HasSubstr("the last 3 frames")));
+  EXPECT_THAT(workflow->GetWarnings(), ::testing::Contains(HasSubstr("left out: 3")));
   EXPECT_TRUE(std::isnan(workflow->GetOutput()->GetPixel({ 64, 64, 1 })));
+
+  // The bursts have mean tilts of their own.
+  const auto undrifted = Restoring(Draw(MakeSize(128, 128, 40), [&](int x, int y, int frame) {
+    return bursts->GetPixel({ x, y, frame + frame / 20 * 20 });
+  }));
+  undrifted->SetBurstLength(20);
+  undrifted->Update();
+  EXPECT_NEAR(
+    found.GetNumbers("frames/shift_x")[2] - undrifted->GetFindings().GetNumbers("frames/shift_x")[1], -6, 0.2);
 
   workflow->SetSteadying(WorkflowEnums::Steadying::Off);
   workflow->Update();
@@ -233,7 +306,7 @@ TEST_P(Films, AFaintNarrowBandIsRestoredFromTheBroadOne)
 {
   const auto broad = DrawMottle(192, 192);
   const auto narrow = DrawPicture(192, 192, [&](int x, int y) { return broad->GetPixel({ y, 191 - x }); });
-  const auto faint = Simulate(narrow, 7, 100, 100);
+  const auto faint = Simulate(narrow, 7, 100, 30);
   const auto recorded = Draw(MakeSize(192, 192, 100), [&](int x, int y, int frame) {
     return frame == 7 ? 0 : 50 + faint->GetPixel({ x, y, frame });
   });
@@ -248,8 +321,8 @@ TEST_P(Films, AFaintNarrowBandIsRestoredFromTheBroadOne)
   alone->Update();
   EXPECT_GT(likeness.correlation, 0.95);
   EXPECT_LT(1 - likeness.correlation, 0.7 * (1 - Likeness(*FrameOf(*alone->GetOutput()), *truth, 24).correlation));
-  EXPECT_NEAR(MeanOf(*image), 100, 1);
-  EXPECT_NEAR(likeness.contrast * MeanOf(*truth) / 100, 1, 0.1);
+  EXPECT_NEAR(MeanOf(*image), 30, 0.3);
+  EXPECT_NEAR(likeness.contrast * MeanOf(*truth) / 30, 1, 0.1);
   EXPECT_THAT(workflow->GetFindings().GetNumbers("dropped_frames"), ::testing::ElementsAre(7));
 
   const auto whole = ValuesOf(*workflow->GetNarrowBandOutput());

@@ -283,7 +283,7 @@ StartMetaImage(const std::string & path, const SeriesHeader & header)
                           '\n');
   for (const auto & [key, value] : NotesToStore(header, true))
   {
-    text += value.size() > 32000 ? throw Error("a MetaImage header cannot hold so many wavelengths; use .nrrd")
+    text += value.size() > 32000 ? throw Error("a MetaImage header cannot hold so many wavelengths or times; use .nrrd")
                                  : Text(key, " = ", value, '\n');
   }
   return std::make_unique<PlainEncoder>(path,
@@ -335,6 +335,10 @@ StartFits(const std::string & path, const SeriesHeader & header)
                      NumberCard(Text("CDELT", last), *axes.interval, "frame interval"),
                      NumberCard(Text("CRPIX", last), 1, "the first frame"),
                      NumberCard(Text("CRVAL", last), times.empty() ? 0 : times[0], "its time") });
+      if (NumberOfCard(cards, "CD1_1") || NumberOfCard(cards, "CD1_2")) // which overrule every CDELT
+      {
+        cards.push_back(NumberCard(Text("CD", last, '_', last), *axes.interval, "frame interval"));
+      }
     }
   }
   // CFITSIO would fill the whole file if it were closed early, so it writes the header alone.

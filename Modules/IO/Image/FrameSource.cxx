@@ -63,22 +63,18 @@ ChannelsAsSlices(const Raster & raster)
 std::vector<double>
 JoinedStamps(SeriesHeader & whole, const SeriesHeader & next)
 {
-  const auto startOf = [](const SeriesHeader & file) {
-    const std::string date = TextOfCard(file.fitsCards, "DATE-OBS");
-    return MjdOf(date.empty() ? TextOfCard(file.fitsCards, "DATE-BEG") : date, TextOfCard(file.fitsCards, "TIME-OBS"));
-  };
   const auto append = [](const SeriesHeader & file, double start, std::vector<double> & stamps) {
     const double interval = NotedNumber(file.notes, FrameIntervalKey).value_or(0);
+    const auto   times = file.time.stamps.empty() ? NotedNumbers(file.notes, FrameTimesKey) : file.time.stamps;
     for (std::size_t frame = 0; frame < file.size[2]; ++frame)
     {
-      stamps.push_back(start +
-                       (file.time.stamps.empty() ? interval * static_cast<double>(frame) : file.time.stamps[frame]));
+      stamps.push_back(start + (frame < times.size() ? times[frame] : interval * static_cast<double>(frame)));
     }
   };
-  const auto          first = startOf(whole);
-  const auto          own = startOf(next);
+  const auto          first = MjdOf(StartOf(whole.fitsCards));
+  const auto          own = MjdOf(StartOf(next.fitsCards));
   std::vector<double> stamps;
-  if (first && own && *own >= *first && (!whole.time.isOfFiles || !whole.time.stamps.empty()))
+  if (first && own && (!whole.time.isOfFiles || !whole.time.stamps.empty()))
   {
     whole.time.isOfFiles ? stamps.swap(whole.time.stamps) : append(whole, 0, stamps);
     append(next, std::round(86400e5 * (*own - *first)) / 1e5, stamps);
@@ -213,6 +209,7 @@ FrameSource::Append(const std::string & path)
   };
   cards.erase(std::remove_if(cards.begin(), cards.end(), endsEarly), cards.end());
   m_Whole.notes.erase(WavelengthsKey);
+  m_Whole.notes.erase(FrameTimesKey);
   if (m_Whole.notes.count(EchoTimesKey) > 0 && m_Open.notes.count(EchoTimesKey) > 0)
   {
     AddEchoTimes(m_Open.notes[EchoTimesKey], m_Whole.notes);

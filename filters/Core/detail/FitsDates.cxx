@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Core/detail/FitsDates.h"
 
+#include "Core/detail/FitsCards.h"
+
 #include <ctime>
 #include <iomanip>
 #include <sstream>
@@ -34,5 +36,20 @@ MjdOf(const std::string & date, const std::string & time)
   clock >> colon >> seconds;
   return mjdOf1970 +
          (static_cast<double>(timegm(&day)) + (hasTime ? 3600.0 * hours + 60.0 * minutes + seconds : 43200)) / 86400;
+}
+
+std::string
+StartOf(const std::vector<std::string> & cards)
+{
+  const std::string observed = TextOfCard(cards, "DATE-OBS");
+  for (const std::string & date :
+       { TextOfCard(cards, "DATE-BEG"), observed, observed + 'T' + TextOfCard(cards, "TIME-OBS") })
+  {
+    if (date.find(':') != std::string::npos && date.find('-') == 4 && MjdOf(date))
+    {
+      return date;
+    }
+  }
+  return {};
 }
 } // namespace itk::optics

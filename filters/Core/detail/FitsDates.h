@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace itk::optics
 {
@@ -11,6 +12,10 @@ namespace itk::optics
  * and without that it is noon. */
 std::optional<double>
 MjdOf(const std::string & date, const std::string & time = {});
+
+/** The date and the time of day at which a header's recording starts, or nothing if it lacks either. */
+std::string
+StartOf(const std::vector<std::string> & cards);
 } // namespace itk::optics
 
 #endif

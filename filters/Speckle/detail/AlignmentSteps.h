@@ -56,6 +56,7 @@ struct RemoveMeans
 struct CrossWithFrame
 {
   HalfPlane       plane;
+  float           narrowing; ///< of that band's square
   const Complex * reference;
   Complex *       spectra;
 
@@ -66,7 +67,8 @@ struct CrossWithFrame
     const Place u = plane.FrequencyOf(bin);
     const auto  square = static_cast<float>(u.x * u.x + u.y * u.y);
     const float highPass = square * square / (square * square + 16); // uneven haze fills the lowest bins
-    const float weight = highPass * sqrtf(square) * Decay(square * 50 / static_cast<float>(plane.side * plane.side));
+    const float weight =
+      highPass * sqrtf(square) * Decay(square * 50 * narrowing / static_cast<float>(plane.side * plane.side));
     spectra[item.at] = spectra[item.at] * Conjugate(reference[bin]) * weight;
   }
 };
@@ -163,12 +165,13 @@ struct UndoShifts
 
 /** Over tiles and the band's bins. A frequency's weight is a power of its spectral ratio, which is near 1 where the
  * frames agree. A high power confines the fit to the seeing disc, so that it finds the wavefront's tilt, and not the
- * brightest speckle. */
+ * brightest speckle. Noise lowers the ratio too, but adds its variance only once. */
 struct WeighLowBand : RowSums<3>
 {
   int     frames;
   LowBand band;
   float   exponent;
+  float   noise; ///< its power in a bin
 
   ITK_OPTICS_POINTWISE Sum
   Gather(int row, const Team & team) const
@@ -193,7 +196,9 @@ struct WeighLowBand : RowSums<3>
     const float   ratio = Intensity(mean) / (count * sum[2]);
     const bool    counts = (u.x > 0 || u.y > 0) && 4 * (u.x * u.x + u.y * u.y) < band.plane.side * band.plane.side;
     const bool    isSignal = sum[2] > 1e-20f && ratio > fminf(0.9f, fmaxf(0.4f, 8 / count));
-    band.reference[row] = counts && isSignal ? mean * (powf(ratio, exponent) / sum[2]) : Complex{};
+    const float   ofNoise = fminf(noise * count / sum[2], 1 - ratio);
+    const float   weight = 1 / (powf((1 - ofNoise) / ratio, exponent) + 100 * ofNoise / (1 - ofNoise));
+    band.reference[row] = counts && isSignal ? mean * (weight / sum[2]) : Complex{};
   }
 };
 

@@ -333,15 +333,17 @@ BurstSurvey::LevelFlat(const DataManager & data, SpeckleKernels & kernels, bool 
   }
 }
 
-void
+double
 BurstSurvey::MeasureRoughness(const DataManager & data, SpeckleKernels & kernels)
 {
   kernels.Run(SampleRoughness::Stretches, SampleRoughness{ m_Burst, m_Bends });
   std::vector<SampleRoughness::Sum> stretches(SampleRoughness::Stretches);
   data.Fetch(m_Bends, stretches.data(), SampleRoughness::Stretches);
   std::vector<float> scales;
+  std::vector<float> bends;
   for (const auto & [sum, least] : stretches)
   {
+    bends.push_back(IsPlausible(sum) ? sum / SampleRoughness::Length : 0);
     // In a black sky the least bend is half a count, or half a photon, and a few of those are no spike.
     if (IsPlausible(sum) && sum > 0)
     {
@@ -349,6 +351,7 @@ BurstSurvey::MeasureRoughness(const DataManager & data, SpeckleKernels & kernels
     }
   }
   m_Burst.roughness = 8 * Median(scales); // as many standard deviations of the noise
+  return Median(bends);
 }
 
 PreparedBurst
@@ -362,9 +365,10 @@ BurstSurvey::Run(const DataManager &     data,
   {
     LevelFlat(data, kernels, settings.flatHasDark);
   }
-  if (settings.removesSpikes)
+  const double noise = MeasureRoughness(data, kernels);
+  if (!settings.removesSpikes)
   {
-    MeasureRoughness(data, kernels);
+    m_Burst.roughness = Burst().roughness;
   }
   const auto survey = [&] {
     Frames                    all;
@@ -418,9 +422,10 @@ BurstSurvey::Run(const DataManager &     data,
   }
   if (m_Burst.dark && prepared.level < -prepared.deviation)
   {
-    throw Error("the dark image is brighter than " + name + ", so it is not of this camera's setting, or is a flat");
+    throw BadFrame("the dark image is brighter than " + name + ", so it is not of this camera's setting, or is a flat");
   }
   EvenTransparency(frames, prepared);
+  prepared.noise = std::min(noise, prepared.deviation);
   prepared.hasSky = haveSky;
   findings.gains = prepared.gains;
   if (spikes > 0.002)

@@ -16,6 +16,7 @@ struct PreparedBurst
   std::vector<int>    frames; ///< those to use
   double              level{};
   double              deviation{};
+  double              noise{};  ///< the part of that which differs from pixel to pixel
   Pair<double>        centre{}; ///< of the contrast, in pixels
   double              spread{}; ///< the rms distance of the contrast from there, within a frame
   std::vector<Shift>  wander{}; ///< of that centre, from frame to frame
@@ -49,7 +50,8 @@ private:
   void
   LevelFlat(const DataManager & data, SpeckleKernels & kernels, bool flatHasDark);
 
-  void
+  /** Returns the standard deviation of the noise. */
+  double
   MeasureRoughness(const DataManager & data, SpeckleKernels & kernels);
 
   Burst                  m_Burst;

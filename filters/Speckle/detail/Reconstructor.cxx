@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Speckle/detail/Reconstructor.h"
+#include "Core/detail/Quantile.h"
 
 #include "Core/detail/Error.h"
 #include "Speckle/detail/Mosaic.h"
@@ -100,12 +101,16 @@ public:
       SurveyNarrowBand(*m_Narrow, prepared);
     }
     const std::vector<Shift> shifts = AlignFrames(prepared, m_Stages[0]);
+    if (m_Narrow)
+    {
+      RequireSameMotion(m_Narrow->prepared, shifts);
+    }
     m_Findings.usedFrames.assign(prepared.frames.begin(), prepared.frames.end());
     for (const Shift & shift : shifts)
     {
       m_Findings.shifts.insert(m_Findings.shifts.end(), { shift.x, shift.y });
     }
-    WarnOfFrames(shifts);
+    WarnOfFrames(prepared, shifts);
     MakeMosaic(prepared, shifts, mosaic, sharing);
     return m_Findings;
   }
@@ -195,8 +200,30 @@ private:
     return batch.FetchShifts();
   }
 
+  /** Frames that were exposed together move together. Too little light or motion shows nothing. */
   void
-  WarnOfFrames(const std::vector<Shift> & shifts)
+  RequireSameMotion(const PreparedBurst & narrow, const std::vector<Shift> & broad)
+  {
+    if (narrow.noise > 0.9 * narrow.deviation)
+    {
+      return;
+    }
+    const std::vector<Shift> own = AlignFrames(narrow, m_Stages[0]);
+    std::vector<float>       moved;
+    std::vector<float>       apart;
+    for (std::size_t frame = 0; frame < own.size(); ++frame)
+    {
+      moved.push_back(std::hypot(broad[frame].x, broad[frame].y));
+      apart.push_back(std::hypot(broad[frame].x - own[frame].x, broad[frame].y - own[frame].y));
+    }
+    if (Median(apart) > std::max(0.6 * Median(moved), 0.5))
+    {
+      throw BadFrame("the narrow band does not move with the burst, so its frames are out of step, mirrored or turned");
+    }
+  }
+
+  void
+  WarnOfFrames(const PreparedBurst & prepared, const std::vector<Shift> & shifts)
   {
     float farthest = 0;
     for (const Shift & shift : shifts)
@@ -208,6 +235,11 @@ private:
       m_Findings.warnings.push_back(Text("the frames move by up to ",
                                          std::lround(farthest),
                                          " pixels; within that of the edge, the result is not to be trusted"));
+    }
+    if (m_Calibration && !prepared.hasSky && prepared.noise > 0.97 * prepared.deviation)
+    {
+      m_Findings.warnings.emplace_back(
+        "the frames are nearly all noise, so the contrast is uncertain unless r0 is given");
     }
     if (m_Calibration && shifts.size() < 10)
     {

@@ -31,7 +31,7 @@ ReferenceStar::Measure(const RingProfile & profile, const AdaptiveOptics & adapt
     throw Error("the reference star is too faint to show its speckles");
   }
   const auto fits = adaptiveOptics.MayCorrect() ? CorrectionFit(m_Host, m_Own).Fit(profile) : std::nullopt;
-  const auto correction = fits ? CorrectionMap(adaptiveOptics, 0).Judge(*fits, true) : std::nullopt;
+  const auto correction = fits ? CorrectionMap(adaptiveOptics, 0, profile.Frames()).Judge(*fits, true) : std::nullopt;
 
   const RingOrder & order = Order();
   RadialTable       logModel = m_Own.Transfer(fit->ratio, correction).own;

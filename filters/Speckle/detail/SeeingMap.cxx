@@ -32,7 +32,7 @@ SeeingMap::SeeingMap(const Calibration &                 calibration,
   : m_Calibration(calibration)
   , m_Given(given)
   , m_Correction(correction)
-  , m_CorrectionMap(adaptiveOptics, given)
+  , m_CorrectionMap(adaptiveOptics, given, static_cast<double>(shifts.size()))
   , m_Field(field)
   , m_Shifts(std::move(shifts))
   , m_CompactObject(compactObject)

@@ -144,10 +144,14 @@ TileBatch::Search()
 {
   const HalfPlane plane = m_Set.plane;
   const Plane     spectrum = Plane::Dense(m_Own.spectra, PixelType::Complex64, plane.Bins(), 1);
+  // In faint frames only the seeing disc stands above the noise.
+  const double noise = std::pow(m_Own.burst->noise / m_Own.burst->deviation, 2);
+  const double share = noise / (noise + (1 - noise) * m_Shape.binning * m_Shape.binning);
+  const auto   narrowing = static_cast<float>(1 + 15 * share * share);
   Transform(m_Own, m_Set, m_Window, { m_Set.frames / 2, 1 }); // a drift goes equally far to either side of it
   m_Data->device->ThreadQueue()->Copy(spectrum, spectrum.At(m_Reference));
   ForEachChunk([&](const Chunk & chunk, Complex * spectra) {
-    m_Kernels->Run({ { plane.Bins(), chunk.count, 1 } }, CrossWithFrame{ plane, m_Reference, spectra });
+    m_Kernels->Run({ { plane.Bins(), chunk.count, 1 } }, CrossWithFrame{ plane, narrowing, m_Reference, spectra });
     m_Kernels->Inverse(plane, chunk.count, spectra, m_Squares);
     m_Kernels->Run(chunk.count, FindPeaks{ m_Set, chunk, m_Squares });
   });
@@ -160,6 +164,8 @@ TileBatch::Align(bool tiltOnly)
 {
   const int  all = m_Set.tiles * m_Set.frames;
   const int  bins = m_Band.plane.Bins();
+  const auto noise = static_cast<float>(std::pow(
+    m_Own.burst->noise * ScaleOf(*m_Own.burst) * m_Shape.side * m_Shape.binning * (m_Shape.tapers ? 0.375 : 1), 2));
   const auto keep = [&](const TileSet & set, const Chunk & chunk) {
     m_Kernels->Run({ { bins, set.tiles * chunk.count, 1 } }, KeepLowBand{ set, chunk, m_Own.spectra, m_Band });
   };
@@ -167,7 +173,7 @@ TileBatch::Align(bool tiltOnly)
     for (const float exponent : exponents)
     {
       m_Kernels->Run({ { m_Band.plane.Width(), m_Band.plane.side, all } }, UndoShifts{ m_Set, m_Band });
-      m_Kernels->Run(m_Set.tiles * bins, WeighLowBand{ {}, m_Set.frames, m_Band, tiltOnly ? exponent : 1.f });
+      m_Kernels->Run(m_Set.tiles * bins, WeighLowBand{ {}, m_Set.frames, m_Band, tiltOnly ? exponent : 1.f, noise });
       m_Kernels->Run(all, FitShifts{ {}, m_Set, m_Band });
     }
     Centre();

@@ -56,7 +56,7 @@ NoteSeeing(const TFilter & filter, OpticsFindings & findings)
 } // namespace
 
 void
-BurstRestorer::Open(std::size_t length)
+BurstRestorer::Open(const BurstPlan & plan)
 {
   m_Channels = { m_Engine.MainInput() };
   m_Burst = m_Channels[0].header;
@@ -75,7 +75,8 @@ BurstRestorer::Open(std::size_t length)
     RequireSameFrameSize(narrow->header, m_Burst, narrow->header.size[2] == m_Burst.size[2]);
     m_Channels.push_back(*narrow);
   }
-  m_Burst.size[2] = length;
+  m_Burst.size[2] = plan.length;
+  m_Starts = plan.starts;
 }
 
 template <typename TBurst>
@@ -83,7 +84,6 @@ auto
 BurstRestorer::Take(std::size_t burst) -> Frames
 {
   const std::size_t length = m_Burst.size[2];
-  const std::size_t bursts = m_Channels[0].header.size[2] / length;
   const auto        read = [this, length](std::size_t number) {
     Frames frames;
     for (const SeriesInput & channel : m_Channels)
@@ -95,7 +95,7 @@ BurstRestorer::Take(std::size_t burst) -> Frames
       }
       channel.RequireMemory(length, sizeof(typename TBurst::PixelType));
       const auto image = ImageOnGrid<TBurst>(channel.header, length, m_Engine.data.device);
-      channel.ReadAs(number * length, length, image->GetBufferPointer());
+      channel.ReadAs(m_Starts[number], length, image->GetBufferPointer());
       frames.emplace_back(image);
     }
     return frames;
@@ -110,7 +110,7 @@ BurstRestorer::Take(std::size_t burst) -> Frames
   {
     m_Engine.Timed("read", [&] { frames = read(burst); });
   }
-  if (burst + 1 < bursts &&
+  if (burst + 1 < m_Starts.size() &&
       std::all_of(m_Channels.begin(), m_Channels.end(), std::mem_fn(&SeriesInput::ReadsOnAnyThread)))
   {
     m_BurstAhead = burst + 1;

@@ -3,6 +3,7 @@
 #define itkOpticsBurstRestorer_h
 
 #include "Workflow/detail/BurstCalibration.h"
+#include "Workflow/detail/FilmHeader.h"
 #include "itkBurstImageFilterBase.h"
 
 namespace itk::optics
@@ -26,7 +27,7 @@ public:
 
   /** For Prepare: checks the inputs against each other. */
   void
-  Open(std::size_t length);
+  Open(const BurstPlan & plan);
 
   /** The images are valid until the next call. Meanwhile the burst after this one is read. */
   Restored
@@ -57,6 +58,7 @@ private:
   SeriesEngine &              m_Engine;
   const SpeckleWorkflow &     m_Settings;
   std::vector<SeriesInput>    m_Channels;
+  std::vector<std::size_t>    m_Starts;
   SeriesHeader                m_Burst;  ///< the main input's, with the frames of one burst
   PixelType                   m_Type{}; ///< which holds the pixels of all inputs
   BurstCalibration            m_Calibration{ m_Engine, m_Settings };

@@ -6,10 +6,22 @@
 
 namespace itk::optics
 {
-/** The header of the images that are made of each `length` frames of a recording. Each has the mean time of its frames,
- * in seconds from the recording's first; `interval` stands in for the recording's own times if it is above zero. */
+/** How a recording is cut into bursts of one length. None spans a pause, and they go by their times. */
+struct BurstPlan
+{
+  BurstPlan() = default;
+
+  /** `interval` is the time between frames that no pause parts, or zero for the recording's own. */
+  BurstPlan(const SeriesHeader & recording, std::size_t frames, double interval = 0);
+
+  std::size_t              length{};
+  std::vector<std::size_t> starts;
+  std::vector<double>      times; ///< the mean of each, in seconds from the recording's first frame; or none
+};
+
+/** The header of the images that are made of each burst. */
 SeriesHeader
-HeaderOfFilm(const SeriesHeader & recording, std::size_t length, double interval = 0);
+HeaderOfFilm(const SeriesHeader & recording, const BurstPlan & bursts);
 } // namespace itk::optics
 
 #endif

@@ -12,32 +12,40 @@ using Row = std::array<double, 2>;
 
 constexpr double Degree = Pi / 180;
 
+/** Under its name, or that of the standard's drafts. */
+std::optional<double>
+ElementOf(const Cards & cards, const char * matrix, int row, int column)
+{
+  const auto element = NumberOfCard(cards, Text(matrix, row, '_', column));
+  return element ? element : NumberOfCard(cards, Text(matrix, "00", row, "00", column));
+}
+
 /** Whether a header has any element of a matrix. */
 bool
-HasMatrix(const Cards & cards, const std::string & name)
+HasMatrix(const Cards & cards, const char * name)
 {
-  const std::array elements{ "1_1", "1_2", "2_1", "2_2" };
-  return std::any_of(
-    elements.begin(), elements.end(), [&](const char * element) { return NumberOfCard(cards, name + element); });
+  return ElementOf(cards, name, 1, 1) || ElementOf(cards, name, 1, 2) || ElementOf(cards, name, 2, 1) ||
+         ElementOf(cards, name, 2, 2);
 }
 
 /** A world axis's change for a step along x and along y, in its own unit (Greisen and Calabretta 2002). */
 Row
-RowOf(const Cards & cards, int axis)
+RowOf(const Cards & cards, int axis, int north)
 {
   const auto number = [&](const auto &... keyword) { return NumberOfCard(cards, Text(keyword...)); };
   const auto step = [&](int which) { return number("CDELT", which).value_or(0); };
   if (HasMatrix(cards, "CD") && !(HasMatrix(cards, "PC") && number("CDELT", axis)))
   {
-    return { number("CD", axis, "_1").value_or(0), number("CD", axis, "_2").value_or(0) };
+    return { ElementOf(cards, "CD", axis, 1).value_or(0), ElementOf(cards, "CD", axis, 2).value_or(0) };
   }
   if (HasMatrix(cards, "PC"))
   {
     const double scale = number("CDELT", axis).value_or(1);
-    return { scale * number("PC", axis, "_1").value_or(axis == 1 ? 1 : 0),
-             scale * number("PC", axis, "_2").value_or(axis == 2 ? 1 : 0) };
+    return { scale * ElementOf(cards, "PC", axis, 1).value_or(axis == 1 ? 1 : 0),
+             scale * ElementOf(cards, "PC", axis, 2).value_or(axis == 2 ? 1 : 0) };
   }
-  const Point turn = std::polar(1.0, Degree * number("CROTA2").value_or(number("CROTA1").value_or(0)));
+  const double angle = number("CROTA", north).value_or(number("CROTA", 3 - north).value_or(0));
+  const Point  turn = std::polar(1.0, Degree * (north == 2 ? angle : -angle));
   return axis == 1 ? Row{ step(1) * turn.real(), -step(2) * turn.imag() }
                    : Row{ step(1) * turn.imag(), step(2) * turn.real() };
 }
@@ -87,7 +95,8 @@ SkyAxes::OfHeader(const SeriesHeader & header)
     return {};
   }
   const auto along = [&](int axis) {
-    return Point(UnitOf(cards, north) * RowOf(cards, north)[axis], UnitOf(cards, east) * RowOf(cards, east)[axis]);
+    return Point(UnitOf(cards, north) * RowOf(cards, north, north)[axis],
+                 UnitOf(cards, east) * RowOf(cards, east, north)[axis]);
   };
   const SkyAxes axes{ along(0), along(1) };
   // A step of a degree is the standard's default, and no camera's.
@@ -102,7 +111,10 @@ SkyAxes::OfHeader(const SeriesHeader & header)
   };
   const Point  place = axes({ fromReference(1), fromReference(2) });
   const double declination = UnitOf(cards, north) * NumberOfCard(cards, Text("CRVAL", north)).value_or(0);
-  const double pole = Degree * (NumberOfCard(cards, "LONPOLE").value_or(180) - 180);
+  // Where the latitude has such cards too, they are a distortion's.
+  const auto alias =
+    NumberOfCard(cards, Text("PV", north, "_1")) ? std::nullopt : NumberOfCard(cards, Text("PV", east, "_3"));
+  const double pole = Degree * (alias.value_or(NumberOfCard(cards, "LONPOLE").value_or(180)) - 180);
   const Point  toPole = std::polar(std::cos(declination), -pole) - place * std::sin(declination);
   const Point  turn = std::polar(1.0, -std::arg(toPole));
   return SkyAxes{ axes.x * turn, axes.y * turn };

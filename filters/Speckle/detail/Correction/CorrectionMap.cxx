@@ -13,6 +13,9 @@ namespace
 constexpr double AtFirst = 4;
 constexpr double Later = 10;
 
+/** With fewer frames the ratios have longer tails than the fit allows for. */
+constexpr double NormalFrames = 60;
+
 /** A node is half an octave. */
 constexpr double NodesPerLogarithm = 2.885;
 
@@ -21,8 +24,9 @@ constexpr double Leeway = 0.06;
 constexpr double Tolerance = 0.025;
 } // namespace
 
-CorrectionMap::CorrectionMap(const AdaptiveOptics & given, double ratio)
+CorrectionMap::CorrectionMap(const AdaptiveOptics & given, double ratio, double frames)
   : m_IsGiven(given.Modes() > 0)
+  , m_Trust(std::min(frames / NormalFrames, 1.0))
 {
   if (ratio > 0)
   {
@@ -120,10 +124,16 @@ CorrectionMap::Mean(const Posterior & posterior, Seeing & seeing)
 std::optional<TileCorrection>
 CorrectionMap::Judge(const KindFits & fits, bool mayLead)
 {
-  const double evidence = Evidence(Weigh(fits, {}));
-  const bool   isFirst = !std::exchange(m_HasJudged, true);
-  const bool   leads =
-    isFirst ? m_IsGiven || evidence > AtFirst : mayLead && !m_IsGiven && evidence > std::max(Later, 2 * m_LeadEvidence);
+  // Frames that hardly differ are no sign of a perfect mirror.
+  const Posterior alone = Weigh(fits, {});
+  Seeing          seeing{};
+  const bool      differ = Mean(alone, seeing).ratio > correction_table::LeastRatio;
+  const double    evidence = differ ? m_Trust * Evidence(alone) : 0;
+  const bool      isBetterThanGiven =
+    differ && m_GivenSeeing && m_GivenSeeing->node > fits[0].node + NodesPerLogarithm * 4 * Leeway;
+  const bool isFirst = !std::exchange(m_HasJudged, true);
+  const bool leads = isFirst ? m_IsGiven || isBetterThanGiven || evidence > AtFirst
+                             : mayLead && !m_IsGiven && evidence > std::max(Later, 2 * m_LeadEvidence);
   if (!m_Lead && !leads)
   {
     return {};
@@ -135,7 +145,6 @@ CorrectionMap::Judge(const KindFits & fits, bool mayLead)
     const double added = std::clamp((fits[0].node - m_LeadLooks) / 2, 0.0, 0.6);
     known = { known->node + added, known->variance + added * added / 2 };
   }
-  Seeing               seeing{};
   const TileCorrection correction = Mean(Weigh(fits, known), seeing);
   if (leads)
   {

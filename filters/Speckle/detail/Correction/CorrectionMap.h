@@ -17,7 +17,7 @@ class CorrectionMap
 {
 public:
   /** `ratio` is the given D/r0, or zero. */
-  CorrectionMap(const AdaptiveOptics & given, double ratio);
+  CorrectionMap(const AdaptiveOptics & given, double ratio, double frames);
 
   /** Nothing for a tile without correction. Only one that `mayLead` tells others of r0. */
   std::optional<TileCorrection>
@@ -49,6 +49,7 @@ private:
   Mean(const Posterior & posterior, Seeing & seeing);
 
   bool                                  m_IsGiven;
+  double                                m_Trust; ///< in the evidence
   bool                                  m_HasJudged{};
   std::array<double, Correction::Kinds> m_AtLock{}; ///< the logarithm of each kind's prior
   std::array<double, Correction::Kinds> m_Faded{};

@@ -28,7 +28,8 @@ struct Still
   }
 };
 
-/** Over the smaller picture, each of whose pixels lies in the middle of factor x factor others. */
+/** Over the smaller picture, each of whose pixels lies in the middle of factor x factor others. Zeros are
+ * what a torn or shifted frame is filled with, and do not count. */
 struct ShrinkStill
 {
   Still   from;
@@ -49,7 +50,7 @@ struct ShrinkStill
       for (int x = -factor; x < 2 * factor; ++x)
       {
         const float value = from.At(pixel.position[0] * factor + x, pixel.position[1] * factor + y);
-        const float weight = IsPlausible(value) ? tent(x) * tent(y) : 0.f;
+        const float weight = IsPlausible(value) && value != 0 ? tent(x) * tent(y) : 0.f;
         sum += weight > 0 ? weight * value : 0.f;
         weights += weight;
       }

@@ -3,6 +3,8 @@
 
 #include "Core/detail/Checks.h"
 
+#include <utility>
+
 namespace itk::optics
 {
 void
@@ -26,9 +28,9 @@ Film::Film(const DataManager &                data,
   , m_Settings(settings)
   , m_Size(size)
   , m_Registration(data, kernels, static_cast<int>(size[0]), static_cast<int>(size[1]), settings.patchSize)
-  , m_Whole{ {}, std::vector<Complex>(m_Registration.Grid().Count()) }
-  , m_Jitter(m_Whole.stretch)
-{}
+{
+  m_Scene.whole.stretch = m_Scene.jitter = std::vector<Complex>(m_Registration.Grid().Count());
+}
 
 std::pair<std::size_t, std::size_t>
 Film::WindowOf(std::size_t frame) const
@@ -63,7 +65,7 @@ Film::JitterOf(std::size_t frame, std::pair<std::size_t, std::size_t> window)
                 moments[2] + weightOf(other) * std::pow(lagOf(other), 2) };
   }
   const double         determinant = moments[0] * moments[2] - moments[1] * moments[1];
-  std::vector<Complex> jitter(m_Jitter.size());
+  std::vector<Complex> jitter(m_Scene.jitter.size());
   for (std::size_t other = window.first; other < window.second && determinant > 1e-9; ++other)
   {
     const auto share = static_cast<float>(weightOf(other) * (moments[2] - moments[1] * lagOf(other)) / determinant);
@@ -76,13 +78,21 @@ Film::JitterOf(std::size_t frame, std::pair<std::size_t, std::size_t> window)
 }
 
 Film::Fate
-Film::Register(std::unique_ptr<Registration::Likeness> likeness)
+Film::Register(std::shared_ptr<Registration::Likeness> likeness)
 {
   std::optional<Displacement> step;
-  if (m_Last)
+  if (m_Scene.last)
   {
-    step = m_Registration.Measure(*m_Last, *likeness);
-    step = !step && m_Stranger ? m_Registration.Measure(*m_Stranger, *likeness) : step; // a new scene
+    step = m_Registration.Measure(*m_Scene.last, *likeness);
+    if (!step && m_Former.last && (step = m_Registration.Measure(*m_Former.last, *likeness)))
+    {
+      m_Scene = std::exchange(m_Former, {});
+    }
+    if (!step && m_Stranger && (step = m_Registration.Measure(*m_Stranger, *likeness)))
+    {
+      m_Former = m_Scene.frames > m_Former.frames ? m_Scene : m_Former;
+      m_Scene.frames = 0;
+    }
     if (!step)
     {
       m_Stranger = std::move(likeness);
@@ -90,14 +100,15 @@ Film::Register(std::unique_ptr<Registration::Likeness> likeness)
     }
     for (int node = 0; node < m_Registration.Grid().Count(); ++node)
     {
-      const auto shown =
-        m_Whole.motion(m_Registration.PlaceOf(node)) + RigidMotion::Point(m_Jitter[node].re, m_Jitter[node].im);
-      m_Whole.stretch[node] = m_Whole.stretch[node] * PhaseFactor(step->motion.angle / (2 * Pi)) +
-                              m_Registration.Interpolate(step->stretch, shown);
+      const auto shown = m_Scene.whole.motion(m_Registration.PlaceOf(node)) +
+                         RigidMotion::Point(m_Scene.jitter[node].re, m_Scene.jitter[node].im);
+      m_Scene.whole.stretch[node] = m_Scene.whole.stretch[node] * PhaseFactor(step->motion.angle / (2 * Pi)) +
+                                    m_Registration.Interpolate(step->stretch, shown);
     }
-    m_Whole.motion = step->motion.After(m_Whole.motion);
+    m_Scene.whole.motion = step->motion.After(m_Scene.whole.motion);
   }
-  m_Last = std::move(likeness);
+  m_Scene.last = std::move(likeness);
+  ++m_Scene.frames;
   m_Stranger.reset();
   return Fate::Registered;
 }
@@ -113,10 +124,10 @@ Film::Add(std::deque<Buffer> channels)
     auto likeness = m_Registration.LikenessOf(static_cast<const float *>(frame.channels[0].Read()));
     frame.fate = likeness->detail.empty() ? Fate::Blank : Register(std::move(likeness));
   }
-  frame.whole = m_Whole;
+  frame.whole = m_Scene.whole;
   if (const std::size_t end = m_FirstHeld + m_Frames.size(); frame.fate == Fate::Registered)
   {
-    m_Jitter = JitterOf(end - 1, { m_FirstHeld, end });
+    m_Scene.jitter = JitterOf(end - 1, { m_FirstHeld, end });
   }
 }
 
@@ -130,7 +141,7 @@ Film::Show(std::size_t frame, const std::vector<float *> & channels)
   Frame &            shown = At(frame);
   const Displacement displacement{ shown.whole.motion,
                                    shown.fate == Fate::Registered ? JitterOf(frame, WindowOf(frame))
-                                                                  : std::vector<Complex>(m_Jitter.size()) };
+                                                                  : std::vector<Complex>(m_Scene.jitter.size()) };
   for (std::size_t channel = 0; channel < channels.size(); ++channel)
   {
     if (shown.channels.empty())

@@ -69,6 +69,15 @@ private:
     Fate               fate{};
   };
 
+  /** A run of frames that are registered with each other. */
+  struct Scene
+  {
+    std::shared_ptr<Registration::Likeness> last;
+    Displacement                            whole;  ///< of the last, from the film's first frame
+    std::vector<Complex>                    jitter; ///< of the last, as far as it was known then
+    std::size_t                             frames{};
+  };
+
   /** The frames from the first to before the second. */
   std::pair<std::size_t, std::size_t>
   WindowOf(std::size_t frame) const;
@@ -85,7 +94,7 @@ private:
 
   /** Of the next frame. */
   Fate
-  Register(std::unique_ptr<Registration::Likeness> likeness);
+  Register(std::shared_ptr<Registration::Likeness> likeness);
 
   const DataManager &        m_Data;
   SpeckleKernels &           m_Kernels;
@@ -95,10 +104,9 @@ private:
   std::deque<Frame>          m_Frames;
   std::size_t                m_FirstHeld{};
 
-  Displacement                            m_Whole;    ///< of the last frame that was registered
-  std::vector<Complex>                    m_Jitter;   ///< of that frame, as far as it was known then
-  std::unique_ptr<Registration::Likeness> m_Last;     ///< likewise
-  std::unique_ptr<Registration::Likeness> m_Stranger; ///< of a later one that was unlike it
+  Scene                                   m_Scene;
+  Scene                                   m_Former;   ///< the longest before it, which may return from behind a cloud
+  std::shared_ptr<Registration::Likeness> m_Stranger; ///< of a later frame that was unlike both
 };
 } // namespace itk::optics
 

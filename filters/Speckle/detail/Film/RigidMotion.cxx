@@ -95,6 +95,7 @@ MotionSearch::Find(const std::vector<float> & first, const std::vector<float> & 
   std::vector<float>         correlation(static_cast<std::size_t>(m_Side) * m_Side);
   RigidMotion                best;
   double                     bestScore = 0;
+  double                     byChance = 0; // the rms correlation over all shifts
   const auto                 tryAngle = [&](double angle) {
     std::vector<Complex> cross = SpectrumOf(first, angle);
     std::transform(cross.begin(), cross.end(), target.begin(), cross.begin(), [](const Complex & a, const Complex & b) {
@@ -107,6 +108,9 @@ MotionSearch::Find(const std::vector<float> & first, const std::vector<float> & 
     if (const double score = *peak / static_cast<double>(correlation.size()); score > 1.02 * bestScore)
     {
       bestScore = score;
+      byChance = score / *peak *
+                 std::sqrt(std::inner_product(correlation.begin(), correlation.end(), correlation.begin(), 0.0) /
+                           static_cast<double>(correlation.size()));
       best = { angle, { std::remainder(lag.rem, m_Side), std::remainder(lag.quot, m_Side) } };
     }
   };
@@ -119,6 +123,7 @@ MotionSearch::Find(const std::vector<float> & first, const std::vector<float> & 
     tryAngle(steps * step);
     tryAngle(-steps * step);
   }
-  return bestScore > Alike ? std::optional(best) : std::nullopt;
+  // A small field has few granules, and some shift of any other fits them.
+  return bestScore > std::clamp(5 * byChance, Alike, 0.85) ? std::optional(best) : std::nullopt;
 }
 } // namespace itk::optics
