@@ -384,16 +384,20 @@ private:
     m_Profiles = solver.FetchProfiles();
     solver.RecoverPhases(m_Settings.refinements);
     JudgeRound(sharing, m_Profiles, *map);
-    m_Gains.clear();
-    std::vector<TileSeeing> seeing;
-    for (std::size_t i = 0; i < tiles.size(); ++i)
-    {
+    std::vector<std::vector<float>> gains(tiles.size());
+    std::vector<TileSeeing>         seeing(tiles.size());
+    m_Data.host.parallelFor(static_cast<int>(tiles.size()), [&](int i, int) {
       const TileFindings &  tile = m_Findings.tiles[tiles[i]];
       const SpeckleTransfer transfer =
         m_Star ? m_OfStar.transfer : m_Calibration->Transfer(tile.seeingRatio, tile.correction);
-      m_Calibration->AppendGains(m_Profiles[i], transfer, m_Settings, m_Gains);
-      seeing.push_back({ static_cast<float>(m_Profiles[i].Noise()),
-                         static_cast<float>(m_Calibration->CloudVariance(tile.seeingRatio)) });
+      m_Calibration->AppendGains(m_Profiles[i], transfer, m_Settings, gains[i]);
+      seeing[i] = { static_cast<float>(m_Profiles[i].Noise()),
+                    static_cast<float>(m_Calibration->CloudVariance(tile.seeingRatio)) };
+    });
+    m_Gains.clear();
+    for (const std::vector<float> & own : gains)
+    {
+      m_Gains.insert(m_Gains.end(), own.begin(), own.end());
     }
     return solver.Images(m_Gains, seeing);
   }
@@ -402,7 +406,7 @@ private:
   void
   JudgeRound(TileSharing & sharing, const std::vector<RingProfile> & profiles, SeeingMap & map)
   {
-    const std::vector<SeeingMap::Fit> fits = sharing.GetPeers().Join(map.FitEach(profiles));
+    const std::vector<SeeingMap::Fit> fits = sharing.GetPeers().Join(map.FitEach(m_Data.host, profiles));
     for (std::size_t i = 0; i < fits.size(); ++i)
     {
       TileFindings & tile = m_Findings.tiles[sharing.Round()[i]];

@@ -63,11 +63,12 @@ SeeingMap::IsMisled(const TileFindings & tile) const
 }
 
 auto
-SeeingMap::FitEach(const std::vector<RingProfile> & profiles) const -> std::vector<Fit>
+SeeingMap::FitEach(const Host & host, const std::vector<RingProfile> & profiles) const -> std::vector<Fit>
 {
   std::vector<Fit> fits(profiles.size());
-  std::transform(profiles.begin(), profiles.end(), fits.begin(), [&](const RingProfile & profile) {
-    return Fit{ m_Calibration.FitSeeing(profile), m_Correction ? m_Correction->Fit(profile) : std::nullopt };
+  host.parallelFor(static_cast<int>(fits.size()), [&](int tile, int) {
+    fits[tile] = { m_Calibration.FitSeeing(profiles[tile]),
+                   m_Correction ? m_Correction->Fit(profiles[tile]) : std::nullopt };
   });
   return fits;
 }

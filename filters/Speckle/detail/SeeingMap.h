@@ -28,7 +28,7 @@ public:
 
   /** What tiles that are judged next say by themselves. */
   std::vector<Fit>
-  FitEach(const std::vector<RingProfile> & profiles) const;
+  FitEach(const Host & host, const std::vector<RingProfile> & profiles) const;
 
   /** Sets the ratio, its source and the correction, for a tile that has its place. */
   void

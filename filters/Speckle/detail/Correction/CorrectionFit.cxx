@@ -50,21 +50,23 @@ Difference(TVector a, const TVector & b)
 /** The difference of the logarithms; but where the model falls short, the share that is left, which adds up. */
 template <typename TVector>
 ITK_OPTICS_VECTORIZED TVector
-Misfit(TVector measured, const TVector & model)
+Misfit(const TVector & measured, const TVector & model)
 {
-  for (std::size_t i = 0; i < measured.size(); ++i)
-  {
-    const float excess = measured[i] - model[i];
-    measured[i] = excess > 0 ? 1 - Decay(excess > 0 ? excess : 0) : excess;
-  }
-  return measured;
+  TVector misfit;
+  std::transform(measured.begin(), measured.end(), model.begin(), misfit.begin(), [](float own, float expected) {
+    // 1 - exp(-x), to half a percent and without a branch.
+    const float x = (own - expected + std::abs(own - expected)) / 2;
+    const float growth = x * (1 + x * (1.f / 2 + x * (1.f / 6 + x * (1.f / 24 + x * (1.f / 80)))));
+    return own - expected - x + growth / (1 + growth);
+  });
+  return misfit;
 }
 
 template <typename TVector>
 double
 Dot(const TVector & a, const TVector & b)
 {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.f);
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.f);
 }
 } // namespace
 

@@ -124,16 +124,15 @@ CorrectionMap::Mean(const Posterior & posterior, Seeing & seeing)
 std::optional<TileCorrection>
 CorrectionMap::Judge(const KindFits & fits, bool mayLead)
 {
-  // Frames that hardly differ are no sign of a perfect mirror.
   const Posterior alone = Weigh(fits, {});
-  Seeing          seeing{};
-  const bool      differ = Mean(alone, seeing).ratio > correction_table::LeastRatio;
-  const double    evidence = differ ? m_Trust * Evidence(alone) : 0;
-  const bool      isBetterThanGiven =
-    differ && m_GivenSeeing && m_GivenSeeing->node > fits[0].node + NodesPerLogarithm * 4 * Leeway;
-  const bool isFirst = !std::exchange(m_HasJudged, true);
-  const bool leads = isFirst ? m_IsGiven || isBetterThanGiven || evidence > AtFirst
-                             : mayLead && !m_IsGiven && evidence > std::max(Later, 2 * m_LeadEvidence);
+  const double    evidence = m_Trust * Evidence(alone);
+  const bool      isFirst = !std::exchange(m_HasJudged, true);
+  const bool isBetterThanGiven = m_GivenSeeing && m_GivenSeeing->node > fits[0].node + NodesPerLogarithm * 4 * Leeway;
+  const bool isShown = isFirst ? isBetterThanGiven || evidence > AtFirst
+                               : mayLead && !m_IsGiven && evidence > std::max(Later, 2 * m_LeadEvidence);
+  // Frames that hardly differ are no sign of a perfect mirror.
+  Seeing     seeing{};
+  const bool leads = (isFirst && m_IsGiven) || (isShown && Mean(alone, seeing).ratio > correction_table::LeastRatio);
   if (!m_Lead && !leads)
   {
     return {};
