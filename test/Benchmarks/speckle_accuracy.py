@@ -4,6 +4,7 @@
 import argparse
 import itertools
 import json
+import multiprocessing
 import os
 import subprocess
 import tempfile
@@ -39,25 +40,33 @@ def inner(image: Any) -> Any:
     return image[..., MARGIN:-MARGIN, MARGIN:-MARGIN]
 
 
+def score_case(folder: Path, granulation: Path, seed: int, case: tuple[int, tuple[int, float]]) -> str:
+    os.chdir(tempfile.mkdtemp(dir=folder))
+    ratio, (modes, efficiency) = case
+    known = ("--ao-modes", modes, "--ao-efficiency", efficiency)
+    simulate = ("simulate", "burst", "burst.npy", *CUTOFF, "--d-over-r0", ratio, *known, "--truth", "truth.npy")
+    scores: list[list[float]] = [[], []]
+    run(*simulate, "--seed", seed, "--image", granulation)
+    for own, options in zip(scores, ((), known), strict=True):
+        image, report = restore(*options)
+        result, truth = inner(image).ravel(), inner(load("truth.npy")).ravel()
+        own += [result.std() / truth.std(), np.corrcoef(result, truth)[0, 1], report.get("d_over_r0", np.nan)]
+    run(*simulate, "--seed", seed + 100, "--object", "sunspot")
+    for own, options in zip(scores, ((), known), strict=True):
+        truth = load("truth.npy")
+        own.append((restore(*options)[0] - truth)[177:207, 177:207].mean() / truth[:60].mean())
+    return f"{ratio} {modes} {efficiency} " + " ".join(f"{value:.4f}" for own in scores for value in own)
+
+
 def correction(granulation: Path) -> None:
     print(
         "D/r0 modes efficiency: fitted, then given: contrast, correlation, D/r0, the umbra's error over the quiet Sun"
     )
     kinds = [(0, 0.0), *itertools.product((20, 50, 100), (0.5, 0.7, 0.9))]
-    for seed, (ratio, (modes, efficiency)) in enumerate(itertools.product((7, 10, 14, 20), kinds), start=101):
-        known = ("--ao-modes", modes, "--ao-efficiency", efficiency)
-        simulate = ("simulate", "burst", "burst.npy", *CUTOFF, "--d-over-r0", ratio, *known, "--truth", "truth.npy")
-        scores: list[list[float]] = [[], []]
-        run(*simulate, "--seed", seed, "--image", granulation)
-        for own, options in zip(scores, ((), known), strict=True):
-            image, report = restore(*options)
-            result, truth = inner(image).ravel(), inner(load("truth.npy")).ravel()
-            own += [result.std() / truth.std(), np.corrcoef(result, truth)[0, 1], report.get("d_over_r0", np.nan)]
-        run(*simulate, "--seed", seed + 100, "--object", "sunspot")
-        for own, options in zip(scores, ((), known), strict=True):
-            truth = load("truth.npy")
-            own.append((restore(*options)[0] - truth)[177:207, 177:207].mean() / truth[:60].mean())
-        print(ratio, modes, efficiency, *(f"{value:.4f}" for own in scores for value in own), flush=True)
+    cases = itertools.product((7, 10, 14, 20), kinds)
+    with multiprocessing.Pool() as pool:
+        lines = pool.starmap(score_case, [(Path.cwd(), granulation, *case) for case in enumerate(cases, 101)], 1)
+    print(*lines, sep="\n")
 
 
 def restlessness(film: Any) -> float:

@@ -185,6 +185,19 @@ TEST_P(Corrected, NoneIsFoundWhereThereIsNone)
   }
 }
 
+TEST_P(Corrected, ASunspotInBadSeeingIsNotTakenForCorrected)
+{
+  const auto sun = BurstSimulation::New();
+  sun->SetSky(SimulationEnums::Sky::Sunspot);
+  sun->SetCutoffFrequency(TestCutoff);
+  sun->SetSeeingRatio(20);
+  sun->SetSeed(5);
+  const auto workflow = Restoring(sun->GetOutput());
+  workflow->SetTileOverlap(0.65);
+  workflow->Update();
+  EXPECT_EQ(workflow->GetFindings().GetNumber("adaptive_optics"), 0);
+}
+
 TEST_P(Corrected, ShortBurstsAreNotTakenForCorrected)
 {
   const auto workflow = Restoring(Simulate(DrawMottle(64, 64), 5, 300, 20000));

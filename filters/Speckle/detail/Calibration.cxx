@@ -240,11 +240,12 @@ Calibration::AppendGains(const RingProfile &     profile,
   {
     const double telescope = m_Telescope[ring];
     // What the window leaks of the speckles stays. What it leaks of the mean cancels between neighbouring tiles, and
-    // their fading edges blur the gains half as much again.
+    // their fading edges blur the gains half as much again. Where the seeing disc hardly fits the tile, the
+    // gains of the first rings are too high already.
     const double coherent =
       profile.SignalToNoise(ring) > 1 ? std::clamp(profile.SpectralRatio(ring), 0.0, 1.0) * 1.5 : 0;
-    double gain =
-      telescope / std::sqrt(transfer.seen[ring] * std::pow(transfer.own[ring] / transfer.seen[ring], coherent));
+    double gain = telescope / std::sqrt(transfer.seen[ring] *
+                                        std::pow(std::max(transfer.own[ring] / transfer.seen[ring], 1.0), coherent));
     if (settings.deconvolves)
     {
       gain *= telescope * (1 + LeastTransfer * LeastTransfer) / (telescope * telescope + LeastTransfer * LeastTransfer);

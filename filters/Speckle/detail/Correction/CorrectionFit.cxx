@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 namespace itk::optics
 {
@@ -261,7 +262,16 @@ KindFits
 CorrectionFit::FitEachKind(const Vector & features, const Matrix & whitener) const
 {
   KindFits fits{};
-  double   node = 4;
+  double   node = 0;
+
+  // The cost has false minima, and one of those without correction would pass for evidence of some.
+  double least = INFINITY;
+  for (int quarters = 0; quarters < 4 * GreatestNode; ++quarters)
+  {
+    const double tried = quarters / 4.0;
+    const Vector misfit = Whitened(whitener, Misfit(features, At(0, tried)));
+    std::tie(least, node) = std::min(std::pair(least, node), std::pair(Dot(misfit, misfit), tried));
+  }
   for (int kind = 0; kind < Correction::Kinds; ++kind)
   {
     // Gauss and Newton's steps, from where the last kind ended.

@@ -9,9 +9,12 @@ namespace itk::optics
 namespace
 {
 /** The logarithms of the odds from which a burst counts as corrected: in its first tile, and in any of the many others.
- * Tiles of simulations without correction stay below 3. */
+ */
 constexpr double AtFirst = 4;
 constexpr double Later = 10;
+
+/** The node from which the seeing disc has so few rings that a sunspot's steep spectrum can pass for correction. */
+constexpr double Blurred = 6;
 
 /** With fewer frames the ratios have longer tails than the fit allows for. */
 constexpr double NormalFrames = 60;
@@ -128,7 +131,7 @@ CorrectionMap::Judge(const KindFits & fits, bool mayLead)
   const double    evidence = m_Trust * Evidence(alone);
   const bool      isFirst = !std::exchange(m_HasJudged, true);
   const bool isBetterThanGiven = m_GivenSeeing && m_GivenSeeing->node > fits[0].node + NodesPerLogarithm * 4 * Leeway;
-  const bool isShown = isFirst ? isBetterThanGiven || evidence > AtFirst
+  const bool isShown = isFirst ? isBetterThanGiven || evidence > (fits[0].node < Blurred ? AtFirst : Later)
                                : mayLead && !m_IsGiven && evidence > std::max(Later, 2 * m_LeadEvidence);
   // Frames that hardly differ are no sign of a perfect mirror.
   Seeing     seeing{};
