@@ -192,6 +192,18 @@ ValuesOf(const std::vector<Field> & fields, const std::vector<std::string> & arg
   }
   return values;
 }
+
+std::string
+WithUnits(const Field & field, std::string value)
+{
+  if (field.parameter->kind == Kind::Length && field.element == "double-vector")
+  {
+    // In a list, a comma is never a decimal one.
+    itksys::SystemTools::ReplaceString(value += ',', ",", field.parameter->unit + ',');
+    value.pop_back();
+  }
+  return value + (field.parameter->kind == Kind::Duration && field.element == "double" ? field.parameter->unit : "");
+}
 } // namespace
 
 std::vector<Field>
@@ -260,15 +272,7 @@ Translation::Translation(const std::vector<Field> & fields, const std::vector<st
     else
     {
       const std::string flag = field.parameter->Label() + (field.element == "boolean" ? "" : "=");
-      std::string       value = given->second;
-      if (field.parameter->kind == Kind::Length && field.element == "double-vector")
-      {
-        // In a list, a comma is never a decimal one.
-        itksys::SystemTools::ReplaceString(value += ',', ",", field.parameter->unit + ',');
-        value.pop_back();
-      }
-      value += field.parameter->kind == Kind::Duration && field.element == "double" ? field.parameter->unit : "";
-      options.push_back((continues ? "" : flag) + value);
+      options.push_back((continues ? "" : flag) + WithUnits(field, given->second));
     }
     last = &field;
   }

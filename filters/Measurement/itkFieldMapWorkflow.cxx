@@ -77,7 +77,7 @@ private:
     }
     const std::vector<std::string> doubts = phase.Warnings(); // such as a sidecar that could not be read
     Rewording(
-      [&] { m_Echoes.emplace(m_Phase, magnitude.header, m_Settings.GetEchoTimes()); },
+      [&] { m_Echoes = Echoes(m_Phase, magnitude.header, m_Settings.GetEchoTimes()); },
       [&](const std::string & cause) { return doubts.empty() ? cause : Text(cause, " (", doubts.front(), ')'); });
     const std::vector<double> given = m_Settings.GetEchoTimes();
     const std::vector<double> stated =
@@ -97,17 +97,17 @@ private:
     m_Mask.Open(Input("Mask"), m_Result, slices);
     Declare(Result, m_Result);
     Declare("Tissue", m_Result.OfResult(PixelType::Float32));
-    findings.Set("echo_times_s", m_Echoes->times);
+    findings.Set("echo_times_s", m_Echoes.times);
   }
 
   /** The phase and the magnitude of an echo, on the device. */
   std::array<const float *, 2>
   Load(std::size_t echo)
   {
-    const auto loadMagnitude = [&, echo] { m_MagnitudeLoader.Load(m_Echoes->magnitudes[echo]); };
+    const auto loadMagnitude = [&, echo] { m_MagnitudeLoader.Load(m_Echoes.magnitudes[echo]); };
     const bool isBeside = Input("Magnitude").value_or(MainInput()).ReadsOnAnyThread();
     auto       magnitude = isBeside ? WorkAhead(loadMagnitude) : std::async(std::launch::deferred, loadMagnitude);
-    m_PhaseLoader.Load(m_Echoes->phases[echo]);
+    m_PhaseLoader.Load(m_Echoes.phases[echo]);
     magnitude.get();
     const auto pixelsOf = [&](const FrameLoader & loader) {
       const StoredPixels pixels = PixelsOf(*loader.real);
@@ -145,8 +145,8 @@ private:
   void
   TakeEchoes()
   {
-    const std::vector<double> & times = m_Echoes->times;
-    const std::size_t           count = m_Echoes->phases.size();
+    const std::vector<double> & times = m_Echoes.times;
+    const std::size_t           count = m_Echoes.phases.size();
     std::array<float, 2>        extremes{};
     bool                        areWhole = true;
     std::array<double, 2>       range{};
@@ -190,14 +190,14 @@ private:
     const auto & size = m_Result.size;
     m_Mapper.Begin(data,
                    { { static_cast<int>(size[0]), static_cast<int>(size[1]), static_cast<int>(size[2]) } },
-                   m_Echoes->phases.size());
+                   m_Echoes.phases.size());
     TakeEchoes();
     const auto memoryOf = [&](DeviceReal & image) {
       m_Result.GiveGrid(image, size[2]);
       return static_cast<float *>(image.GetResidentPixels().Overwrite(data.device, sizeof(float) * m_Result.Pixels()));
     };
     const auto found = m_Mapper.Finish(
-      m_Echoes->times[1] - m_Echoes->times[0], m_Settings.GetFillValue(), memoryOf(*m_Field), memoryOf(*m_Tissue));
+      m_Echoes.times[1] - m_Echoes.times[0], m_Settings.GetFillValue(), memoryOf(*m_Field), memoryOf(*m_Tissue));
     if (found.voxels == 0)
     {
       throw Error(m_Phase.name + " has no voxel of tissue" + (Input("Mask") ? " within the mask" : ""));
@@ -261,7 +261,7 @@ private:
   const FieldMapWorkflow & m_Settings;
   SeriesHeader             m_Phase;
   SeriesHeader             m_Result;
-  std::optional<Echoes>    m_Echoes;
+  Echoes                   m_Echoes;
   FrameLoader              m_PhaseLoader{ *this };
   FrameLoader              m_MagnitudeLoader{ *this };
   Companion<MaskImage>     m_Mask;

@@ -110,7 +110,7 @@ private:
     m_Grid.ForgetPlace();
     m_Grid.time.volumes = m_Grid.size[2];
     m_Pitch = pitch * m_Bin;
-    const double side = static_cast<double>(std::min(m_Grid.size[0], m_Grid.size[1]));
+    const auto   side = static_cast<double>(std::min(m_Grid.size[0], m_Grid.size[1]));
     const double sine = std::min(wavelength / m_Pitch / 2, 0.7);
     const auto   range = m_Settings.GetDepthRange() / m_Pitch;
     m_Depths = { range[0], m_Settings.HasDepthRange() ? range[1] : side * std::sqrt(1 - sine * sine) / sine };

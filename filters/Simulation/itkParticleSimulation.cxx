@@ -18,6 +18,7 @@ namespace
 class ParticleSimulator final : public MeasurementEngine
 {
 public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): each run seeds it
   explicit ParticleSimulator(ParticleSimulation & simulation)
     : MeasurementEngine(simulation)
     , m_Settings(simulation)

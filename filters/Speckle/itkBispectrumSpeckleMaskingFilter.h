@@ -44,6 +44,7 @@ public:
 
   /** What is not set is fitted. Zero modes say that there is no adaptive optics, and -1, the default, that nobody
    * knows. */
+  // NOLINTNEXTLINE(performance-unnecessary-value-param)
   itkOpticsCorrectionMacro(itkOpticsParameterMacro, this->m_Settings.adaptiveOptics);
 
   /** A burst of a single star in the same seeing. The dark and the flat hold for it too if it has their size. */

@@ -31,7 +31,7 @@ protected:
       std::iota(pixels.begin(), pixels.end(), 100 * echo + 10 * slice);
       DicomSet set = MrImage(4, 2, pixels, series, component);
       set.Set(0x00200032, "DS", Text(20 - 3 * slice, "\\-5\\7"))
-        .Set(0x00200037, "DS", "0\\1\\0\\0\\0\\-1")
+        .Set(0x00200037, "DS", R"(0\1\0\0\0\-1)")
         .Set(0x00280030, "DS", "2\\1.5");
       set.Set(0x00180081, "DS", echo == 0 ? "4.5" : "12").Set(0x00281052, "DS", "-4096").Set(0x00281053, "DS", "2");
       m_Folder.Write(Text("Roe/ROE.", series, '.', file), set.File());
@@ -113,7 +113,7 @@ TEST_F(Dicom, AnEnhancedFileHasItsEchoesAndPlacesInItsFrames)
     groups.SetItems(0x00289145, { DicomSet().Set(0x00281052, "DS", "0").Set(0x00281053, "DS", Text(frame + 1)) });
   }
   DicomSet shared;
-  shared.SetItems(0x00209116, { DicomSet().Set(0x00200037, "DS", "1\\0\\0\\0\\1\\0") });
+  shared.SetItems(0x00209116, { DicomSet().Set(0x00200037, "DS", R"(1\0\0\0\1\0)") });
   shared.SetItems(0x00289110, { DicomSet().Set(0x00280030, "DS", "2\\2") });
   DicomSet set = MrImage(4, 2, pixels, 1, "P");
   set.Set(0x00080016, "UI", "1.2.840.10008.5.1.4.1.1.4.1").Set(0x00280008, "IS", "4");

@@ -34,7 +34,7 @@ template <typename TPath>
 CellWorkflow::Pointer
 CellsIn(std::size_t frames, const TPath & path, double noise = 2)
 {
-  std::mt19937                     random(1);
+  std::mt19937                     random(1); // NOLINT(bugprone-random-generator-seed)
   std::normal_distribution<double> normal;
   auto                             workflow = CellWorkflow::New();
   workflow->SetInput(StackOf(200, 160, frames, DishPitch * OpticsUnits::um, [&](double x, double y, double frame) {
@@ -148,7 +148,8 @@ TEST(MeasuredCells, OwnLabelsAndMasksAreMeasuredAsTheyStand)
     return PathThroughBall(x - 50, y - 80, 20) + PathThroughBall(x - 150, y - 80, 10);
   });
   workflow->SetLabels(StackOf(200, 160, 1, 1, [](double x, double y, double) {
-    return std::hypot(x - 50, y - 80) < 22 ? (y < 79.5 ? 7 : 300) : 0;
+    const int label = y < 79.5 ? 7 : 300;
+    return std::hypot(x - 50, y - 80) < 22 ? label : 0;
   }));
   OpticsTable table = TableFrom(workflow);
   EXPECT_THAT(table.GetColumn("label"), ::testing::ElementsAre(7, 300, 7, 300));

@@ -154,7 +154,7 @@ TEST(Particle, IsNotInventedOfNoiseOrOfTheBeam)
 {
   for (const double noise : { 0.0, 5.0 })
   {
-    std::mt19937                     random(3);
+    std::mt19937                     random(3); // NOLINT(bugprone-random-generator-seed)
     std::normal_distribution<double> normal;
     const auto workflow = SearchIn(StackOf(256, 200, 2, SensorPitch * OpticsUnits::um, [&](double x, double y, double) {
       return 100 * std::exp(-std::pow(std::hypot(x - 110, y - 90) / 170, 2)) + noise * normal(random);

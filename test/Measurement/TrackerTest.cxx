@@ -19,7 +19,7 @@ using ::testing::ElementsAre;
 TEST(Assignment, CostsAsLittleAsTheBestOfAllPermutations)
 {
   constexpr int side = 6;
-  std::mt19937  random(5);
+  std::mt19937  random(5); // NOLINT(bugprone-random-generator-seed)
   for (int trial = 0; trial < 200; ++trial)
   {
     std::array<std::array<double, side>, side> costs{};
@@ -66,7 +66,7 @@ TEST(Tracker, GoesThroughGapsAndDivisions)
 
 TEST(Tracker, FollowsAJumpOfTheStageAndFastSteadyFlow)
 {
-  std::mt19937                           random(2);
+  std::mt19937                           random(2); // NOLINT(bugprone-random-generator-seed)
   std::uniform_real_distribution<double> unit;
   std::vector<Sighting>                  objects(150);
   std::generate(objects.begin(), objects.end(), [&] {

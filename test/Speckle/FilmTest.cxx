@@ -180,7 +180,7 @@ TEST_P(Films, BlankAndForeignFramesLeaveTheOthersSteady)
   const auto film = Shoot(8, [](const Spot & pixel, int frame) { return pixel - 1.5 * frame; });
   const auto spoilt = Draw(MakeSize(Width, Height, 8), [&](int x, int y, int frame) -> double {
     const double kept = std::hypot(x - 60, y - 50) < 9 ? NAN : film->GetPixel({ x, y, frame });
-    return frame == 2 ? 0 : frame == 5 ? Scene(Spot(x, y), 1) : kept;
+    return frame == 5 ? Scene(Spot(x, y), 1) : kept * (frame != 2);
   });
   const auto workflow = Steadying(spoilt);
   workflow->Update();

@@ -60,6 +60,27 @@ AddDate(const std::string & keyword, std::uint64_t ticks, std::vector<std::strin
       Text(std::put_time(&date, "%Y-%m-%dT%H:%M:%S."), std::setfill('0'), std::setw(6), ticks % perSecond / 10)));
   }
 }
+
+/** The time of each frame follows the last of them, which ends there. */
+void
+ReadStamps(const PlainSamples & plain, std::uint64_t end, Raster & raster)
+{
+  std::vector<std::uint8_t> ticks(8 * raster.size[2]); // of 100 ns
+  plain.source->Read(end, ticks.size(), ticks.data());
+  const auto timeOf = [&](std::size_t frame) { return NumberIn(&ticks[8 * frame], 8, false); };
+  if (const auto first = timeOf(0), last = timeOf(raster.size[2] - 1); first > 0 && last > first)
+  {
+    raster.notes[FrameIntervalKey] =
+      NoteOf(1e-7 * static_cast<double>(last - first) / static_cast<double>(raster.size[2] - 1));
+    for (std::size_t frame = 0; frame < raster.size[2]; ++frame)
+    {
+      raster.time.stamps.push_back(1e-7 * static_cast<double>(std::clamp(timeOf(frame), first, last) - first));
+    }
+    AddDate("DATE-OBS", first, raster.fitsCards);
+    AddDate("DATE-AVG", first + (last - first) / 2, raster.fitsCards);
+    AddDate("DATE-END", last, raster.fitsCards);
+  }
+}
 } // namespace
 
 Raster
@@ -114,21 +135,7 @@ OpenSer(const std::string & path)
   if (const std::uint64_t end = plain.Serve(raster);
       raster.size[2] > 1 && plain.source->Bytes() == end + 8 * raster.size[2])
   {
-    std::vector<std::uint8_t> ticks(8 * raster.size[2]); // of 100 ns
-    plain.source->Read(end, ticks.size(), ticks.data());
-    const auto timeOf = [&](std::size_t frame) { return NumberIn(&ticks[8 * frame], 8, false); };
-    if (const auto first = timeOf(0), last = timeOf(raster.size[2] - 1); first > 0 && last > first)
-    {
-      raster.notes[FrameIntervalKey] =
-        NoteOf(1e-7 * static_cast<double>(last - first) / static_cast<double>(raster.size[2] - 1));
-      for (std::size_t frame = 0; frame < raster.size[2]; ++frame)
-      {
-        raster.time.stamps.push_back(1e-7 * static_cast<double>(std::clamp(timeOf(frame), first, last) - first));
-      }
-      AddDate("DATE-OBS", first, raster.fitsCards);
-      AddDate("DATE-AVG", first + (last - first) / 2, raster.fitsCards);
-      AddDate("DATE-END", last, raster.fitsCards);
-    }
+    ReadStamps(plain, end, raster);
   }
   if (constexpr std::size_t startInUtc = 170; TextOfCard(raster.fitsCards, "DATE-OBS").empty())
   {

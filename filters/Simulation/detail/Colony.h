@@ -43,7 +43,7 @@ public:
     Profile(Place offset, double share) const;
   };
 
-  Colony(Place size, double coverage, double radius, unsigned int seed);
+  Colony(Place dish, double coverage, double radius, unsigned int seed);
 
   void
   Advance(double seconds);

@@ -435,6 +435,12 @@ private:
   ReferenceStar::Findings   m_OfStar{};
   std::optional<NarrowBand> m_Narrow;
 };
+
+float *
+CalibrationOn(const DataManager & data, InputPort * port)
+{
+  return port ? port->On(data.device).Row<float>(0) : nullptr;
+}
 } // namespace
 
 const Calibration &
@@ -453,20 +459,27 @@ Reconstructor::CalibrationFor(const Host & host, const Telescope & telescope, in
   return *m_Calibration;
 }
 
+const CorrectionFit &
+Reconstructor::CorrectionFor(const Host & host)
+{
+  if (!m_Correction)
+  {
+    m_Correction = std::make_unique<CorrectionFit>(host, *m_Calibration);
+  }
+  return *m_Correction;
+}
+
 SpeckleFindings
 Reconstructor::Run(DataManager & data, const SpeckleSettings & settings, const BurstInputs & inputs)
 {
-  const auto          pixelsOf = [&](InputPort * port) { return port ? port->On(data.device).Row<float>(0) : nullptr; };
+  const auto          pixelsOf = [&](InputPort * port) { return CalibrationOn(data, port); };
   const Burst         burst{ data.input.On(data.device), inputs.height, pixelsOf(inputs.dark), pixelsOf(inputs.flat) };
   const Tiling        tiling(burst.pixels.width, burst.height, static_cast<int>(settings.tileSize), settings.overlap);
   const Calibration * calibration =
     settings.usesBispectrum ? &CalibrationFor(data.host, settings.telescope, tiling.side) : nullptr;
 
-  const bool mayBeCorrected = calibration && !inputs.star && settings.adaptiveOptics.MayCorrect();
-  if (mayBeCorrected && !m_Correction)
-  {
-    m_Correction = std::make_unique<CorrectionFit>(data.host, *calibration);
-  }
+  const CorrectionFit * correction =
+    calibration && !inputs.star && settings.adaptiveOptics.MayCorrect() ? &CorrectionFor(data.host) : nullptr;
 
   std::optional<ReferenceStar> star;
   if (inputs.star && calibration)
@@ -487,14 +500,9 @@ Reconstructor::Run(DataManager & data, const SpeckleSettings & settings, const B
   // A device that runs out of memory gets half the work at a time, until a single frame of a single tile fails too.
   for (std::size_t failed = SIZE_MAX;;)
   {
-    Reconstruction reconstruction(data,
-                                  m_Kernels.For(data.device, data.host),
-                                  settings,
-                                  burst,
-                                  tiling,
-                                  calibration,
-                                  mayBeCorrected ? m_Correction.get() : nullptr);
-    TileSharing    sharing(*inputs.peers);
+    Reconstruction reconstruction(
+      data, m_Kernels.For(data.device, data.host), settings, burst, tiling, calibration, correction);
+    TileSharing sharing(*inputs.peers);
     if (star)
     {
       reconstruction.AddStar(*star);

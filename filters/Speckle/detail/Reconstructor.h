@@ -42,6 +42,10 @@ private:
   const Calibration &
   CalibrationFor(const Host & host, const Telescope & telescope, int side);
 
+  /** For the last calibration. */
+  const CorrectionFit &
+  CorrectionFor(const Host & host);
+
   KernelCache<SpeckleKernels>    m_Kernels;
   Buffer                         m_Memory;
   Buffer                         m_NarrowImage;

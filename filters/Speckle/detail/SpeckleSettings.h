@@ -143,7 +143,11 @@ struct TileFindings
   double
   TurbulenceRatio() const
   {
-    return !correction ? seeingRatio : correction->ratioError < 0.15 ? correction->ratio : NAN;
+    if (!correction)
+    {
+      return seeingRatio;
+    }
+    return correction->ratioError < 0.15 ? correction->ratio : NAN;
   }
 };
 

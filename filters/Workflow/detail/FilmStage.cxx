@@ -48,10 +48,10 @@ FilmStage::Emit(std::size_t frame, const Source & source)
   const SeriesHeader & header = m_Engine.Outputs().at(m_Outputs[0]);
   if (frame == 0)
   {
-    m_Film.emplace(data, m_Kernels.For(data.device, data.host), m_Settings, header.size);
+    m_Film = std::make_unique<Film>(data, m_Kernels.For(data.device, data.host), m_Settings, header.size);
     m_Lost = m_Unmatched = {};
   }
-  Film & film = m_Film.value();
+  Film & film = *m_Film;
   while (const auto next = film.Lacks(frame))
   {
     std::deque<Buffer> channels;

@@ -52,7 +52,7 @@ private:
   std::vector<std::string>                   m_Outputs;
   std::map<std::string, DeviceReal::Pointer> m_Images;
   KernelCache<SpeckleKernels>                m_Kernels;
-  std::optional<Film>                        m_Film;
+  std::unique_ptr<Film>                      m_Film;
   BadFrames                                  m_Lost;
   BadFrames                                  m_Unmatched;
 };

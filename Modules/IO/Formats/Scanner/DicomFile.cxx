@@ -18,8 +18,6 @@ namespace itk::optics::io
 {
 namespace
 {
-const gdcm::Tag PixelData(0x7fe0, 0x0010);
-
 /** The elements that hold for one frame. In an enhanced file, its own functional groups and the shared ones come first.
  */
 class DicomElements
@@ -194,8 +192,9 @@ template <typename TSample>
 std::vector<float>
 FloatsOf(const std::vector<char> & bytes)
 {
-  const auto * samples = reinterpret_cast<const TSample *>(bytes.data());
-  return { samples, samples + bytes.size() / sizeof(TSample) };
+  const auto *      samples = reinterpret_cast<const TSample *>(bytes.data());
+  const std::size_t count = bytes.size() / sizeof(TSample);
+  return { samples, samples + count };
 }
 
 std::vector<DicomSlice>
@@ -204,13 +203,14 @@ ReadDicomHeader(const std::string & path)
   gdcm::Reader reader;
   Open(reader, path);
   // GDCM fills in the pixels that a file lacks, but its stream then has no position.
-  if (!reader.ReadUpToTag(PixelData) || (reader.GetFile().GetDataSet().FindDataElement(PixelData) &&
+  const gdcm::Tag pixelData(0x7fe0, 0x0010);
+  if (!reader.ReadUpToTag(pixelData) || (reader.GetFile().GetDataSet().FindDataElement(pixelData) &&
                                          reader.GetStreamCurrentPosition() == static_cast<std::size_t>(-1)))
   {
     throw Error("it is truncated or damaged");
   }
   const gdcm::DataSet & file = reader.GetFile().GetDataSet();
-  if (file.FindDataElement(PixelData) && file.GetDataElement(PixelData).GetSequenceOfFragments() &&
+  if (file.FindDataElement(pixelData) && file.GetDataElement(pixelData).GetSequenceOfFragments() &&
       !HasLastDelimiter(path))
   {
     throw Error("it is truncated");

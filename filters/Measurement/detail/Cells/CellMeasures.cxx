@@ -8,6 +8,28 @@ namespace itk::optics
 {
 namespace
 {
+/** From sums over pixels to lengths. `boxes` are round each cell. */
+void
+FinishSums(const PathMap & map, const std::vector<std::array<int, 4>> & boxes, Dish & dish)
+{
+  auto box = boxes.begin();
+  for (Cell & cell : dish.cells)
+  {
+    // A label of the user's may lie on no cell, or on no data, and then has no centre of mass.
+    const auto & [left, top, right, bottom] = *box++;
+    cell.centre = { cell.centre[0] / cell.volume, cell.centre[1] / cell.volume };
+    if (!(cell.centre[0] >= left - 0.5 && cell.centre[0] <= right && cell.centre[1] >= top - 0.5 &&
+          cell.centre[1] <= bottom))
+    {
+      cell.centre = { (left + right - 1) / 2.0, (top + bottom - 1) / 2.0 };
+    }
+    cell.centre = { cell.centre[0] * map.pitch[0], cell.centre[1] * map.pitch[1] };
+    cell.peak = std::isinf(cell.peak) ? NAN : cell.peak;
+    cell.area *= map.pitch[0] * map.pitch[1];
+    cell.volume *= map.pitch[0] * map.pitch[1];
+  }
+}
+
 /** Sums the path over each label of dish.labels, and keeps the label only where isBody(label, x, y, path). */
 template <typename TIsBody>
 void
@@ -53,22 +75,7 @@ Measure(const PathMap & map, Dish & dish, const TIsBody & isBody)
       box = { std::min(box[0], first), std::min(box[1], y), std::max(box[2], x), y + 1 };
     }
   }
-  auto box = boxes.begin();
-  for (Cell & cell : dish.cells)
-  {
-    // A label of the user's may lie on no cell, or on no data, and then has no centre of mass.
-    const auto & [left, top, right, bottom] = *box++;
-    cell.centre = { cell.centre[0] / cell.volume, cell.centre[1] / cell.volume };
-    if (!(cell.centre[0] >= left - 0.5 && cell.centre[0] <= right && cell.centre[1] >= top - 0.5 &&
-          cell.centre[1] <= bottom))
-    {
-      cell.centre = { (left + right - 1) / 2.0, (top + bottom - 1) / 2.0 };
-    }
-    cell.centre = { cell.centre[0] * map.pitch[0], cell.centre[1] * map.pitch[1] };
-    cell.peak = std::isinf(cell.peak) ? NAN : cell.peak;
-    cell.area *= map.pitch[0] * map.pitch[1];
-    cell.volume *= map.pitch[0] * map.pitch[1];
-  }
+  FinishSums(map, boxes, dish);
 }
 } // namespace
 

@@ -51,7 +51,7 @@ Spread(const Relief & relief, const std::vector<int> & margins, std::vector<int>
   std::vector<int> front;
   const auto       isAtRim = [width = relief.width](const int & label) {
     const int * at = &label;
-    return label > 0 && std::min(std::min(at[-1], at[1]), std::min(at[-width], at[width])) <= 0;
+    return label > 0 && std::min({ at[-1], at[1], at[-width], at[width] }) <= 0;
   };
   const auto end = labels.end() - relief.width;
   for (auto at = labels.begin() + relief.width; (at = std::find_if(at, end, isAtRim)) != end; ++at)

@@ -71,11 +71,13 @@ DistancesIn(const Relief & relief)
       const float * last = row - static_cast<std::ptrdiff_t>(way) * width;
       for (int x = 1; x < width - 1; ++x)
       {
-        row[x] = std::min(std::min(row[x], last[x] + 1), std::min(last[x - 1], last[x + 1]) + corner);
+        const auto straight = std::min(row[x], last[x] + 1);
+        row[x] = std::min(straight, std::min(last[x - 1], last[x + 1]) + corner);
       }
       for (int count = 1, x = way > 0 ? 1 : width - 2; count < width - 1; ++count, x += way)
       {
-        if (row[x] > row[x - way] + 1) // seldom, so that the next pixel need not wait
+        // NOLINTNEXTLINE(readability-use-std-min-max): it is seldom so, and with a branch the next pixel need not wait
+        if (row[x] > row[x - way] + 1)
         {
           row[x] = row[x - way] + 1;
         }

@@ -9,6 +9,8 @@ namespace itk::optics
 {
 struct Echoes
 {
+  Echoes() = default;
+
   /** `given` are in seconds, in the order of the volumes; or empty. Throws an Error that names what is missing, or what
    * does not fit. */
   Echoes(const SeriesHeader & phase, const SeriesHeader & magnitude, const std::vector<double> & given);

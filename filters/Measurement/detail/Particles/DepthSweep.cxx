@@ -48,7 +48,8 @@ DepthSweep::Run(DataManager & data, const Fringes & fringes, int bin, double wav
     for (int x = 0; x < fringes.width; ++x)
     {
       const auto at = [&](int right, int down) {
-        return brightest[std::size_t(std::clamp(y + down, 0, height - 1)) * width + std::clamp(x + right, 0, width - 1)]
+        return brightest[static_cast<std::size_t>(std::clamp(y + down, 0, height - 1)) * width +
+                         std::clamp(x + right, 0, width - 1)]
           .intensity;
       };
       const float peak = at(0, 0);
@@ -62,7 +63,7 @@ DepthSweep::Run(DataManager & data, const Fringes & fringes, int bin, double wav
         const auto centre = [&](int place, float before, float after) {
           return (place + 0.5 + (after - before) / (2 * (2 * peak - before - after) + 1e-30)) * bin - 0.5;
         };
-        const double z = depths[0] + (brightest[std::size_t(y) * width + x].plane + 0.5) * step;
+        const double z = depths[0] + (brightest[static_cast<std::size_t>(y) * width + x].plane + 0.5) * step;
         glints.push_back(
           { { centre(x, at(-1, 0), at(1, 0)), centre(y, at(0, -1), at(0, 1)), z, 1.0 * bin, {} }, step, peak / mean });
       }

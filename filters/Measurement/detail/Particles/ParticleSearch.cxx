@@ -48,7 +48,7 @@ ParticleSearch::Exchange(const std::vector<FittedDisc> & before, const std::vect
           });
       }
     }
-    for (std::size_t at = std::size_t(own[0]) * width; at < std::size_t(own[1]) * width; ++at)
+    for (std::size_t at = static_cast<std::size_t>(own[0]) * width; at < static_cast<std::size_t>(own[1]) * width; ++at)
     {
       const float real = 1 + m_Wave[0][at];
       m_Residual.values[at] =

@@ -69,6 +69,28 @@ Dot(const TVector & a, const TVector & b)
 {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.f);
 }
+
+/** Of Cholesky's lower factor, by columns. */
+template <typename TMatrix>
+TMatrix
+InverseFactor(const vnl_matrix<double> & covariance)
+{
+  constexpr int            side = std::tuple_size_v<TMatrix>;
+  const vnl_matrix<double> lower = vnl_cholesky(covariance, vnl_cholesky::quiet).lower_triangle();
+  TMatrix                  columns{};
+  for (int column = 0; column < side; ++column)
+  {
+    std::array<double, side> solved{};
+    for (int row = column; row < side; ++row)
+    {
+      solved[row] = ((row == column ? 1 : 0) -
+                     std::inner_product(solved.begin() + column, solved.begin() + row, lower[row] + column, 0.0)) /
+                    lower(row, row);
+      columns[column][row] = static_cast<float>(solved[row]);
+    }
+  }
+  return columns;
+}
 } // namespace
 
 CorrectionFit::CorrectionFit(const Host & host, const Calibration & calibration)
@@ -164,6 +186,20 @@ CorrectionFit::Whitener(const std::vector<Measured> & measured, double frames, d
   const auto response = [&](int band, int part) {
     return part == 0 ? -1 / (measured[band].ratio * std::log(measured[band].ratio)) : 2 / measured[band].flicker;
   };
+  const auto withinBand = [&](int band, int part, int other) {
+    // The window mixes the object's few frequencies by chance, and the noise's level is known to a twentieth.
+    const auto [ratio, flicker, signal] = measured[band];
+    const double bins = m_Bands[band].bins;
+    const double responses = response(band, part) * response(band, other);
+    const double noise = std::pow(0.05 / signal, 2) + 2 * (1 / signal + 2 * (1 - ratio)) / (signal * frames * bins);
+    if (part != other)
+    {
+      return 0.8 * (0.3 / bins + 1e-3) + responses * noise;
+    }
+    const double ofFlicker = flicker > GreatestFlicker ? 100 : 0;
+    return 0.3 / bins + 1e-3 + 1.3 * responses * noise +
+           (part == 0 ? responses * std::pow(1 - ratio, 4) / (100 * frames) : ofFlicker);
+  };
   for (int i = 0; i < 2 * bands; ++i)
   {
     for (int j = 0; j <= i; ++j)
@@ -180,36 +216,14 @@ CorrectionFit::Whitener(const std::vector<Measured> & measured, double frames, d
         responses * lacking * lacking * measured[a.rem].ratio * measured[b.rem].ratio * (1 + growth + growth * growth);
       // The window leaks less into the first rings, or more, if the object's spectrum is not flat there.
       sum += 7 / std::pow(1.0 * m_Bands[a.rem].first * m_Bands[b.rem].first, 2);
-      if (a.rem == b.rem)
-      {
-        // The window mixes the object's few frequencies by chance, and the noise's level is known to a twentieth.
-        const auto [ratio, flicker, signal] = measured[a.rem];
-        const double bins = m_Bands[a.rem].bins;
-        const double noise = std::pow(0.05 / signal, 2) + 2 * (1 / signal + 2 * (1 - ratio)) / (signal * frames * bins);
-        sum += (isSamePart ? 1 : 0.8) * (0.3 / bins + 1e-3) + (isSamePart ? 1.3 : 1) * responses * noise;
-        sum += isSamePart && a.quot == 0 ? responses * std::pow(1 - ratio, 4) / (100 * frames) : 0;
-        sum += isSamePart && a.quot == 1 && flicker > GreatestFlicker ? 100 : 0;
-      }
+      sum += a.rem == b.rem ? withinBand(a.rem, a.quot, b.quot) : 0;
       const int row = a.quot * MostBands + a.rem;
       const int column = b.quot * MostBands + b.rem;
       covariance(row, column) = covariance(column, row) = sum;
     }
   }
 
-  const vnl_matrix<double> lower = vnl_cholesky(covariance, vnl_cholesky::quiet).lower_triangle();
-  Matrix                   columns{};
-  for (int column = 0; column < Features; ++column)
-  {
-    std::array<double, Features> solved{};
-    for (int row = column; row < Features; ++row)
-    {
-      solved[row] = ((row == column ? 1 : 0) -
-                     std::inner_product(solved.begin() + column, solved.begin() + row, lower[row] + column, 0.0)) /
-                    lower(row, row);
-      columns[column][row] = static_cast<float>(solved[row]);
-    }
-  }
-  return columns;
+  return InverseFactor<Matrix>(covariance);
 }
 
 std::optional<KindFits>

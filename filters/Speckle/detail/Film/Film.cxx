@@ -83,12 +83,15 @@ Film::Register(std::shared_ptr<Registration::Likeness> likeness)
   std::optional<Displacement> step;
   if (m_Scene.last)
   {
-    step = m_Registration.Measure(*m_Scene.last, *likeness);
-    if (!step && m_Former.last && (step = m_Registration.Measure(*m_Former.last, *likeness)))
+    const auto matches = [&](const std::shared_ptr<Registration::Likeness> & earlier) {
+      step = earlier ? m_Registration.Measure(*earlier, *likeness) : std::nullopt;
+      return step.has_value();
+    };
+    if (!matches(m_Scene.last) && matches(m_Former.last))
     {
       m_Scene = std::exchange(m_Former, {});
     }
-    if (!step && m_Stranger && (step = m_Registration.Measure(*m_Stranger, *likeness)))
+    if (!step && matches(m_Stranger))
     {
       m_Former = m_Scene.frames > m_Former.frames ? m_Scene : m_Former;
       m_Scene.frames = 0;
