@@ -80,10 +80,6 @@ private:
     SetFrameCount(header.size[2]);
     ComputeInOrder();
     header.time.volumes = header.size[2];
-    if (m_Interval > 0)
-    {
-      header.notes[FrameIntervalKey] = NoteOf(m_Interval);
-    }
     Declare(Result, header.OfResult(PixelType::Float32));
     m_Result = ImageOnGrid<RealImage>(header, 1);
     m_Searched.clear();

@@ -129,6 +129,7 @@ private:
       std::fill_n(residual, m_Path.values.size(), NAN);
       return;
     }
+    data.progress((static_cast<double>(number) + 0.1) / static_cast<double>(ResultCount()));
     const auto         dic = DicOf(number);
     std::vector<float> path;
     Frame              frame;

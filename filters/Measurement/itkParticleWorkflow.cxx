@@ -235,6 +235,7 @@ private:
       m_Contrast.values.assign(m_Contrast.values.size(), NAN);
       return;
     }
+    data.progress((static_cast<double>(frame) + 0.1) / static_cast<double>(ResultCount()));
     std::vector<Particle> particles;
     Timed("compute", [&] { particles = m_Search.Run(data, *m_Optics, m_Contrast, m_Depths); });
     // Those beyond the range have been fitted, so that their fringes pass for nothing else.
