@@ -15,6 +15,13 @@ namespace optics::doublestar
 {
 namespace
 {
+/** Whether it is several files of many frames each. */
+bool
+IsPooled(const SeriesHeader & burst)
+{
+  return burst.time.isOfFiles && burst.time.volumes < burst.size[2];
+}
+
 class DoubleStarEngine final : public MeasurementEngine
 {
 public:
@@ -127,7 +134,7 @@ private:
     {
       RequireStarBurst(reference->header);
     }
-    if (burst.time.isOfFiles && burst.time.volumes < burst.size[2])
+    if (IsPooled(burst))
     {
       findings.Warn(Text(
         "the ", burst.time.volumes, " files are taken as one burst; if their targets differ, measure them as a batch"));
@@ -213,7 +220,16 @@ private:
       throw Error(burst.header.name +
                   " shows no speckles above its noise: is there a star, and are the exposures short?");
     }
+    if (measured.fringesChange && IsPooled(burst.header))
+    {
+      throw Error(Text("the fringes differ among the ",
+                       burst.header.time.volumes,
+                       " files, so they are no one burst of one target; measure them as a batch"));
+    }
     m_Row = {};
+    m_Row.Warn(measured.fringesChange
+                 ? "the fringes change by more than half in the course of the burst: is it all of one target?"
+                 : "");
     NotePair(measured, star.frames, m_Orientation, m_Row);
     m_Row.Set("epoch", m_Settings.HasEpoch() ? m_Settings.GetEpoch() : EpochOf(burst.header.fitsCards));
     m_Row.Set("cutoff", m_Aperture.cutoff);

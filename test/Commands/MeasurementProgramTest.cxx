@@ -169,6 +169,19 @@ TEST_F(MeasurementProgram, ADoubleStarNeedsNoOutputAndInventsNoNorth)
   Fail("double-star a.fits --diameter 10m --wavelength 600nm", 1, "Are the optics right?");
 }
 
+TEST_F(MeasurementProgram, FilesOfDifferentStarsAreNotPooled)
+{
+  Succeed(SimulatePair("a.fits --separation 6.4 --position-angle 250"));
+  Succeed(SimulatePair("again.fits --separation 6.4 --position-angle 250 --seed 2"));
+  Succeed(SimulatePair("other.fits --separation 9 --position-angle 10 --seed 3"));
+  Succeed(SimulatePair("single.fits --separation 0 --seed 4"));
+  EXPECT_THAT(m_Folder.Run(Text("double-star a.fits again.fits", PairOptics)).out, ::testing::HasSubstr("arcsec: 0.3"));
+  for (const char * files : { "a.fits other.fits", "single.fits a.fits", "a.fits single.fits again.fits" })
+  {
+    Fail(Text("double-star ", files, PairOptics), 1, "the fringes differ among the");
+  }
+}
+
 TEST_F(MeasurementProgram, ABatchOfDoubleStarsGivesOneTable)
 {
   Succeed(SimulatePair("'a,1.fits' --position-angle 40"));

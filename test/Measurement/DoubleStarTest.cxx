@@ -95,6 +95,19 @@ TEST(DoubleStar, RunsGiveTheErrorOfAMean)
   EXPECT_DOUBLE_EQ(doublestar::VarianceOf(runs.Deviations(), { 1 }), 14.0 / 4 / (4 - 2));
 }
 
+TEST(DoubleStar, RunsShowAStepAndNoScatter)
+{
+  for (const float step : { 0.f, 5.f })
+  {
+    doublestar::Runs runs{ {}, std::vector<double>(16, 1.0 / 16) };
+    for (int run = 0; run < 16; ++run)
+    {
+      runs.sums.push_back({ (static_cast<float>(run % 2) + (run >= 4 && run < 10 ? step : 0)) / 16 });
+    }
+    EXPECT_NEAR(doublestar::ClearStepOf(runs.Deviations(), { 1 }), step, 1e-5);
+  }
+}
+
 TEST(DoubleStar, MeetsItsTargetsAtTheDiffractionLimitAndAtFourMagnitudes)
 {
   for (const StarPair & pair : { StarPair{ 2.5, 0.7, 1, 1, 400 }, { 5, 4, 1.5, 1, 400 }, { 27.4, 5.5, 4, 1, 400 } })

@@ -130,6 +130,8 @@ FringeFit::SpreadOf(int parameter, Point direction) const
   const double variance = VarianceOf(m_Data->deviations, influence) +
                           VarianceOf(m_Data->referenceDeviations, ofReference) +
                           dot_product(response, m_Prior * response);
-  return { std::sqrt(variance), std::sqrt(dot_product(response, chosen)), byNoise };
+  return {
+    std::sqrt(variance), std::sqrt(dot_product(response, chosen)), byNoise, ClearStepOf(m_Data->deviations, influence)
+  };
 }
 } // namespace itk::optics::doublestar

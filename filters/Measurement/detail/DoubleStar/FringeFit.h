@@ -23,6 +23,7 @@ public:
     double error;   ///< as the runs of frames scatter
     double nominal; ///< as the cost has it
     double byNoise; ///< the change if the noise under the speckles were greater by 1 than beyond the cut-off
+    double step;    ///< in the course of the burst; see ClearStepOf()
   };
 
   /** `data` must outlive it. */

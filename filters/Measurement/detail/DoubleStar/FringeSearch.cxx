@@ -119,6 +119,7 @@ FringeSearch::FringeSearch(const Host & host, const StarSpectra & spectra, const
     const auto   spread = best->SpreadOf(FringeModel::PlaceOf(fringe));
     const double excess =
       std::max(m_Residual.variance.At(offset) / m_Residual.nominalVariance, std::pow(spread.error / spread.nominal, 2));
+    fringesChange = fringesChange || (fringe == 0 && spread.step > best->model.Visibility(fringe) / 2);
     significances.push_back(std::sqrt(2 * (fit.cost - best->cost) / excess));
     if (!(significances.back() > ThresholdAt(std::abs(offset) * cutoff)))
     {

@@ -36,6 +36,7 @@ struct FringeSearch
   FringeFit            fit;
   std::vector<Star>    stars;       ///< the fringes that are companions, the strongest first
   std::optional<Point> unconfirmed; ///< a fringe that is stronger than those, but which the bispectrum does not show
+  bool fringesChange{};             ///< whether some runs of frames lack most of the strongest fringe, or alone have it
 
 private:
   void

@@ -173,6 +173,7 @@ MeasureWithin(const Host & host, const Target & target, const Target * reference
   const FringeSearch search(host, spectra, data);
   const double       noiseStep = NoiseStepOf(data);
   measured.unconfirmed = search.unconfirmed;
+  measured.fringesChange = search.fringesChange;
   measured.hasColouredNoise = std::abs(noiseStep) > 0.1 * data.floor;
   for (std::size_t i = 1; i < search.stars.size(); ++i)
   {

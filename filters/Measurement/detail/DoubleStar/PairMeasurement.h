@@ -32,6 +32,7 @@ struct PairMeasurement
   Point                    smear;          ///< zero unless it is significant
   bool                     hasColouredNoise{};
   bool                     hasSpeckles{};
+  bool                     fringesChange{}; ///< in the course of the burst, as from one target to another
   StarMap                  power;       ///< without the noise, over a round single star's; no frequency in the middle
   StarMap                  fittedPower; ///< likewise
   StarMap                  autocorrelation; ///< without that star's central peak

@@ -46,4 +46,38 @@ VarianceOf(const std::vector<std::vector<float>> & deviations, const std::vector
   const auto count = static_cast<double>(deviations.size());
   return squares * count / (count - 2);
 }
+
+double
+ClearStepOf(const std::vector<std::vector<float>> & deviations, const std::vector<double> & weights)
+{
+  constexpr double    meanDifference = 1.128; // of two normal numbers
+  constexpr double    beyondChance = 6;       // one steady burst in 5000 has such a step
+  const auto          count = static_cast<double>(deviations.size());
+  std::vector<double> runs;
+  double              scatter = 0;
+  for (const auto & run : deviations)
+  {
+    const double own = count * std::inner_product(weights.begin(), weights.end(), run.begin(), 0.0);
+    scatter += runs.empty() ? 0 : std::abs(own - runs.back()) / (count - 1) / meanDifference;
+    runs.push_back(own);
+  }
+  double clearest = beyondChance * scatter;
+  double step = 0;
+  for (std::size_t first = 0; first < runs.size(); ++first)
+  {
+    double sum = 0;
+    for (std::size_t last = first; last + 1 < runs.size(); ++last)
+    {
+      sum += runs[last];
+      const auto   within = static_cast<double>(last + 1 - first);
+      const double weight = within * (count - within) / count;
+      if (const double clarity = std::abs(sum) / std::sqrt(weight); clarity > clearest)
+      {
+        clearest = clarity;
+        step = std::abs(sum) / weight;
+      }
+    }
+  }
+  return step;
+}
 } // namespace itk::optics::doublestar

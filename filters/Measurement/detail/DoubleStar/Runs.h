@@ -23,6 +23,11 @@ struct Runs
 /** The variance of a weighted sum over the total, from such deviations. */
 double
 VarianceOf(const std::vector<std::vector<float>> & deviations, const std::vector<double> & weights);
+
+/** By how much that sum differs between some consecutive runs and the others, if all frames were like either. It is
+ * zero unless the step is far beyond the scatter from one run to the next. */
+double
+ClearStepOf(const std::vector<std::vector<float>> & deviations, const std::vector<double> & weights);
 } // namespace itk::optics::doublestar
 
 #endif
