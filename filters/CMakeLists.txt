@@ -72,8 +72,10 @@ add_library(
   Measurement/detail/Cells/CellHistory.cxx
   Measurement/detail/Cells/CellMeasures.cxx
   Measurement/detail/Cells/CellSearch.cxx
+  Measurement/detail/Cells/Domes.cxx
   Measurement/detail/Cells/HillRange.cxx
   Measurement/detail/Cells/Hills.cxx
+  Measurement/detail/Cells/Necks.cxx
   Measurement/detail/Cells/OwnLabels.cxx
   Measurement/detail/Cells/Relief.cxx
   Measurement/detail/CpuMeasurementKernels.cxx

@@ -80,6 +80,40 @@ TEST(MeasuredCells, ARingALongCellAndOneWithNucleoliStayWhole)
   EXPECT_EQ(table.GetNumberOfRows(), 3U);
 }
 
+TEST(MeasuredCells, RedBloodCellsThatLieOverEachOtherAreCutAtTheNeck)
+{
+  // Evans and Fung's profile, whose integral is 2/5 and 8/35 of the ball's for its second and third terms.
+  constexpr double radius = 22;
+  const auto       redCell = [](double dx, double dy) {
+    const double square = (dx * dx + dy * dy) / (radius * radius);
+    return PathThroughBall(dx, dy, radius) * (0.207 + 2.003 * square - 1.123 * square * square);
+  };
+  const double mass = MassOfBall(radius) * (0.207 + 2.003 * 2 / 5 - 1.123 * 8 / 35);
+  for (const double apart : { 1.9 * radius, 1.8 * radius, 1.7 * radius })
+  {
+    for (const double angle : { 0.0, 0.4, 0.8, 1.3 })
+    {
+      const double      dx = apart * std::cos(angle);
+      const double      dy = apart * std::sin(angle);
+      const OpticsTable table = TableFrom(CellsIn(1, [&](double x, double y, double) {
+        return redCell(x - 100 - dx, y - 80 - dy) + redCell(x - 100, y - 80) + redCell(x - 100 + dx, y - 80 + dy);
+      }));
+      EXPECT_THAT(table.GetColumn("dry_mass_pg"),
+                  ::testing::AllOf(::testing::SizeIs(3), ::testing::Each(::testing::DoubleNear(mass, 0.03 * mass))))
+        << apart << ' ' << angle;
+    }
+  }
+}
+
+TEST(MeasuredCells, AThinCellWithItsNucleusInANeckStaysWhole)
+{
+  const OpticsTable table = TableFrom(CellsIn(1, [](double x, double y, double) {
+    const double lobes = std::max(1 - std::pow(std::hypot(std::abs(x - 100) - 27, y - 80) / 32, 2), 0.0);
+    return 80 * lobes + 300 * std::exp(-std::pow(std::hypot((x - 100) / 16, (y - 80) / 9), 2));
+  }));
+  EXPECT_EQ(table.GetNumberOfRows(), 1U);
+}
+
 TEST(MeasuredCells, CrowdedDriftingDishesAreFoundWeighedAndTracked)
 {
   for (const double coverage : { 0.15, 0.6 })

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/Cells/CellSearch.h"
 
+#include "Measurement/detail/Cells/Domes.h"
 #include "Measurement/detail/Cells/HillRange.h"
 
 #include <algorithm>
@@ -83,7 +84,7 @@ Spread(const Relief & relief, const std::vector<int> & margins, std::vector<int>
 Territories
 FindCells(const Relief & relief, double pixelArea, double leastVolume)
 {
-  Hills     found(relief);
+  Hills     found(relief, DomesOf(relief));
   HillRange range(found);
 
   std::vector<int> rising;

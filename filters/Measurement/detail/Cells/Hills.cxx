@@ -12,13 +12,13 @@ namespace itk::optics
 {
 namespace
 {
-/** For each bin above the floor, less than zero: minus the index of its steepest neighbour, or of itself. */
+/** For each bin above zero, less than zero: minus the index of its steepest neighbour, or of itself. */
 ITK_OPTICS_VECTORIZED std::vector<int>
-Ascents(const Relief & relief)
+Ascents(const Relief & relief, const std::vector<float> & surface)
 {
   const auto       neighbours = relief.Neighbours();
-  std::vector<int> ascents(relief.domed.size());
-  const float *    domed = relief.domed.data();
+  std::vector<int> ascents(surface.size());
+  const float *    from = surface.data();
   int *            to = ascents.data();
   const int        end = static_cast<int>(ascents.size()) - relief.width - 1;
   ITK_OPTICS_INDEPENDENT
@@ -27,7 +27,7 @@ Ascents(const Relief & relief)
     int        step = 0;
     float      steepest = 0;
     const auto look = [&](int side, float perStep) {
-      const float slope = (domed[at + neighbours[side]] - domed[at]) * perStep;
+      const float slope = (from[at + neighbours[side]] - from[at]) * perStep;
       step = slope > steepest ? neighbours[side] : step;
       steepest = slope > steepest ? slope : steepest;
     };
@@ -37,14 +37,14 @@ Ascents(const Relief & relief)
       look(side, 1);
       look(side + 4, 0.7071f);
     }
-    to[at] = domed[at] > 0 ? -(at + step) : 0;
+    to[at] = from[at] > 0 ? -(at + step) : 0;
   }
   return ascents;
 }
 } // namespace
 
-Hills::Hills(const Relief & relief)
-  : labels(Ascents(relief))
+Hills::Hills(const Relief & relief, const std::vector<float> & surface)
+  : labels(Ascents(relief, surface))
   , hills(1)
 {
   const auto labelOf = [&](int start) {
@@ -56,7 +56,7 @@ Hills::Hills(const Relief & relief)
     if (labels[top] < 0)
     {
       labels[top] = static_cast<int>(hills.size());
-      hills.emplace_back().summit = relief.domed[top];
+      hills.emplace_back().summit = surface[top];
     }
     while (labels[start] < 0)
     {
@@ -78,7 +78,11 @@ Hills::Hills(const Relief & relief)
     auto cut = std::find_if(own.begin(), own.end(), [to = first](const Cut & known) { return known.hills[0] == to; });
     cut = cut == own.end() ? own.insert(cut, { { first, second }, 0, 0 }) : cut;
     cut->section += side * (relief.heights[at] + relief.heights[other]) / 2;
-    cut->pass = std::max(cut->pass, std::min(relief.domed[at], relief.domed[other]));
+    if (const float pass = std::min(surface[at], surface[other]); pass > cut->pass)
+    {
+      cut->pass = pass;
+      cut->at = at;
+    }
   };
   for (int y = 1; y < relief.height - 1; ++y)
   {
@@ -91,7 +95,8 @@ Hills::Hills(const Relief & relief)
         hills[label].Add({ height,
                            height * height,
                            { height * x, height * y, height * x * x, height * x * y, height * y * y },
-                           relief.heights[at] });
+                           relief.heights[at],
+                           1 });
         meet(at, at - 1);
         meet(at, at - relief.width);
       }

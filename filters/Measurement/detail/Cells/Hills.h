@@ -16,11 +16,13 @@ struct Hill
   double                squares{};
   std::array<double, 5> moments{}; ///< of x, y, xx, xy and yy
   float                 peak{};
-  float                 summit{}; ///< on the domed relief
+  int                   bins{};
+  float                 summit{}; ///< on the surface that is climbed
 
   void
   Add(const Hill & other)
   {
+    bins += other.bins;
     volume += other.volume;
     squares += other.squares;
     std::transform(moments.begin(), moments.end(), other.moments.begin(), moments.begin(), std::plus<>());
@@ -41,13 +43,14 @@ struct Cut
 {
   std::array<int, 2> hills;
   float              section; ///< the area of the upright face between them
-  float              pass;    ///< the highest way from one to the other, on the domed relief
+  float              pass;    ///< the highest way from one to the other, on that surface
+  int                at{};    ///< the bin of that pass
 };
 
-/** A watershed: each bin above the floor belongs to the summit of the domed relief to which it climbs. */
+/** A watershed: each bin at which a surface is above zero belongs to the summit to which it climbs. */
 struct Hills
 {
-  explicit Hills(const Relief & relief);
+  Hills(const Relief & relief, const std::vector<float> & surface);
 
   std::vector<int>  labels; ///< zero for the dish
   std::vector<Hill> hills;  ///< by label

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/Cells/Relief.h"
 
-#include "Core/detail/Host.h"
 #include "Core/detail/Quantile.h"
 
 #include <utility>
@@ -26,12 +25,13 @@ UsualHeight(const std::vector<float> & values, float clear)
   return sum > 0 ? static_cast<float>(squares / sum) : 0;
 }
 
-/** A bin is at most a twelfth of the mean chord through the objects, and fine enough for the gap between two cells. */
+/** A bin is at most an eighteenth of the mean chord through the objects, and fine enough for the gap between two cells.
+ */
 int
 BinFor(const PathMap & map)
 {
   constexpr double widestBin = 0.6;
-  constexpr int    binsToChord = 12;
+  constexpr int    binsToChord = 18;
   const float      usual = UsualHeight(map.values, 3 * map.noise);
   double           inside = 0;
   double           chords = 1;
@@ -51,40 +51,6 @@ BinFor(const PathMap & map)
   return std::max(
     static_cast<int>(std::min(inside / chords / binsToChord, widestBin / std::max(map.pitch[0], map.pitch[1]) + 1e-6)),
     1);
-}
-
-/** From the dish, in bins: two passes of a chamfer. */
-ITK_OPTICS_VECTORIZED std::vector<float>
-DistancesIn(const Relief & relief)
-{
-  constexpr float    corner = 1.4f;
-  const int          width = relief.width;
-  std::vector<float> distances(relief.heights.size());
-  std::transform(relief.heights.begin(), relief.heights.end(), distances.begin(), [&](float height) {
-    return height > relief.floor ? 1e6f : 0.f;
-  });
-  for (const int way : { 1, -1 })
-  {
-    for (int done = 1; done < relief.height - 1; ++done)
-    {
-      float *       row = &distances[static_cast<std::size_t>(way > 0 ? done : relief.height - 1 - done) * width];
-      const float * last = row - static_cast<std::ptrdiff_t>(way) * width;
-      for (int x = 1; x < width - 1; ++x)
-      {
-        const auto straight = std::min(row[x], last[x] + 1);
-        row[x] = std::min(straight, std::min(last[x - 1], last[x + 1]) + corner);
-      }
-      for (int count = 1, x = way > 0 ? 1 : width - 2; count < width - 1; ++count, x += way)
-      {
-        // NOLINTNEXTLINE(readability-use-std-min-max): it is seldom so, and with a branch the next pixel need not wait
-        if (row[x] > row[x - way] + 1)
-        {
-          row[x] = row[x - way] + 1;
-        }
-      }
-    }
-  }
-  return distances;
 }
 } // namespace
 
@@ -146,9 +112,5 @@ Relief::Relief(const PathMap & map)
   constexpr float faintest = 2e-4f;
   noise = std::max(static_cast<float>(DeviationsToMedian) * Median(depths), faintest);
   floor = std::max(3 * noise, 0.04f * UsualHeight(heights, 3 * noise));
-  domed = DistancesIn(*this);
-  std::transform(domed.begin(), domed.end(), heights.begin(), domed.begin(), [](float distance, float path) {
-    return path * std::sqrt(std::sqrt(distance));
-  });
 }
 } // namespace itk::optics

@@ -31,10 +31,6 @@ struct Relief
   std::vector<float> heights;
   float              noise{};
   float              floor{}; ///< above which something lies on the dish
-
-  /** Zero on the dish. Elsewhere it is the heights times a low power of the distance from the dish, so that a
-   * flat top has its summit in the middle, and a neck is a valley. */
-  std::vector<float> domed;
 };
 } // namespace itk::optics
 
