@@ -119,6 +119,7 @@ add_library(
   Measurement/detail/Particles/Fringes.cxx
   Measurement/detail/Particles/ParticleSearch.cxx
   Measurement/detail/Particles/RingOptics.cxx
+  Measurement/detail/Particles/ShadowFit.cxx
   Measurement/detail/PathBackground.cxx
   Measurement/detail/PathInput.cxx
   Measurement/detail/Sketch.cxx

@@ -150,6 +150,40 @@ TEST(Particle, ThatIsLargeCountsOnce)
   EXPECT_LT(matches.Error("diameter_um", 1, true), 0.03);
 }
 
+/** Fresnel's integral over an opaque disc, at a distance from its axis. Lengths are in um. */
+double
+IntensityBehind(double radius, double z, double distance)
+{
+  constexpr int        zones = 100;
+  const double         area = GreenLight * z;
+  std::complex<double> sum;
+  for (int zone = 0; zone < zones; ++zone)
+  {
+    const double own = (zone + 0.5) * radius / zones;
+    sum += std::polar(own * radius / zones, Pi * (own * own + distance * distance) / area) *
+           j0(2 * Pi * own * distance / area);
+  }
+  return std::norm(1.0 + std::complex(0.0, 2 * Pi / area) * sum);
+}
+
+TEST(Particle, ThatCastsADeepShadowIsPlacedAndSized)
+{
+  for (const auto & [diameter, z] : { std::pair(70.0, 3500.0), { 100.0, 3500.0 }, { 120.0, 4200.0 } })
+  {
+    const auto workflow = SearchIn(
+      StackOf(320, 320, 1, SensorPitch * OpticsUnits::um, [radius = diameter / 2, z = z](double x, double y, double) {
+        return (900 + x) * IntensityBehind(radius, z, std::hypot(SensorPitch * x - 290.5, SensorPitch * y - 341));
+      }));
+    workflow->Measure();
+    const OpticsTable found = workflow->GetTable();
+    ASSERT_EQ(found.GetNumberOfRows(), 1U) << found;
+    EXPECT_NEAR(found.GetColumn("x_um")[0], 290.5, SensorPitch / 5) << diameter;
+    EXPECT_NEAR(found.GetColumn("y_um")[0], 341, SensorPitch / 5) << diameter;
+    EXPECT_NEAR(found.GetColumn("z_um")[0], z, 0.01 * z) << diameter;
+    EXPECT_NEAR(found.GetColumn("diameter_um")[0], diameter, 0.01 * diameter);
+  }
+}
+
 TEST(Particle, IsNotInventedOfNoiseOrOfTheBeam)
 {
   for (const double noise : { 0.0, 5.0 })

@@ -3,6 +3,7 @@
 // in its spectrum, where the model is a product. The axis then moves by a step of Gauss and Newton.
 #include "Measurement/detail/Particles/DiscFit.h"
 
+#include "Measurement/detail/Particles/ShadowFit.h"
 #include "Phase/detail/SampleSums.h"
 #include "vnl/algo/vnl_brent_minimizer.h"
 
@@ -303,16 +304,15 @@ private:
 void
 MoveAxis(const Fringes & residual, const Profile & change, FittedDisc & fitted)
 {
-  const Profile & real = fitted.wave[0];
-  Profile         slopes(real.size());
-  for (std::size_t ring = 1; ring + 1 < real.size(); ++ring)
+  Profile slopes(change.size());
+  for (std::size_t ring = 1; ring + 1 < slopes.size(); ++ring)
   {
-    slopes[ring] = (real[ring + 1] - real[ring - 1]) * RingOptics::RingsToPixel * RingOptics::RingsToPixel /
-                   static_cast<float>(ring);
+    slopes[ring] = (fitted.ContrastAt(ring + 1) - fitted.ContrastAt(ring - 1)) / 2 * RingOptics::RingsToPixel *
+                   RingOptics::RingsToPixel / static_cast<float>(ring);
   }
   std::array<double, 5> sums{};
   ForEachUnder(fitted.disc,
-               real.size(),
+               slopes.size(),
                residual.width,
                { 0, residual.height },
                [&](std::size_t at, float dx, float dy, float ring) {
@@ -329,23 +329,38 @@ MoveAxis(const Fringes & residual, const Profile & change, FittedDisc & fitted)
 }
 
 FittedDisc
-Fit(const RingOptics & optics, const Fringes & residual, const FittedDisc & earlier, double scanStep)
+FitCurve(const RingOptics & optics, const RingSums & rings, const Particle & earlier, double scanStep)
 {
-  const RingSums rings(residual, earlier.disc, optics.RingsOf(earlier.disc));
   Spectrum       data = optics.SpectrumOf(rings.sums);
-  const Spectrum own = optics.Wave(earlier.disc)[0];
+  const Spectrum own = optics.Wave(earlier)[0];
   std::transform(
     data.begin(), data.end(), own.begin(), data.begin(), [](float left, float real) { return left + 2 * real; });
-  CurveFit fit(optics, std::move(data), earlier.disc);
+  CurveFit fit(optics, std::move(data), earlier);
   if (scanStep > 0)
   {
     fit.Scan(scanStep / 3, 6, 0.5, 5);
   }
   fit.Refine();
-  fit.LookFurther(earlier.disc);
+  fit.LookFurther(earlier);
   FittedDisc fitted{ {}, 0, fit.ShareOf(fit.Explain()), 0, {} };
   fitted.disc = fit.disc;
   fitted.focus = fit.Focus();
+  return fitted;
+}
+
+FittedDisc
+Fit(const RingOptics & optics, const Fringes & residual, const FittedDisc & earlier, double scanStep)
+{
+  const auto castsShadow = [&](const Particle & disc) {
+    return disc.radius > 4 && std::abs(disc.contrast) > 0.1 && optics.DepthOfShadow(disc) >= 1;
+  };
+  const RingSums rings(residual, earlier.disc, optics.RingsOf(earlier.disc));
+  FittedDisc     fitted =
+    scanStep == 0 && castsShadow(earlier.disc) ? earlier : FitCurve(optics, rings, earlier.disc, scanStep);
+  if (castsShadow(fitted.disc))
+  {
+    fitted = FitShadow(optics, residual, earlier, fitted.disc);
+  }
   const auto wave = optics.Wave(fitted.disc);
   const int  count = optics.RingsOf(fitted.disc);
   fitted.wave = { optics.ProfileOf(wave[0], count), optics.ProfileOf(wave[1], count) };
@@ -353,10 +368,13 @@ Fit(const RingOptics & optics, const Fringes & residual, const FittedDisc & earl
   for (std::size_t ring = 0; ring < change.size(); ++ring)
   {
     const float real = fitted.wave[0][ring];
-    change[ring] = 2 * (real - (ring < earlier.wave[0].size() ? earlier.wave[0][ring] : 0));
+    change[ring] = fitted.ContrastAt(ring) - earlier.ContrastAt(ring);
     fitted.energy += ring < rings.shown.size() ? 4 * real * real * RingOptics::AreaOf(ring) * rings.shown[ring] : 0;
   }
-  MoveAxis(residual, change, fitted);
+  if (fitted.disc.x == earlier.disc.x && fitted.disc.y == earlier.disc.y) // a shadow's fit may have moved it
+  {
+    MoveAxis(residual, change, fitted);
+  }
   return fitted;
 }
 } // namespace

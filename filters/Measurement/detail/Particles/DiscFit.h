@@ -15,6 +15,13 @@ struct FittedDisc
   double                             share{};  ///< that it explains of what its rings have in common
   double                             focus{};  ///< the depth at which its particle is seen
   std::array<RingOptics::Profile, 2> wave;     ///< the real and the imaginary part
+
+  /** By how much it alone changes the intensity in a ring. */
+  float
+  ContrastAt(std::size_t ring) const
+  {
+    return ring < wave[0].size() ? wave[0][ring] * (2 + wave[0][ring]) + wave[1][ring] * wave[1][ring] : 0;
+  }
 };
 
 /** Fits a disc to what no other explains, from where that comes to a focus. */

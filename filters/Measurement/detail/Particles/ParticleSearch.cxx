@@ -119,7 +119,9 @@ ParticleSearch::IsReal(const FittedDisc & fitted, double clearly) const
   const bool       hasRings = disc.z * wavelength > disc.radius;
   const bool       isPossible =
     hasRings && disc.z < 3 * m_Depths[1] && 8 * disc.radius < std::min(m_Residual.width, m_Residual.height);
-  return isPossible && fitted.energy > clearly * NoiseFor(disc) && fitted.share > 0.3 &&
+  // No particle makes light. The mark of one in the background frames adds a little.
+  const bool shines = disc.radius > 4 && std::abs(1.0 + disc.contrast) > 1.6;
+  return isPossible && !shines && fitted.energy > clearly * NoiseFor(disc) && fitted.share > 0.3 &&
          (disc.radius < 1.5 || fitted.energy > 2 * Pi * std::pow(faintest * disc.radius, 2)) &&
          std::none_of(m_Discs.begin(), m_Discs.end(), explains);
 }
