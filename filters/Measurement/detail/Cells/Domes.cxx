@@ -22,8 +22,7 @@ DistancesIn(const Relief & relief)
   std::vector<float> distances(relief.heights.size());
   for (int at = width, end = static_cast<int>(distances.size()) - width; at < end; ++at)
   {
-    const float beside =
-      std::max(std::max(heights[at - 1], heights[at + 1]), std::max(heights[at - width], heights[at + width]));
+    const float beside = std::max({ heights[at - 1], heights[at + 1], heights[at - width], heights[at + width] });
     distances[at] = heights[at] > std::max(floor, beside / 2) ? 1e6f : 0.f;
   }
   for (const int way : { 1, -1 })
