@@ -238,7 +238,11 @@ try
   m_Run->recordingToCome.clear();
   if (m_Run->recorder)
   {
-    m_Run->recorder->queue.Close(0);
+    {
+      // A frame that has been counted reaches the queue first.
+      const std::scoped_lock lock(m_Run->mutex);
+      m_Run->recorder->queue.Close(0);
+    }
     m_Run->recorder->Describe(m_Run->findings);
     m_Run->recorder->Finish();
   }
