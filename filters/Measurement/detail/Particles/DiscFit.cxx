@@ -229,10 +229,8 @@ private:
   void
   AddSquare(const Particle & of, float times)
   {
-    const auto    wave = m_Optics->Wave(of);
-    const int     rings = times == 0 ? 0 : m_Optics->RingsOf(of);
-    Profile       sums = m_Optics->ProfileOf(wave[0], rings);
-    const Profile imaginary = m_Optics->ProfileOf(wave[1], rings);
+    const int rings = times == 0 ? 0 : m_Optics->RingsOf(of);
+    auto [sums, imaginary] = m_Optics->WaveInRings(of, rings);
     for (int ring = 0; ring < rings; ++ring)
     {
       sums[ring] = times * RingOptics::AreaOf(ring) * (sums[ring] * sums[ring] + imaginary[ring] * imaginary[ring]);
@@ -361,9 +359,8 @@ Fit(const RingOptics & optics, const Fringes & residual, const FittedDisc & earl
   {
     fitted = FitShadow(optics, residual, earlier, fitted.disc);
   }
-  const auto wave = optics.Wave(fitted.disc);
-  const int  count = optics.RingsOf(fitted.disc);
-  fitted.wave = { optics.ProfileOf(wave[0], count), optics.ProfileOf(wave[1], count) };
+  const int count = optics.RingsOf(fitted.disc);
+  fitted.wave = optics.WaveInRings(fitted.disc, count);
   Profile change(count);
   for (std::size_t ring = 0; ring < change.size(); ++ring)
   {

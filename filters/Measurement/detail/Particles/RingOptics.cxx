@@ -124,6 +124,13 @@ RingOptics::Wave(const Particle & disc) const
   return parts;
 }
 
+std::array<RingOptics::Profile, 2>
+RingOptics::WaveInRings(const Particle & disc, int rings) const
+{
+  const auto wave = Wave(disc);
+  return { ProfileOf(wave[0], rings), ProfileOf(wave[1], rings) };
+}
+
 RingOptics::Spectrum
 RingOptics::Weights(const Particle & disc) const
 {

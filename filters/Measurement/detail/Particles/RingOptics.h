@@ -59,6 +59,10 @@ public:
   std::array<Spectrum, 2>
   Wave(const Particle & disc) const;
 
+  /** The same parts of the wave itself, in the first rings. */
+  std::array<Profile, 2>
+  WaveInRings(const Particle & disc, int rings) const;
+
   /** How much each frequency counts in a fit: the area of its ring, but less for the low ones of a disc whose shadow is
    * deep. There the square of its wave is as large as the wave. */
   Spectrum

@@ -7,7 +7,6 @@ namespace itk::optics
 {
 namespace
 {
-
 vnl_vector<double>
 LeastSquares(const vnl_matrix<double> & columns, const vnl_vector<double> & values)
 {
@@ -142,8 +141,7 @@ private:
   vnl_vector<double>
   Left(const Particle & disc, int rings) const
   {
-    const auto       wave = m_Optics.Wave(disc);
-    const FittedDisc model{ disc, 0, 0, 0, { m_Optics.ProfileOf(wave[0], rings), m_Optics.ProfileOf(wave[1], rings) } };
+    const FittedDisc   model{ disc, 0, 0, 0, m_Optics.WaveInRings(disc, rings) };
     vnl_vector<double> seen(rings);
     vnl_matrix<double> expected(rings, static_cast<int>(rings / m_Smooth) + 2, 0.0); // by the light at each node
     for (int ring = 0; ring < rings; ++ring)
