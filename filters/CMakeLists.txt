@@ -174,6 +174,7 @@ add_library(
   Speckle/detail/Mosaic.cxx
   Speckle/detail/PhaseScreen.cxx
   Speckle/detail/Pupil.cxx
+  Speckle/detail/Reconstruction.cxx
   Speckle/detail/Reconstructor.cxx
   Speckle/detail/ReferenceStar.cxx
   Speckle/detail/SeeingMap.cxx
