@@ -6,5 +6,6 @@ Lengths are in millimetres and angles in radians; ``itk.OpticsUnits`` has the fa
 
 from ._arrays import device_image_from_array
 from ._files import Frames, imread, imwrite, read_lens
+from ._prescription import lens_from_prescription
 
-__all__ = ["Frames", "device_image_from_array", "imread", "imwrite", "read_lens"]
+__all__ = ["Frames", "device_image_from_array", "imread", "imwrite", "lens_from_prescription", "read_lens"]
