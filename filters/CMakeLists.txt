@@ -14,13 +14,25 @@ add_library(
   Camera/detail/CpuCameraKernels.cxx
   Camera/detail/CpuConvolution.cxx
   Camera/detail/CpuSpreading.cxx
+  Camera/detail/DepthLayers.cxx
+  Camera/detail/FocusPlan.cxx
+  Camera/detail/ImageQuality.cxx
   Camera/detail/LensData.cxx
+  Camera/detail/LensPupil.cxx
+  Camera/detail/LensResponse.cxx
   Camera/detail/PsfArray.cxx
+  Camera/detail/PupilTransfer.cxx
   Camera/detail/RayTracePlan.cxx
   Camera/detail/RayTracer.cxx
   Camera/detail/SampledBlur.cxx
+  Camera/detail/SampledPupil.cxx
   Camera/detail/SceneStream.cxx
+  Camera/detail/SensorExposure.cxx
+  Camera/detail/SensorModel.cxx
+  Camera/detail/SlantedEdge.cxx
   Camera/detail/Spectra.cxx
+  Camera/detail/TransferMaker.cxx
+  Camera/detail/ZernikeWavefront.cxx
   Core/itkOpticsBackends.cxx
   Core/itkOpticsFindings.cxx
   Core/itkOpticsImageFilterCommon.cxx
@@ -30,6 +42,7 @@ add_library(
   Core/detail/Columns.cxx
   Core/detail/DataManager.cxx
   Core/detail/FftwLine.cxx
+  Core/detail/FftwSquare.cxx
   Core/detail/FitsCards.cxx
   Core/detail/FitsDates.cxx
   Core/detail/HostDevice.cxx
@@ -114,6 +127,7 @@ add_library(
   Measurement/detail/Embryo/Silhouette.cxx
   Measurement/detail/FieldMap/FieldMapper.cxx
   Measurement/detail/FieldMap/Scan.cxx
+  Measurement/detail/Lettering.cxx
   Measurement/detail/Particles/DepthSweep.cxx
   Measurement/detail/Particles/DiscFit.cxx
   Measurement/detail/Particles/Fringes.cxx
@@ -122,6 +136,7 @@ add_library(
   Measurement/detail/Particles/ShadowFit.cxx
   Measurement/detail/PathBackground.cxx
   Measurement/detail/PathInput.cxx
+  Measurement/detail/Plot.cxx
   Measurement/detail/Sketch.cxx
   Measurement/detail/Tracker.cxx
   Phase/itkCameraAlignment.cxx
@@ -167,7 +182,6 @@ add_library(
   Speckle/detail/Correction/CorrectionModel.cxx
   Speckle/detail/CpuBispectrum.cxx
   Speckle/detail/CpuSpeckleKernels.cxx
-  Speckle/detail/FftwSquare.cxx
   Speckle/detail/Film/Film.cxx
   Speckle/detail/Film/Registration.cxx
   Speckle/detail/Film/RigidMotion.cxx
@@ -190,6 +204,8 @@ add_library(
   Workflow/itkConvertWorkflow.cxx
   Workflow/itkDestretchWorkflow.cxx
   Workflow/itkHologramWorkflow.cxx
+  Workflow/itkLensWorkflowBase.cxx
+  Workflow/itkMtfWorkflow.cxx
   Workflow/itkQuadratureWorkflow.cxx
   Workflow/itkSpeckleWorkflow.cxx
   Workflow/itkTelescopeWorkflowBase.cxx
@@ -200,6 +216,10 @@ add_library(
   Workflow/detail/BurstCalibration.cxx
   Workflow/detail/BurstRestorer.cxx
   Workflow/detail/CameraMatrices.cxx
+  Workflow/detail/CameraStage.cxx
+  Workflow/detail/ContactSheet.cxx
+  Workflow/detail/DesignGrid.cxx
+  Workflow/detail/EdgeMeasurement.cxx
   Workflow/detail/FilmHeader.cxx
   Workflow/detail/FilmStage.cxx
   Workflow/detail/FlatteningStage.cxx
@@ -208,11 +228,15 @@ add_library(
   Workflow/detail/HologramPitch.cxx
   Workflow/detail/HologramPreparation.cxx
   Workflow/detail/HologramStages.cxx
+  Workflow/detail/LensEngine.cxx
   Workflow/detail/LevellingStage.cxx
+  Workflow/detail/MtfPrediction.cxx
   Workflow/detail/QuantityStage.cxx
   Workflow/detail/Reconstruction.cxx
   Workflow/detail/Regridding.cxx
   Workflow/detail/SceneStages.cxx
+  Workflow/detail/SensorStage.cxx
+  Workflow/detail/SweepResults.cxx
   Workflow/detail/UnwrappingStages.cxx
   Workflow/detail/ValueDisplay.cxx)
 add_library(ITKOptics::ITKOptics ALIAS ITKOptics)

@@ -10,6 +10,7 @@ add_library(
   Batch/Scheduler.cxx
   Batch/Summary.cxx
   Batch/Workers.cxx
+  CameraCommands.cxx
   CompareCommand.cxx
   DoubleStarCommand.cxx
   Failure.cxx

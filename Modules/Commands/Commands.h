@@ -14,7 +14,15 @@ WorkflowCommands();
 std::vector<Command>
 MeasurementCommands();
 
-/** Runs a MeasurementWorkflowBase, and writes its table and its picture. */
+/** camera and mtf. */
+std::vector<Command>
+CameraCommands();
+
+/** Runs a MeasurementWorkflowBase, and writes its table and, to the file of that option, its picture. */
+void
+RunMeasurementWith(Invocation & invocation, const std::string & pictureOption);
+
+/** With the usual option. */
 void
 RunMeasurement(Invocation & invocation);
 

@@ -8,6 +8,7 @@
 #include "IO/Image/FileList.h"
 #include "Options/MeasurementTables.h"
 #include "Options/SharedRows.h"
+#include "Workflow/detail/DesignGrid.h"
 #include "itkMeasurementWorkflowBase.h"
 
 #include <fstream>
@@ -16,24 +17,30 @@
 namespace itk::optics::cli
 {
 void
-RunMeasurement(Invocation & invocation)
+RunMeasurementWith(Invocation & invocation, const std::string & pictureOption)
 {
-  const bool draws = invocation.arguments.Has(PictureOption);
-  if (draws && !io::SeriesFile::IsPicture(invocation.arguments.Word(PictureOption)))
+  const bool draws = invocation.arguments.Has(pictureOption);
+  if (draws && !io::SeriesFile::IsPicture(invocation.arguments.Word(pictureOption)))
   {
-    throw UsageError(Text("--", PictureOption, " must end in .png"));
+    throw UsageError(Text("--", pictureOption, " must end in .png"));
   }
   auto & workflow = static_cast<MeasurementWorkflowBase &>(invocation.Configure());
-  invocation.Write(workflow, PictureOption);
+  invocation.Write(workflow, pictureOption);
   if (io::PendingFile * table = invocation.GetTable())
   {
     table->Write([&](const std::string & path) { std::ofstream(path) << workflow.GetTable(); });
   }
-  if (draws)
+  if (draws && invocation.Leads())
   {
     const auto picture = workflow.GetOverview();
-    invocation.GetImage(PictureOption).Append(SeriesInput(*picture, PictureOption).header, PixelsOf(*picture).plane);
+    invocation.GetImage(pictureOption).Append(SeriesInput(*picture, pictureOption).header, PixelsOf(*picture).plane);
   }
+}
+
+void
+RunMeasurement(Invocation & invocation)
+{
+  RunMeasurementWith(invocation, PictureOption);
 }
 
 namespace
@@ -137,14 +144,19 @@ MeasurementCommands()
 bool
 IsOwnTable(const std::string & path)
 {
-  const std::string start = io::ReadStart(path, 1024);
-  const auto        hasMade = [&](const Command & command) {
+  std::string start = io::ReadStart(path, 2048);
+  for (std::size_t comma = 0;
+       (comma = start.find(',')) != std::string::npos && DesignGrid::IsColumn(start.substr(0, comma));)
+  {
+    start.erase(0, comma + 1);
+  }
+  const auto hasMade = [&](const Command & command) {
     const auto        workflow = command.create();
     const auto *      measurement = dynamic_cast<const MeasurementWorkflowBase *>(workflow.GetPointer());
     const std::string title = measurement ? Text(measurement->GetTable()) : "";
     return title.size() > 1 && (start.rfind(title, 0) == 0 || start.rfind(JointTableStart + title, 0) == 0);
   };
-  const auto commands = MeasurementCommands();
+  const auto commands = WorkflowCommands();
   return std::any_of(commands.begin(), commands.end(), hasMade);
 }
 } // namespace itk::optics::cli

@@ -70,7 +70,7 @@ ReportOf(const std::string &    command,
       // A word in place of numbers is one value, and so is the usual single input.
       const bool isWord =
         numbers.empty() && values.size() == 1 && (!parameter.choices.empty() || parameter.name == "IN");
-      report["parameters"][key] = parameter.mostCount == 1 || isWord ? values[0] : values;
+      report["parameters"][key] = (parameter.mostCount == 1 && values.size() == 1) || isWord ? values[0] : values;
     }
   }
   for (const auto & [key, value] : findings.GetEntries())

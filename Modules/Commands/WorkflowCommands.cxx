@@ -69,22 +69,6 @@ RunQuadrature(Invocation & invocation)
 }
 
 void
-RunCamera(Invocation & invocation)
-{
-  RunWorkflow(invocation);
-  const OpticsFindings & found = invocation.findings;
-  invocation.Say(Text(found.GetNumber("focal_length_mm"),
-                      " mm at f/",
-                      found.GetNumber("fnumber"),
-                      found.Has("distance_mm") ? Text(", scene at ", found.GetNumber("distance_mm"), " mm") : "",
-                      found.Has("fov_deg") ? Text(", ", found.GetNumber("fov_deg"), " degrees across") : "",
-                      ": pixels of ",
-                      std::setprecision(4),
-                      found.GetNumber("pitch_mm") / OpticsUnits::um,
-                      " um"));
-}
-
-void
 RunSpeckle(Invocation & invocation)
 {
   RunWorkflow(invocation);
@@ -150,7 +134,6 @@ WorkflowCommands()
   std::vector<Command> commands{ { HologramTable(), RunHologram, false, ChoosesSign, true },
                                  { QuadratureTable(), RunQuadrature },
                                  { UnwrapTable(), RunWorkflow },
-                                 { CameraTable(), RunCamera, true },
                                  { SpeckleTable(), RunSpeckle, true },
                                  { DestretchTable(), RunWorkflow },
                                  { SimulateHologramTable(), RunWorkflow },
@@ -160,7 +143,9 @@ WorkflowCommands()
                                  { ConvertTable(), RunWorkflow } };
   // They come between the other workflows and their simulations.
   const std::vector<Command> measurements = MeasurementCommands();
-  commands.insert(commands.begin() + 6, measurements.begin(), measurements.end());
+  commands.insert(commands.begin() + 5, measurements.begin(), measurements.end());
+  const std::vector<Command> ofCameras = CameraCommands();
+  commands.insert(commands.begin() + 3, ofCameras.begin(), ofCameras.end());
   return commands;
 }
 } // namespace itk::optics::cli

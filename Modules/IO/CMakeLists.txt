@@ -51,11 +51,13 @@ add_library(
   Live/itkOpticsReplaySource.cxx
   Optics/BlurFile.cxx
   Optics/ExportParameters.cxx
+  Optics/JsonNode.cxx
   Optics/LensExport.cxx
   Optics/LensFile.cxx
   Optics/LensJson.cxx
   Optics/PsfText.cxx
   Optics/itkOpticsLensFile.cxx
+  Optics/itkOpticsSensorFile.cxx
   Support/ByteSource.cxx
   Support/Inflate.cxx
   Support/NumberText.cxx

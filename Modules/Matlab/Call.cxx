@@ -30,10 +30,12 @@ KeyOf(std::string name)
 std::string
 ValueOf(const Parameter & parameter, const std::vector<double> & numbers)
 {
-  const std::map<Kind, std::string> units{
-    { Kind::Length, "mm" }, { Kind::Angle, "rad" }, { Kind::Degrees, "rad" }, { Kind::Bytes, "B" }
-  };
-  std::string text;
+  const std::map<Kind, std::string> units{ { Kind::Length, "mm" },
+                                           { Kind::Angle, "rad" },
+                                           { Kind::Degrees, "rad" },
+                                           { Kind::Bytes, "B" },
+                                           { Kind::Duration, "s" } };
+  std::string                       text;
   for (const double number : numbers)
   {
     const bool hasUnit = std::isfinite(number) && units.count(parameter.kind) > 0;

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <functional>
 #include <iomanip>
+#include <set>
 
 namespace itk::optics::cli
 {
@@ -146,9 +147,54 @@ ParseRange(const Parameter & parameter, const std::string & text)
   }
 }
 
+/** The place in a list of the term with that number. */
+std::size_t
+PlaceOfTerm(const Parameter & parameter, const std::string & number)
+{
+  const int    first = parameter.firstTerm.value_or(0);
+  const double place = io::ToNumber(io::Trimmed(number)).value_or(-1) - first;
+  if (!(place >= 0 && place < static_cast<double>(parameter.mostCount) && place == std::floor(place)))
+  {
+    throw UsageError(Text(parameter.Label(),
+                          ": '",
+                          number,
+                          "' is not the number of a term, from ",
+                          first,
+                          " to ",
+                          first + parameter.mostCount - 1));
+  }
+  return static_cast<std::size_t>(place);
+}
+
+/** number=value, ...; the terms between are zero. */
+std::vector<double>
+ParseTerms(const Parameter & parameter, const std::string & text)
+{
+  std::map<std::size_t, double> terms;
+  for (const std::string & part : io::SplitAtCommas(text + ','))
+  {
+    const std::size_t equals = part.find('=');
+    bool              hasUnit = false;
+    if (equals == std::string::npos || !terms
+                                          .emplace(PlaceOfTerm(parameter, part.substr(0, equals)),
+                                                   ParseNumber(parameter, part.substr(equals + 1), hasUnit))
+                                          .second)
+    {
+      throw UsageError(Text(parameter.Label(), ": '", text, "' does not give each term once, as number=value"));
+    }
+  }
+  std::vector<double> numbers(terms.rbegin()->first + 1);
+  std::for_each(terms.begin(), terms.end(), [&](const auto & term) { numbers[term.first] = term.second; });
+  return numbers;
+}
+
 std::vector<double>
 ParseNumbers(const Parameter & parameter, const std::string & text)
 {
+  if (parameter.firstTerm && text.find('=') != std::string::npos)
+  {
+    return ParseTerms(parameter, text);
+  }
   if (parameter.takesRange && text.find(':') != std::string::npos)
   {
     return ParseRange(parameter, text);
@@ -172,14 +218,18 @@ ParseNumbers(const Parameter & parameter, const std::string & text)
                           "' is ambiguous; write decimals with a point, and give each of two lengths its unit"));
   }
   std::vector<double> numbers;
-  std::size_t         withUnit = 0;
+  std::set<bool>      haveUnits;
   for (const std::string & part : io::SplitAtCommas(text + ','))
   {
     bool hasUnit = false;
     numbers.push_back(ParseNumber(parameter, part, hasUnit));
-    withUnit += hasUnit ? 1 : 0;
+    // No unit changes infinity, nor the zeros that lead a list of terms.
+    if (std::isfinite(numbers.back()) && (numbers.back() != 0 || !parameter.firstTerm))
+    {
+      haveUnits.insert(hasUnit);
+    }
   }
-  if (withUnit > 0 && withUnit < count)
+  if (haveUnits.size() > 1)
   {
     throw UsageError(Text(parameter.Label(),
                           ": '",
@@ -225,7 +275,8 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
     {
       swallowed = " (" + flag + " took all the files after it)";
     }
-    Set(*parameter, std::move(texts));
+    parameter->kind == Kind::Sweep ? AddSweep(parameters, *parameter, texts.empty() ? "" : texts.front())
+                                   : Set(*parameter, std::move(texts));
   }
 
   SetPositionals(parameters, positionals);
@@ -236,11 +287,53 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
       throw UsageError(parameter.Label() + " is missing" + (parameter.IsPositional() ? swallowed : "") + ". " +
                        parameter.help);
     }
-    if (!Has(parameter.name) && !parameter.defaultValue.empty())
+    const auto & others = parameter.defaultUnless;
+    const bool   hasDefault =
+      !parameter.defaultValue.empty() &&
+      std::none_of(others.begin(), others.end(), [&](const std::string & other) { return Has(other); });
+    if (Has(parameter.name))
+    {
+      m_Values.at(parameter.name).isDefault &= hasDefault;
+    }
+    else if (hasDefault)
     {
       Set(parameter, { parameter.defaultValue });
     }
   }
+}
+
+void
+Arguments::AddSweep(const Parameters & parameters, const Parameter & sweep, const std::string & text)
+{
+  const std::size_t equals = text.find('=');
+  std::string       name = text.substr(0, equals);
+  std::replace(name.begin(), name.end(), '_', '-');
+  const std::size_t colon = name.find(':');
+  const auto        option = std::find_if(parameters.begin(), parameters.end(), [&](const Parameter & candidate) {
+    return candidate.name == name.substr(0, colon) && candidate.IsNumeric() && !candidate.setting.empty();
+  });
+  if (equals == std::string::npos || option == parameters.end() ||
+      option->firstTerm.has_value() != (colon != std::string::npos))
+  {
+    const bool isOfTerms = option != parameters.end() && option->firstTerm;
+    throw UsageError(Text(sweep.Label(),
+                          " takes a numeric option and its values, as in ",
+                          isOfTerms ? option->name + ":11=0um,0.1um" : "fnumber=2,4,8",
+                          "; not '",
+                          text,
+                          "'"));
+  }
+  Parameter swept = *option;
+  if (option->firstTerm)
+  {
+    const std::string term = Text(':', PlaceOfTerm(*option, name.substr(colon + 1)) + *option->firstTerm);
+    swept.name += term;
+    swept.setting += term;
+    swept.firstTerm.reset();
+  }
+  Set(swept.Values(1, 100000, "a list or first:step:last").OrRange().Default({}), { text.substr(equals + 1) });
+  m_Swept.push_back(swept);
+  m_Values[sweep.name].texts.push_back(text);
 }
 
 void
@@ -293,8 +386,7 @@ Arguments::Set(const Parameter & parameter, std::vector<std::string> texts)
   {
     throw UsageError(Text(parameter.Label(), " takes ", FormOf(parameter), ", not '", word, "'"));
   }
-  else if (kind != Kind::Switch && kind != Kind::Name && kind != Kind::InputFile && kind != Kind::OutputFile &&
-           kind != Kind::OutputFolder)
+  else if (parameter.IsNumeric())
   {
     value.numbers = ParseNumbers(parameter, texts.front());
   }

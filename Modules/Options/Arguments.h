@@ -68,6 +68,14 @@ public:
     return Has(name) ? static_cast<TNumber>(Number(name)) : fallback;
   }
 
+  /** The options that are swept, in their order. Each is there with all its values, and one term of a list is an option
+   * of its own, such as zernike-osa:12. */
+  const Parameters &
+  Swept() const
+  {
+    return m_Swept;
+  }
+
   /** Gives a parameter other files, or with none takes it away. */
   void
   SetFiles(const std::string & name, std::vector<std::string> paths)
@@ -93,7 +101,11 @@ private:
   void
   Set(const Parameter & parameter, std::vector<std::string> texts);
 
+  void
+  AddSweep(const Parameters & parameters, const Parameter & sweep, const std::string & text);
+
   std::map<std::string, Value> m_Values;
+  Parameters                   m_Swept;
 };
 } // namespace itk::optics::cli
 

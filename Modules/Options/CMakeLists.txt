@@ -5,9 +5,12 @@ add_library(
   DoubleStarTables.cxx
   HologramTable.cxx
   InputFiles.cxx
+  LensRows.cxx
   MeasurementTables.cxx
+  MtfTable.cxx
   Parameter.cxx
   PhaseTables.cxx
+  SensorRows.cxx
   SharedRows.cxx
   SimulationTables.cxx
   SpecimenTables.cxx

@@ -1,43 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "Options/SharedRows.h"
+#include "Options/LensRows.h"
 #include "itkCameraWorkflow.h"
 #include "itkConvertWorkflow.h"
-#include "itkOpticsLensFile.h"
 
 namespace itk::optics::cli
 {
 namespace
 {
 using Camera = CameraWorkflow;
-
-Condition
-ForModels(std::string otherwise, const std::vector<std::string> & models)
-{
-  return { std::move(otherwise), [=](const Mode & mode) {
-            return std::count(models.begin(), models.end(), mode.findings.GetText("model")) > 0;
-          } };
-}
-
-void
-NoteWarnings(const OpticsLensFile & file, OpticsFindings & findings)
-{
-  const std::vector<std::string> warnings = file.GetWarnings();
-  std::for_each(warnings.begin(), warnings.end(), [&](const std::string & warning) { findings.Warn(warning); });
-}
-
-void
-SetPsf(OpticsSeriesFilter & workflow, const Given & given)
-{
-  const auto read = [&](OpticsFindings & findings) {
-    const auto file = OpticsLensFile::New();
-    file->SetFileName(given.Texts()[0]);
-    DataObject::Pointer psf = file->ReadPSF();
-    NoteWarnings(*file, findings);
-    return psf;
-  };
-  const DataObject * provided = given.files.Provided(given.Texts()[0]);
-  static_cast<Camera &>(workflow).SetPSF(provided ? provided : given.files.Keep("psf", read).GetPointer());
-}
 
 /** --output, and sRGB for a picture. */
 void
@@ -83,8 +53,9 @@ ExposureParameter()
 {
   return Parameter("exposure", Kind::Number, "Brightens a picture by so many stops; at 0 nothing is too bright.")
     .Within(-40, 40)
-    .UsedIf({ "applies only to spectra that are rendered in sRGB",
-              [](const Mode & mode) { return mode.findings.Has("white_luminance"); } });
+    .UsedIf({ "applies only to spectra that are rendered in sRGB", [](const Mode & mode) {
+               return mode.findings.Has("white_luminance") || mode.findings.GetNumber("developed") == 1;
+             } });
 }
 
 Parameter
@@ -105,51 +76,12 @@ MeanLuminanceParameter(const std::string & help)
   return Parameter("mean-luminance", Kind::Number, help).Within(1e-12, 1e12);
 }
 
-Parameters
-LensReadingParameters()
-{
-  const Condition hasLens{ "counts only for a ray-trace lens",
-                           [](const Mode & mode) { return mode.findings.Has("psf_orientation"); } };
-  return {
-    Parameter("psf-orientation",
-              Kind::Choice,
-              "The way from the axis to the field point in the lens's PSFs, with the first row on top. Default: right "
-              "for a .json or a .mat, up for an export.")
-      .OneOf(NamesOf(CameraEnums::FieldDirection::Up))
-      .Sets("PSFOrientation")
-      .UsedIf(hasLens)
-      .UsedIf({ "is not used with --no-psfs", [](const Mode & mode) { return !mode.arguments.Has("no-psfs"); } }),
-    Parameter("no-psfs", Kind::Switch, "Leaves the lens's PSFs out, for distortion and illumination alone.")
-      .UsedIf(hasLens),
-  };
-}
-
-RayTraceLens::Pointer
-ReadLens(const std::string & path, const Arguments & arguments, InputFiles & files)
-{
-  return files.Keep("lens", [&](OpticsFindings & findings) {
-    const auto file = OpticsLensFile::New();
-    file->SetFileName(path);
-    file->SetReadPSFs(!arguments.Has("no-psfs"));
-    if (arguments.Has("psf-orientation"))
-    {
-      file->SetPSFOrientation(
-        Given{ LensReadingParameters().front(), arguments, files }.As<CameraEnums::FieldDirection>());
-    }
-    RayTraceLens::Pointer lens = file->ReadLens();
-    NoteWarnings(*file, findings);
-    findings.Set("psf_orientation", Text(file->GetPSFOrientationUsed()));
-    return lens;
-  });
-}
-
 Table
 CameraTable()
 {
-  const Condition isThin =
-    ForModels("does not count for a ray-trace lens, which has its own data", { "diffraction", "psf", "none" });
+  const Condition  isThin = ForThinLens();
   const Condition  blurs = ForModels("does not count without a blur", { "diffraction", "psf", "raytrace" });
-  const Parameters parameters{
+  const Parameters files{
     Parameter(
       "SCENE", Kind::InputFile, "Radiance as an ISET .mat, an ENVI cube or a stack of bands; or an sRGB picture.")
       .Sets("Input",
@@ -157,50 +89,36 @@ CameraTable()
               workflow.SetInput(given.Series(true));
               static_cast<Camera &>(workflow).SetMeasureLuminance(given.arguments.Has("report"));
             }),
-    OutputParameter("A .png gets a picture; .mat, .nrrd, .mha, .nii, .fits and .tif get photons/(s nm m^2).")
+    OutputParameter(
+      "A .png gets a picture; .mat, .nrrd, .mha, .nii, .fits and .tif get photons/(s nm m^2), or a sensor's counts.")
       .Sets("", SetCameraOutput),
-    Parameter(
-      "model", Kind::Choice, "With none there is no blur. Default: what the next four imply, or else diffraction.")
-      .OneOf(NamesOf(WorkflowEnums::LensModel::NoBlur))
-      .Sets(ITK_OPTICS_SETTING(Camera, Model)),
-    Parameter("psf", Kind::InputFile, "A PSF or an OTF: ISET's .mat, a Zemax or Code V listing, or an image.")
-      .NotAnImage()
-      .Sets("PSF", SetPsf),
-    Parameter("gaussian", Kind::Length, "A Gaussian PSF of this standard deviation, or those along x and y.")
-      .In("um")
-      .Within(1e-3, 1e5)
-      .Values(1, 2, "um[,um]")
-      .Sets(ITK_OPTICS_SETTING(Camera, Gaussian)),
-    Parameter("pillbox", Kind::Length, "An even disc of this diameter.")
-      .In("um")
-      .Within(1e-3, 1e5)
-      .Sets(ITK_OPTICS_SETTING(Camera, Pillbox)),
-    Parameter("lens", Kind::InputFile, "A ray-trace lens, as 'itk-optics lens' reads it.")
-      .NotAnImage()
-      .Sets("Lens",
-            [](OpticsSeriesFilter & workflow, const Given & given) {
-              static_cast<Camera &>(workflow).SetLens(ReadLens(given.Texts()[0], given.arguments, given.files));
-            }),
-    Parameter("fnumber", Kind::Number, "Default: 4, as ISET's camera.")
-      .Within(0.1, 1e4)
-      .Sets(ITK_OPTICS_SETTING(Camera, FNumber))
-      .UsedIf(isThin)
-      .UsedIf({ "counts only for diffraction and for the irradiance",
-                [](const Mode & mode) {
-                  return mode.findings.GetText("model") == "diffraction" ||
-                         !mode.arguments.Is("irradiance", { "none" });
-                } }),
-    Parameter("focal-length", Kind::Length, "Default: 3.862755mm, as ISET's camera.")
-      .In("mm")
-      .Within(0.1, 1e6)
-      .Sets(ITK_OPTICS_SETTING(Camera, FocalLength))
-      .UsedIf(isThin),
+  };
+  const Parameters ofScene{
+    FNumberParameter().UsedIf({ "counts only for diffraction and for the irradiance",
+                                [](const Mode & mode) {
+                                  return mode.findings.GetText("model") == "diffraction" ||
+                                         !mode.arguments.Is("irradiance", { "none" });
+                                } }),
+    FocalLengthParameter("Default: 3.862755mm, as ISET's camera."),
     FieldOfViewParameter("The scene's full horizontal angle. Default: its file's, or else 10.")
       .Sets(ITK_OPTICS_SETTING(Camera, FieldOfView)),
     PitchParameter("The pixel pitch on the sensor, in place of --fov."),
     SceneDistanceParameter("Of the scene; may be inf. Default: its file's, or else 1.2m.")
       .Sets(ITK_OPTICS_SETTING(Camera, SceneDistance))
       .UsedIf(isThin),
+    FocusDistanceParameter(
+      "What the lens is focused on; may be inf. It gives depth of field, by the scene's depth map if it has one."),
+    Parameter("depth-map", Kind::InputFile, "An image of each pixel's distance, in place of the scene's own.")
+      .Sets(ITK_OPTICS_INPUT(Camera, DepthMap))
+      .Needs(With("focus-distance")),
+    Parameter("depth-unit", Kind::Choice, "Of its values. Default: its file's.")
+      .OneOf({ "m", "cm", "mm" })
+      .Sets("DepthUnit",
+            [](OpticsSeriesFilter & workflow, const Given & given) {
+              const std::map<std::string, double> units{ { "m", OpticsUnits::m }, { "cm", 10 }, { "mm", 1 } };
+              static_cast<Camera &>(workflow).SetDepthUnit(units.at(given.Texts()[0]));
+            })
+      .Needs(With("depth-map")),
     MeanLuminanceParameter("Scales the scene to so many cd/m^2.").Sets(ITK_OPTICS_SETTING(Camera, MeanLuminance)),
     WavelengthsParameter("Those of a stack that has none; or those to resample a scene to, or to give a picture.")
       .Sets(ITK_OPTICS_SETTING(Camera, Wavelengths)),
@@ -242,27 +160,35 @@ CameraTable()
       .Sets(ITK_OPTICS_SETTING(Camera, ClipNegatives))
       .UsedIf(isThin)
       .UsedIf(blurs),
-    Parameter("psf-pitch", Kind::Length, "The spacing of the samples of --psf.")
-      .In("um")
-      .Within(1e-4, 1e4)
-      .Values(1, 2, "um[,um]")
-      .Sets(ITK_OPTICS_SETTING(Camera, PSFPitch))
-      .UsedIf(isThin)
-      .UsedIf(With("psf")),
-    Parameter("nearest-wavelength",
-              Kind::Switch,
-              "Gives bands outside the tables of the lens or the PSF their nearest wavelength.")
-      .Sets(ITK_OPTICS_SETTING(Camera, UseNearestWavelength))
-      .UsedIf({ "applies only with --lens or --psf",
-                [](const Mode & mode) { return mode.arguments.Has("lens") || mode.arguments.Has("psf"); } }),
     Parameter("rotation", Kind::Choice, "How a lens's PSFs are rotated. Default: bilinear.")
       .OneOf(NamesOf(CameraEnums::Rotation::Nearest))
       .Sets(ITK_OPTICS_SETTING(Camera, Rotation))
       .UsedIf(ForModels("counts only for a ray-trace lens", { "raytrace" })),
-    ColourOutputParameter("What a float format gets: the bands, or three planes.")
+  };
+  Parameters ofSensor = PixelParameters("Of a sensor's pixels. Default: the image's.") + ReadOutParameters();
+  std::vector<std::string> sensorOptions;
+  for (Parameter & parameter : ofSensor)
+  {
+    sensorOptions.push_back(parameter.name);
+    parameter.UsedIf({ "counts only for a sensor's electrons, counts or picture",
+                       [](const Mode & mode) { return mode.findings.Has("sensor_size"); } });
+  }
+  const Parameters ofResult{
+    ColourOutputParameter("What a float format gets; with a sensor the default is raw.")
+      .Default("spectral", sensorOptions)
       .OneOf(SpectralQuantities())
-      .Default("spectral")
-      .Sets(ITK_OPTICS_SETTING(Camera, Quantity)),
+      .OneOf<Quantity>(
+        { { "electrons", Quantity::Electrons }, { "raw", Quantity::Raw }, { "developed", Quantity::Developed } })
+      .Needs({ "electrons and raw cannot go into a picture; write them to .nrrd or .tif",
+               [](const Mode & mode) {
+                 return !mode.arguments.Is("output", { "electrons", "raw" }) || !WritesPicture(mode.arguments);
+               } })
+      .Sets("Quantity",
+            [](OpticsSeriesFilter & workflow, const Given & given) {
+              // The bands of a picture are its colours.
+              const bool isPicture = WritesPicture(given.arguments) && given.As<Quantity>() == Quantity::Spectral;
+              static_cast<Camera &>(workflow).SetQuantity(isPicture ? Quantity::SRGB : given.As<Quantity>());
+            }),
     ExposureParameter().Sets(ITK_OPTICS_SETTING(Camera, Exposure)),
     Parameter("memory-limit", Kind::Bytes, "Caps the work memory. Default: 1GB.")
       .In("MB")
@@ -270,8 +196,8 @@ CameraTable()
       .Sets(ITK_OPTICS_SETTING(Camera, MemoryLimit)),
   };
   return { "camera",
-           "Images a spectral scene through a lens, as irradiance on the sensor.",
-           parameters + LensReadingParameters(),
+           "Images a spectral scene through a lens, as irradiance or through a sensor.",
+           files + BlurParameters() + ofScene + PupilParameters() + ofSensor + ofResult + LensReadingParameters(),
            Camera::New,
            "SCENE" };
 }

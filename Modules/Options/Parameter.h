@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,7 +44,8 @@ struct Parameter
     Angle,
     Degrees,
     Duration, ///< always with its unit, unless it is In("ms")
-    Name
+    Name,
+    Sweep ///< NAME=VALUES of a numeric option, any number of times
   };
 
   std::string              name; ///< in capitals for a positional argument
@@ -53,10 +55,12 @@ struct Parameter
   std::string              unit;    ///< of a bare length, and of the bounds
   std::vector<std::string> choices; ///< beside numbers, words that may stand in their place
   std::string              defaultValue;
+  std::vector<std::string> defaultUnless; ///< the options beside which it has no default
   bool                     required{};
   bool                     takesNan{};
   bool                     takesInfinity{};
   bool                     takesRange{};    ///< first:step:last
+  std::optional<int>       firstTerm;       ///< of a list whose terms may be given by number, as in 4=1um,11=2um
   bool                     isImage{ true }; ///< of a file: one that holds just an image
   std::size_t              leastCount{ 1 }; ///< numbers are separated by commas, files by spaces
   std::size_t              mostCount{ 1 };
@@ -87,6 +91,13 @@ struct Parameter
     return name[0] >= 'A' && name[0] <= 'Z';
   }
 
+  bool
+  IsNumeric() const
+  {
+    return kind == Kind::Integer || kind == Kind::Number || kind == Kind::Length || kind == Kind::Bytes ||
+           kind == Kind::Angle || kind == Kind::Degrees || kind == Kind::Duration;
+  }
+
   std::string
   Label() const
   {
@@ -101,8 +112,9 @@ struct Parameter
   }
 
   Parameter &
-  Default(std::string value)
+  Default(std::string value, std::vector<std::string> unless = {})
   {
+    defaultUnless = std::move(unless);
     defaultValue = std::move(value);
     return *this;
   }
@@ -157,6 +169,13 @@ struct Parameter
   OrRange()
   {
     takesRange = true;
+    return *this;
+  }
+
+  Parameter &
+  OrTermsFrom(int first)
+  {
+    firstTerm = first;
     return *this;
   }
 

@@ -126,7 +126,11 @@ Table
 CameraTable();
 
 Table
+MtfTable();
+
+Table
 SpeckleTable();
+
 Table
 DestretchTable();
 

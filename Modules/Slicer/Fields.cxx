@@ -32,11 +32,15 @@ LabelOf(const Parameter & parameter)
                                                           { "backend", "Back end" },
                                                           { "cutoff", "Cut-off (cycles/pixel)" },
                                                           { "d-over-r0", "D/r0" },
+                                                          { "cfa", "Colour filter array" },
+                                                          { "dark-current", "Dark current (electrons/s)" },
                                                           { "dic", "DIC image" },
                                                           { "fnumber", "F-number" },
                                                           { "focus-window", "Focus window (pixels)" },
                                                           { "fov", "Field of view" },
                                                           { "frames", "Slices are frames" },
+                                                          { "full-well", "Full well (electrons)" },
+                                                          { "gain", "Gain (counts/electron)" },
                                                           { "index", "Refractive index" },
                                                           { "increment", "Refraction increment (um^3/pg)" },
                                                           { "min-mass", "Least mass (pg)" },
@@ -46,12 +50,15 @@ LabelOf(const Parameter & parameter)
                                                           { "p", "Norm p" },
                                                           { "psf", "PSF" },
                                                           { "r0", "Fried parameter r0" },
+                                                          { "read-noise", "Read noise (electrons)" },
                                                           { "roi", "Focus region (pixels)" },
                                                           { "aperture", "Aperture (pixels)" },
                                                           { "scale", "Pixel scale" },
                                                           { "sideband", "Sideband (bins)" },
                                                           { "sideband-radius", "Sideband radius (cycles/pixel)" },
-                                                          { "tile", "Tile (pixels)" } };
+                                                          { "tile", "Tile (pixels)" },
+                                                          { "zernike-noll", "Zernike terms, Noll" },
+                                                          { "zernike-osa", "Zernike terms, OSA" } };
   const auto                                      known = labels.find(parameter.name);
   std::string                                     label = known != labels.end() ? known->second : parameter.name;
   if (known == labels.end())
@@ -77,8 +84,8 @@ DescribeNumbers(Field & field)
   const bool        isWhole = parameter.kind == Kind::Integer || parameter.kind == Kind::Bytes;
   // Nothing is reconstructed at a distance of zero.
   const bool hasSpareZero = parameter.least > 0 || parameter.name == "distance";
-  if (!parameter.choices.empty() || parameter.takesRange || parameter.takesNan || parameter.takesInfinity ||
-      (parameter.mostCount == 1 && field.initial.empty() && !hasSpareZero))
+  if (!parameter.choices.empty() || parameter.takesRange || parameter.firstTerm || parameter.takesNan ||
+      parameter.takesInfinity || (parameter.mostCount == 1 && field.initial.empty() && !hasSpareZero))
   {
     field.element = "string";
   }
@@ -212,7 +219,7 @@ FieldsOf(const Module & module)
   std::vector<Field> fields;
   for (const Parameter & parameter : module.command.parameters)
   {
-    if (parameter.name == "overwrite" || parameter.name == "gamma" || parameter.name == "thresholds")
+    if (IsAmong({ "overwrite", "gamma", "thresholds" }, parameter.name))
     {
       continue; // Slicer names the files, and gets numbers rather than pictures
     }

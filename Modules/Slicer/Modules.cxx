@@ -13,6 +13,7 @@ AllModules()
   {
     commands[command.name] = command;
   }
+  commands.at("camera").parameters = cli::CameraTable().parameters; // a form runs one design
   const std::vector<Result> ofUnwrapping{ { "residues", "residue_count", "integer", "Residues" },
                                           { "jumps", "jump_count", "integer", "Jumps left" },
                                           { "masked_pixels", "masked_pixels", "integer", "Masked pixels" },

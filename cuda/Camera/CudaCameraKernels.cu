@@ -32,6 +32,12 @@ public:
     std::visit([&](const auto & held) { RunRows(m_Context, rows, held); }, step);
   }
 
+  void
+  Integrate(const Lattice & nodes, const IntegrateOverlap & step) override
+  {
+    RunStep(m_Context, nodes, step);
+  }
+
   std::size_t
   WorkBytes(const Convolution & convolution) override
   {

@@ -89,7 +89,7 @@ struct Multiply : Lines
   Read(int row, int line) const
   {
     const int count = convolution.Columns();
-    return convolution.transfer.Apply(Column(0, line)[row], line / count, line % count, row, convolution.length[1]);
+    return Column(0, line)[row] * convolution.transfer.At(line / count, line % count, row, convolution.length[1]);
   }
 
   __device__ __forceinline__ void

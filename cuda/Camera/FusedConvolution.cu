@@ -108,7 +108,22 @@ __launch_bounds__(MostThreads) ForwardRowsKernel(const __grid_constant__ Pass pa
   });
 }
 
-template <bool VTabulated>
+/** The usual OTFs have a kernel each, which needs fewer registers than one for all. */
+enum class Otf : std::uint8_t
+{
+  Diffraction,
+  Radial,
+  Tabulated,
+  Any
+};
+
+__device__ __noinline__ Complex
+AnyOtf(const Transfer & transfer, int band, int kx, int row, int length)
+{
+  return transfer.At(band, kx, row, length);
+}
+
+template <Otf VOtf>
 __global__ void
 __launch_bounds__(MostThreads) ColumnsKernel(const __grid_constant__ Pass pass)
 {
@@ -121,7 +136,9 @@ __launch_bounds__(MostThreads) ColumnsKernel(const __grid_constant__ Pass pass)
   const int           length = convolution.length[1];
   Complex *           column = pass.SpectraOf(band) + pass.Offset(number);
   const Complex       fill = convolution.FillOf(band, kx);
-  const float         airyScale = VTabulated ? 0 : convolution.transfer.airyScales[band];
+  const Transfer &    transfer = convolution.transfer;
+  const float         airyScale = VOtf == Otf::Diffraction ? transfer.airyScales[band] : 0;
+  const float         density = VOtf == Otf::Radial ? transfer.pupil.Density(band) : 0;
   fft.Begin([&](int y) {
     const int row = convolution.SceneRow(y);
     return exists && row >= 0 ? column[Pass::RowOffset(row)] : fill;
@@ -132,14 +149,21 @@ __launch_bounds__(MostThreads) ColumnsKernel(const __grid_constant__ Pass pass)
     small_dft::Dft(values);
     SharedFft::ForEachValue(values, [&](int q, Complex & value) {
       const int row = first + q * step;
-      if constexpr (VTabulated)
+      if constexpr (VOtf == Otf::Diffraction)
       {
-        value = SharedFft::Swapped(value * convolution.transfer.Tabulated(band, kx, row, length));
+        value = value * transfer.Diffraction(airyScale, kx, min(row, length - row));
+      }
+      else if constexpr (VOtf == Otf::Radial)
+      {
+        value = value * transfer.pupil.Radial(transfer.pupil.Band(band),
+                                              density * transfer.Frequency(kx, min(row, length - row)));
       }
       else
       {
-        value = SharedFft::Swapped(value * convolution.transfer.Diffraction(airyScale, kx, min(row, length - row)));
+        value = value * (VOtf == Otf::Tabulated ? transfer.Tabulated(band, kx, row, length)
+                                                : AnyOtf(transfer, band, kx, row, length));
       }
+      value = SharedFft::Swapped(value);
     });
     small_dft::Dft(values);
   });
@@ -210,13 +234,22 @@ __launch_bounds__(MostThreads) InverseRowsKernel(const __grid_constant__ Pass pa
   });
 }
 
+auto
+ColumnsKernelFor(const Transfer & transfer)
+{
+  if (!transfer.pupil.values)
+  {
+    return transfer.table ? ColumnsKernel<Otf::Tabulated> : ColumnsKernel<Otf::Diffraction>;
+  }
+  return transfer.table || transfer.pupil.angles > 0 ? ColumnsKernel<Otf::Any> : ColumnsKernel<Otf::Radial>;
+}
 } // namespace
 
 struct FusedConvolution::Axis : SharedFftTables
 {
   DeviceArray<Column> columns;
 
-  Axis(Context & context, int length, bool isRows)
+  Axis(int length, Context & context, bool isRows)
     : SharedFftTables(context, length, isRows)
   {
     std::vector<Column> half;
@@ -245,7 +278,12 @@ FusedConvolution::FusedConvolution(Context & context)
   : m_Context(context)
 {
   const DeviceScope scope(context.Ordinal());
-  for (const auto kernel : { ForwardRowsKernel, ColumnsKernel<false>, ColumnsKernel<true>, InverseRowsKernel })
+  for (const auto kernel : { ForwardRowsKernel,
+                             ColumnsKernel<Otf::Diffraction>,
+                             ColumnsKernel<Otf::Radial>,
+                             ColumnsKernel<Otf::Tabulated>,
+                             ColumnsKernel<Otf::Any>,
+                             InverseRowsKernel })
   {
     Check(cudaFuncSetAttribute(kernel,
                                cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -273,17 +311,12 @@ FusedConvolution::WorkBytes(const Convolution & convolution)
 void
 FusedConvolution::Run(const Convolution & convolution, void * work)
 {
-  for (int axis = 0; axis < 2; ++axis)
-  {
-    if (!m_Axes[axis] || m_Axes[axis]->plan.length != convolution.length[axis])
-    {
-      m_Axes[axis] = std::make_unique<Axis>(m_Context, convolution.length[axis], axis == 0);
-    }
-  }
-  const Pass pass{ convolution, {}, m_Axes[0]->columns.Get(), static_cast<Complex *>(work), 0, 0 };
-  m_Axes[0]->Start(m_Context, ForwardRowsKernel, pass, (convolution.scene.height + 1) / 2);
-  m_Axes[1]->Start(
-    m_Context, convolution.transfer.table ? ColumnsKernel<true> : ColumnsKernel<false>, pass, convolution.Columns());
-  m_Axes[0]->Start(m_Context, InverseRowsKernel, pass, (convolution.size[1] + 1) / 2);
+  const std::array isRows{ true, false };
+  const Axis &     rows = m_Axes[0].Get(convolution.length[0], m_Context, isRows[0]);
+  const Axis &     columns = m_Axes[1].Get(convolution.length[1], m_Context, isRows[1]);
+  const Pass       pass{ convolution, {}, rows.columns.Get(), static_cast<Complex *>(work), 0, 0 };
+  rows.Start(m_Context, ForwardRowsKernel, pass, (convolution.scene.height + 1) / 2);
+  columns.Start(m_Context, ColumnsKernelFor(convolution.transfer), pass, convolution.Columns());
+  rows.Start(m_Context, InverseRowsKernel, pass, (convolution.size[1] + 1) / 2);
 }
 } // namespace itk::optics::cuda

@@ -4,8 +4,7 @@
 
 #include "Camera/detail/Convolution.h"
 #include "Core/CudaContext.h"
-
-#include <memory>
+#include "Core/detail/PlanCache.h"
 
 namespace itk::optics::cuda
 {
@@ -34,8 +33,8 @@ public:
 private:
   struct Axis;
 
-  Context &                            m_Context;
-  std::array<std::unique_ptr<Axis>, 2> m_Axes;
+  Context &                           m_Context;
+  std::array<PlanCache<int, Axis>, 2> m_Axes;
 };
 } // namespace itk::optics::cuda
 

@@ -1,32 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkCameraEnums.h"
 
-#include <array>
-#include <ostream>
+#include "Core/detail/EnumNames.h"
 
 namespace itk
 {
-std::ostream &
-operator<<(std::ostream & out, CameraEnums::Irradiance value)
-{
-  return out << std::array{ "exact", "classic", "none" }.at(static_cast<std::size_t>(value));
-}
-
-std::ostream &
-operator<<(std::ostream & out, CameraEnums::PadWith value)
-{
-  return out << std::array{ "zero", "mean", "corner", "edge" }.at(static_cast<std::size_t>(value));
-}
-
-std::ostream &
-operator<<(std::ostream & out, CameraEnums::Rotation value)
-{
-  return out << (value == CameraEnums::Rotation::Nearest ? "nearest" : "bilinear");
-}
-
-std::ostream &
-operator<<(std::ostream & out, CameraEnums::FieldDirection value)
-{
-  return out << std::array{ "right", "down", "left", "up" }.at(static_cast<std::size_t>(value));
-}
+ITK_OPTICS_NAME_VALUES(CameraEnums::Irradiance, "exact", "classic", "none")
+ITK_OPTICS_NAME_VALUES(CameraEnums::PadWith, "zero", "mean", "corner", "edge")
+ITK_OPTICS_NAME_VALUES(CameraEnums::Rotation, "bilinear", "nearest")
+ITK_OPTICS_NAME_VALUES(CameraEnums::FieldDirection, "right", "down", "left", "up")
+ITK_OPTICS_NAME_VALUES(CameraEnums::ColourFilterArray, "none", "rggb", "grbg", "gbrg", "bggr")
+ITK_OPTICS_NAME_VALUES(CameraEnums::SensorOutput, "electrons", "raw", "linear", "developed")
 } // namespace itk

@@ -46,6 +46,24 @@ public:
     Left,
     Up
   };
+
+  /** The colours of a sensor's first two pixels in its first two rows. */
+  enum class ColourFilterArray : std::uint8_t
+  {
+    None,
+    RGGB,
+    GRBG,
+    GBRG,
+    BGGR
+  };
+
+  enum class SensorOutput : std::uint8_t
+  {
+    Electrons,
+    Raw,      ///< counts
+    Linear,   ///< three planes in sRGB's primaries
+    Developed ///< those, encoded as sRGB
+  };
 };
 
 std::ostream &
@@ -59,6 +77,12 @@ operator<<(std::ostream & out, CameraEnums::Rotation value);
 
 std::ostream &
 operator<<(std::ostream & out, CameraEnums::FieldDirection value);
+
+std::ostream &
+operator<<(std::ostream & out, CameraEnums::ColourFilterArray value);
+
+std::ostream &
+operator<<(std::ostream & out, CameraEnums::SensorOutput value);
 } // namespace itk
 
 #endif

@@ -38,6 +38,16 @@ public:
    * default, takes the input's spacing for the pitch on the sensor. */
   itkOpticsParameterMacro(FieldOfView, double, m_Settings.fieldOfView);
 
+  /** The pitch on the sensor along x and y, in place of the input's spacing. */
+  void
+  SetPixelPitch(double alongX, double alongY)
+  {
+    this->SetParameter(m_Settings.pitch, { alongX, alongY });
+  }
+
+  /** Multiplies the scene. 1 by default. */
+  itkOpticsParameterMacro(RadianceScale, double, m_Settings.radianceScale);
+
   /** Exact by default. */
   itkOpticsParameterMacro(IrradianceFormula, IrradianceEnum, m_Settings.irradiance);
 
@@ -92,6 +102,7 @@ protected:
   {
     Superclass::PrintSelf(os, indent);
     os << indent << "FieldOfView: " << this->GetFieldOfView() << '\n';
+    os << indent << "RadianceScale: " << this->GetRadianceScale() << '\n';
     os << indent << "IrradianceFormula: " << this->GetIrradianceFormula() << '\n';
   }
 

@@ -15,7 +15,8 @@ namespace itk
  * \f[ H(\mathbf{f}) = \sum_k p_k e^{-2\pi i \mathbf{f} \cdot \mathbf{x}_k} \Big/ \sum_k p_k \f]
  *
  * for a PSF with samples \f$p_k\f$ at \f$\mathbf{x}_k\f$, in millimetres, up to half their rate. The PSF's spacing need
- * not be the image's. In its place there may be an OTF, a Gaussian or a pillbox; whichever was set last counts.
+ * not be the image's. In its place there may be an OTF, a Gaussian or a pillbox; whichever was set last counts,
+ * unless CombineBlurs is on.
  *
  * A PSF or an OTF has one slice, which serves all bands; or a slice for each of the wavelengths in its metadata, which
  * are blended linearly; or without those, one for each band. Its centre is at x = y = 0, unless its origin is left at
@@ -46,29 +47,34 @@ public:
   void
   SetPSF(const PSFImageType * image)
   {
-    this->Choose(Kind::Psf, image, {});
+    this->Choose(Kind::Psf, image, this->KeptGaussian(), this->KeptPillbox());
   }
 
   /** With its spacing in cycles/mm. It is interpolated linearly, and zero outside; only f_x >= 0 is read. */
   void
   SetOTF(const OTFImageType * image)
   {
-    this->Choose(Kind::Otf, image, {});
+    this->Choose(Kind::Otf, image, this->KeptGaussian(), this->KeptPillbox());
   }
 
   /** The standard deviations on the sensor. */
   void
   SetGaussian(double sigmaX, double sigmaY)
   {
-    this->Choose(Kind::Gaussian, nullptr, { sigmaX, sigmaY });
+    this->Choose(m_Kind, this->KeptTable(), { sigmaX, sigmaY }, this->KeptPillbox());
   }
 
   /** An even disc on the sensor. */
   void
   SetPillbox(double diameter)
   {
-    this->Choose(Kind::Pillbox, nullptr, { diameter, diameter });
+    this->Choose(m_Kind, this->KeptTable(), this->KeptGaussian(), diameter);
   }
+
+  /** Has those four leave each other in place, so that their blurs act in a row; null or zero removes one. An OTF takes
+   * no Gaussian or pillbox beside it. */
+  itkOpticsParameterMacro(CombineBlurs, bool, m_CombineBlurs);
+  itkBooleanMacro(CombineBlurs);
 
   /** Gives a band outside the table its nearest slice. Off by default, when it is an error. */
   itkOpticsParameterMacro(UseNearestWavelength, bool, this->m_Settings.holdsEnds);
@@ -96,27 +102,28 @@ protected:
   PlanShot(optics::Shot & shot) override
   {
     Superclass::PlanShot(shot);
-    if (const ImageBase<3> * table = this->GetNamedInput(TableName))
-    {
-      m_Model = optics::DescribeBlur(*table, m_Kind, shot.wavelengths, this->m_Settings.holdsEnds);
-    }
-    else if (m_Kind == Kind::Gaussian || m_Kind == Kind::Pillbox)
-    {
-      optics::RequireSet("the size of the blur", std::min(m_Size[0], m_Size[1]));
-      m_Model = {};
-      m_Model.kind = m_Kind;
-      m_Model.size = m_Size;
-    }
-    else
+    const optics::BlurModel & model = this->PlanBlur(shot);
+    if (model.IsEmpty())
     {
       throw optics::Error("the blur is not set: it needs a PSF, an OTF, a Gaussian or a pillbox");
     }
-    const auto reach = m_Model.Reach();
-    shot.PadForFft(this->m_Settings, { reach[0] / shot.pitch[0], reach[1] / shot.pitch[1] });
+    shot.PadForFft(this->m_Settings, { model.Reach()[0] / shot.pitch[0], model.Reach()[1] / shot.pitch[1] });
   }
 
-  void
-  ComputeBands(const optics::CameraRun & run) override
+  /** Checks the blurs. The model lacks its samples, and may be empty. */
+  const optics::BlurModel &
+  PlanBlur(const optics::Shot & shot)
+  {
+    const ImageBase<3> * table = this->GetNamedInput(TableName);
+    m_Model =
+      table ? optics::DescribeBlur(*table, m_Kind, shot.wavelengths, this->m_Settings.holdsEnds) : optics::BlurModel{};
+    m_Model.SetFormulas(m_Gaussian, m_Pillbox);
+    return m_Model;
+  }
+
+  /** For ComputeBands: that model with its samples. */
+  const optics::BlurModel &
+  BindBlur()
   {
     optics::InputPort * port = m_Kind == Kind::Otf ? this->template BindNamedInput<std::complex<float>>(TableName)
                                                    : this->template BindNamedInput<float>(TableName);
@@ -132,7 +139,13 @@ protected:
         m_CheckedStamp = m_Model.stamp;
       }
     }
-    m_Convolver.Blur(run, this->m_Shot, m_Model, this->GetClipNegatives());
+    return m_Model;
+  }
+
+  void
+  ComputeBands(const optics::CameraRun & run) override
+  {
+    m_Convolver.Blur(run, this->m_Shot, this->BindBlur(), {}, this->GetClipNegatives());
   }
 
   void
@@ -141,30 +154,52 @@ protected:
     Superclass::PrintSelf(os, indent);
     this->PrintPadding(os, indent);
     os << indent << "ClipNegatives: " << m_ClipNegatives << '\n';
-    os << indent
-       << "Blur: " << std::array{ "none", "Gaussian", "pillbox", "PSF", "OTF" }.at(static_cast<std::size_t>(m_Kind))
-       << '\n';
-    os << indent << "BlurSize: " << m_Size[0] << ", " << m_Size[1] << '\n';
+    os << indent << "Samples: " << std::array{ "none", "PSF", "OTF" }.at(static_cast<std::size_t>(m_Kind)) << '\n';
+    os << indent << "Gaussian: " << m_Gaussian[0] << ", " << m_Gaussian[1] << '\n';
+    os << indent << "Pillbox: " << m_Pillbox << '\n';
+    os << indent << "CombineBlurs: " << m_CombineBlurs << '\n';
     os << indent << "UseNearestWavelength: " << this->GetUseNearestWavelength() << '\n';
   }
 
-private:
   optics::Convolver m_Convolver;
-  bool              m_ClipNegatives{};
+
+private:
   using Kind = optics::BlurModel::Kind;
 
   static constexpr const char * TableName = "PSF or OTF";
 
-  void
-  Choose(Kind kind, const DataObject * table, const std::array<double, 2> & size)
+  const DataObject *
+  KeptTable() const
   {
-    this->SetNamedInput(TableName, table);
-    this->SetParameter(m_Kind, kind);
-    this->SetParameter(m_Size, size);
+    return m_CombineBlurs ? this->GetNamedInput(TableName) : nullptr;
   }
 
+  std::array<double, 2>
+  KeptGaussian() const
+  {
+    return m_CombineBlurs ? m_Gaussian : std::array<double, 2>{};
+  }
+
+  double
+  KeptPillbox() const
+  {
+    return m_CombineBlurs ? m_Pillbox : 0;
+  }
+
+  void
+  Choose(Kind kind, const DataObject * table, const std::array<double, 2> & gaussian, double pillbox)
+  {
+    this->SetNamedInput(TableName, table);
+    this->SetParameter(m_Kind, table ? kind : Kind::None);
+    this->SetParameter(m_Gaussian, gaussian);
+    this->SetParameter(m_Pillbox, pillbox);
+  }
+
+  bool                  m_ClipNegatives{};
+  bool                  m_CombineBlurs{};
   Kind                  m_Kind{};
-  std::array<double, 2> m_Size{};
+  std::array<double, 2> m_Gaussian{};
+  double                m_Pillbox{};
   optics::BlurModel     m_Model;
   std::uint64_t         m_CheckedStamp{};
 };

@@ -61,7 +61,6 @@ protected:
     os << indent << "FallOff: " << this->GetFallOff() << '\n';
   }
 
-private:
   optics::ThinLens m_Lens;
 };
 } // namespace itk

@@ -62,6 +62,13 @@ public:
   virtual void
   ReadStored(const optics::SeriesHeader & header, SizeValueType first, SizeValueType count, void * pixels) const = 0;
 
+  /** The depth map that a scene's file holds beside its light, as an image with its unit; or null. */
+  virtual DataObject::Pointer
+  ReadDepthMap() const
+  {
+    return nullptr;
+  }
+
   /** The recording with the colours or bands of its one frame as slices, unless a channel was chosen. */
   virtual ConstPointer
   WithChannelsAsSlices() const = 0;

@@ -372,13 +372,20 @@ OpticsSeriesFilter::PrintValue(std::ostream & os, const ValuesType & values)
 }
 
 void
+OpticsSeriesFilter::Assign(ValuesType & setting, double value, int element)
+{
+  setting.resize(element < 0 ? 1 : std::max<std::size_t>(setting.size(), element + 1));
+  setting[std::max(element, 0)] = value;
+}
+
+void
 OpticsSeriesFilter::PrintSelf(std::ostream & os, Indent indent) const
 {
   Superclass::PrintSelf(os, indent);
-  for (const auto & [name, print] : m_Printers)
+  for (const Setting & setting : m_Listed)
   {
-    os << indent << name << ": ";
-    print(os);
+    os << indent << setting.name << ": ";
+    setting.print(os);
     os << '\n';
   }
 }

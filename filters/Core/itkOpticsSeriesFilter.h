@@ -24,7 +24,7 @@
   }                                                                                                                    \
                                                                                                                        \
 private:                                                                                                               \
-  type m_##name = this->Printed<type>(#name, &m_##name, initial);                                                      \
+  type m_##name = this->Listed<type>(#name, &m_##name, initial);                                                       \
                                                                                                                        \
 public:                                                                                                                \
   ITK_MACROEND_NOOP_STATEMENT
@@ -54,7 +54,7 @@ public:                                                                         
   }                                                                                                                    \
                                                                                                                        \
 private:                                                                                                               \
-  std::optional<type> m_##name = this->Printed(#name, &m_##name, {});                                                  \
+  std::optional<type> m_##name = this->Listed(#name, &m_##name, {});                                                   \
                                                                                                                        \
 public:                                                                                                                \
   ITK_MACROEND_NOOP_STATEMENT
@@ -93,8 +93,17 @@ struct SeriesSink;
  */
 class OpticsSeriesFilter : public ImageSource<Image<float, 3>>
 {
+  struct Setting
+  {
+    const char *                        name;
+    std::function<void(std::ostream &)> print;
+
+    /** Gives it a number, or one element of a list, and returns what undoes that. A negative element is the list. */
+    std::function<std::function<void()>(double value, int element)> assign;
+  };
+
   /** First, since each setting enters itself as it is initialised. */
-  std::vector<std::pair<const char *, std::function<void(std::ostream &)>>> m_Printers;
+  std::vector<Setting> m_Listed;
 
 public:
   ITK_DISALLOW_COPY_AND_MOVE(OpticsSeriesFilter);
@@ -245,13 +254,19 @@ protected:
     }
   }
 
-  /** Lists a setting for PrintSelf, and returns its default. */
+  /** Lists a setting for PrintSelf and for sweeps, and returns its default. */
   template <typename T>
   T
-  Printed(const char * name, const T * setting, const T & initial)
+  Listed(const char * name, T * setting, const T & initial)
   {
 #ifndef ITK_WRAPPING_PARSER
-    m_Printers.emplace_back(name, [setting](std::ostream & os) { PrintValue(os, *setting); });
+    m_Listed.push_back({ name,
+                         [setting](std::ostream & os) { PrintValue(os, *setting); },
+                         [setting](double value, int element) {
+                           const T before = *setting;
+                           Assign(*setting, value, element);
+                           return [setting, before] { *setting = before; };
+                         } });
 #endif
     return initial;
   }
@@ -283,6 +298,30 @@ private:
 
   static void
   PrintValue(std::ostream & os, const ValuesType & values);
+
+  template <typename T>
+  static void
+  Assign([[maybe_unused]] T & setting, [[maybe_unused]] double value, int /*element*/)
+  {
+    if constexpr (std::is_arithmetic_v<T>)
+    {
+      setting = static_cast<T>(value);
+    }
+    else if constexpr (std::is_same_v<T, PairType>)
+    {
+      setting.Fill(value);
+    }
+  }
+
+  template <typename T>
+  static void
+  Assign(std::optional<T> & setting, double value, int element)
+  {
+    Assign(setting.emplace(), value, element);
+  }
+
+  static void
+  Assign(ValuesType & setting, double value, int element);
 #endif
 
   void

@@ -29,6 +29,19 @@ optics::MeasurementEngine::FrameInterval(double given, const SeriesHeader & head
   return interval > 0 ? interval : NAN;
 }
 
+auto
+optics::MeasurementEngine::PictureOf(const Sketch & sketch) const -> MaskImage::Pointer
+{
+  SeriesHeader header;
+  header.size = { static_cast<std::size_t>(sketch.Width()), static_cast<std::size_t>(sketch.Height()), 3 };
+  header.isColour = true;
+  header.notes[MakerKey] = Outputs().at(Result).notes.at(MakerKey);
+  auto picture = ImageOnGrid<MaskImage>(header, 3);
+  header.GiveMetaData(picture->GetMetaDataDictionary());
+  sketch.WritePlanes(picture->GetBufferPointer());
+  return picture;
+}
+
 void
 MeasurementWorkflowBase::Measure()
 {
@@ -50,14 +63,6 @@ MeasurementWorkflowBase::GetOverview() const -> PictureImageType::Pointer
   {
     itkExceptionMacro(<< "there is no overview: it shows what a measurement has found, after its run");
   }
-  optics::SeriesHeader header;
-  header.size = { static_cast<std::size_t>(sketch.Width()), static_cast<std::size_t>(sketch.Height()), 3 };
-  header.isColour = true;
-  header.notes[optics::MakerKey] =
-    EngineOf(*this).Outputs().at(optics::SeriesEngine::Result).notes.at(optics::MakerKey);
-  auto picture = optics::ImageOnGrid<PictureImageType>(header, 3);
-  header.GiveMetaData(picture->GetMetaDataDictionary());
-  sketch.WritePlanes(picture->GetBufferPointer());
-  return picture;
+  return EngineOf(*this).PictureOf(sketch);
 }
 } // namespace itk

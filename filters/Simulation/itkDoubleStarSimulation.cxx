@@ -3,9 +3,9 @@
 
 #include "Core/detail/Checks.h"
 #include "Core/detail/FastLength.h"
+#include "Core/detail/FftwSquare.h"
 #include "Core/detail/SeriesEngine.h"
 #include "Simulation/detail/Canvas.h"
-#include "Speckle/detail/FftwSquare.h"
 #include "Speckle/detail/Tiles.h"
 #include "Workflow/detail/CutoffSettings.h"
 #include "itkKolmogorovBurstImageFilter.h"

@@ -125,9 +125,9 @@ private:
       paint(row % height, m_Wavelengths[row / height], scene->GetBufferPointer() + row * width);
     }
     ScaleBands(*scene, [&](double wavelength) { return PhotonsOf(m_Settings.GetIlluminant(), wavelength); });
-    if (OpticsSpectrum::GetMeanLuminance(scene) > 0)
+    if (const double own = OpticsSpectrum::GetMeanLuminance(scene); own > 0)
     {
-      ScaleToLuminance(*scene, m_Settings.GetMeanLuminance(), "the scene");
+      ScaleBands(*scene, [&](double) { return m_Settings.GetMeanLuminance() / own; });
     }
     else
     {

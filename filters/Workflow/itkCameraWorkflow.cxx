@@ -1,14 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkCameraWorkflow.h"
 
+#include "Workflow/detail/CameraStage.h"
 #include "Workflow/detail/SceneStages.h"
-#include "itkDiffractionLimitedOpticsImageFilter.h"
-#include "itkMetaDataObject.h"
-#include "itkRadianceToIrradianceImageFilter.h"
-#include "itkRayTraceOpticsImageFilter.h"
-#include "itkShiftInvariantOpticsImageFilter.h"
-
-#include <iomanip>
+#include "Workflow/detail/SweepResults.h"
 
 namespace itk
 {
@@ -16,300 +11,100 @@ namespace optics
 {
 namespace
 {
-/** ISET's default camera. */
-constexpr double DefaultFNumber = 4;
-constexpr double DefaultFocalLength = 3.862755;
-constexpr double DefaultDistance = 1200;
-constexpr double DefaultFieldOfView = 10;
-
-class CameraEngine final : public SeriesEngine
+class CameraEngine final : public LensEngine
 {
 public:
   explicit CameraEngine(CameraWorkflow & workflow)
-    : SeriesEngine(workflow)
+    : LensEngine(workflow)
     , m_Settings(workflow)
   {}
 
+  OpticsTable
+  Table() const override
+  {
+    return m_Results.Table(m_Grid);
+  }
+
+  Sketch
+  Overview() const override
+  {
+    return m_Grid.IsSwept() ? m_Results.Sheet() : Sketch();
+  }
+
 private:
-  using Model = WorkflowEnums::LensModel;
-  using CameraFilter = CameraImageFilterBase<RealImage, RealImage>;
-  using Tracer = RayTraceOpticsImageFilter<RealImage>;
-
-  Model
-  ChooseModel() const
-  {
-    const std::array blurs{
-      Input("PSF").has_value(), m_Settings.HasGaussian(), m_Settings.HasPillbox(), m_Settings.GetLens() != nullptr
-    };
-    const auto count = std::count(blurs.begin(), blurs.end(), true);
-    if (count > 1)
-    {
-      throw UsageError("give only one of `Lens`, `PSF`, `Gaussian` and `Pillbox`");
-    }
-    const Model thin = count > 0 ? Model::PSF : Model::Diffraction;
-    const Model implied = m_Settings.GetLens() ? Model::RayTrace : thin;
-    const Model model = m_Settings.HasModel() ? m_Settings.GetModel() : implied;
-    if (model != implied && (model != Model::NoBlur || implied != Model::Diffraction))
-    {
-      const std::map<Model, std::string> needs{ { Model::PSF, "needs `PSF`, `Gaussian` or `Pillbox`" },
-                                                { Model::RayTrace, "needs `Lens`" } };
-      throw UsageError(
-        Text("`Model` ",
-             model,
-             ' ',
-             needs.count(model) > 0 ? needs.at(model) : "takes no `Lens`, `PSF`, `Gaussian` or `Pillbox`"));
-    }
-    return model;
-  }
-
-  /** What the scene's file says, or else ISET. */
-  double
-  SceneValue(const char * key, const char * setting, double usual, double most) const
-  {
-    return NamingTheFile(m_Scene.name, [&] {
-      const double value = NotedNumber(m_Scene.notes, key).value_or(usual);
-      return value > 0 && value <= most ? value
-                                        : throw Error(Text("its ", key, " is ", value, "; give `", setting, '`'));
-    });
-  }
-
-  /** What the PSF's file says of its optics. */
-  double
-  PsfValue(const char * key, double usual) const
-  {
-    const auto  psf = Input("PSF");
-    std::string text;
-    return psf && ExposeMetaData(psf->Data().GetMetaDataDictionary(), key, text)
-             ? NotedNumber({ { key, text } }, key).value_or(usual)
-             : usual;
-  }
-
-  template <typename TFilter>
-  TFilter &
-  WithThinLens()
-  {
-    auto & filter = Stage<TFilter>();
-    filter.SetFNumber(m_Settings.HasFNumber() ? m_Settings.GetFNumber() : PsfValue(PsfFNumberKey, DefaultFNumber));
-    filter.SetFocalLength(m_Settings.HasFocalLength() ? m_Settings.GetFocalLength()
-                                                      : PsfValue(PsfFocalLengthKey, DefaultFocalLength));
-    const bool isGiven = m_Settings.HasSceneDistance();
-    filter.SetSceneDistance(isGiven ? m_Settings.GetSceneDistance()
-                                    : SceneValue(DistanceKey, "SceneDistance", DefaultDistance, HUGE_VAL));
-    filter.SetFallOff(m_Settings.GetFallOff());
-    if (filter.GetSceneDistance() <= filter.GetFocalLength())
-    {
-      throw UsageError(Text("cannot image ",
-                            m_Scene.name,
-                            isGiven ? ": `SceneDistance`, " : ": its distance, ",
-                            filter.GetSceneDistance(),
-                            " mm, is at or inside the focal length, ",
-                            filter.GetFocalLength(),
-                            " mm; ",
-                            isGiven ? "check its unit" : "give `SceneDistance`"));
-    }
-    findings.Set("fnumber", filter.GetFNumber());
-    findings.Set("focal_length_mm", filter.GetFocalLength());
-    findings.Set("distance_mm", filter.GetSceneDistance());
-    return filter;
-  }
-
-  template <typename TFilter>
-  TFilter &
-  WithPadding(TFilter & filter)
-  {
-    filter.SetPadding(m_Settings.HasPadding() ? m_Settings.GetPadding() : -1);
-    filter.SetPadWith(m_Settings.GetPadWith());
-    filter.SetCropToScene(m_Settings.GetCropToScene());
-    return filter;
-  }
-
-  template <typename TFilter>
-  TFilter &
-  WithFourierOptics()
-  {
-    auto & filter = WithPadding(WithThinLens<TFilter>());
-    filter.SetClipNegatives(m_Settings.GetClipNegatives());
-    m_Report = [this, &filter] { findings.Set("padded_size", filter.GetPaddedSize()); };
-    return filter;
-  }
-
-  template <typename TImage>
-  ImageBase<3>::Pointer
-  ReadTable(const SeriesInput & input) const
-  {
-    const auto table = input.ReadAll<TImage>();
-    const auto name = input.Data().GetObjectName().empty() ? input.header.name : input.Data().GetObjectName();
-    table->SetObjectName(name);
-    if (const auto pitch = m_Settings.GetPSFPitch(); m_Settings.HasPSFPitch() && !IsComplex(input.header.type))
-    {
-      if (!std::isfinite(pitch[0] + pitch[1]) || pitch[0] <= 0 || pitch[1] <= 0)
-      {
-        throw UsageError("`PSFPitch` must be positive");
-      }
-      const auto centre = CentreOf(*table);
-      table->SetDirection(RealImage::DirectionType::GetIdentity());
-      table->SetSpacing(MakeVector(pitch[0], pitch[1], 1.0));
-      table->SetOrigin(MakePoint(-centre[0] * pitch[0], -centre[1] * pitch[1], 0.0));
-    }
-    else if (PsfValue(PsfHasSpacingKey, input.header.HasPitch() ? 1 : 0) == 0)
-    {
-      throw UsageError(name + (IsComplex(input.header.type)
-                                 ? " is complex, and so an OTF, but does not state its spacing in cycles/mm"
-                                 : " does not state the spacing of its samples; give `PSFPitch`"));
-    }
-    return table.GetPointer();
-  }
-
-  CameraFilter &
-  WithBlur()
-  {
-    auto & filter = WithFourierOptics<ShiftInvariantOpticsImageFilter<RealImage>>();
-    filter.SetUseNearestWavelength(m_Settings.GetUseNearestWavelength());
-    const auto psf = Input("PSF");
-    if (!psf)
-    {
-      m_Settings.HasGaussian() ? filter.SetGaussian(m_Settings.GetGaussian()[0], m_Settings.GetGaussian()[1])
-                               : filter.SetPillbox(m_Settings.GetPillbox());
-      return filter;
-    }
-    const bool     isOtf = IsComplex(psf->header.type);
-    ImageBase<3> * table = m_Table.Get(Text(psf->stamp, m_Settings.GetPSFPitch()), [&] {
-      return isOtf ? ReadTable<ComplexImage>(*psf) : ReadTable<RealImage>(*psf);
-    });
-    isOtf ? filter.SetOTF(static_cast<ComplexImage *>(table)) : filter.SetPSF(static_cast<RealImage *>(table));
-
-    const auto   bands = m_Scene.Wavelengths();
-    const double least = PsfValue(PsfShortestKey, 0);
-    const double most = PsfValue(PsfLongestKey, HUGE_VAL);
-    const auto   isOutside = [&](double band) { return band < least - Nanometre || band > most + Nanometre; };
-    if (!m_Settings.GetUseNearestWavelength() && std::any_of(bands.begin(), bands.end(), isOutside))
-    {
-      findings.Warn(Text(table->GetObjectName(),
-                         " is one PSF, for ",
-                         least / Nanometre,
-                         most > least ? Text(" to ", most / Nanometre) : "",
-                         " nm, and serves for all bands"));
-    }
-    return filter;
-  }
-
-  CameraFilter &
-  WithLens()
-  {
-    auto & filter = WithPadding(Stage<Tracer>());
-    filter.SetLens(m_Settings.GetLens());
-    filter.SetUseNearestWavelength(m_Settings.GetUseNearestWavelength());
-    filter.SetRotation(m_Settings.GetRotation());
-    findings.Set("focal_length_mm", m_Settings.GetLens()->GetData().focalLength);
-    findings.Set("fnumber", m_Settings.GetLens()->GetData().workingFNumber);
-    findings.Set("field_height_mm", m_Settings.GetLens()->GetFieldHeight());
-    m_Report = [this, &filter] {
-      findings.Set("kernel_size", filter.GetKernelSize());
-      findings.Set("angles", filter.GetNumberOfAngles());
-      findings.Set("angle_error", filter.GetAngleError());
-      if (filter.GetAngleError() > 3e-3)
-      {
-        findings.Warn(Text(std::setprecision(2),
-                           "the PSFs have more fine detail than ",
-                           filter.GetNumberOfAngles(),
-                           " angles follow, and a kernel may be off by ",
-                           100 * filter.GetAngleError(),
-                           " %",
-                           filter.GetNumberOfAngles() < 2048 ? "; raise `MemoryLimit`" : ""));
-      }
-    };
-    return filter;
-  }
-
-  CameraFilter &
-  WithModel(Model model)
-  {
-    m_Report = [] {};
-    switch (model)
-    {
-      case Model::Diffraction:
-        return WithFourierOptics<DiffractionLimitedOpticsImageFilter<RealImage>>();
-      case Model::PSF:
-        return WithBlur();
-      case Model::RayTrace:
-        return WithLens();
-      default:
-        return WithThinLens<RadianceToIrradianceImageFilter<RealImage>>();
-    }
-  }
-
-  /** Returns the header of the image, for which the filter needs no pixels. */
-  SeriesHeader
-  PlanImage()
-  {
-    const bool   hasPitch = m_Settings.GetPixelPitch().GetNorm() != 0;
-    const auto   noted = [&] { return SceneValue(FieldOfViewKey, "FieldOfView", DefaultFieldOfView, 179) * Pi / 180; };
-    const double angle = m_Settings.HasFieldOfView() || hasPitch ? m_Settings.GetFieldOfView() : noted();
-    if (hasPitch && m_Settings.HasFieldOfView())
-    {
-      throw UsageError("give either `PixelPitch` or `FieldOfView`");
-    }
-    m_Camera->SetFieldOfView(angle);
-    m_Camera->SetIrradianceFormula(m_Settings.GetIrradianceFormula());
-    m_Camera->SetTransmittance(m_Settings.GetTransmittance());
-    m_Camera->SetWorkMemoryLimit(m_Settings.GetMemoryLimit());
-    m_Camera->SetPeers(*peers);
-    m_Scene.GiveGrid(*m_Outline, m_Scene.size[2]);
-    m_Scene.GiveMetaData(m_Outline->GetMetaDataDictionary());
-    m_Outline->Modified();
-    m_Camera->SetInput(m_Outline);
-    try
-    {
-      Check(*m_Camera);
-    }
-    catch (const UsageError & error)
-    {
-      const bool isOutsideTable = std::string_view(error.what()).rfind("the wavelength ", 0) == 0;
-      throw UsageError(Text("cannot image ",
-                            m_Scene.name,
-                            ": ",
-                            error.what(),
-                            isOutsideTable ? "; see `Wavelengths` and `UseNearestWavelength`" : ""));
-    }
-    SeriesHeader image = m_Scene;
-    image.TakeGrid(*m_Camera->GetOutput());
-    image.notes.erase(MakerKey);
-    image.notes[ValueUnitKey] = "photons/(s nm m^2)";
-    findings.Set("output_size", image.size);
-    findings.Set("pitch_mm", image.placement.spacing[0]);
-    if (!hasPitch)
-    {
-      const double widening = static_cast<double>(image.size[0]) / static_cast<double>(m_Scene.size[0]);
-      image.notes[FieldOfViewKey] = NoteOf(360 / Pi * std::atan(widening * std::tan(angle / 2)));
-      findings.Set("fov_deg", std::stod(NoteOf(angle * 180 / Pi)));
-      findings.Set("output_fov_deg", NotedNumber(image.notes, FieldOfViewKey).value_or(0));
-    }
-    return image;
-  }
+  using SensorOutput = CameraEnums::SensorOutput;
 
   void
   CheckSettings() const override
   {
-    RequireQuantity(m_Settings.GetQuantity(), { Quantity::Spectral, Quantity::XYZ, Quantity::SRGB });
-    ChooseModel();
+    RequireQuantity(m_Settings.GetQuantity(),
+                    { Quantity::Unchanged,
+                      Quantity::Spectral,
+                      Quantity::XYZ,
+                      Quantity::SRGB,
+                      Quantity::Electrons,
+                      Quantity::Raw,
+                      Quantity::Developed });
+    if (m_Settings.GetSweeps().empty()) // or else each design is checked
+    {
+      ChooseModel();
+    }
   }
 
   double
   CoreSeconds() override
   {
-    constexpr std::size_t usualBands = 31; // which a picture gets
+    constexpr std::size_t usualBands = 31;  // which a picture gets
+    constexpr double      usualPasses = 30; // of a scene with depth
     const SeriesHeader    scene = MainInput().header;
-    return (ChooseModel() == Model::RayTrace ? 200e-9 : 25e-9) *
-           static_cast<double>(scene.Area() * std::max(scene.size[2], usualBands));
+    const std::size_t     designs = DesignGrid(m_Settings.GetSweeps()).Count();
+    return (m_Settings.GetLens() ? 200e-9 : 25e-9) * (Input("DepthMap") ? usualPasses : 1) *
+           static_cast<double>(designs * scene.Area() * std::max(scene.size[2], usualBands));
   }
 
-  void
-  Prepare() override
+  Quantity
+  ChooseQuantity() const
   {
-    const Model model = ChooseModel();
-    findings.Set("model", Text(model));
+    const Quantity wanted = m_Settings.GetQuantity();
+    if (wanted == Quantity::Unchanged)
+    {
+      return m_Sensor.IsDescribed() ? Quantity::Raw : Quantity::Spectral;
+    }
+    return wanted == Quantity::SRGB && m_Sensor.IsDescribed() ? Quantity::Developed : wanted;
+  }
+
+  std::optional<SensorOutput>
+  ChosenSensorOutput() const
+  {
+    const std::map<Quantity, SensorOutput> outputs{ { Quantity::Electrons, SensorOutput::Electrons },
+                                                    { Quantity::Raw, SensorOutput::Raw },
+                                                    { Quantity::Developed, SensorOutput::Developed } };
+    return outputs.count(m_Quantity) > 0 ? std::optional(outputs.at(m_Quantity)) : std::nullopt;
+  }
+
+  bool
+  MakesSheet() const
+  {
+    return m_Grid.IsSwept() && (m_Quantity == Quantity::SRGB || m_Quantity == Quantity::Developed);
+  }
+
+  /** The peers share the designs of a sheet, and else the bands of each image. */
+  Peers &
+  PeersOfImage() const
+  {
+    return MakesSheet() ? Peers::Alone() : *peers;
+  }
+
+  /** Does nothing unless a design has other wavelengths. */
+  void
+  PlanScene()
+  {
+    if (m_Wanted == m_Settings.GetWavelengths())
+    {
+      return;
+    }
     m_Scene = m_Stages.Prepare(MainInput(), m_Settings.GetWavelengths());
-    m_Scene.SetPitch(m_Settings.GetPixelPitch());
+    m_Bands = m_Scene.Wavelengths();
     m_StatesPhotons = m_Scene.notes.erase(PhotonsKey) > 0;
     if (m_Scene.notes.erase(IrradianceKey) > 0 && m_Settings.GetIrradianceFormula() != CameraEnums::Irradiance::None)
     {
@@ -317,18 +112,71 @@ private:
         m_Scene.name +
         " is an optical image, and is taken for a scene; `IrradianceFormula` none without the fall-off only blurs it");
     }
-    if (m_Settings.HasSceneDistance())
+    m_Scene.GiveGrid(*m_Outline, m_Scene.size[2]);
+    m_Scene.GiveMetaData(m_Outline->GetMetaDataDictionary());
+    m_Outline->Modified();
+    m_Loaded = nullptr;
+    m_Wanted = m_Settings.GetWavelengths();
+  }
+
+  /** Checks the settings as they are now. The filters need no pixels for that. */
+  CameraStage::Filter &
+  PlanDesign()
+  {
+    PlanScene();
+    m_Quantity = ChooseQuantity();
+    if (m_Grid.IsSwept() && ChosenSensorOutput() && !m_Settings.HasExposureTime())
     {
-      m_Scene.notes[DistanceKey] = NoteOf(m_Settings.GetSceneDistance());
+      throw UsageError("a sweep with a sensor needs `ExposureTime`, so that its designs can be compared");
     }
-    m_Camera = &WithModel(model);
-    const SeriesHeader image = PlanImage();
-    // A cube that is larger than the work memory goes through the device in batches of bands.
-    const SizeValueType limit =
-      m_Settings.GetMemoryLimit() > 0 ? m_Settings.GetMemoryLimit() : CameraFilter::DefaultWorkMemory;
-    m_StaysOnDevice =
-      sizeof(float) * image.Pixels() <= limit && peers->Size() == 1 && !m_Settings.GetMeasureLuminance();
-    Declare(Result, SceneStages::HeaderOf(image, m_Settings.GetQuantity()));
+    return m_Camera.Configure(m_Scene, m_Bands, *m_Outline, PeersOfImage());
+  }
+
+  SeriesHeader
+  PlanResult(CameraStage::Filter & camera)
+  {
+    const SeriesHeader image = m_Camera.ImageHeader(m_Scene);
+    const auto         output = ChosenSensorOutput();
+    return output ? SensorStage::HeaderOf(image, m_Sensor.Configure(*camera.GetOutput(), *output))
+                  : SceneStages::HeaderOf(image, m_Quantity);
+  }
+
+  void
+  Prepare() override
+  {
+    PlanGrid();
+    m_Wanted.reset();
+    SeriesHeader result;
+    m_Grid.With(*this, 0, [&] { result = PlanResult(PlanDesign()); });
+    for (std::size_t design = 1; design < m_Grid.Count(); ++design)
+    {
+      m_Grid.With(*this, design, [&] {
+        auto & camera = PlanDesign();
+        if ((!MakesSheet() || ChosenSensorOutput()) && PlanResult(camera).size != result.size && !MakesSheet())
+        {
+          throw UsageError("the result differs in size from that of the first design, so they fit only into a picture");
+        }
+      });
+    }
+    m_Results.Begin(m_Grid, { result.size[0], result.size[1] });
+    if (MakesSheet())
+    {
+      result = m_Results.SheetHeader();
+    }
+    else if (m_Grid.IsSwept())
+    {
+      result.time.volumes = m_Grid.Count();
+      result.time.isStated = result.size[2] > 1;
+      result.size[2] *= m_Grid.Count();
+      result.placement.dimension = 3;
+      if (const auto columns = m_Grid.Columns(); std::count(columns.begin(), columns.end(), "wavelengths_nm") > 0)
+      {
+        result.notes.erase(WavelengthsKey); // the table has them
+      }
+      SetFrameCount(1, m_Grid.Count());
+      ComputeInOrder();
+    }
+    Declare(Result, result);
   }
 
   /** A scene in watts or in counts looks like one in photons that is darker than any night, and has other colours. Its
@@ -339,7 +187,7 @@ private:
     constexpr float leastPhotons = 1e8f; // some 1e-9 cd/m^2 if all bands have them
     const float *   pixels = scene.GetBufferPointer();
     const float *   end = pixels + scene.GetBufferedRegion().GetNumberOfPixels();
-    const bool      isSeen = m_Settings.GetQuantity() != Quantity::Spectral || m_Settings.GetMeasureLuminance();
+    const bool      isSeen = m_Quantity != Quantity::Spectral || m_Settings.GetMeasureLuminance() || m_Grid.IsSwept();
     if (isSeen && !m_StatesPhotons && !m_Settings.HasSceneInWatts() && !m_Settings.HasMeanLuminance() &&
         std::none_of(pixels, end, [](float value) { return value >= leastPhotons; }) &&
         std::any_of(pixels, end, [](float value) { return value > 0; }))
@@ -352,58 +200,145 @@ private:
     }
   }
 
-  void
-  Compute(std::size_t) override
+  /** A cube that is larger than the work memory goes through the device in batches of bands. */
+  bool
+  FitsWorkMemory(std::size_t pixels) const
   {
-    const ImageBase<3>::Pointer scene =
-      m_Stages.Load(m_StaysOnDevice && !m_Settings.GetSceneInWatts() && !m_Settings.HasMeanLuminance() &&
-                    m_Settings.GetPixelPitch().GetNorm() == 0);
+    const SizeValueType limit = m_Settings.GetMemoryLimit();
+    return sizeof(float) * pixels <= (limit > 0 ? limit : CameraStage::Filter::DefaultWorkMemory) &&
+           PeersOfImage().Size() == 1;
+  }
+
+  ImageBase<3>::Pointer
+  LoadScene()
+  {
+    const bool            needsLuminance = m_Settings.HasMeanLuminance() || m_Settings.GetMeasureLuminance();
+    ImageBase<3>::Pointer scene =
+      m_Stages.Load(FitsWorkMemory(m_Scene.Pixels()) && !m_Settings.GetSceneInWatts() && !needsLuminance);
     if (auto * onHost = dynamic_cast<RealImage *>(scene.GetPointer()))
     {
       onHost->DisconnectPipeline();
-      onHost->SetSpacing(m_Outline->GetSpacing());
       RequireKnownUnit(*onHost);
       if (m_Settings.GetSceneInWatts())
       {
         ScaleBands(*onHost, [](double wavelength) { return 1 / OpticsSpectrum::GetPhotonEnergy(wavelength); });
       }
-      if (m_Settings.HasMeanLuminance())
-      {
-        ScaleToLuminance(*onHost, m_Settings.GetMeanLuminance(), m_Scene.name);
-      }
-      if (m_Settings.GetMeasureLuminance())
-      {
-        findings.Set("mean_luminance", OpticsSpectrum::GetMeanLuminance(onHost));
-      }
+      m_Luminance = needsLuminance ? OpticsSpectrum::GetMeanLuminance(onHost) : 0;
     }
-    SceneStages::Connect(*m_Camera, *scene);
-    const ImageBase<3>::Pointer image = RunTo(m_StaysOnDevice, *m_Camera);
-    m_Report();
-    const bool leads = peers->Rank() == 0;
-    if (leads && m_Settings.GetMeasureLuminance())
+    if (m_Settings.HasMeanLuminance() && m_Luminance <= 0)
     {
-      findings.Set("mean_illuminance_lux", OpticsSpectrum::GetMeanLuminance(m_Camera->GetOutput()));
+      throw Error(m_Scene.name + " has no visible light, so it cannot be scaled to a mean luminance");
     }
-    Emit(Result,
-         m_Stages.Take(*image, leads ? m_Settings.GetQuantity() : Quantity::Spectral, m_Settings.GetExposure()));
-    m_Camera->SetInput(m_Outline); // frees the scene
+    return scene;
   }
 
-  const CameraWorkflow &        m_Settings;
-  SceneStages                   m_Stages{ *this };
-  SeriesHeader                  m_Scene;
-  RealImage::Pointer            m_Outline{ RealImage::New() }; ///< the scene without its pixels
-  Cached<ImageBase<3>::Pointer> m_Table;
-  CameraFilter *                m_Camera{};
-  std::function<void()>         m_Report; ///< notes the model's own findings
-  bool                          m_StaysOnDevice{};
-  bool                          m_StatesPhotons{};
+  /** Returns the spectral image of the settings as they are now. */
+  const ImageBase<3> &
+  Expose()
+  {
+    PlanScene();
+    m_Loaded = m_Loaded ? m_Loaded : LoadScene();
+    m_Filter = &m_Camera.Configure(m_Scene, m_Bands, *m_Loaded, PeersOfImage());
+    m_Filter->SetRadianceScale(m_Settings.HasMeanLuminance() ? m_Settings.GetMeanLuminance() / m_Luminance : 1);
+    const bool measures = m_Settings.GetMeasureLuminance() && !m_Grid.IsSwept();
+    const bool stays =
+      FitsWorkMemory(m_Filter->GetOutput()->GetLargestPossibleRegion().GetNumberOfPixels()) && !measures;
+    const ImageBase<3> & image = *RunTo(stays, *m_Filter);
+    m_Camera.Report();
+    if (measures && peers->Rank() == 0)
+    {
+      findings.Set("mean_luminance", m_Luminance * m_Filter->GetRadianceScale());
+      findings.Set("mean_illuminance_lux", OpticsSpectrum::GetMeanLuminance(m_Filter->GetOutput()));
+    }
+    return image;
+  }
+
+  void
+  AddToSweep(std::size_t design, const ImageBase<3> & image)
+  {
+    SensorStage::Filter * sensor = ChosenSensorOutput() ? &m_Sensor.Configure(image, SensorOutput::Linear) : nullptr;
+    if (sensor)
+    {
+      m_Sensor.Run(*sensor);
+    }
+    const auto & xyz = dynamic_cast<const DeviceReal &>(*m_Stages.Take(image, Quantity::XYZ, 0));
+    m_Results.Add(design, xyz, sensor, m_Settings.GetExposure());
+  }
+
+  void
+  ComputeSheet()
+  {
+    const auto count = static_cast<int>(m_Grid.Count());
+    const int  first = peers->StartOf(peers->Rank(), count);
+    const int  end = peers->StartOf(peers->Rank() + 1, count);
+    peers->RequireSame(Text(m_Scene.Pixels()), "scene");
+    for (int design = first; design < end; ++design)
+    {
+      StartPart(design - first, end - first);
+      m_Grid.With(*this, design, [&] { AddToSweep(design, Expose()); });
+    }
+    Timed("sheet", [&] {
+      m_Results.Finish(*peers);
+      m_Sheet = peers->Rank() == 0 ? PictureOf(m_Results.Sheet()) : nullptr;
+    });
+    Emit(Result, m_Sheet);
+  }
+
+  void
+  ComputeImage(std::size_t design)
+  {
+    const ImageBase<3> & image = Expose();
+    if (peers->Rank() > 0)
+    {
+      Emit(Result, &image);
+      return;
+    }
+    if (m_Grid.IsSwept())
+    {
+      AddToSweep(design, image);
+    }
+    if (m_Grid.IsSwept() && design + 1 == m_Grid.Count())
+    {
+      m_Results.Finish(Peers::Alone());
+    }
+    const auto output = ChosenSensorOutput();
+    Emit(Result,
+         output ? m_Sensor.Run(m_Sensor.Configure(image, *output))
+                : m_Stages.Take(image, m_Quantity, m_Settings.GetExposure()));
+  }
+
+  void
+  Compute(std::size_t result) override
+  {
+    MakesSheet() ? ComputeSheet() : m_Grid.With(*this, result, [&] { ComputeImage(result); });
+    if (result + 1 == ResultCount() && m_Loaded)
+    {
+      m_Filter->SetInput(m_Outline); // frees the scene
+      m_Loaded = nullptr;
+    }
+  }
+
+  const CameraWorkflow &             m_Settings;
+  SceneStages                        m_Stages{ *this };
+  CameraStage                        m_Camera{ *this, m_Settings };
+  SensorStage                        m_Sensor{ *this, m_Settings };
+  SweepResults                       m_Results{ *this };
+  Quantity                           m_Quantity{};
+  std::optional<std::vector<double>> m_Wanted; ///< the setting of wavelengths that the next three are for
+  SeriesHeader                       m_Scene;
+  std::vector<double>                m_Bands;
+  RealImage::Pointer                 m_Outline{ RealImage::New() }; ///< the scene without its pixels
+  ImageBase<3>::Pointer              m_Loaded;
+  double                             m_Luminance{}; ///< of that, if it is needed
+  bool                               m_StatesPhotons{};
+  CameraStage::Filter *              m_Filter{};
+  MaskImage::Pointer                 m_Sheet;
 };
 } // namespace
 } // namespace optics
 
 CameraWorkflow::CameraWorkflow()
-  : OpticsSeriesFilter("camera")
+  : LensWorkflowBase("camera")
 {
   this->SetEngine(std::make_unique<optics::CameraEngine>(*this));
 }

@@ -16,7 +16,10 @@ ITK_OPTICS_NAME_VALUES(WorkflowEnums::Quantity,
                        "thickness",
                        "spectral",
                        "xyz",
-                       "srgb")
+                       "srgb",
+                       "electrons",
+                       "raw",
+                       "developed")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::Flattening, "none", "offset", "tilt", "curvature")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::Sampling, "full", "native")
 ITK_OPTICS_NAME_VALUES(WorkflowEnums::Unwrapping, "lp", "least-squares")

@@ -27,7 +27,10 @@ public:
     Thickness,
     Spectral,
     XYZ,
-    SRGB
+    SRGB,
+    Electrons,
+    Raw,
+    Developed
   };
 
   /** What is taken off the phase of a field. */

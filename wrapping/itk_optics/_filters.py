@@ -2,6 +2,7 @@
 """``New()`` and the snake_case functions of the filters, which take more than ITK's own would."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -18,6 +19,7 @@ from ._keywords import FRAMES_OF_CAMERAS, as_planes, bare, with_common_type, wit
 ENUMERATIONS = {
     "alignment": ("WorkflowEnums", "Alignment"),
     "backend": ("OpticsEnums", "Backend"),
+    "colourfilterarray": ("CameraEnums", "ColourFilterArray"),
     "constraint": ("HolographyEnums", "Constraint"),
     "flattening": ("WorkflowEnums", "Flattening"),
     "illuminant": ("SimulationEnums", "Illuminant"),
@@ -36,7 +38,8 @@ ENUMERATIONS = {
     "sampling": ("WorkflowEnums", "Sampling"),
     "unwrapping": ("WorkflowEnums", "Unwrapping"),
 }
-RECTANGLES = {"aperture", "regionofinterest"}
+RECTANGLES = {"aperture", "edgeregion", "regionofinterest"}
+LISTS = {"fieldheights", "frequencies", "longitudinalcolour", "quantumefficiency", "transmittance", "wavelengths"}
 MASKS = {"maskimage", "supportimage"}
 OF_CAMERAS = FRAMES_OF_CAMERAS | {"matrix", "transform", "backgroundimage", "targetimage"}
 
@@ -79,8 +82,7 @@ def _choose(template: Any, name: str, image: Any, keywords: dict[str, Any]) -> A
     raise TypeError(f"{name} takes {taken}, but not {kind.__name__.removeprefix('itk')}")
 
 
-def _enumerator(key: str, word: str) -> Any:
-    holder, enumeration = ENUMERATIONS[key]
+def _enumerator(word: str, holder: str, enumeration: str) -> Any:
     members = vars(getattr(itk, holder)).items()
     values = {name.partition("_")[2]: value for name, value in members if name.startswith(enumeration + "_")}
     for name, value in values.items():
@@ -148,7 +150,7 @@ def _set(setter: Callable[..., None], key: str, value: Any, image: Any) -> None:
             return
         value = value.reshape(-1).tolist() if value.shape else value.item()
     if isinstance(value, str) and key in ENUMERATIONS:
-        setter(_enumerator(key, value))
+        setter(_enumerator(value, *ENUMERATIONS[key]))
     elif isinstance(value, list | tuple | range):
         numbers = np.ravel(value).tolist()
         if key in RECTANGLES:
@@ -159,7 +161,7 @@ def _set(setter: Callable[..., None], key: str, value: Any, image: Any) -> None:
             setter(numbers)
     elif key == "gaussian":
         setter(value, value)
-    elif key == "transmittance" and np.isscalar(value):
+    elif key in LISTS and np.isscalar(value):
         setter([value])
     else:
         _set_object(setter, key, itk.output(value), image)
@@ -193,6 +195,24 @@ def _set_keyword(instance: Any, keyword: str, value: Any, image: Any) -> None:
         raise TypeError(f"{keyword} of {instance.GetNameOfClass()} is wrong: {error}") from None
 
 
+def _add_sweeps(workflow: Any, sweeps: dict[str, Any]) -> None:
+    """The keys are keywords, and one Zernike term is named as in ``zernike_noll:11``."""
+    for name, values in sweeps.items():
+        keyword, colon, term = name.partition(":")
+        setter = _setters(workflow.__class__).get(bare(keyword))
+        if setter is None:
+            raise TypeError(f"{workflow.GetNameOfClass()} has no parameter {keyword!r} to sweep")
+        workflow.AddSweep(setter[3:] + colon + term, np.ravel(values).astype(float).tolist())
+
+
+def _describe_designs(workflow: Any, sensor: Any, sweeps: dict[str, Any] | None) -> None:
+    if sensor is not None:
+        file = itk.OpticsSensorFile.New()
+        file.SetFileName(os.fsdecode(sensor))
+        file.ApplyTo(workflow)
+    _add_sweeps(workflow, sweeps or {})
+
+
 def create(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any], kind: Any = None) -> tuple[Any, Any]:
     """A filter with its inputs and parameters, and its first input as it was given."""
     keywords = dict(keywords)
@@ -209,8 +229,12 @@ def create(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any], kind: A
     else:
         first = inputs[0] if inputs else None
 
-    if name == "ShiftInvariantOpticsImageFilter":
+    if name in ("ShiftInvariantOpticsImageFilter", "WavefrontOpticsImageFilter"):
         keywords = with_sampled_tables(keywords)
+        if is_array(keywords.get("depth_map")):
+            keywords["depth_map"] = _arrays.on_host(keywords["depth_map"]).reshape(-1, *keywords["depth_map"].shape[-2:])
+    elif name == "SensorImageFilter" and isinstance(keywords.get("quantity"), str):
+        keywords["quantity"] = _enumerator(keywords["quantity"], "CameraEnums", "SensorOutput")
     elif name == "RGBToSpectralImageFilter" and first is not None:
         first = as_planes(first)
 
@@ -226,6 +250,8 @@ def create(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any], kind: A
     instance = template_class.New(kind.__New_orig__(), **progress)
     if inputs:
         instance.SetInput(image)
+    if hasattr(instance, "AddSweep"):  # first, so that keywords take the place of what a sensor's file says
+        _describe_designs(instance, keywords.pop("sensor", None), keywords.pop("sweep", None))
     for keyword, value in keywords.items():
         _set_keyword(instance, keyword, value, image)
     return instance, first
@@ -251,7 +277,7 @@ def _as_xarray(image: Any) -> Any:
 def call(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     """Runs a filter, and returns the kind of thing that it was given."""
     instance, first = create(name, inputs, keywords)
-    if name.endswith("Workflow") and hasattr(instance, "GetTable") and instance.GetTable():
+    if name.endswith("Workflow") and name != "CameraWorkflow" and hasattr(instance, "GetTable") and instance.GetTable():
         instance.Measure()
         return instance.GetTable()
     if hasattr(instance, "Push"):

@@ -76,7 +76,7 @@ def as_input(value: Any, key: str = "", takes_pictures: bool = False) -> Any:
 
 
 def takes_pictures(workflow: Any) -> bool:
-    return workflow.GetNameOfClass() in ("CameraWorkflow", "ConvertWorkflow")
+    return workflow.GetNameOfClass() in ("CameraWorkflow", "ConvertWorkflow", "MtfWorkflow")
 
 
 def result_like(original: Any, workflow: Any) -> Any:

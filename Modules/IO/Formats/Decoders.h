@@ -55,6 +55,10 @@ RasterOfShape(std::vector<std::size_t> shape);
 Raster
 DecodeIsetScene(const std::string & path);
 
+/** An image in metres, or null if the scene has none. */
+DataObject::Pointer
+ReadIsetDepthMap(const std::string & path);
+
 Raster
 DecodeEnvi(const std::string & headerPath, const std::string & dataPath);
 

@@ -2,6 +2,7 @@
 #include "itkOpticsImageFile.h"
 
 #include "Core/detail/ItkErrors.h"
+#include "IO/Formats/Decoders.h"
 #include "IO/Image/FrameSource.h"
 
 #include <unistd.h>
@@ -210,6 +211,16 @@ OpticsImageFile::ReadStored(const optics::SeriesHeader & header,
     frames.Read(first, count, header.type, pixels);
   };
   WithFrames(read, false);
+}
+
+DataObject::Pointer
+OpticsImageFile::ReadDepthMap() const
+{
+  const std::set<std::string> files = this->GetFiles();
+  return optics::NamingTheFile(this->GetFileName(), [&] {
+    const bool isMat = files.size() == 1 && optics::io::IsMatFile(optics::io::ReadStart(*files.begin(), 64));
+    return isMat ? optics::io::ReadIsetDepthMap(*files.begin()) : nullptr;
+  });
 }
 
 OpticsSeries::ConstPointer

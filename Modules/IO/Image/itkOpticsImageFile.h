@@ -149,6 +149,9 @@ public:
              SizeValueType                count,
              void *                       pixels) const override;
 
+  DataObject::Pointer
+  ReadDepthMap() const override;
+
   OpticsSeries::ConstPointer
   WithChannelsAsSlices() const override;
 #endif

@@ -6,6 +6,7 @@
 #include "IO/Formats/MatFile.h"
 #include "IO/Formats/MatWriter.h"
 #include "IO/Support/NumberText.h"
+#include "itkImage.h"
 #include "itkOpticsSpectrum.h"
 #include "itkOpticsUnits.h"
 
@@ -170,6 +171,26 @@ DecodeIsetScene(const std::string & path)
     }
   }
   return raster;
+}
+
+DataObject::Pointer
+ReadIsetDepthMap(const std::string & path)
+{
+  const MatFile  file(path);
+  const MatValue holder = file.Either("scene", "oi");
+  const MatValue depths = holder ? holder["depthMap"] : file["depthMap"];
+  if (!depths)
+  {
+    return nullptr;
+  }
+  const auto image = Image<float, 3>::New();
+  image->SetRegions(MakeSize(depths.Side(1), depths.Side(0), depths.Count() / depths.Side(0) / depths.Side(1)));
+  image->Allocate();
+  depths.ForEachSlice([&](std::size_t slice, const std::vector<float> & values) {
+    std::copy(values.begin(), values.end(), image->GetBufferPointer() + slice * values.size());
+  });
+  AddNotes({ { ValueUnitKey, "m" } }, image->GetMetaDataDictionary());
+  return image.GetPointer();
 }
 
 void

@@ -42,6 +42,11 @@ ReadAnyLens(const std::string & path, const LensOptions & options)
   {
     return ReadIsetLens(path, options);
   }
+  if (itksys::SystemTools::LowerCase(fs::path(path).extension()) == ".zmx" && fs::exists(path))
+  {
+    throw Error("it is a prescription, whose rays must be traced first: run 'itk-optics-prescription " + path +
+                " lens.json', which comes with 'pip install itk-optics[prescription]'");
+  }
   const std::string text = ReadText(path, 1'000'000'000);
   const std::size_t first = text.find_first_not_of(" \t\n");
   return first != std::string::npos && text[first] == '{' ? ParseLensJson(text, options)

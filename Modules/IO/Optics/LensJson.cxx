@@ -1,89 +1,30 @@
 // SPDX-License-Identifier: Apache-2.0
 // Our own lens file.
 #include "Core/detail/SeriesHeader.h"
+#include "IO/Optics/JsonNode.h"
 #include "IO/Optics/LensFile.h"
 #include "IO/Support/NumberText.h"
 #include "itkByteSwapper.h"
 #include "itkOpticsUnits.h"
 #include "itksys/Base64.h"
 
-#include <nlohmann/json.hpp>
-
 namespace itk::optics::io
 {
 namespace
 {
-using Json = nlohmann::ordered_json;
 using Values = std::vector<double>;
 
 constexpr const char * FormatName = "itk-optics-lens";
 constexpr int          Version = 1;
 
-/** A part of the document that knows its own name. */
-struct Node
-{
-  const Json & json;
-  std::string  name;
-
-  Node
-  operator[](const std::string & key) const
-  {
-    const std::string member = name.empty() ? key : name + '.' + key;
-    if (!Has(key))
-    {
-      throw Error("it has no " + member);
-    }
-    return { json[key], member };
-  }
-
-  bool
-  Has(const std::string & key) const
-  {
-    return json.contains(key) && !json[key].is_null();
-  }
-
-  /** Entry `index` of a list of `count`. */
-  Node
-  At(std::size_t index, std::size_t count) const
-  {
-    if (!json.is_array() || json.size() != count)
-    {
-      throw Error(Text("its ", name, " is not a list of ", count));
-    }
-    return { json[index], Text(name, '[', index, ']') };
-  }
-
-  double
-  Number() const
-  {
-    if (!json.is_number())
-    {
-      throw Error("its " + name + " is not a number");
-    }
-    return json.get<double>();
-  }
-
-  /** Of any count, if that is zero. */
-  Values
-  Numbers(std::size_t count = 0) const
-  {
-    if (!json.is_array() || json.empty() || (count > 0 && json.size() != count) ||
-        !std::all_of(json.begin(), json.end(), [](const Json & value) { return value.is_number(); }))
-    {
-      throw Error(Text("its ", name, " is not a list of ", count > 0 ? Text(count, ' ') : "", "numbers"));
-    }
-    return json.get<Values>();
-  }
-};
-
 Values
-WavelengthsOf(const Node & table)
+WavelengthsOf(const JsonNode & table)
 {
   return Scaled(table["wavelengths_nm"].Numbers(), OpticsUnits::nm);
 }
 
 LensTable
-TableOf(const Node & node)
+TableOf(const JsonNode & node)
 {
   LensTable table{ node["heights_mm"].Numbers(), WavelengthsOf(node), {} };
   for (std::size_t height = 0; height < table.heights.size(); ++height)
@@ -95,7 +36,7 @@ TableOf(const Node & node)
 }
 
 SampledPsf
-PsfOf(const Node & node)
+PsfOf(const JsonNode & node)
 {
   const Values size = node["size"].Numbers(2);
   const Values spacing = node["spacing_mm"].Numbers(2);
@@ -108,8 +49,8 @@ PsfOf(const Node & node)
   SampledPsf psf{
     { static_cast<int>(size[0]), static_cast<int>(size[1]) }, { spacing[0], spacing[1] }, { centre[0], centre[1] }, {}
   };
-  const auto count = static_cast<std::size_t>(size[0] * size[1]);
-  const Node samples = node["samples"];
+  const auto     count = static_cast<std::size_t>(size[0] * size[1]);
+  const JsonNode samples = node["samples"];
   if (!samples.json.is_string())
   {
     const Values values = samples.Numbers(count);
@@ -132,7 +73,7 @@ PsfOf(const Node & node)
 }
 
 void
-ReadPsfs(const Node & table, const LoadedLens & loaded)
+ReadPsfs(const JsonNode & table, const LoadedLens & loaded)
 {
   const Values heights = table["heights_mm"].Numbers();
   const Values wavelengths = WavelengthsOf(table);
@@ -174,35 +115,15 @@ PsfAsJson(SampledPsf psf)
 LoadedLens
 ParseLensJson(const std::string & text, const LensOptions & options)
 {
-  Json document;
-  try
-  {
-    document = Json::parse(text, [](int depth, Json::parse_event_t, const Json &) {
-      return depth < 32 ? true : throw Error("it is nested too deeply to be a lens");
-    });
-  }
-  catch (const Json::exception & error)
-  {
-    const std::string cause = error.what();
-    throw Error("it is not valid JSON:" +
-                cause.substr(cause.find(']') + 1, std::min<std::size_t>(cause.find(';') - cause.find(']') - 1, 160)));
-  }
-  const Node root{ document, "" };
-  if (!root.Has("format") || root["format"].json != FormatName)
-  {
-    throw Error(Text("it is JSON, but its format is not \"", FormatName, '"'));
-  }
-  if (const double version = root["version"].Number(); version != Version)
-  {
-    throw Error(Text("it is of version ", version, ", and this release reads version ", Version));
-  }
+  const Json     document = ParseDocument(text, FormatName, Version);
+  const JsonNode root{ document, "" };
   LoadedLens     loaded;
   RayTraceLens & lens = *loaded.lens;
   loaded.outward = options.outward.value_or(CameraEnums::FieldDirection::Right);
   for (const auto & member : document.items())
   {
     const std::string & key = member.key();
-    const Node          node{ member.value(), key };
+    const JsonNode      node{ member.value(), key };
     if (key == "distortion" || key == "relative_illumination")
     {
       const LensTable table = TableOf(node);

@@ -13,6 +13,12 @@ DecodeIsetScene(const std::string &)
   throw Error("this build reads no MAT files; itk-optics convert makes NRRD of them");
 }
 
+DataObject::Pointer
+ReadIsetDepthMap(const std::string &)
+{
+  throw Error("this build reads no MAT files");
+}
+
 LoadedBlur
 ReadIsetBlur(const std::string &)
 {

@@ -36,6 +36,13 @@ struct CameraRun
   std::size_t     memoryLimit;
   std::size_t     batchLimit; ///< the same, or less after a device has run out; the result does not depend on it
 
+  /** What a buffer may keep beyond its need, so that a sweep does not allocate for each design. */
+  std::size_t
+  SpareBytes() const
+  {
+    return batchLimit / 8;
+  }
+
   /** Bands to a batch: `step` or a multiple of it, or all. bytes(count) is the work memory for so many. */
   int
   BatchSize(const Cube & cube, const std::function<std::size_t(int)> & bytes, int step = 1) const;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Camera/detail/BlurModel.h"
 
+#include "Core/detail/Checks.h"
+
 #include <algorithm>
 #include <numeric>
 #include <tuple>
@@ -10,22 +12,6 @@ namespace itk::optics
 namespace
 {
 using Kind = BlurModel::Kind;
-
-Interpolant
-Lagrange(double position)
-{
-  Interpolant interpolant{ {}, static_cast<int>(std::floor(position)) - Interpolant::Nodes / 2 + 1 };
-  for (int i = 0; i < Interpolant::Nodes; ++i)
-  {
-    double weight = 1;
-    for (int j = 0; j < Interpolant::Nodes; ++j)
-    {
-      weight *= i == j ? 1 : (position - interpolant.first - j) / (i - j);
-    }
-    interpolant.weights[i] = static_cast<float>(weight);
-  }
-  return interpolant;
-}
 
 /** Zero outside the nodes, of which there must be room for an interpolant's more. */
 Interpolant
@@ -59,24 +45,53 @@ AddScaled(Complex * __restrict sums, const Complex * __restrict values, Complex 
 }
 } // namespace
 
+Interpolant
+Interpolant::Lagrange(double position)
+{
+  // Each weight is the product of the distances to the nodes before it and to those after it, over a constant.
+  constexpr std::array<double, Nodes> divisors{ -5040, 720, -240, 144, -144, 240, -720, 5040 };
+  Interpolant                         interpolant{ {}, static_cast<int>(std::floor(position)) - Nodes / 2 + 1 };
+  const double                        offset = position - interpolant.first;
+  std::array<double, Nodes>           before{ 1 };
+  for (int i = 1; i < Nodes; ++i)
+  {
+    before[i] = before[i - 1] * (offset - (i - 1));
+  }
+  double after = 1;
+  for (int i = Nodes - 1; i >= 0; after *= offset - i, --i)
+  {
+    interpolant.weights[i] = static_cast<float>(before[i] * after / divisors[i]);
+  }
+  return interpolant;
+}
+
+void
+BlurModel::SetFormulas(const std::array<double, 2> & sigmas, double diameter)
+{
+  gaussian = sigmas;
+  pillbox = diameter;
+  for (const double size : { sigmas[0], sigmas[1], diameter })
+  {
+    RequireWithin("the size of the blur", size, 0, 1e6);
+  }
+  if ((sigmas[0] > 0) != (sigmas[1] > 0))
+  {
+    throw Error("a Gaussian needs a size along both axes");
+  }
+  if (kind == Kind::Otf && HasFormula())
+  {
+    throw Error("an OTF takes no Gaussian or pillbox beside it; give the PSF in its place");
+  }
+}
+
 std::array<double, 2>
 BlurModel::Reach() const
 {
   std::array<double, 2> reach{};
   for (int axis = 0; axis < 2; ++axis)
   {
-    switch (kind)
-    {
-      case Kind::Psf:
-        reach[axis] =
-          (std::max(std::abs(centre[axis]), std::abs(sides[axis] - 1 - centre[axis])) + 0.5) * spacing[axis];
-        break;
-      case Kind::Otf:
-        reach[axis] = 0.5 / spacing[axis];
-        break;
-      default:
-        reach[axis] = size[axis] * (kind == Kind::Gaussian ? 5 : 0.5);
-    }
+    const double steps = std::max(std::abs(centre[axis]), std::abs(sides[axis] - 1 - centre[axis])) + 0.5;
+    reach[axis] = 5 * gaussian[axis] + pillbox / 2 + (kind == Kind::Otf ? 0.5 / spacing[axis] : steps * spacing[axis]);
   }
   return reach;
 }
@@ -85,8 +100,15 @@ bool
 BlurModel::operator==(const BlurModel & other) const
 {
   const auto all = [](const BlurModel & model) {
-    return std::tie(
-      model.kind, model.size, model.samples, model.sides, model.spacing, model.centre, model.blends, model.stamp);
+    return std::tie(model.gaussian,
+                    model.pillbox,
+                    model.kind,
+                    model.samples,
+                    model.sides,
+                    model.spacing,
+                    model.centre,
+                    model.blends,
+                    model.stamp);
   };
   return all(*this) == all(other);
 }
@@ -124,7 +146,8 @@ TransferTable::MakeAxis(int axis, int length, double pitch) const
   made.nodes = zero + reach + 1;
   for (int k = first; k <= last; ++k)
   {
-    made.interpolants.push_back(std::abs(k) <= kept ? Lagrange(zero + k * bin / made.step) : Interpolant{});
+    made.interpolants.push_back(std::abs(k) <= kept ? Interpolant::Lagrange(zero + k * bin / made.step)
+                                                    : Interpolant{});
   }
   return made;
 }
@@ -186,21 +209,20 @@ TransferTable::NodesOfOtf(const Blend & blend) const
   return nodes;
 }
 
-std::vector<Complex>
-TransferTable::NodesOfFormula(const Host & host) const
+void
+TransferTable::ApplyFormulas(const Host & host, std::vector<Complex> & nodes) const
 {
-  std::vector<Complex> nodes(static_cast<std::size_t>(m_Axes[0].nodes) * Nodes());
   host.parallelFor(m_Axes[0].nodes, [&](int i, int) {
+    const double fx = Pi * (m_Axes[0].firstFrequency + i * m_Axes[0].step);
     for (int j = 0; j < Nodes(); ++j)
     {
-      const double x = Pi * std::hypot((m_Axes[0].firstFrequency + i * m_Axes[0].step) * m_Model.size[0],
-                                       (m_Axes[1].firstFrequency + j * m_Axes[1].step) * m_Model.size[1]);
-      const bool   isDisc = m_Model.kind == Kind::Pillbox && x > 1e-9;
-      nodes[static_cast<std::size_t>(i) * Nodes() + j].re =
-        static_cast<float>(isDisc ? 2 * j1(x) / x : std::exp(-2 * x * x));
+      const double fy = Pi * (m_Axes[1].firstFrequency + j * m_Axes[1].step);
+      const double ofDisc = m_Model.pillbox * std::hypot(fx, fy);
+      const double ofBell = std::pow(fx * m_Model.gaussian[0], 2) + std::pow(fy * m_Model.gaussian[1], 2);
+      Complex &    node = nodes[static_cast<std::size_t>(i) * Nodes() + j];
+      node = node * static_cast<float>((ofDisc > 1e-9 ? 2 * j1(ofDisc) / ofDisc : 1) * std::exp(-2 * ofBell));
     }
   });
-  return nodes;
 }
 
 std::vector<Complex>
@@ -211,14 +233,14 @@ TransferTable::Values(const Host & host, int firstBand, int count) const
   for (int band = 0; band < count; ++band)
   {
     const Blend          blend = m_Model.blends.empty() ? Blend{} : m_Model.blends[firstBand + band];
-    std::vector<Complex> nodes;
-    if (m_Model.kind == Kind::Psf)
+    std::vector<Complex> nodes(static_cast<std::size_t>(m_Axes[0].nodes) * Nodes(), { 1, 0 });
+    if (m_Model.kind != Kind::None)
     {
-      nodes = NodesOfPsf(host, blend);
+      nodes = m_Model.kind == Kind::Otf ? NodesOfOtf(blend) : NodesOfPsf(host, blend);
     }
-    else
+    if (m_Model.HasFormula())
     {
-      nodes = m_Model.kind == Kind::Otf ? NodesOfOtf(blend) : NodesOfFormula(host);
+      ApplyFormulas(host, nodes);
     }
     host.parallelFor(static_cast<int>(m_Axes[0].interpolants.size()), [&](int kx, int) {
       const Interpolant & interpolant = m_Axes[0].interpolants[kx];

@@ -8,20 +8,20 @@
 
 namespace itk::optics
 {
-/** A blur that is the same all over the image. Lengths are in millimetres. */
+/** A blur that is the same all over the image: samples, a Gaussian and a pillbox in a row. Lengths are in millimetres.
+ */
 struct BlurModel
 {
   enum class Kind : std::uint8_t
   {
     None,
-    Gaussian,
-    Pillbox,
     Psf,
     Otf
   };
 
-  Kind                  kind{};
-  std::array<double, 2> size{}; ///< the standard deviations along x and y, or the diameter twice
+  std::array<double, 2> gaussian{}; ///< the standard deviations along x and y
+  double                pillbox{};  ///< the diameter
+  Kind                  kind{};     ///< of the samples
 
   /** Slices of float or Complex on the host, with their spacing and the sample at zero. */
   const void *          samples{};
@@ -30,6 +30,22 @@ struct BlurModel
   std::array<double, 2> centre{};
   std::vector<Blend>    blends;  ///< of the slices, for each band; empty if one serves all
   std::uint64_t         stamp{}; ///< changes with the samples
+
+  /** Throws an Error unless each is positive or zero, and suits the samples. */
+  void
+  SetFormulas(const std::array<double, 2> & sigmas, double diameter);
+
+  bool
+  HasFormula() const
+  {
+    return gaussian[0] > 0 || gaussian[1] > 0 || pillbox > 0;
+  }
+
+  bool
+  IsEmpty() const
+  {
+    return kind == Kind::None && !HasFormula();
+  }
 
   /** How far its light goes. */
   std::array<double, 2>
@@ -90,8 +106,8 @@ private:
   std::vector<Complex>
   NodesOfOtf(const Blend & blend) const;
 
-  std::vector<Complex>
-  NodesOfFormula(const Host & host) const;
+  void
+  ApplyFormulas(const Host & host, std::vector<Complex> & nodes) const;
 
   const BlurModel &   m_Model;
   std::array<Axis, 2> m_Axes;

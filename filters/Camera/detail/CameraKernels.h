@@ -4,6 +4,9 @@
 
 #include "Camera/detail/ColourSteps.h"
 #include "Camera/detail/Convolution.h"
+#include "Camera/detail/DepthSteps.h"
+#include "Camera/detail/PupilOverlap.h"
+#include "Camera/detail/SensorSteps.h"
 #include "Camera/detail/SpreadSteps.h"
 #include "Core/detail/Device.h"
 #include "Core/detail/Host.h"
@@ -23,29 +26,43 @@ public:
   static std::unique_ptr<Kernels>
   CreateForCpu(const Host & host);
 
-  using Step = std::variant<AddErrors,
+  using Step = std::variant<AddBackground,
+                            AddErrors,
                             BandsToColours,
                             BlendPsfs,
+                            CollectLight,
                             ColoursToBands,
+                            CoverLayer,
+                            CutLayer,
                             DecodeColours,
+                            Develop,
                             Distort,
                             EncodeSrgb,
                             FindFills,
                             FindPlaces,
                             FindTurns,
+                            FinishLayers,
+                            FloodNearest,
                             Irradiate,
                             NormaliseNearest,
                             NormaliseSources,
+                            ReadOut,
+                            ShrinkColours,
                             SmoothPsfs,
                             SpreadNearest,
-                            ToFloat>;
-  using RowStep = std::variant<CompareRows, MeasureBends, SumKernels, SumSceneRows>;
+                            ToFloat,
+                            UncoverLayer>;
+  using RowStep = std::variant<CompareRows, JoinSurveys, MeasureBends, SumKernels, SumSceneRows, SurveyRows>;
 
   virtual void
   Run(const Lattice & lattice, const Step & step) = 0;
 
   virtual void
   Run(int rows, const RowStep & step) = 0;
+
+  /** A step too, but with much work for each node. */
+  virtual void
+  Integrate(const Lattice & nodes, const IntegrateOverlap & step) = 0;
 
   /** The work memory for a convolution of these sizes; its pointers do not count. */
   virtual std::size_t

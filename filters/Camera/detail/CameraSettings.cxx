@@ -25,6 +25,12 @@ Shot::Expose(const CameraSettings & settings, double imageDistance, double gain)
     RequireWithin("FieldOfView, in radians,", settings.fieldOfView, 1e-9, 3.14);
     pitch.fill(2 * imageDistance * std::tan(settings.fieldOfView / 2) / scene.width);
   }
+  else if (settings.pitch != std::array<double, 2>{})
+  {
+    RequireWithin("PixelPitch", std::min(settings.pitch[0], settings.pitch[1]), 1e-9, 1e9);
+    pitch = settings.pitch;
+  }
+  RequireWithin("RadianceScale", settings.radianceScale, 0, 1e38);
   const std::vector<double> & transmittance = settings.transmittance;
   if (transmittance.size() != 1 && transmittance.size() != static_cast<std::size_t>(scene.bands))
   {
@@ -39,7 +45,7 @@ Shot::Expose(const CameraSettings & settings, double imageDistance, double gain)
   {
     const double passed = transmittance[band % transmittance.size()];
     RequireWithin("Transmittance", passed, 0, 1);
-    gains.push_back(static_cast<float>(gain * passed));
+    gains.push_back(static_cast<float>(gain * passed * settings.radianceScale));
   }
   padWith = settings.padWith;
   padded = { scene.width, scene.height };
@@ -69,7 +75,9 @@ void
 Shot::PadForFft(const CameraSettings & settings, const std::array<double, 2> & needed)
 {
   // Beyond the scene's own size, more padding would keep back little more of a wide PSF's faint light.
-  const auto bounded = [](double pixels, int side) { return std::clamp(pixels, 8.0, std::max<double>(side, 512)); };
+  const auto bounded = [](double pixels, int side) {
+    return std::clamp(pixels, 8.0, std::max<double>(side, LeastPaddingLimit));
+  };
   Pad(settings, { bounded(needed[0], scene.width), bounded(needed[1], scene.height) });
   if (settings.padding < 0)
   {
@@ -79,7 +87,20 @@ Shot::PadForFft(const CameraSettings & settings, const std::array<double, 2> & n
 }
 
 void
-ThinLens::Expose(const CameraSettings & settings, Shot & shot) const
+ThinLens::RequireImage(const std::string & name) const
+{
+  RequireSet("FocalLength", focalLength);
+  RequireSet("SceneDistance", distance);
+  RequireWithin("FocalLength", focalLength, 1e-6, 1e9);
+  if (distance <= focalLength)
+  {
+    throw Error(
+      Text(name, ", ", distance, " mm, is not beyond the focal length, ", focalLength, " mm, so there is no image"));
+  }
+}
+
+void
+ThinLens::Expose(const CameraSettings & settings, Shot & shot, double openShare) const
 {
   const bool converts = settings.irradiance != Irradiance::None;
   if (!converts && !fallsOff && settings.fieldOfView == 0)
@@ -87,17 +108,7 @@ ThinLens::Expose(const CameraSettings & settings, Shot & shot) const
     shot.Expose(settings, 0, 1);
     return;
   }
-  RequireSet("FocalLength", focalLength);
-  RequireSet("SceneDistance", distance);
-  RequireWithin("FocalLength", focalLength, 1e-6, 1e9);
-  if (distance <= focalLength)
-  {
-    throw Error(Text("the scene's distance, ",
-                     distance,
-                     " mm, is not beyond the focal length, ",
-                     focalLength,
-                     " mm, so there is no image"));
-  }
+  RequireImage();
   const bool isClassic = settings.irradiance == Irradiance::Classic;
   double     gain = 1;
   if (converts)
@@ -105,7 +116,7 @@ ThinLens::Expose(const CameraSettings & settings, Shot & shot) const
     RequireSet("FNumber", fNumber);
     const double magnification = ImageDistance() / distance;
     const double cone = 4 * std::pow(fNumber * (1 + magnification), 2);
-    gain = Pi / (isClassic ? 1 + cone : std::max(magnification * magnification + cone, 1.0));
+    gain = openShare * Pi / (isClassic ? 1 + cone : std::max(magnification * magnification + cone, 1.0));
   }
   shot.Expose(settings, ImageDistance(), gain);
   for (int axis = 0; fallsOff && axis < 2; ++axis)

@@ -12,6 +12,8 @@ namespace itk::optics
 struct CameraSettings
 {
   double                  fieldOfView{}; ///< zero takes the pitch from the input
+  std::array<double, 2>   pitch{};       ///< in place of the input's, unless it is zero
+  double                  radianceScale{ 1 };
   CameraEnums::Irradiance irradiance{ CameraEnums::Irradiance::Exact };
   std::vector<double>     transmittance{ 1 };
   double                  padding{ -1 }; ///< negative is automatic
@@ -23,6 +25,9 @@ struct CameraSettings
 /** A scene's way through a camera, as far as it is the same for every model. */
 struct Shot
 {
+  /** Automatic padding ends at this many pixels, or at the scene's own size if that is more. */
+  static constexpr int LeastPaddingLimit = 512;
+
   Cube                  scene;
   std::vector<double>   wavelengths;
   std::array<double, 2> pitch{};
@@ -66,9 +71,13 @@ struct ThinLens
     return focalLength / (1 - focalLength / distance);
   }
 
-  /** Checks what the settings need of it, and exposes the shot. */
+  /** Throws unless it has a focal length, and its distance, which is called `name`, lies beyond that. */
   void
-  Expose(const CameraSettings & settings, Shot & shot) const;
+  RequireImage(const std::string & name = "the scene's distance") const;
+
+  /** Checks what the settings need of it, and exposes the shot through so much of its pupil. */
+  void
+  Expose(const CameraSettings & settings, Shot & shot, double openShare = 1) const;
 };
 
 /** Throws unless a parameter without a default is set and positive. */

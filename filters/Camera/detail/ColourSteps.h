@@ -70,6 +70,12 @@ struct EncodeSrgb
   }
 };
 
+ITK_OPTICS_POINTWISE float
+LinearOfSrgb(float value)
+{
+  return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+}
+
 struct DecodeColours
 {
   Plane   from;
@@ -81,8 +87,7 @@ struct DecodeColours
   operator()(const Pixel & pixel) const
   {
     const float value = fmaxf(from.Read(pixel.position[0], pixel.position[1]).re / fullScale, 0.f);
-    const float decoded = value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-    to[pixel.at] = isLinear ? value : decoded;
+    to[pixel.at] = isLinear ? value : LinearOfSrgb(value);
   }
 };
 

@@ -39,24 +39,25 @@ ColourConverter::Send(const CameraRun & run, const std::vector<Tristimulus> & we
   return m_Weights.Holding(run.data, narrowed);
 }
 
-float *
-ColourConverter::Mix(const CameraRun & run, const Cube & cube, const std::vector<Tristimulus> & weights)
+void
+ColourConverter::Mix(const CameraRun &                run,
+                     const Cube &                     cube,
+                     const std::vector<Tristimulus> & weights,
+                     float *                          colours)
 {
   m_Source.Open(run, run.data.input, cube);
   const Colour * sent = Send(run, weights);
-  auto *         colours = run.data.output.On(run.data.device).Row<float>(0);
   const int      batch = run.BatchSize(cube, [&](int count) { return m_Source.Bytes(count); });
   run.ForEachBatch(cube.bands, batch, [&](int first, int count) {
     const float * bands = m_Source.Get(run, first, count);
     run.kernels.Run(cube.Items(1), BandsToColours{ bands, count, cube.Area(), sent + first, first > 0, colours });
   });
-  return colours;
 }
 
 void
 ColourConverter::ToXyz(const CameraRun & run, const Cube & cube, const std::vector<double> & wavelengths)
 {
-  Mix(run, cube, XyzPerPhoton(wavelengths));
+  Mix(run, cube, XyzPerPhoton(wavelengths), run.data.output.On(run.data.device).Row<float>(0));
 }
 
 double
@@ -64,7 +65,8 @@ ColourConverter::ToSrgb(const CameraRun & run, const Cube & cube, const std::vec
 {
   std::vector<Tristimulus> weights = XyzPerPhoton(wavelengths);
   std::transform(weights.begin(), weights.end(), weights.begin(), LinearSrgbOf);
-  float * colours = Mix(run, cube, weights);
+  auto * colours = run.data.output.On(run.data.device).Row<float>(0);
+  Mix(run, cube, weights, colours);
   if (white == 0)
   {
     for (const RowErrors & plane : CompareBands(run, { cube.width, cube.height, 3 }, colours, colours, m_Work))

@@ -29,12 +29,13 @@ public:
   void
   FromRgb(const CameraRun & run, const Cube & cube, const std::vector<double> & wavelengths, const Encoding & encoding);
 
+  /** Writes three weighted sums of the input's bands to `colours`, on the device. */
+  void
+  Mix(const CameraRun & run, const Cube & cube, const std::vector<Tristimulus> & weights, float * colours);
+
 private:
   const Colour *
   Send(const CameraRun & run, const std::vector<Tristimulus> & weights, double factor = 1);
-
-  float *
-  Mix(const CameraRun & run, const Cube & cube, const std::vector<Tristimulus> & weights);
 
   BandSource          m_Source;
   BandSink            m_Sink;

@@ -2,7 +2,7 @@
 #ifndef itkOpticsConvolution_h
 #define itkOpticsConvolution_h
 
-#include "Camera/detail/SceneSteps.h"
+#include "Camera/detail/PolarOtf.h"
 
 namespace itk::optics
 {
@@ -25,6 +25,10 @@ struct Interpolant
   std::array<float, Nodes> weights;
   int                      first;
 
+  /** By the polynomial through the nodes round a position. */
+  static Interpolant
+  Lagrange(double position);
+
   ITK_OPTICS_POINTWISE Complex
   Apply(const Complex * nodes) const
   {
@@ -40,22 +44,33 @@ struct Interpolant
 /** The OTF of some bands at the frequencies of a transform: kx from 0 to length / 2, and ky of either sign. */
 struct Transfer
 {
-  /** For diffraction: wavelength times f-number of each band, and the step in frequency along x and y. */
-  const float *        airyScales;
-  std::array<float, 2> step;
+  std::array<float, 2> step; ///< in frequency, along x and y
 
-  /** Or a table: for each band and kx, `nodes` values along y; and an interpolant for each ky from -length / 2 on. */
+  /** For a perfect pupil alone: wavelength times f-number of each band. */
+  const float * airyScales;
+
+  /** Or any pupil, unless its values are null. */
+  PolarOtf pupil;
+
+  /** Times a table, unless that is null: for each band and kx, `nodes` values along y; and an interpolant for each ky
+   * from -length / 2 on. */
   const Complex *     table;
   int                 nodes;
   std::ptrdiff_t      bandStride;
   const Interpolant * interpolants;
 
   ITK_OPTICS_POINTWISE float
-  Diffraction(float airyScale, int kx, int ky) const
+  Frequency(int kx, int ky) const
   {
     const float fx = static_cast<float>(kx) * step[0];
     const float fy = static_cast<float>(ky) * step[1];
-    return DiffractionTransfer(airyScale * sqrtf(fx * fx + fy * fy));
+    return sqrtf(fx * fx + fy * fy);
+  }
+
+  ITK_OPTICS_POINTWISE float
+  Diffraction(float airyScale, int kx, int ky) const
+  {
+    return DiffractionTransfer(airyScale * Frequency(kx, ky));
   }
 
   /** `row` counts as a transform's samples do. Half the sampling rate is a frequency of both signs. */
@@ -68,10 +83,24 @@ struct Transfer
   }
 
   ITK_OPTICS_POINTWISE Complex
-  Apply(const Complex & value, int band, int kx, int row, int length) const
+  OfPupil(int band, int kx, int row, int length) const
   {
-    return table ? value * Tabulated(band, kx, row, length)
-                 : value * Diffraction(airyScales[band], kx, 2 * row > length ? length - row : row);
+    const float   fx = static_cast<float>(kx) * step[0];
+    const float   fy = static_cast<float>(2 * row > length ? row - length : row) * step[1];
+    const Complex value = pupil.At(band, fx, fy);
+    return 2 * row == length ? (value + pupil.At(band, fx, -fy)) * 0.5f : value;
+  }
+
+  /** Whichever it is. */
+  ITK_OPTICS_POINTWISE Complex
+  At(int band, int kx, int row, int length) const
+  {
+    if (airyScales)
+    {
+      return { Diffraction(airyScales[band], kx, 2 * row > length ? length - row : row), 0 };
+    }
+    const Complex value = pupil.values ? OfPupil(band, kx, row, length) : Complex{ 1, 0 };
+    return table ? value * Tabulated(band, kx, row, length) : value;
   }
 };
 
@@ -124,7 +153,9 @@ struct Convolution
     rest.scene.count -= band;
     rest.scene.gains += band;
     rest.scene.fills += scene.fills ? band : 0;
-    rest.transfer.airyScales += transfer.table ? 0 : band;
+    rest.transfer.airyScales += transfer.airyScales ? band : 0;
+    rest.transfer.pupil.values = transfer.pupil.values ? transfer.pupil.Band(band) : nullptr;
+    rest.transfer.pupil.wavelengths += transfer.pupil.values ? band : 0;
     rest.transfer.table += transfer.table ? band * transfer.bandStride : 0;
     rest.result = ResultRow(band, 0);
     return rest;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Camera/detail/Convolver.h"
 
+#include "Camera/detail/DepthLayers.h"
+
 #include <algorithm>
 #include <limits>
 
@@ -24,37 +26,53 @@ Convolver::Diffract(const CameraRun & run, const Shot & shot, double fNumber, bo
   std::transform(shot.wavelengths.begin(), shot.wavelengths.end(), airyScales.begin(), [&](double wavelength) {
     return static_cast<float>(wavelength * fNumber);
   });
+  Transfer transfer{};
+  transfer.step = FrequencyGrid{ shot.padded, shot.pitch }.Step();
   const float * sent = m_AiryScales.Holding(run.data, airyScales);
-  const auto    step = [&](int axis) { return static_cast<float>(1 / (shot.padded[axis] * shot.pitch[axis])); };
-  Run(run, shot, clips, 0, [&](int first, int) {
-    return Transfer{ sent + first, { step(0), step(1) }, nullptr, 0, 0, nullptr };
+  Run(run, shot, clips, 0, false, [&](Convolution & convolution, int first, void * work) {
+    transfer.airyScales = sent + first;
+    convolution.transfer = transfer;
+    run.kernels.Convolve(convolution, work);
   });
 }
 
 void
-Convolver::Blur(const CameraRun & run, const Shot & shot, const BlurModel & model, bool clips)
+Convolver::Blur(const CameraRun &    run,
+                const Shot &         shot,
+                const BlurModel &    model,
+                const LayeredPupil & layers,
+                bool                 clips)
 {
-  const TransferTable table(model, shot.padded, shot.pitch);
-  const Interpolant * interpolants = m_Interpolants.Holding(run.data, table.Interpolants());
-  const bool          isShared = model.blends.empty();
-  const std::size_t   bandBytes = sizeof(Complex) * table.ValuesPerBand();
-  Run(run, shot, clips, isShared ? 0 : 2 * bandBytes, [&](int first, int count) {
-    first = isShared ? 0 : first;
-    count = isShared ? 1 : count;
-    const TableKey key{ model, shot.padded, shot.pitch, first, count };
-    m_Table.Update(
-      run.data, key, count * table.ValuesPerBand(), [&] { return table.Values(run.data.host, first, count); });
-    const auto stride = static_cast<std::ptrdiff_t>(isShared ? 0 : table.ValuesPerBand());
-    return Transfer{ nullptr, {}, m_Table.Get(), table.Nodes(), stride, interpolants };
+  m_Transfers.Plan({ shot.padded, shot.pitch }, model);
+  std::size_t tableBytes = m_Transfers.BytesPerBand(nullptr);
+  for (const PupilPlan & pupil : layers.pupils)
+  {
+    tableBytes = std::max(tableBytes, m_Transfers.BytesPerBand(&pupil));
+  }
+  const bool hasLayers = layers.pupils.size() > 1;
+  Run(run, shot, clips, tableBytes, hasLayers, [&](Convolution & convolution, int first, void * work) {
+    const auto transferOf = [&](std::size_t layer) {
+      return m_Transfers.Make(
+        run, layers.pupils.empty() ? nullptr : &layers.pupils[layer], first, convolution.scene.count);
+    };
+    if (hasLayers)
+    {
+      const float * ones = m_Ones.Holding(run.data, std::vector(shot.scene.bands, 1.f));
+      LayerCompositor::Run(run, convolution, layers.distances, ones, layers.vergences, transferOf, work);
+      return;
+    }
+    convolution.transfer = transferOf(0);
+    run.kernels.Convolve(convolution, work);
   });
 }
 
 void
-Convolver::Run(const CameraRun &                         run,
-               const Shot &                              shot,
-               bool                                      clips,
-               std::size_t                               tableBytes,
-               const std::function<Transfer(int, int)> & transferOf)
+Convolver::Run(const CameraRun & run,
+               const Shot &      shot,
+               bool              clips,
+               std::size_t       tableBytes,
+               bool              hasLayers,
+               const Render &    render)
 {
   Convolution convolution{};
   convolution.scene.width = shot.scene.width;
@@ -66,15 +84,14 @@ Convolver::Run(const CameraRun &                         run,
   convolution.floor = clips ? 0 : -std::numeric_limits<float>::infinity();
   const auto workBytes = [&](int count) {
     convolution.scene.count = count;
-    return run.kernels.WorkBytes(convolution);
+    return run.kernels.WorkBytes(convolution) + (hasLayers ? LayerCompositor::WorkBytes(convolution) : 0);
   };
   const int batch = m_Stream.Open(run, shot, [&](int count) { return workBytes(count) + count * tableBytes; });
-  m_Work.Resize(run.data.device, workBytes(batch));
+  m_Work.Reserve(run.data.device, workBytes(batch), run.SpareBytes());
   m_Stream.Run(run, shot, [&](const SceneBands & bands, int first, float * result) {
     convolution.scene = bands;
-    convolution.transfer = transferOf(first, bands.count);
     convolution.result = result;
-    run.kernels.Convolve(convolution, m_Work.Write());
+    render(convolution, first, m_Work.Write());
   });
 }
 } // namespace itk::optics

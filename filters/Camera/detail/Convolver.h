@@ -2,14 +2,20 @@
 #ifndef itkOpticsConvolver_h
 #define itkOpticsConvolver_h
 
-#include "Camera/detail/BlurModel.h"
 #include "Camera/detail/SceneStream.h"
-
-#include <tuple>
+#include "Camera/detail/TransferMaker.h"
 
 namespace itk::optics
 {
-/** The two models that go through the FFT. */
+/** The pupil as each layer of a scene meets it, from the farthest on. A flat scene has one, and needs no more. */
+struct LayeredPupil
+{
+  std::vector<PupilPlan> pupils;
+  std::vector<float>     vergences;
+  const float *          distances{}; ///< of the scene's pixels, on the device
+};
+
+/** The models that go through the FFT. */
 class Convolver
 {
 public:
@@ -20,26 +26,27 @@ public:
   void
   Diffract(const CameraRun & run, const Shot & shot, double fNumber, bool clips);
 
+  /** By the model and the pupil, of which one may be empty. */
   void
-  Blur(const CameraRun & run, const Shot & shot, const BlurModel & model, bool clips);
+  Blur(const CameraRun & run, const Shot & shot, const BlurModel & model, const LayeredPupil & layers, bool clips);
 
 private:
-  /** transferOf(first, count) gives the OTF of a batch, which takes `tableBytes` for each band. */
+  using Render = std::function<void(Convolution &, int first, void * work)>;
+
+  /** Calls `render` for each batch, with a convolution that lacks only its OTF. That takes `tableBytes` for a band. */
   void
-  Run(const CameraRun &                         run,
-      const Shot &                              shot,
-      bool                                      clips,
-      std::size_t                               tableBytes,
-      const std::function<Transfer(int, int)> & transferOf);
+  Run(const CameraRun & run,
+      const Shot &      shot,
+      bool              clips,
+      std::size_t       tableBytes,
+      bool              hasLayers,
+      const Render &    render);
 
-  /** The model, the lengths, the pitch, and the first and the number of the bands. */
-  using TableKey = std::tuple<BlurModel, std::array<int, 2>, std::array<double, 2>, int, int>;
-
-  SceneStream                         m_Stream;
-  Buffer                              m_Work;
-  DeviceTable<float>                  m_AiryScales;
-  DeviceTable<Interpolant>            m_Interpolants;
-  KeyedDeviceTable<TableKey, Complex> m_Table;
+  SceneStream        m_Stream;
+  Buffer             m_Work;
+  DeviceTable<float> m_AiryScales;
+  DeviceTable<float> m_Ones;
+  TransferMaker      m_Transfers;
 };
 } // namespace itk::optics
 

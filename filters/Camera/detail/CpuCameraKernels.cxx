@@ -8,6 +8,15 @@ namespace itk::optics
 {
 namespace
 {
+ITK_OPTICS_VECTORIZED void
+IntegrateRow(const Lattice & nodes, int row, IntegrateOverlap step) // NOLINT(performance-unnecessary-value-param)
+{
+  for (int radius = 0; radius < nodes.size[0]; ++radius)
+  {
+    step(PixelAt(nodes, row * nodes.size[0] + radius));
+  }
+}
+
 class CpuCameraKernels final : public CameraKernels
 {
 public:
@@ -26,6 +35,12 @@ public:
   Run(int rows, const RowStep & step) override
   {
     std::visit([&](const auto & held) { RunRows(m_Host, rows, held); }, step);
+  }
+
+  void
+  Integrate(const Lattice & nodes, const IntegrateOverlap & step) override
+  {
+    m_Host.parallelFor(nodes.size[1] * nodes.size[2], [&](int row, int) { IntegrateRow(nodes, row, step); });
   }
 
   std::size_t

@@ -113,6 +113,31 @@ ApplyDiffraction(Transfer transfer, int band, int kx, int length, Complex * __re
   }
 }
 
+ITK_OPTICS_VECTORIZED void
+ApplyPupil(Transfer transfer, int band, int kx, int length, Complex * __restrict spectrum, float * __restrict factors)
+{
+  if (transfer.pupil.angles > 0)
+  {
+    for (int row = 0; row < length; ++row)
+    {
+      spectrum[row] = spectrum[row] * transfer.OfPupil(band, kx, row, length);
+    }
+    return;
+  }
+  const Complex * nodes = transfer.pupil.Band(band);
+  const float     density = transfer.pupil.Density(band);
+  for (int ky = 0; ky <= length / 2; ++ky)
+  {
+    factors[ky] = transfer.pupil.Radial(nodes, density * transfer.Frequency(kx, ky));
+  }
+  std::reverse_copy(factors + 1, factors + (length + 1) / 2, factors + length / 2 + 1);
+  for (int row = 0; row < length; ++row)
+  {
+    spectrum[row].re *= factors[row];
+    spectrum[row].im *= factors[row];
+  }
+}
+
 /** Interpolant::Apply with its nodes in two registers. */
 ITK_OPTICS_VECTORIZED void
 ApplyTable(Transfer transfer, int band, int kx, int length, Complex * __restrict spectrum, Complex * __restrict factors)
@@ -160,8 +185,18 @@ TransformColumns(const Convolution & convolution,
     std::fill(line, line + top, padding(0));
     std::fill(line + top + convolution.scene.height, line + length, padding(length - 1));
     fft.Forward(line, work);
-    convolution.transfer.table ? ApplyTable(convolution.transfer, band, kx, length, work, line)
-                               : ApplyDiffraction(convolution.transfer, band, kx, length, work);
+    if (convolution.transfer.airyScales)
+    {
+      ApplyDiffraction(convolution.transfer, band, kx, length, work);
+    }
+    if (convolution.transfer.pupil.values)
+    {
+      ApplyPupil(convolution.transfer, band, kx, length, work, &line->re);
+    }
+    if (convolution.transfer.table)
+    {
+      ApplyTable(convolution.transfer, band, kx, length, work, line);
+    }
     fft.Inverse(work, line);
   }
   ScatterColumns(

@@ -26,11 +26,12 @@ struct SceneBands
   std::array<float, 2> slope;       ///< the tangent of the field angle per pixel; zero for no fall-off
   const float *        fills;       ///< of each band, outside the scene; null for zero
   bool                 repeatsEdge; ///< in place of the fills
+  bool                 isShared{};  ///< the pixels of one band serve all
 
   ITK_OPTICS_POINTWISE const float *
   Row(int band, int y) const
   {
-    return pixels + (static_cast<std::ptrdiff_t>(band) * height + y) * width;
+    return pixels + (static_cast<std::ptrdiff_t>(isShared ? 0 : band) * height + y) * width;
   }
 
   /** The fourth power of the field angle's cosine. */

@@ -24,6 +24,13 @@ public:
   bool
   Resize(const std::shared_ptr<Device> & device, std::size_t bytes);
 
+  /** The same, but it also keeps memory that is larger by up to `spare`. */
+  bool
+  Reserve(const std::shared_ptr<Device> & device, std::size_t bytes, std::size_t spare)
+  {
+    return Resize(device, m_Device == device && m_Bytes > bytes && m_Bytes - bytes <= spare ? m_Bytes : bytes);
+  }
+
   /** Stands for memory that `owner` keeps alive, and that the calling thread's queue may use from now on. */
   void
   Borrow(const std::shared_ptr<Device> & device, void * memory, std::size_t bytes, std::shared_ptr<void> owner);

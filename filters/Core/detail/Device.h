@@ -130,7 +130,7 @@ public:
 /** The one symbol of the CUDA library. It returns a device that is never deleted, or null and the reason. That is
  * GPU `turn` modulo their number, or for a negative one the current GPU.
  * Raise the number in its name with every change to this file or to a kernel interface. */
-#define ITK_OPTICS_OPEN_DEVICE itkOpticsOpenDevice13
+#define ITK_OPTICS_OPEN_DEVICE itkOpticsOpenDevice14
 using OpenDeviceFunction = Device * (*)(int turn, char * reason, std::size_t reasonSize);
 } // namespace itk::optics
 

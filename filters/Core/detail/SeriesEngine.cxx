@@ -142,6 +142,19 @@ SeriesEngine::MainInput() const
   return input;
 }
 
+std::function<void()>
+SeriesEngine::Override(const std::string & setting, double value, std::optional<std::size_t> element)
+{
+  for (const auto & listed : m_Filter.m_Listed)
+  {
+    if (listed.name == setting)
+    {
+      return listed.assign(value, element ? static_cast<int>(*element) : -1);
+    }
+  }
+  throw UsageError(Text(m_Filter.GetNameOfClass(), " has no setting ", setting));
+}
+
 void
 SeriesEngine::SetFrameCount(std::size_t frames, std::size_t resultsPerFrame)
 {
@@ -163,7 +176,7 @@ SeriesEngine::Observe(ProcessObject & stage)
     // How many stages a result takes is not known, so each gets half of what is left.
     if (!BackgroundThread::IsCalling())
     {
-      ShowProgress(1 - m_Left * (1 - stage.GetProgress() / 2));
+      ShowProgress(m_Part[0] + m_Part[1] * (1 - m_Left * (1 - stage.GetProgress() / 2)));
     }
   });
 }
@@ -246,7 +259,7 @@ SeriesEngine::StreamFrom(std::size_t first, std::size_t end, const SeriesSink & 
   m_End = end;
   for (m_Current = m_First; m_Current < end; ++m_Current)
   {
-    m_Left = 1;
+    StartPart(0, 1);
     const bool isInOrder = m_Next.has_value();
     m_Next = isInOrder ? std::optional<std::size_t>(0) : std::nullopt; // after a failure, all starts again
     InFrame(m_Current / m_ResultsPerFrame, [&] { Compute(m_Current); });

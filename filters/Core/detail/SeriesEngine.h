@@ -124,6 +124,17 @@ public:
   SeriesInput
   MainInput() const;
 
+  bool
+  HasMainInput() const
+  {
+    return m_Filter.GetPrimaryInput() != nullptr;
+  }
+
+  /** Gives a setting of the filter a number, without counting as a change of it, and returns what undoes that. A list
+   * gets it as one element, or else as its only one. */
+  std::function<void()>
+  Override(const std::string & setting, double value, std::optional<std::size_t> element);
+
   /** Whether the input was pushed, and whether after another frame of the same recording. */
   bool
   IsPushed() const
@@ -278,6 +289,14 @@ protected:
   double
   NanosecondEach() const;
 
+  /** For a Compute that takes the stages through several parts: shows that so many are done. */
+  void
+  StartPart(int done, int parts)
+  {
+    m_Part = { static_cast<double>(done) / parts, 1.0 / parts };
+    m_Left = 1;
+  }
+
   /** Has a stage's progress count towards the filter's. */
   void
   Observe(ProcessObject & stage);
@@ -353,9 +372,10 @@ private:
   std::size_t                                                               m_ResultsPerFrame{ 1 };
   std::size_t                                                               m_First{};
   std::size_t                                                               m_Current{};
-  std::optional<std::size_t>  m_Next;      ///< the result that follows, if they go in order
-  std::size_t                 m_End{};     ///< zero outside a stream
-  double                      m_Left{ 1 }; ///< of the current result, for the progress
+  std::optional<std::size_t>  m_Next;         ///< the result that follows, if they go in order
+  std::size_t                 m_End{};        ///< zero outside a stream
+  double                      m_Left{ 1 };    ///< of the current part, for the progress
+  std::array<double, 2>       m_Part{ 0, 1 }; ///< where that starts within the result, and its length
   std::unique_lock<Semaphore> m_Computing;
   std::future<void>           m_Delivery;
   bool                        m_IsAwaitingDelivery{}; ///< a failure then has lost an earlier result

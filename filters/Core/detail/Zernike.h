@@ -25,6 +25,14 @@ struct Zernike
     return { order, number % 2 == 0 ? azimuth : -azimuth };
   }
 
+  /** The numbering of OSA and ANSI Z80.28, in which 0 is piston, 1 and 2 are tilt, and 4 is focus. */
+  static Zernike
+  Osa(int number)
+  {
+    const auto order = static_cast<int>((std::sqrt(8.0 * number + 1) - 1) / 2);
+    return { order, 2 * number - order * (order + 2) };
+  }
+
   double
   operator()(double x, double y) const
   {

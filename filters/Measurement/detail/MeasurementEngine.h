@@ -28,6 +28,10 @@ public:
     return {};
   }
 
+  /** With red, green and blue as its slices, and the maker of the main output. */
+  MaskImage::Pointer
+  PictureOf(const Sketch & sketch) const;
+
 protected:
   /** The seconds from frame to frame: those given, or else the header's. NaN if neither is known, with a warning for a
    * series. */

@@ -74,11 +74,12 @@ Sketch::ColourOf(int number)
 }
 
 void
-Sketch::Set(long x, long y, Colour colour)
+Sketch::Tint(long x, long y, Colour colour, double share)
 {
-  if (x >= 0 && y >= 0 && x < m_Width && y < m_Height)
+  for (std::size_t part = 0; Holds(x, y) && part < colour.size(); ++part)
   {
-    m_Pixels[y * m_Width + x] = colour;
+    std::uint8_t & byte = m_Pixels[y * m_Width + x][part];
+    byte = ByteOf((byte + share * (colour[part] - byte)) / 255);
   }
 }
 
@@ -116,7 +117,7 @@ void
 Sketch::Outline(const float * labels)
 {
   const auto labelAt = [&](long x, long y) {
-    return x < 0 || y < 0 || x >= m_Width || y >= m_Height ? 0.f : labels[y / m_Zoom * (m_Width / m_Zoom) + x / m_Zoom];
+    return Holds(x, y) ? labels[y / m_Zoom * (m_Width / m_Zoom) + x / m_Zoom] : 0.f;
   };
   for (int y = 0; y < m_Height; ++y)
   {

@@ -35,12 +35,31 @@ public:
 
   Sketch() = default;
 
+  Sketch(int width, int height, Colour ground)
+    : m_Width(width)
+    , m_Height(height)
+    , m_Pixels(static_cast<std::size_t>(width) * height, ground)
+  {}
+
   /** Shows the values from `range[0]` to `range[1]`. NaN is black. */
   Sketch(const float * values, int width, int height, std::array<float, 2> range, Shades shades = Shades::Grey);
 
   /** A bright one that differs from those of the numbers beside it. */
   static Colour
   ColourOf(int number);
+
+  /** These two take one of the sketch's own pixels, and pass over one outside it. */
+  void
+  Set(long x, long y, Colour colour)
+  {
+    if (Holds(x, y))
+    {
+      m_Pixels[y * m_Width + x] = colour;
+    }
+  }
+
+  void
+  Tint(long x, long y, Colour colour, double share);
 
   void
   Line(Place from, Place to, Colour colour);
@@ -90,8 +109,11 @@ public:
   WritePlanes(std::uint8_t * planes) const;
 
 private:
-  void
-  Set(long x, long y, Colour colour);
+  bool
+  Holds(long x, long y) const
+  {
+    return x >= 0 && y >= 0 && x < m_Width && y < m_Height;
+  }
 
   double
   Enlarged(double place) const

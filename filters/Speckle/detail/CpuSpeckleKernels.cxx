@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "Core/detail/FftwSquare.h"
 #include "Core/detail/LatticeLoops.h"
 #include "Core/detail/PlanCache.h"
 #include "Speckle/detail/CpuBispectrum.h"
-#include "Speckle/detail/FftwSquare.h"
 #include "Speckle/detail/SpeckleKernels.h"
 
 namespace itk::optics

@@ -2,7 +2,7 @@
 #ifndef itkOpticsPhaseScreen_h
 #define itkOpticsPhaseScreen_h
 
-#include "Speckle/detail/FftwSquare.h"
+#include "Core/detail/FftwSquare.h"
 
 #include <cstdint>
 #include <vector>

@@ -2,7 +2,7 @@
 #ifndef itkOpticsPupil_h
 #define itkOpticsPupil_h
 
-#include "Speckle/detail/FftwSquare.h"
+#include "Core/detail/FftwSquare.h"
 
 #include <vector>
 

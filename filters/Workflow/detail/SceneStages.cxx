@@ -81,17 +81,6 @@ ScaleBands(RealImage & scene, const std::function<double(double)> & factor)
   scene.Modified();
 }
 
-void
-ScaleToLuminance(RealImage & scene, double luminance, const std::string & name)
-{
-  const double own = OpticsSpectrum::GetMeanLuminance(&scene);
-  if (own <= 0)
-  {
-    throw Error(name + " has no visible light, so it cannot be scaled to a mean luminance");
-  }
-  ScaleBands(scene, [&](double) { return luminance / own; });
-}
-
 SeriesHeader
 SceneStages::Prepare(const SeriesInput & input, const std::vector<double> & wanted)
 {

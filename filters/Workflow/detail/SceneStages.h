@@ -14,10 +14,6 @@ WavelengthsInSteps(int first, int step, int last);
 void
 ScaleBands(RealImage & scene, const std::function<double(double)> & factor);
 
-/** `name` is for the message if the scene is dark. */
-void
-ScaleToLuminance(RealImage & scene, double luminance, const std::string & name);
-
 /** From a cube or a picture to a spectral image, and from that to colours. */
 class SceneStages
 {

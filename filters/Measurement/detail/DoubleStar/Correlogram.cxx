@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Measurement/detail/DoubleStar/Correlogram.h"
 
+#include "Core/detail/FftwSquare.h"
 #include "Core/detail/Quantile.h"
-#include "Speckle/detail/FftwSquare.h"
 
 namespace itk::optics::doublestar
 {

@@ -2,9 +2,9 @@
 #ifndef itkOpticsStarSpectra_h
 #define itkOpticsStarSpectra_h
 
+#include "Core/detail/FftwSquare.h"
 #include "Measurement/detail/DoubleStar/Runs.h"
 #include "Measurement/detail/DoubleStar/SeeingDisc.h"
-#include "Speckle/detail/FftwSquare.h"
 #include "Speckle/detail/Tiles.h"
 
 namespace itk::optics::doublestar

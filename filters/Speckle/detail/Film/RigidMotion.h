@@ -2,7 +2,7 @@
 #ifndef itkOpticsRigidMotion_h
 #define itkOpticsRigidMotion_h
 
-#include "Speckle/detail/FftwSquare.h"
+#include "Core/detail/FftwSquare.h"
 
 #include <complex>
 #include <optional>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "Speckle/detail/FftwSquare.h"
+#include "Core/detail/FftwSquare.h"
 
 #include "Core/detail/Error.h"
 #include "Core/detail/FftwLine.h"

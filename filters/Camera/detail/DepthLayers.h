@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsDepthLayers_h
+#define itkOpticsDepthLayers_h
+
+#include "Camera/detail/Bands.h"
+
+namespace itk::optics
+{
+class Arena;
+
+/** The vergences that a depth map holds, each once and rising. Throws for a distance that a lens cannot image. */
+std::vector<float>
+VergencesIn(const Plane & distances, double focalLength);
+
+/** Chooses those of them that get a layer. The blur's diameter is `blurPerVergence` times the way from `focus`. From
+ * layer to layer it changes by at most `step` or an eighth, unless no pixel lies between. */
+std::vector<float>
+ChooseLayers(const std::vector<float> & vergences, double focus, double blurPerVergence, double step);
+
+/** Blurs a scene layer by layer, from the farthest to the nearest.
+ *
+ * With a layer's blur h, its light l, and the share c of each pixel that lies in it or behind it, the picture becomes
+ * (h * l + (h * c_behind) picture) / (h * c). So an even scene stays even, layers of equal blur give just that blur, a
+ * sharp object hides the blur behind it, and a blurred one lets the background through.
+ *
+ * After H. Ikoma et al., "Depth from defocus with learned optics for imaging and occlusion-aware depth estimation",
+ * ICCP 2021. */
+class LayerCompositor
+{
+public:
+  /** For a convolution of these sizes, beside its own work memory. */
+  static std::size_t
+  WorkBytes(const Convolution & whole);
+
+  /** `whole` lacks only the OTF, which transferOf(layer) gives. `distances` and `ones`, one for each band, are on the
+   * device. */
+  static void
+  Run(const CameraRun &                            run,
+      const Convolution &                          whole,
+      const float *                                distances,
+      const float *                                ones,
+      const std::vector<float> &                   layers,
+      const std::function<Transfer(std::size_t)> & transferOf,
+      void *                                       work);
+
+private:
+  LayerCompositor(const Convolution & whole, Arena & arena);
+
+  /** Returns the one of the two that has the result. */
+  const int *
+  Flood(const CameraRun & run, const SceneBands & scene) const;
+
+  std::array<float *, 2> m_Covers{};
+  std::array<int *, 2>   m_Nearest{};
+  float *                m_Layer{};
+  float *                m_Light{};
+  float *                m_BlurredCover{};
+};
+} // namespace itk::optics
+
+#endif

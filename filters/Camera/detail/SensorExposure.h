@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsSensorExposure_h
+#define itkOpticsSensorExposure_h
+
+#include "Camera/detail/Colours.h"
+#include "Camera/detail/SensorModel.h"
+
+namespace itk::optics
+{
+/** Takes a spectral image through a sensor. */
+class SensorExposure
+{
+public:
+  struct Outcome
+  {
+    double seconds;
+    double meanElectrons;
+    double saturatedFraction;
+  };
+
+  Outcome
+  Run(const CameraRun & run, const SensorModel & sensor);
+
+private:
+  ColourConverter m_Converter;
+  Buffer          m_Work;
+};
+} // namespace itk::optics
+
+#endif

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkOpticsSlantedEdge_h
+#define itkOpticsSlantedEdge_h
+
+#include "Core/detail/Plane.h"
+
+#include <vector>
+
+namespace itk::optics
+{
+/** The response of a camera to a slanted edge, by the steps of ISO 12233: the edge's centroid in each row, a polynomial
+ * through those, all pixels in bins of a quarter by their distance from it, the derivative, a window and a transform.
+ *
+ * A bin stands at the mean place of its pixels rather than at its middle, so the result does not depend on the slant.
+ */
+class SlantedEdge
+{
+public:
+  /** `pixels` are floats, and linear in the light. With `isChosen` all of them count; otherwise their border does not,
+   * nor what lies far from the edge. Throws BadFrame if they show no edge that will do. */
+  SlantedEdge(const Plane & pixels, bool isChosen);
+
+  /** The axis that crosses the edge: 0 if that is nearer upright, and else 1. */
+  int
+  Axis() const
+  {
+    return m_Axis;
+  }
+
+  /** How far the edge moves along that axis from one line of pixels to the next. */
+  double
+  Slope() const
+  {
+    return m_Slope;
+  }
+
+  /** At so many cycles per pixel along that axis. */
+  double
+  Mtf(double frequency) const;
+
+private:
+  /** The rise from one bin to the next. */
+  struct Rise
+  {
+    double place;
+    double width;
+    double height;
+  };
+
+  int               m_Axis{};
+  double            m_Slope{};
+  double            m_Spread{}; ///< the variance of the places within a bin
+  std::vector<Rise> m_Rises;
+};
+} // namespace itk::optics
+
+#endif
