@@ -7,8 +7,11 @@ include(GoogleTest)
 add_executable(
   optics-tests
   Camera/ColourTest.cxx
+  Camera/DepthTest.cxx
   Camera/FourierOpticsTest.cxx
   Camera/RayTraceTest.cxx
+  Camera/SensorTest.cxx
+  Camera/WavefrontTest.cxx
   Core/DataManagerTest.cxx
   Core/OutOfMemoryTest.cxx
   Core/ThreadsTest.cxx
@@ -52,9 +55,11 @@ add_executable(
   Workflows/BurstFaultTest.cxx
   Workflows/CellsTest.cxx
   Workflows/DisplayTest.cxx
+  Workflows/MtfTest.cxx
   Workflows/NativeSamplingTest.cxx
   Workflows/OnAxisCellsTest.cxx
   Workflows/StreamingTest.cxx
+  Workflows/SweepTest.cxx
   Workflows/UnwrappingTest.cxx)
 target_include_directories(optics-tests PRIVATE .)
 target_link_libraries(optics-tests PRIVATE ITKOptics GTest::gmock GTest::gtest)
@@ -73,6 +78,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Batch/SignTest.cxx
             Commands/CameraProgramTest.cxx
             Commands/CameraRecordingsTest.cxx
+            Commands/DesignProgramTest.cxx
             Commands/FilesProgramTest.cxx
             Commands/MeasurementProgramTest.cxx
             Commands/MicroscopyProgramTest.cxx

@@ -2,7 +2,6 @@
 #ifndef itkWavefrontOpticsImageFilter_h
 #define itkWavefrontOpticsImageFilter_h
 
-#include "Camera/detail/DepthLayers.h"
 #include "Camera/detail/FocusPlan.h"
 #include "itkShiftInvariantOpticsImageFilter.h"
 

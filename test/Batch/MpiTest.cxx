@@ -166,6 +166,34 @@ TEST_P(MpiSplit, BandsOfAScene)
   Compare("camera s.mat", "--gaussian 3um --output xyz", 2);
   Compare("camera s.mat", "--lens lens.json", 4);
   Compare("camera s.mat", "--model none --wavelengths 500", 2);
+  Compare("camera s.mat", "--defocus 20um --blades 5 --cfa rggb --no-noise --bits 24", 3);
+}
+
+TEST_P(MpiSplit, DesignsOfASweep)
+{
+  Succeed("simulate scene s.mat --size 48,32 --wavelengths 450:50:650 --fov 2");
+  for (const auto & [ranks, command, files] :
+       { std::tuple{ 4, "camera s.mat a.png --sweep fnumber=2,4,8 --sweep defocus=0um,30um", "a.png a.csv" },
+         { 3, "camera s.mat b.png --sweep exposure-time=1ms,9ms --cfa rggb", "b.png b.csv" },
+         { 2, "camera s.mat c.nrrd --sweep obstruction=0,0.2,0.5", "c.nrrd c.png c.csv" },
+         { 3, "mtf d.csv --sweep defocus=0:10:40um --plot d.png --save-psf d.nrrd", "d.csv d.png d.nrrd" } })
+  {
+    const auto contents = [&, names = files] {
+      std::istringstream words(names);
+      std::string        all;
+      for (std::string name; words >> name; std::filesystem::remove(m_Folder / name))
+      {
+        all += m_Folder.Read(name);
+      }
+      return all;
+    };
+    const std::string said = Succeed(Text(command, " --backend ", GetParam()));
+    const std::string alone = contents();
+    const auto        shared = RunOn(ranks, Text(command, " --backend ", GetParam()));
+    ASSERT_EQ(shared.status, 0) << shared.err;
+    EXPECT_EQ(shared.out, said);
+    EXPECT_TRUE(contents() == alone) << command;
+  }
 }
 
 TEST_F(Mpi, AFailureOfAnyRankIsToldOnceAndEndsAll)

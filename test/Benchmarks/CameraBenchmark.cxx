@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Benchmarks/Timing.h"
 #include "Support/Scenes.h"
+#include "itkCameraWorkflow.h"
 #include "itkDiffractionLimitedOpticsImageFilter.h"
 #include "itkOpticsUploadImageFilter.h"
 #include "itkRayTraceOpticsImageFilter.h"
-#include "itkShiftInvariantOpticsImageFilter.h"
+#include "itkWavefrontOpticsImageFilter.h"
 
 #include <sys/resource.h>
 
@@ -161,6 +162,74 @@ Memory(const std::string & text)
   filter->SetLens(LensFor(size, Coma));
   measure("ray trace", filter);
 }
+
+/** From a scene on the host to the table and the contact sheet on the host, with all planning. */
+void
+Sweeps(const std::string & text)
+{
+  const auto scene = SceneOf(ParseSize(text), 1);
+  const auto time = [&](const std::string & name, const std::function<void(CameraWorkflow &)> & describe) {
+    const auto camera = CameraWorkflow::New();
+    camera->SetInput(scene);
+    camera->SetQuantity(WorkflowEnums::Quantity::SRGB);
+    describe(*camera);
+    const auto run = [&] {
+      camera->Modified();
+      camera->Update();
+    };
+    const double first = Milliseconds(run);
+    const bool   onGpu = camera->GetFindings().GetText("backend") == "cuda";
+    Report(name, text, onGpu ? Median(run, 1, 3) : first);
+    Report("  first call", text, first);
+    Report("  of it, the sheet", text, 1000 * camera->GetFindings().GetNumber("seconds/sheet"));
+    Report("  the last design's contrast", text, 100 * camera->GetTable().GetColumn("rms_contrast").back(), "%");
+  };
+  const auto ofFocus = [](CameraWorkflow & camera) {
+    camera.AddSweep("FNumber", Spaced(2, 8, 25));
+    camera.AddSweep("Defocus", Spaced(0, 78 * um, 40));
+  };
+  time("25 f-numbers x 40 defoci", ofFocus);
+  time("40 defoci x 25 f-numbers", [](CameraWorkflow & camera) {
+    camera.AddSweep("Defocus", Spaced(0, 78 * um, 40));
+    camera.AddSweep("FNumber", Spaced(2, 8, 25));
+  });
+  time("25 x 40, with six blades", [&](CameraWorkflow & camera) {
+    camera.SetBlades(6);
+    ofFocus(camera);
+  });
+  time("25 x 40, with a colour sensor", [&](CameraWorkflow & camera) {
+    camera.SetColourFilterArray(CameraEnums::ColourFilterArray::RGGB);
+    camera.SetExposureTime(0.01);
+    camera.SetReadNoise(2);
+    ofFocus(camera);
+  });
+  time("25 comas x 40 spherical aberrations", [](CameraWorkflow & camera) {
+    camera.AddSweep("ZernikeNoll:8", Spaced(0, 0.06 * um, 25));
+    camera.AddSweep("ZernikeNoll:11", Spaced(0, 0.039 * um, 40));
+  });
+}
+
+/** A floor from 0.6 m to the horizon, through 50 mm at f/1.8. */
+void
+DepthOfField(const std::string & text)
+{
+  const Size<3> size = ParseSize(text);
+  const auto    scene = SceneOf(size, 1);
+  for (const unsigned int blades : { 0, 6 })
+  {
+    const auto filter = ThinLensFilter<WavefrontOpticsImageFilter<Bands>>();
+    filter->SetFocalLength(50);
+    filter->SetFNumber(1.8);
+    filter->SetFieldOfView(30 * Degree);
+    filter->SetFocusDistance(1200);
+    filter->SetBlades(blades);
+    filter->SetDepthMap(DrawBands(static_cast<int>(size[0]), static_cast<int>(size[1]), { 550 }, [&](int, int y, int) {
+      return 600.0 * static_cast<double>(size[1]) / (y + 1);
+    }));
+    TimeResident(blades > 0 ? "depth of field, with six blades" : "depth of field", text, *filter, scene);
+    Report("  layers", text, filter->GetNumberOfLayers(), "");
+  }
+}
 } // namespace
 } // namespace itk::optics::test
 
@@ -168,8 +237,12 @@ int
 main(int argc, char * argv[])
 {
   using namespace itk::optics::test;
-  return RunBenchmarks(
-    { argv + 1, argv + argc },
-    { { "diffraction", Diffraction }, { "psf", ShiftInvariant }, { "raytrace", RayTrace }, { "memory", Memory } },
-    "usage: camera-benchmark diffraction|psf|raytrace|memory WIDTHxHEIGHTxBANDS...\n");
+  return RunBenchmarks({ argv + 1, argv + argc },
+                       { { "diffraction", Diffraction },
+                         { "psf", ShiftInvariant },
+                         { "raytrace", RayTrace },
+                         { "memory", Memory },
+                         { "sweep", Sweeps },
+                         { "depth", DepthOfField } },
+                       "usage: camera-benchmark diffraction|psf|raytrace|memory|sweep|depth WIDTHxHEIGHTxBANDS...\n");
 }

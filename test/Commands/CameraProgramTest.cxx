@@ -184,7 +184,7 @@ TEST_F(CameraProgram, BadInputNamesTheFileAndTheCause)
   Fail("camera scene.mat out.nrrd --psf scene.mat", 1, "scene.mat: it is not a PSF of ISET");
   Fail("camera scene.mat out.nrrd --lens scene.mat", 1, "scene.mat: it is not a ray-trace lens");
   Fail("camera scene.mat out.nrrd --model raytrace", 2, "needs --lens");
-  Fail("camera scene.mat out.nrrd --model diffraction --pillbox 3", 2, "takes no");
+  Fail("camera scene.mat out.nrrd --model none --pillbox 3", 2, "takes no");
   Fail("camera scene.mat out.nrrd --wavelengths 700:10:400", 2, "is not a range");
   Fail("camera scene.mat scene.mat", 2, "would overwrite");
   Fail("camera scene.mat out.mat", 1, "out.mat", "ulimit -f 20");

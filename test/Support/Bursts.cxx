@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Support/Bursts.h"
 
-#include "Speckle/detail/FftwSquare.h"
+#include "Core/detail/FftwSquare.h"
 
 #include <numeric>
 

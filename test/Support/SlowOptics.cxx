@@ -205,4 +205,19 @@ SlowRayTrace(const Bands & image, const RayTraceLens & lens, CameraEnums::Rotati
   }
   return result;
 }
+
+double
+DefocusedOtf(double waves, double shear)
+{
+  constexpr int steps = 4000;
+  const double  a = 4 * Pi * waves * shear;
+  const double  top = std::sqrt(std::max(1 - shear * shear / 4, 0.0));
+  double        sum = 0;
+  for (int step = 0; step < steps; ++step)
+  {
+    const double half = std::sqrt(1 - std::pow(top * (step + 0.5) / steps, 2)) - shear / 2;
+    sum += a == 0 ? half : std::sin(a * half) / a;
+  }
+  return 4 / Pi * sum * top / steps;
+}
 } // namespace itk::optics::test

@@ -15,6 +15,10 @@ using OtfFormula = std::function<std::complex<double>(double fx, double fy, int 
 Values
 SlowConvolution(const Bands & image, const OtfFormula & otf);
 
+/** Hopkins's integral: the OTF of a round pupil with so many waves of defocus at its rim, at a shear from 0 to 2. */
+double
+DefocusedOtf(double waves, double shear);
+
 /** Algorithm 3, for a lens of MakeLens. The result has `margin` more pixels on each side. */
 Values
 SlowRayTrace(const Bands & image, const RayTraceLens & lens, CameraEnums::Rotation rotation, int margin = 0);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Camera/detail/Convolver.h"
 
-#include "Camera/detail/DepthLayers.h"
-
 #include <algorithm>
 #include <limits>
 
@@ -58,7 +56,7 @@ Convolver::Blur(const CameraRun &    run,
     if (hasLayers)
     {
       const float * ones = m_Ones.Holding(run.data, std::vector(shot.scene.bands, 1.f));
-      LayerCompositor::Run(run, convolution, layers.distances, ones, layers.vergences, transferOf, work);
+      LayerCompositor::Run(run, convolution, layers, ones, transferOf, work);
       return;
     }
     convolution.transfer = transferOf(0);

@@ -2,19 +2,12 @@
 #ifndef itkOpticsConvolver_h
 #define itkOpticsConvolver_h
 
+#include "Camera/detail/DepthLayers.h"
 #include "Camera/detail/SceneStream.h"
 #include "Camera/detail/TransferMaker.h"
 
 namespace itk::optics
 {
-/** The pupil as each layer of a scene meets it, from the farthest on. A flat scene has one, and needs no more. */
-struct LayeredPupil
-{
-  std::vector<PupilPlan> pupils;
-  std::vector<float>     vergences;
-  const float *          distances{}; ///< of the scene's pixels, on the device
-};
-
 /** The models that go through the FFT. */
 class Convolver
 {

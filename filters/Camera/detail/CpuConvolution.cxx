@@ -113,17 +113,69 @@ ApplyDiffraction(Transfer transfer, int band, int kx, int length, Complex * __re
   }
 }
 
-ITK_OPTICS_VECTORIZED void
-ApplyPupil(Transfer transfer, int band, int kx, int length, Complex * __restrict spectrum, float * __restrict factors)
+using Eight = float __attribute__((vector_size(32), aligned(4), may_alias));
+
+/** Of the four complex numbers in a register. */
+ITK_OPTICS_POINTWISE Complex
+SumOf(const Eight & values)
 {
-  if (transfer.pupil.angles > 0)
+  const auto half =
+    __builtin_shufflevector(values, values, 0, 1, 2, 3) + __builtin_shufflevector(values, values, 4, 5, 6, 7);
+  const auto whole = half + __builtin_shufflevector(half, half, 2, 3, 2, 3);
+  return { whole[0], whole[1] };
+}
+
+/** PolarOtf::At, with the stencils of many frequencies found at once, and each of their rows in a register. */
+ITK_OPTICS_VECTORIZED void
+ApplyPolar(Transfer transfer, int band, int kx, int length, Complex * __restrict spectrum, Complex * __restrict factors)
+{
+  constexpr int    run = 64;
+  const PolarOtf & otf = transfer.pupil;
+  const float      density = otf.Density(band);
+  const float      fx = static_cast<float>(kx) * transfer.step[0];
+  for (int start = 0; start < length; start += run)
   {
-    for (int row = 0; row < length; ++row)
+    std::array<int, run>                  firsts;
+    std::array<std::array<float, run>, 6> parts; // outward, the sign, and the weights of the rows
+    for (int i = 0; i < run; ++i)
     {
-      spectrum[row] = spectrum[row] * transfer.OfPupil(band, kx, row, length);
+      const int  ky = 2 * (start + i) > length ? start + i - length : start + i;
+      const auto stencil = otf.StencilAt(density, fx, static_cast<float>(ky) * transfer.step[1]);
+      const auto around = PolarOtf::Cubic(stencil.around);
+      firsts[i] = stencil.first;
+      parts[0][i] = stencil.outward;
+      parts[1][i] = stencil.sign;
+      ITK_OPTICS_UNROLL
+      for (int row = 0; row < 4; ++row)
+      {
+        parts[2 + row][i] = around[row];
+      }
     }
-    return;
+    for (int i = 0; i < std::min(run, length - start); ++i)
+    {
+      const Complex * nodes = otf.Band(band) + firsts[i];
+      Eight           sums{};
+      for (int row = 0; row < 4; ++row, nodes += otf.radii)
+      {
+        sums += *reinterpret_cast<const Eight *>(nodes) * parts[2 + row][i];
+      }
+      const float   x = parts[0][i];
+      const Eight   outward = (x - Eight{ 1, 1, 0, 0, 0, 0, 0, 0 }) * (x - Eight{ 2, 2, 2, 2, 1, 1, 1, 1 }) *
+                              (x - Eight{ 3, 3, 3, 3, 3, 3, 2, 2 }) / Eight{ -6, -6, 2, 2, -2, -2, 6, 6 };
+      const Complex value = SumOf(sums * outward);
+      factors[start + i] = { value.re, value.im * parts[1][i] };
+    }
   }
+  factors[length / 2] = transfer.OfPupil(band, kx, length / 2, length);
+  for (int row = 0; row < length; ++row)
+  {
+    spectrum[row] = spectrum[row] * factors[row];
+  }
+}
+
+ITK_OPTICS_VECTORIZED void
+ApplyRadial(Transfer transfer, int band, int kx, int length, Complex * __restrict spectrum, float * __restrict factors)
+{
   const Complex * nodes = transfer.pupil.Band(band);
   const float     density = transfer.pupil.Density(band);
   for (int ky = 0; ky <= length / 2; ++ky)
@@ -142,7 +194,6 @@ ApplyPupil(Transfer transfer, int band, int kx, int length, Complex * __restrict
 ITK_OPTICS_VECTORIZED void
 ApplyTable(Transfer transfer, int band, int kx, int length, Complex * __restrict spectrum, Complex * __restrict factors)
 {
-  using Eight = float __attribute__((vector_size(32), aligned(4), may_alias));
   const Complex * column = transfer.table + band * transfer.bandStride + std::ptrdiff_t{ kx } * transfer.nodes;
   for (int row = 0; row < length; ++row)
   {
@@ -151,9 +202,7 @@ ApplyTable(Transfer transfer, int band, int kx, int length, Complex * __restrict
     const auto *        nodes = reinterpret_cast<const Eight *>(column + interpolant.first);
     const Eight         sums = nodes[0] * __builtin_shufflevector(weights, weights, 0, 0, 1, 1, 2, 2, 3, 3) +
                                nodes[1] * __builtin_shufflevector(weights, weights, 4, 4, 5, 5, 6, 6, 7, 7);
-    const auto half = __builtin_shufflevector(sums, sums, 0, 1, 2, 3) + __builtin_shufflevector(sums, sums, 4, 5, 6, 7);
-    const auto whole = half + __builtin_shufflevector(half, half, 2, 3, 2, 3);
-    factors[row] = { whole[0], whole[1] };
+    factors[row] = SumOf(sums);
   }
   factors[length / 2] = transfer.Tabulated(band, kx, length / 2, length);
   for (int row = 0; row < length; ++row)
@@ -191,7 +240,8 @@ TransformColumns(const Convolution & convolution,
     }
     if (convolution.transfer.pupil.values)
     {
-      ApplyPupil(convolution.transfer, band, kx, length, work, &line->re);
+      convolution.transfer.pupil.angles > 0 ? ApplyPolar(convolution.transfer, band, kx, length, work, line)
+                                            : ApplyRadial(convolution.transfer, band, kx, length, work, &line->re);
     }
     if (convolution.transfer.table)
     {

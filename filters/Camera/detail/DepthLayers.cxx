@@ -90,18 +90,18 @@ LayerCompositor::Flood(const CameraRun & run, const SceneBands & scene) const
 void
 LayerCompositor::Run(const CameraRun &                            run,
                      const Convolution &                          whole,
-                     const float *                                distances,
+                     const LayeredPupil &                         scenery,
                      const float *                                ones,
-                     const std::vector<float> &                   layers,
                      const std::function<Transfer(std::size_t)> & transferOf,
                      void *                                       work)
 {
-  Arena                 arena(work);
-  const LayerCompositor memory(whole, arena);
-  void *                convolving = arena.Take<char>(0);
-  const SceneBands &    scene = whole.scene;
-  const Lattice         picture{ { whole.size[0], whole.size[1], scene.count } };
-  Convolution           part = whole;
+  Arena                      arena(work);
+  const LayerCompositor      memory(whole, arena);
+  void *                     convolving = arena.Take<char>(0);
+  const std::vector<float> & layers = scenery.vergences;
+  const SceneBands &         scene = whole.scene;
+  const Lattice              picture{ { whole.size[0], whole.size[1], scene.count } };
+  Convolution                part = whole;
   part.floor = -HUGE_VALF;
   // The depths at the scene's edge go on outside it.
   const auto blur = [&](const float * pixels, bool isCover, float * result) {
@@ -117,7 +117,7 @@ LayerCompositor::Run(const CameraRun &                            run,
     if (cover)
     {
       run.kernels.Run(Lattice{ { scene.width, scene.height, 1 } },
-                      CoverLayer{ distances, layers[layer], layers[layer + 1], cover, memory.m_Nearest[0] });
+                      CoverLayer{ scenery.distances, layers[layer], layers[layer + 1], cover, memory.m_Nearest[0] });
     }
     part.transfer = transferOf(layer);
     run.kernels.Run(Lattice{ { scene.width, scene.height, scene.count } },
@@ -138,6 +138,7 @@ LayerCompositor::Run(const CameraRun &                            run,
                                     { scene.width, scene.height },
                                     whole.size,
                                     { whole.before[0] - whole.corner[0], whole.before[1] - whole.corner[1] },
+                                    scenery.reach,
                                     whole.result });
     }
   }

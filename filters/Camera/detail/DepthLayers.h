@@ -2,11 +2,20 @@
 #ifndef itkOpticsDepthLayers_h
 #define itkOpticsDepthLayers_h
 
-#include "Camera/detail/Bands.h"
+#include "Camera/detail/PupilTransfer.h"
 
 namespace itk::optics
 {
 class Arena;
+
+/** The pupil as each layer of a scene meets it, from the farthest on. A flat scene has one, and needs no more. */
+struct LayeredPupil
+{
+  std::vector<PupilPlan> pupils;
+  std::vector<float>     vergences;
+  float                  reach{};     ///< of the widest blur, in pixels
+  const float *          distances{}; ///< of the scene's pixels, on the device
+};
 
 /** The vergences that a depth map holds, each once and rising. Throws for a distance that a lens cannot image. */
 std::vector<float>
@@ -32,14 +41,12 @@ public:
   static std::size_t
   WorkBytes(const Convolution & whole);
 
-  /** `whole` lacks only the OTF, which transferOf(layer) gives. `distances` and `ones`, one for each band, are on the
-   * device. */
+  /** `whole` lacks only the OTF, which transferOf(layer) gives. `ones`, one for each band, are on the device. */
   static void
   Run(const CameraRun &                            run,
       const Convolution &                          whole,
-      const float *                                distances,
+      const LayeredPupil &                         scenery,
       const float *                                ones,
-      const std::vector<float> &                   layers,
       const std::function<Transfer(std::size_t)> & transferOf,
       void *                                       work);
 

@@ -100,7 +100,7 @@ struct AddBackground
 };
 
 /** Divides that light by the blurred cover, which gives the picture without the layers in front. Where those hide
- * nearly all, the nearest pixel that they leave free stands for what is hidden. */
+ * nearly all, the pixels that they leave free stand for what is hidden: the more of them, the farther they are. */
 struct UncoverLayer
 {
   const float *      light;
@@ -109,24 +109,45 @@ struct UncoverLayer
   std::array<int, 2> sceneSize;
   std::array<int, 2> size;
   std::array<int, 2> before; ///< the padding that the picture keeps
+  float              reach;  ///< of the widest blur, in pixels; nothing farther under an edge shows
   float *            picture;
+
+  /** The free pixel of the scene that is nearest to one of the picture, as the latter counts. */
+  ITK_OPTICS_POINTWISE std::array<int, 2>
+                       FreeNear(int x, int y) const
+  {
+    const int seed =
+      nearest[Clamped(y - before[1], 0, sceneSize[1] - 1) * sceneSize[0] + Clamped(x - before[0], 0, sceneSize[0] - 1)];
+    return { seed % sceneSize[0] + before[0], seed / sceneSize[0] + before[1] };
+  }
+
+  ITK_OPTICS_POINTWISE float
+  Hidden(const Pixel & pixel) const
+  {
+    const auto [x, y, band] = pixel.position;
+    const auto        free = FreeNear(x, y);
+    const Complex     way{ static_cast<float>(free[0] - x), static_cast<float>(free[1] - y) };
+    const int         taps = Intensity(way) > 0 && Intensity(way) <= reach * reach ? 16 : 1;
+    constexpr Complex goldenTurn{ -0.73736888f, 0.67549029f };
+    Complex           spoke = way;
+    float             sum = 0;
+    for (int tap = 0; tap < taps; ++tap, spoke = spoke * goldenTurn)
+    {
+      const Complex offset = spoke * sqrtf(static_cast<float>(tap) / static_cast<float>(taps));
+      const auto    from =
+        tap == 0 ? free : FreeNear(x + static_cast<int>(rintf(offset.re)), y + static_cast<int>(rintf(offset.im)));
+      const int at = (band * size[1] + from[1]) * size[0] + from[0];
+      sum += light[at] / (cover[at] > 1e-7f ? cover[at] : 1e-7f);
+    }
+    return sum / static_cast<float>(taps);
+  }
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
     constexpr float least = 0.05f;
-    const float     missing = fmaxf(least - cover[pixel.at], 0.f);
-    float           hidden = 0;
-    if (missing > 0)
-    {
-      const int x = Clamped(pixel.position[0] - before[0], 0, sceneSize[0] - 1);
-      const int y = Clamped(pixel.position[1] - before[1], 0, sceneSize[1] - 1);
-      const int seed = nearest[y * sceneSize[0] + x];
-      const int at =
-        (pixel.position[2] * size[1] + seed / sceneSize[0] + before[1]) * size[0] + seed % sceneSize[0] + before[0];
-      hidden = light[at] / fmaxf(cover[at], 1e-7f);
-    }
-    picture[pixel.at] = (light[pixel.at] + missing * hidden) / (cover[pixel.at] + missing);
+    const float     missing = cover[pixel.at] < least ? least - cover[pixel.at] : 0.f;
+    picture[pixel.at] = (light[pixel.at] + (missing > 0 ? missing * Hidden(pixel) : 0.f)) / (cover[pixel.at] + missing);
   }
 };
 

@@ -52,6 +52,7 @@ PlanFocus(const CameraSettings &     settings,
     }
     layers.pupils.emplace_back(own, shot.wavelengths, FrequencyGrid{ {}, shot.pitch }.Highest());
   }
+  layers.reach = static_cast<float>(reach / finest);
   // The far light of a point comes from the pupil's edges.
   std::array<double, 2> needed = Convolver::PaddingForDiffraction(shot, pupil.fNumber / (1 - pupil.obstruction));
   for (int axis = 0; axis < 2; ++axis)

@@ -74,34 +74,52 @@ struct PolarOtf
            weights[3] * nodes[first + 3].re;
   }
 
+  /** The four by four nodes round a frequency. */
+  struct Stencil
+  {
+    int   first;
+    float outward; ///< the frequency's place from that node
+    float around;
+    float sign; ///< of the imaginary part
+  };
+
+  /** In a table with angles. Vectorises. */
+  ITK_OPTICS_POINTWISE Stencil
+  StencilAt(float density, float fx, float fy) const
+  {
+    const auto  last = static_cast<float>(radii - 1);
+    const float place = density * sqrtf(fx * fx + fy * fy);
+    const float within = place < last ? place : last;
+    const int   radius = Clamped(static_cast<int>(within) - 1, 0, radii - 4);
+    const float turned = TurnsOf({ fx, fy }) * static_cast<float>(sectors);
+    const int   sector = static_cast<int>(turned) - (turned < 0 ? 1 : 0);
+    const float across = (turned - static_cast<float>(sector)) * static_cast<float>(angles);
+    const int   row = Clamped(static_cast<int>(across), 0, angles - 1);
+    return { row * radii + radius,
+             within - static_cast<float>(radius),
+             across - static_cast<float>(row - 1),
+             (sector & 1) == 0 ? 1.f : -1.f };
+  }
+
   ITK_OPTICS_POINTWISE Complex
   At(int band, float fx, float fy) const
   {
-    const float place = Density(band) * sqrtf(fx * fx + fy * fy);
     if (angles == 0)
     {
-      return { Radial(Band(band), place), 0 };
+      return { Radial(Band(band), Density(band) * sqrtf(fx * fx + fy * fy)), 0 };
     }
-    if (place >= static_cast<float>(radii - 1))
-    {
-      return {};
-    }
-    const int   first = Clamped(static_cast<int>(place) - 1, 0, radii - 4);
-    const auto  outward = Cubic(place - static_cast<float>(first));
-    const float turned = TurnsOf({ fx, fy }) * static_cast<float>(sectors);
-    const float sector = floorf(turned);
-    const float across = (turned - sector) * static_cast<float>(angles);
-    const int   row = Clamped(static_cast<int>(across), 0, angles - 1);
-    const auto  around = Cubic(across - static_cast<float>(row - 1));
-    Complex     sum{};
+    const Stencil   stencil = StencilAt(Density(band), fx, fy);
+    const auto      outward = Cubic(stencil.outward);
+    const auto      around = Cubic(stencil.around);
+    const Complex * nodes = Band(band) + stencil.first;
+    Complex         sum{};
     ITK_OPTICS_UNROLL
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i, nodes += radii)
     {
-      const Complex * nodes = Band(band) + ((row + i) * radii + first);
       sum = sum +
             (nodes[0] * outward[0] + nodes[1] * outward[1] + nodes[2] * outward[2] + nodes[3] * outward[3]) * around[i];
     }
-    return static_cast<int>(sector) % 2 == 0 ? sum : Conjugate(sum);
+    return { sum.re, sum.im * stencil.sign };
   }
 };
 } // namespace itk::optics

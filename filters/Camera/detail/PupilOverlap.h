@@ -53,7 +53,8 @@ struct IntegrateOverlap
     Complex     sum{};
     for (int part = 0; part < (obstruction > 0 ? 4 : 1); ++part)
     {
-      const Complex overlap = Overlap(shear, part % 2 == 1, part >= 2);
+      const Complex overlap =
+        part == 0 && blades > 0 && order <= 2 ? Trapezoids(shear) : Overlap(shear, part % 2 == 1, part >= 2);
       sum = part == 1 || part == 2 ? sum - overlap : sum + overlap;
     }
     otf.values[node.at] = node.position[0] == 0 ? Complex{ 1, 0 } : sum * (1 / openArea);
@@ -100,6 +101,21 @@ private:
     return PhaseFactorOfFraction(turns - ((turns + rounder) - rounder));
   }
 
+  /** Of a phase that runs evenly from one value to another. */
+  static ITK_OPTICS_POINTWISE Complex
+  MeanPhasor(float first, float last)
+  {
+    const float half = 0.5f * fabsf(last - first) + 1e-12f;
+    return Phasor(0.5f * (first + last)) * (Phasor(half).im / (static_cast<float>(2 * Pi) * half));
+  }
+
+  /** Longer than any pupil. */
+  static ITK_OPTICS_POINTWISE Chords
+  Uncut()
+  {
+    return { {}, { -4, -4, -4, -4, -4, -4, -4, -4 }, { 4, 4, 4, 4, 4, 4, 4, 4 }, {} };
+  }
+
   /** Horner's rule, from the term x^VI y^VJ on. */
   template <int VOrder, int VJ = 0, int VI = 0>
   ITK_OPTICS_POINTWISE float
@@ -131,11 +147,9 @@ private:
   {
     for (int i = 0; i < Points; ++i)
     {
-      const float   first = Turns<2>(shear, chords.start[i], chords.v[i]);
-      const float   last = Turns<2>(shear, chords.end[i], chords.v[i]);
-      const float   half = 0.5f * fabsf(last - first) + 1e-12f;
-      const float   sinc = Phasor(half).im / (static_cast<float>(2 * Pi) * half);
-      const Complex value = Phasor(0.5f * (first + last)) * (sinc * chords.weight[i]);
+      const Complex value =
+        MeanPhasor(Turns<2>(shear, chords.start[i], chords.v[i]), Turns<2>(shear, chords.end[i], chords.v[i])) *
+        chords.weight[i];
       real[i] += value.re;
       imaginary[i] += value.im;
     }
@@ -148,7 +162,7 @@ private:
     float longest = 0;
     for (int i = 0; i < Points; ++i)
     {
-      longest = fmaxf(longest, chords.end[i] - chords.start[i]);
+      longest = chords.end[i] - chords.start[i] > longest ? chords.end[i] - chords.start[i] : longest;
     }
     const int   panels = static_cast<int>(longest * shear.cycles / CyclesPerPanel + 1.3f);
     const float width = 1 / static_cast<float>(panels);
@@ -189,27 +203,68 @@ private:
     Complex       normal = bladeNormal * Conjugate(shear.direction);
     for (int blade = 0; blade < blades; ++blade, normal = normal * turn)
     {
-      const float inverse = 1 / copysignf(fmaxf(fabsf(normal.re), 1e-6f), normal.re);
+      const float inverse = 1 / (fabsf(normal.re) > 1e-6f ? normal.re : 1e-6f);
       for (int i = 0; i < Points; ++i)
       {
         const float u = centre + (apothem - normal.im * chords.v[i]) * inverse;
-        within(i, inverse < 0 ? u : -2.f, inverse < 0 ? 2.f : u);
+        within(i, inverse < 0 ? u : -4.f, inverse < 0 ? 4.f : u);
       }
     }
   }
 
-  /** The least and the greatest v of the iris. */
+  /** The least v beyond `after` at which the iris has a corner, or 2; and the greatest of all. */
   ITK_OPTICS_POINTWISE std::array<float, 2>
-                       Span(const Shear & shear) const
+                       CornersAfter(const Shear & shear, float after) const
   {
     const Complex        turn = PhaseFactorOfFraction(0.5f / static_cast<float>(blades));
     Complex              corner = bladeNormal * Conjugate(shear.direction) * turn;
-    std::array<float, 2> span{};
-    for (int blade = 0; blade < blades; ++blade, corner = corner * turn * turn)
+    std::array<float, 2> found{ 2, 0 };
+    for (int blade = 0; blade < blades; ++blade, corner = corner * (turn * turn))
     {
-      span = { fminf(span[0], corner.im), fmaxf(span[1], corner.im) };
+      found[0] = corner.im > after && corner.im < found[0] ? corner.im : found[0];
+      found[1] = corner.im > found[1] ? corner.im : found[1];
     }
-    return span;
+    return found;
+  }
+
+  /** Of two irises under a linear phase. From corner to corner the overlap is a trapezoid, whose integral is that along
+   * its right side less that along its left, over the phase's slope. */
+  ITK_OPTICS_POINTWISE Complex
+  Trapezoids(const Shear & shear) const
+  {
+    // A lesser slope would leave that difference to rounding. Turning the phase this much about a chord's middle costs
+    // under 1e-4.
+    constexpr float leastSlope = 0.003f;
+    const float     own = Turns<2>(shear, 0.5f, 0) - Turns<2>(shear, -0.5f, 0);
+    const float     slope = fabsf(own) < leastSlope ? leastSlope : own;
+    Complex         sum{};
+    for (float low = CornersAfter(shear, -2)[0], high = 0; (high = CornersAfter(shear, low + 1e-6f)[0]) < 2; low = high)
+    {
+      Chords chords = Uncut();
+      for (int i = 0; i < Points; ++i)
+      {
+        chords.v[i] = low + (high - low) * (i == 0 ? 0.25f : 0.75f);
+      }
+      Cut(shear, false, -shear.half, chords);
+      Cut(shear, false, shear.half, chords);
+      const auto along = [](const Lanes & ends, float share) {
+        return ends[0] + (ends[1] - ends[0]) * (2 * share - 0.5f);
+      };
+      const auto  length = [&](float share) { return along(chords.end, share) - along(chords.start, share); };
+      const float first = length(0) < 0 ? length(0) / (length(0) - length(1)) : 0.f;
+      const float last = length(1) < 0 ? length(0) / (length(0) - length(1)) : 1.f;
+      if (length(0) > 0 || length(1) > 0)
+      {
+        const auto phase = [&](float share, float side) {
+          const float middle = along(chords.start, share) + 0.5f * length(share);
+          return Turns<2>(shear, middle, low + (high - low) * share) + side * slope * length(share);
+        };
+        const Complex sides =
+          MeanPhasor(phase(first, 0.5f), phase(last, 0.5f)) - MeanPhasor(phase(first, -0.5f), phase(last, -0.5f));
+        sum = sum + sides * ((last - first) * (high - low));
+      }
+    }
+    return sum * Complex{ 0, -1 / (static_cast<float>(2 * Pi) * slope) };
   }
 
   /** Of the iris or its obstruction in the one copy, and either of them in the other. */
@@ -219,7 +274,7 @@ private:
     const bool  isInner = isFirstObstruction || isSecondObstruction;
     const bool  isOfEqualDiscs = isInner ? isFirstObstruction == isSecondObstruction : blades == 0;
     const float radius = isInner ? obstruction : 1.f;
-    const auto  span = isInner || blades == 0 ? std::array{ -radius, radius } : Span(shear);
+    const auto  span = isInner || blades == 0 ? std::array{ -radius, radius } : CornersAfter(shear, -2);
     const float middle = 0.5f * (span[1] + span[0]);
     const float reach = 0.5f * (span[1] - span[0]);
     const float sweep = isOfEqualDiscs ? 2 * acosf(fminf(shear.half / radius, 1.f)) : static_cast<float>(Pi);
@@ -230,14 +285,12 @@ private:
     Lanes       imaginary{};
     for (int panel = 0; panel < panels; ++panel)
     {
-      Chords chords{};
+      Chords chords = Uncut();
       for (int i = 0; i < Points; ++i)
       {
         const float   alpha = (static_cast<float>(panel) + GaussNodes()[i]) * width - 0.5f * sweep;
         const Complex rim = PhaseFactorOfHalfAngle(0.5f * alpha);
         chords.v[i] = middle + reach * rim.im;
-        chords.start[i] = -2;
-        chords.end[i] = 2;
         chords.weight[i] = GaussWeights()[i] * width * reach * rim.re;
       }
       Cut(shear, isFirstObstruction, -shear.half, chords);

@@ -35,7 +35,7 @@ struct Needs
     cycles =
       std::max(cycles, (shear * defocused + std::min(2 * slopes.greatest, shear * slopes.greatestBend)) / wavelength);
     samples = std::max(
-      { samples, (256 + 512 * kinked) * narrowing, 12 * typical, 6 * (slopes.greatest + defocused) / wavelength });
+      { samples, (256 + 512 * kinked) * narrowing, 16 * typical, 10 * (slopes.greatest + defocused) / wavelength });
   }
 };
 
@@ -71,6 +71,10 @@ PointsOf(const LensPupil & pupil, double cycles)
     (pupil.blades > 0 ? Step::KinkedPanels : 2) + (pupil.obstruction > 0 ? 2 * Step::KinkedPanels : 0);
   const double chords = Step::Points * (least + (1 + 2 * pupil.obstruction) * cycles / Step::CyclesPerPanel);
   const int    order = pupil.wavefront.Order();
+  if (order <= 2 && pupil.blades > 0 && pupil.obstruction == 0)
+  {
+    return 10.0 * pupil.blades * pupil.blades; // its trapezoids
+  }
   return chords * (order <= 2 ? 2 : Step::Points * (1.3 + 0.7 * cycles / Step::CyclesPerPanel) * (order <= 4 ? 1 : 2));
 }
 } // namespace

@@ -158,7 +158,7 @@ struct EdgeBin
 std::vector<EdgeBin>
 ProjectOnNormal(const Lines & lines, const Numbers & edge, double reach)
 {
-  constexpr double     perPixel = 4;
+  constexpr double     perPixel = 8;
   std::vector<EdgeBin> bins(static_cast<std::size_t>(2 * reach * perPixel) + 1);
   for (std::size_t y = 0; y < lines.size(); ++y)
   {

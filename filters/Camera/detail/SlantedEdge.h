@@ -9,9 +9,10 @@
 namespace itk::optics
 {
 /** The response of a camera to a slanted edge, by the steps of ISO 12233: the edge's centroid in each row, a polynomial
- * through those, all pixels in bins of a quarter by their distance from it, the derivative, a window and a transform.
+ * through those, all pixels in fine bins by their distance from it, the derivative, a window and a transform.
  *
- * A bin stands at the mean place of its pixels rather than at its middle, so the result does not depend on the slant.
+ * Bins are an eighth of a pixel wide rather than a quarter, and stand at the mean place of their pixels. So the result
+ * does not depend on the slant.
  */
 class SlantedEdge
 {
