@@ -26,6 +26,7 @@ add_library(
   Camera/detail/RayTracer.cxx
   Camera/detail/SampledBlur.cxx
   Camera/detail/SampledPupil.cxx
+  Camera/detail/SceneSpectra.cxx
   Camera/detail/SceneStream.cxx
   Camera/detail/SensorExposure.cxx
   Camera/detail/SensorModel.cxx

@@ -50,6 +50,12 @@ public:
     m_Fused.Takes(convolution) ? m_Fused.Run(convolution, work) : m_Cufft.Run(convolution, work);
   }
 
+  void
+  Mix(const SpectrumMix & mix, void * /*work*/) override
+  {
+    RunStep(m_Context, Lattice{ { mix.length[1], mix.length[0] / 2 + 1, 1 } }, mix);
+  }
+
   /** Neighbouring threads want the same tap of neighbouring kernels. */
   void
   LayOut(KernelTable & table) const override

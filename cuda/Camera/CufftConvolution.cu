@@ -83,19 +83,24 @@ struct SplitPairs : Lines
   }
 };
 
+/** Or of a part, keeps the spectra or takes them. */
 struct Multiply : Lines
 {
   __device__ __forceinline__ Complex
   Read(int row, int line) const
   {
     const int count = convolution.Columns();
+    if (convolution.part != Convolution::Part::Whole)
+    {
+      return (convolution.part == Convolution::Part::Back ? convolution.SpectrumOf(0, line) : Column(0, line))[row];
+    }
     return Column(0, line)[row] * convolution.transfer.At(line / count, line % count, row, convolution.length[1]);
   }
 
   __device__ __forceinline__ void
   Write(int row, int line, const Complex & value) const
   {
-    Column(0, line)[row] = value;
+    (convolution.part == Convolution::Part::Forward ? convolution.SpectrumOf(0, line) : Column(0, line))[row] = value;
   }
 };
 
@@ -190,15 +195,21 @@ CufftConvolution::Run(const Convolution & convolution, void * work)
   {
     const int bands = std::min(layout.bands, convolution.scene.count - first);
     lines.convolution = convolution.From(first);
-    ForEachPixel(m_Context, width, lines.Pairs() * bands, LoadPairs{ lines });
-    transform(*layout.rowPlan, width, lines.pairs, CUFFT_FORWARD);
-    ForEachPixelTransposing(m_Context, convolution.Columns(), height * bands, SplitPairs{ lines });
-    transform(*layout.columnPlan, height, lines.columns, CUFFT_FORWARD);
+    if (convolution.part != Convolution::Part::Back)
+    {
+      ForEachPixel(m_Context, width, lines.Pairs() * bands, LoadPairs{ lines });
+      transform(*layout.rowPlan, width, lines.pairs, CUFFT_FORWARD);
+      ForEachPixelTransposing(m_Context, convolution.Columns(), height * bands, SplitPairs{ lines });
+      transform(*layout.columnPlan, height, lines.columns, CUFFT_FORWARD);
+    }
     ForEachPixel(m_Context, height, convolution.Columns() * bands, Multiply{ lines });
-    transform(*layout.columnPlan, height, lines.columns, CUFFT_INVERSE);
-    ForEachPixelTransposing(m_Context, lines.Pairs() * bands, width, JoinPairs{ lines });
-    transform(*layout.rowPlan, width, lines.pairs, CUFFT_INVERSE);
-    ForEachPixel(m_Context, convolution.size[0], lines.Pairs() * bands, StorePairs{ lines });
+    if (convolution.part != Convolution::Part::Forward)
+    {
+      transform(*layout.columnPlan, height, lines.columns, CUFFT_INVERSE);
+      ForEachPixelTransposing(m_Context, lines.Pairs() * bands, width, JoinPairs{ lines });
+      transform(*layout.rowPlan, width, lines.pairs, CUFFT_INVERSE);
+      ForEachPixel(m_Context, convolution.size[0], lines.Pairs() * bands, StorePairs{ lines });
+    }
   }
 }
 } // namespace itk::optics::cuda

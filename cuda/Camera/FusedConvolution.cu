@@ -123,57 +123,121 @@ AnyOtf(const Transfer & transfer, int band, int kx, int row, int length)
   return transfer.At(band, kx, row, length);
 }
 
+/** A thread's column in the middle pass. */
+struct ColumnLine
+{
+  const Pass &    pass;
+  const SharedFft fft;
+  const int       band;
+  const bool      exists;
+  const int       kx;
+  Complex * const column;
+
+  __device__ __forceinline__ explicit ColumnLine(const Pass & ofPass)
+    : pass(ofPass)
+    , fft{ pass.plan, lineMemory, pass.logLines }
+    , band(pass.Band())
+    , exists(pass.LineOf(fft) < pass.convolution.Columns())
+    , kx(exists ? pass.columns[pass.LineOf(fft)].frequency : 0)
+    , column(pass.SpectraOf(band) + pass.Offset(pass.LineOf(fft)))
+  {}
+
+  __device__ __forceinline__ void
+  Begin() const
+  {
+    const Complex fill = pass.convolution.FillOf(band, kx);
+    fft.Begin([&](int y) {
+      const int row = pass.convolution.SceneRow(y);
+      return exists && row >= 0 ? column[Pass::RowOffset(row)] : fill;
+    });
+  }
+
+  /** Calls visit(row of the spectrum, value) for a butterfly of the last stage. */
+  template <typename TValues, typename TVisit>
+  __device__ __forceinline__ void
+  ForEachRow(TValues & values, int butterfly, const TVisit & visit) const
+  {
+    const int first = __ldg(pass.plan.frequencies + butterfly);
+    const int step = pass.plan.stages[pass.plan.stageCount - 1].butterflies;
+    SharedFft::ForEachValue(values, [&](int q, Complex & value) { visit(first + q * step, value); });
+  }
+
+  __device__ __forceinline__ void
+  End() const
+  {
+    const unsigned kept = exists ? pass.convolution.size[1] : 0;
+    fft.End([&](int y, const Complex & value) {
+      if (const int row = y - pass.convolution.corner[1]; static_cast<unsigned>(row) < kept)
+      {
+        column[Pass::RowOffset(row)] = value;
+      }
+    });
+  }
+};
+
 template <Otf VOtf>
 __global__ void
 __launch_bounds__(MostThreads) ColumnsKernel(const __grid_constant__ Pass pass)
 {
-  const SharedFft     fft{ pass.plan, lineMemory, pass.logLines };
-  const Convolution & convolution = pass.convolution;
-  const int           band = pass.Band();
-  const bool          exists = pass.LineOf(fft) < convolution.Columns();
-  const int           number = pass.LineOf(fft);
-  const int           kx = exists ? pass.columns[number].frequency : 0;
-  const int           length = convolution.length[1];
-  Complex *           column = pass.SpectraOf(band) + pass.Offset(number);
-  const Complex       fill = convolution.FillOf(band, kx);
-  const Transfer &    transfer = convolution.transfer;
-  const float         airyScale = VOtf == Otf::Diffraction ? transfer.airyScales[band] : 0;
-  const float         density = VOtf == Otf::Radial ? transfer.pupil.Density(band) : 0;
-  fft.Begin([&](int y) {
-    const int row = convolution.SceneRow(y);
-    return exists && row >= 0 ? column[Pass::RowOffset(row)] : fill;
-  });
-  fft.LastStage([&](auto & values, int butterfly) {
-    const int first = __ldg(pass.plan.frequencies + butterfly);
-    const int step = pass.plan.stages[pass.plan.stageCount - 1].butterflies;
-    small_dft::Dft(values);
-    SharedFft::ForEachValue(values, [&](int q, Complex & value) {
-      const int row = first + q * step;
-      if constexpr (VOtf == Otf::Diffraction)
-      {
-        value = value * transfer.Diffraction(airyScale, kx, min(row, length - row));
-      }
-      else if constexpr (VOtf == Otf::Radial)
-      {
-        value = value * transfer.pupil.Radial(transfer.pupil.Band(band),
-                                              density * transfer.Frequency(kx, min(row, length - row)));
-      }
-      else
-      {
-        value = value * (VOtf == Otf::Tabulated ? transfer.Tabulated(band, kx, row, length)
-                                                : AnyOtf(transfer, band, kx, row, length));
-      }
-      value = SharedFft::Swapped(value);
-    });
-    small_dft::Dft(values);
-  });
-  const unsigned kept = exists ? convolution.size[1] : 0;
-  fft.End([&](int y, const Complex & value) {
-    if (const int row = y - convolution.corner[1]; static_cast<unsigned>(row) < kept)
+  const ColumnLine line(pass);
+  const Transfer & transfer = pass.convolution.transfer;
+  const int        length = pass.convolution.length[1];
+  const float      airyScale = VOtf == Otf::Diffraction ? transfer.airyScales[line.band] : 0;
+  const float      density = VOtf == Otf::Radial ? transfer.pupil.Density(line.band) : 0;
+  const auto       otfAt = [&](int row) {
+    if constexpr (VOtf == Otf::Diffraction)
     {
-      column[Pass::RowOffset(row)] = value;
+      return transfer.Diffraction(airyScale, line.kx, min(row, length - row));
     }
+    else if constexpr (VOtf == Otf::Radial)
+    {
+      return transfer.pupil.Radial(transfer.pupil.Band(line.band),
+                                   density * transfer.Frequency(line.kx, min(row, length - row)));
+    }
+    else
+    {
+      return VOtf == Otf::Tabulated ? transfer.Tabulated(line.band, line.kx, row, length)
+                                    : AnyOtf(transfer, line.band, line.kx, row, length);
+    }
+  };
+  line.Begin();
+  line.fft.LastStage([&](auto & values, int butterfly) {
+    small_dft::Dft(values);
+    line.ForEachRow(
+      values, butterfly, [&](int row, Complex & value) { value = SharedFft::Swapped(value * otfAt(row)); });
+    small_dft::Dft(values);
   });
+  line.End();
+}
+
+/** The half of that which ends at the spectra, or starts from them. */
+template <Convolution::Part VPart>
+__global__ void
+__launch_bounds__(MostThreads) HalfColumnsKernel(const __grid_constant__ Pass pass)
+{
+  const ColumnLine line(pass);
+  Complex *        spectrum = pass.convolution.SpectrumOf(line.band, line.kx);
+  if constexpr (VPart == Convolution::Part::Forward)
+  {
+    line.Begin();
+    line.fft.LastStage([&](auto & values, int butterfly) {
+      small_dft::Dft(values);
+      line.ForEachRow(values, butterfly, [&](int row, const Complex & value) {
+        if (line.exists)
+        {
+          spectrum[row] = value;
+        }
+      });
+    });
+  }
+  else
+  {
+    line.fft.LastStage([&](auto & values, int butterfly) {
+      line.ForEachRow(values, butterfly, [&](int row, Complex & value) { value = SharedFft::Swapped(spectrum[row]); });
+      small_dft::Dft(values);
+    });
+    line.End();
+  }
 }
 
 __global__ void
@@ -235,8 +299,14 @@ __launch_bounds__(MostThreads) InverseRowsKernel(const __grid_constant__ Pass pa
 }
 
 auto
-ColumnsKernelFor(const Transfer & transfer)
+ColumnsKernelFor(const Convolution & convolution)
 {
+  using Part = Convolution::Part;
+  const Transfer & transfer = convolution.transfer;
+  if (convolution.part != Part::Whole)
+  {
+    return convolution.part == Part::Forward ? HalfColumnsKernel<Part::Forward> : HalfColumnsKernel<Part::Back>;
+  }
   if (!transfer.pupil.values)
   {
     return transfer.table ? ColumnsKernel<Otf::Tabulated> : ColumnsKernel<Otf::Diffraction>;
@@ -283,6 +353,8 @@ FusedConvolution::FusedConvolution(Context & context)
                              ColumnsKernel<Otf::Radial>,
                              ColumnsKernel<Otf::Tabulated>,
                              ColumnsKernel<Otf::Any>,
+                             HalfColumnsKernel<Convolution::Part::Forward>,
+                             HalfColumnsKernel<Convolution::Part::Back>,
                              InverseRowsKernel })
   {
     Check(cudaFuncSetAttribute(kernel,
@@ -315,8 +387,14 @@ FusedConvolution::Run(const Convolution & convolution, void * work)
   const Axis &     rows = m_Axes[0].Get(convolution.length[0], m_Context, isRows[0]);
   const Axis &     columns = m_Axes[1].Get(convolution.length[1], m_Context, isRows[1]);
   const Pass       pass{ convolution, {}, rows.columns.Get(), static_cast<Complex *>(work), 0, 0 };
-  rows.Start(m_Context, ForwardRowsKernel, pass, (convolution.scene.height + 1) / 2);
-  columns.Start(m_Context, ColumnsKernelFor(convolution.transfer), pass, convolution.Columns());
-  rows.Start(m_Context, InverseRowsKernel, pass, (convolution.size[1] + 1) / 2);
+  if (convolution.part != Convolution::Part::Back)
+  {
+    rows.Start(m_Context, ForwardRowsKernel, pass, (convolution.scene.height + 1) / 2);
+  }
+  columns.Start(m_Context, ColumnsKernelFor(convolution), pass, convolution.Columns());
+  if (convolution.part != Convolution::Part::Forward)
+  {
+    rows.Start(m_Context, InverseRowsKernel, pass, (convolution.size[1] + 1) / 2);
+  }
 }
 } // namespace itk::optics::cuda

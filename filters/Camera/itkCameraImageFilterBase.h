@@ -62,6 +62,17 @@ public:
   {
     this->SetParameter(m_Peers, &peers);
   }
+
+  /** For a run of designs on one scene: has the output be the three planes of SpectralToXYZImageFilter, if the model
+   * has a faster way to those than through the bands. */
+  itkOpticsParameterMacro(PreferXYZ, bool, m_Settings.prefersXyz);
+
+  /** Whether it is, once the output's information is updated. */
+  bool
+  GivesXYZ() const
+  {
+    return m_Shot.givesXyz;
+  }
 #endif
 
 protected:
@@ -95,6 +106,7 @@ protected:
       geometry.region.SetSize(axis, axis == 0 ? m_Shot.Result().width : m_Shot.Result().height);
     }
     geometry.origin += geometry.direction * shift;
+    geometry.region.SetSize(2, m_Shot.givesXyz ? 3 : m_Shot.scene.bands);
   }
 
   void

@@ -108,6 +108,18 @@ protected:
       throw optics::Error("the blur is not set: it needs a PSF, an OTF, a Gaussian or a pillbox");
     }
     shot.PadForFft(this->m_Settings, { model.Reach()[0] / shot.pitch[0], model.Reach()[1] / shot.pitch[1] });
+    this->PlanColours(shot, 0);
+  }
+
+  /** After the padding, for a flat scene. A pupil's table has so many values to a band. */
+  void
+  PlanColours(optics::Shot & shot, std::size_t pupilValues) const
+  {
+    // The table of a PSF for each band is at most a few nodes larger than a spectrum.
+    const std::size_t values =
+      pupilValues + (m_Model.blends.empty() ? 0 : std::size_t{ 1 } * shot.padded[0] * shot.padded[1]);
+    shot.givesXyz = this->m_Settings.prefersXyz && !m_ClipNegatives && shot.peers->Size() == 1 &&
+                    optics::SceneSpectra::Fit(shot, sizeof(optics::Complex) * values, this->GetWorkMemory());
   }
 
   /** Checks the blurs. The model lacks its samples, and may be empty. */

@@ -63,13 +63,19 @@ protected:
     return { static_cast<int>(size[0]), static_cast<int>(size[1]), static_cast<int>(size[2]) };
   }
 
+  std::size_t
+  GetWorkMemory() const
+  {
+    return m_WorkMemoryLimit > 0 ? m_WorkMemoryLimit : DefaultWorkMemory;
+  }
+
   virtual void
   ComputeBands(const optics::CameraRun & run) = 0;
 
   void
   Compute(optics::DataManager & data) final
   {
-    const std::size_t limit = m_WorkMemoryLimit > 0 ? m_WorkMemoryLimit : DefaultWorkMemory;
+    const std::size_t limit = this->GetWorkMemory();
     optics::RunWithinMemory({ data, m_Kernels.For(data.device, data.host), limit, limit },
                             [this](const optics::CameraRun & run) { this->ComputeBands(run); });
   }

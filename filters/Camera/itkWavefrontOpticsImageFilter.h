@@ -104,6 +104,10 @@ protected:
     focused.Expose(this->m_Settings, shot, m_Pupil.OpenShare());
     m_Layers =
       optics::PlanFocus(this->m_Settings, shot, focused, m_Pupil, this->PlanBlur(shot), this->FindVergences(shot));
+    if (m_Layers.pupils.size() == 1)
+    {
+      this->PlanColours(shot, m_Layers.pupils[0].ValuesPerBand());
+    }
   }
 
   void

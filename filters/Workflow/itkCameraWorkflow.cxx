@@ -5,6 +5,8 @@
 #include "Workflow/detail/SceneStages.h"
 #include "Workflow/detail/SweepResults.h"
 
+#include <numeric>
+
 namespace itk
 {
 namespace optics
@@ -119,6 +121,12 @@ private:
     m_Wanted = m_Settings.GetWavelengths();
   }
 
+  CameraStage::Filter &
+  ConfigureCamera(const ImageBase<3> & scene)
+  {
+    return m_Camera.Configure(m_Scene, m_Bands, scene, PeersOfImage(), MakesSheet() && m_Quantity == Quantity::SRGB);
+  }
+
   /** Checks the settings as they are now. The filters need no pixels for that. */
   CameraStage::Filter &
   PlanDesign()
@@ -129,7 +137,7 @@ private:
     {
       throw UsageError("a sweep with a sensor needs `ExposureTime`, so that its designs can be compared");
     }
-    return m_Camera.Configure(m_Scene, m_Bands, *m_Outline, PeersOfImage());
+    return ConfigureCamera(*m_Outline);
   }
 
   SeriesHeader
@@ -147,12 +155,17 @@ private:
     PlanGrid();
     m_Wanted.reset();
     SeriesHeader result;
-    m_Grid.With(*this, 0, [&] { result = PlanResult(PlanDesign()); });
-    for (std::size_t design = 1; design < m_Grid.Count(); ++design)
+    m_Keys.clear();
+    for (std::size_t design = 0; design < m_Grid.Count(); ++design)
     {
       m_Grid.With(*this, design, [&] {
         auto & camera = PlanDesign();
-        if ((!MakesSheet() || ChosenSensorOutput()) && PlanResult(camera).size != result.size && !MakesSheet())
+        m_Keys.push_back(m_Camera.SpectraKey());
+        if (design == 0)
+        {
+          result = PlanResult(camera);
+        }
+        else if ((!MakesSheet() || ChosenSensorOutput()) && PlanResult(camera).size != result.size && !MakesSheet())
         {
           throw UsageError("the result differs in size from that of the first design, so they fit only into a picture");
         }
@@ -238,7 +251,7 @@ private:
   {
     PlanScene();
     m_Loaded = m_Loaded ? m_Loaded : LoadScene();
-    m_Filter = &m_Camera.Configure(m_Scene, m_Bands, *m_Loaded, PeersOfImage());
+    m_Filter = &ConfigureCamera(*m_Loaded);
     m_Filter->SetRadianceScale(m_Settings.HasMeanLuminance() ? m_Settings.GetMeanLuminance() / m_Luminance : 1);
     const bool measures = m_Settings.GetMeasureLuminance() && !m_Grid.IsSwept();
     const bool stays =
@@ -261,21 +274,24 @@ private:
     {
       m_Sensor.Run(*sensor);
     }
-    const auto & xyz = dynamic_cast<const DeviceReal &>(*m_Stages.Take(image, Quantity::XYZ, 0));
+    const auto & xyz =
+      dynamic_cast<const DeviceReal &>(m_Filter->GivesXYZ() ? image : *m_Stages.Take(image, Quantity::XYZ, 0));
     m_Results.Add(design, xyz, sensor, m_Settings.GetExposure());
   }
 
   void
   ComputeSheet()
   {
-    const auto count = static_cast<int>(m_Grid.Count());
-    const int  first = peers->StartOf(peers->Rank(), count);
-    const int  end = peers->StartOf(peers->Rank() + 1, count);
+    const auto               count = static_cast<int>(m_Grid.Count());
+    const int                first = peers->StartOf(peers->Rank(), count);
+    std::vector<std::size_t> own(peers->StartOf(peers->Rank() + 1, count) - first);
+    std::iota(own.begin(), own.end(), first);
+    std::stable_sort(own.begin(), own.end(), [&](std::size_t a, std::size_t b) { return m_Keys[a] < m_Keys[b]; });
     peers->RequireSame(Text(m_Scene.Pixels()), "scene");
-    for (int design = first; design < end; ++design)
+    for (int done = 0; done < static_cast<int>(own.size()); ++done)
     {
-      StartPart(design - first, end - first);
-      m_Grid.With(*this, design, [&] { AddToSweep(design, Expose()); });
+      StartPart(done, static_cast<int>(own.size()));
+      m_Grid.With(*this, own[done], [&] { AddToSweep(own[done], Expose()); });
     }
     Timed("sheet", [&] {
       m_Results.Finish(*peers);
@@ -331,6 +347,7 @@ private:
   ImageBase<3>::Pointer              m_Loaded;
   double                             m_Luminance{}; ///< of that, if it is needed
   bool                               m_StatesPhotons{};
+  std::vector<std::array<double, 3>> m_Keys; ///< of each design's spectra
   CameraStage::Filter *              m_Filter{};
   MaskImage::Pointer                 m_Sheet;
 };

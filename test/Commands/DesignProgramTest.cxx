@@ -176,11 +176,13 @@ TEST_F(DesignProgram, MtfMeasuresTheEdgeInAPictureAsInItsLight)
   EXPECT_EQ(findings["encoding"], "srgb");
   EXPECT_NEAR(findings["slant_deg"].get<double>(), 5, 0.02);
   EXPECT_NEAR(findings["curves"]["mtf50_tangential_per_mm"][0].get<double>(), 89.95, 0.9);
-  EXPECT_NEAR(FindingsOf("mtf table.csv --edge edge.png --pitch 2um --roi 50,30,64,60")["curves"]["mtf50_per_pixel"][0]
+  EXPECT_NEAR(FindingsOf("mtf table.csv --edge edge.png --pitch 2um --roi 40,30,80,60")["curves"]["mtf50_per_pixel"][0]
                 .get<double>(),
               0.18,
               0.002);
   EXPECT_THAT(m_Folder.Run("mtf table.csv --edge edge.png").err, HasSubstr("per pixel alone; give --pitch"));
+  EXPECT_THAT(m_Folder.Run("mtf table.csv --edge edge.png --pitch 2 --roi 60,30,40,60").err,
+              HasSubstr("may be too high"));
   Fail("mtf other.csv --edge edge.png --pitch 2 --roi 0,0,40,40", 1, "it shows no");
   Fail("mtf other.csv --edge edge.png --pitch 2 --roi 150,0,40,40", 2, "--roi lies outside");
 }

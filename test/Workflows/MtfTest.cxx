@@ -260,7 +260,7 @@ TEST_P(EdgeThroughTheCamera, AgreesWithThePredictedMtf)
                                  { 2.8, 0, 0.05, 4, 0.25, 4 },
                                  { 4, 50, 0, 1, 1, 5 } })
   {
-    // The scene is wide enough for the far light of the diffraction.
+    // The scene is wide enough for the far light of the diffraction, and narrow enough to be evenly lit.
     const auto scene = SceneSimulation::New();
     scene->SetPattern(SimulationEnums::Pattern::Edge);
     scene->SetSize(
@@ -281,6 +281,7 @@ TEST_P(EdgeThroughTheCamera, AgreesWithThePredictedMtf)
     camera->SetInput(scene->GetOutput());
     camera->SetBackend(GetBackend());
     camera->SetPixelPitch(2 * um / design.samples);
+    camera->SetFocalLength(12);
     camera->NoiseOff();
     measured->SetInput(camera->GetOutput());
     predicted->SetFrequencies(Spaced(0, 245, 50));

@@ -209,7 +209,8 @@ WritePng(const std::string & path, const SeriesHeader & header, const float * va
   const auto channels = size[2];
   float      least = std::numeric_limits<float>::max();
   float      most = -least;
-  std::for_each_n(values, header.Pixels(), [&](float value) {
+  const bool hasRange = !std::isnan(header.displayRange[0] + header.displayRange[1]);
+  std::for_each_n(values, hasRange ? 0 : header.Pixels(), [&](float value) {
     least = std::isfinite(value) ? std::min(least, value) : least;
     most = std::isfinite(value) ? std::max(most, value) : most;
   });
@@ -217,10 +218,13 @@ WritePng(const std::string & path, const SeriesHeader & header, const float * va
   const double              white = std::isnan(header.displayRange[1]) ? most : header.displayRange[1];
   const double              scale = white > black ? 255 / (white - black) : 0;
   std::vector<std::uint8_t> pixels(header.Pixels());
-  for (std::size_t i = 0; i < pixels.size(); ++i)
+  for (std::size_t channel = 0; channel < channels; ++channel)
   {
-    const double value = values[i % channels * header.Area() + i / channels];
-    pixels[i] = static_cast<std::uint8_t>(std::fmin(std::fmax((value - black) * scale + 0.5, 0.0), 255.0));
+    for (std::size_t at = channel; at < pixels.size(); at += channels, ++values)
+    {
+      const double level = (*values - black) * scale + 0.5;
+      pixels[at] = static_cast<std::uint8_t>(level > 0 ? std::min(level, 255.0) : 0); // NaN is black
+    }
   }
   const bool  isBottomUp = IsBottomUp(header);
   std::string key = "Software";
@@ -240,7 +244,9 @@ WritePng(const std::string & path, const SeriesHeader & header, const float * va
                  PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
-    png_set_compression_level(png, 4);
+    // Trying each filter on each row takes as long as the rest.
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+    png_set_compression_level(png, 3);
     // ITK reads these numbers as millimetres, whatever the unit.
     png_set_sCAL(png, info, PNG_SCALE_METER, header.placement.spacing[0], header.placement.spacing[1]);
     png_set_text(png, info, &text, 1);

@@ -7,6 +7,7 @@
 #include "Camera/detail/DepthSteps.h"
 #include "Camera/detail/PupilOverlap.h"
 #include "Camera/detail/SensorSteps.h"
+#include "Camera/detail/SpectrumMix.h"
 #include "Camera/detail/SpreadSteps.h"
 #include "Core/detail/Device.h"
 #include "Core/detail/Host.h"
@@ -37,6 +38,7 @@ public:
                             DecodeColours,
                             Develop,
                             Distort,
+                            EncodeBytes,
                             EncodeSrgb,
                             FindFills,
                             FindPlaces,
@@ -70,6 +72,10 @@ public:
 
   virtual void
   Convolve(const Convolution & convolution, void * work) = 0;
+
+  /** `work` is that of a convolution of three bands of its lengths. */
+  virtual void
+  Mix(const SpectrumMix & mix, void * work) = 0;
 
   /** Sets the strides of a table that has its sizes. */
   virtual void

@@ -20,6 +20,7 @@ struct CameraSettings
   CameraEnums::PadWith    padWith{ CameraEnums::PadWith::Zero };
   bool                    crops{ true };
   bool                    holdsEnds{};
+  bool                    prefersXyz{};
 };
 
 /** A scene's way through a camera, as far as it is the same for every model. */
@@ -37,6 +38,7 @@ struct Shot
   std::array<int, 2>    padded{};
   std::array<int, 2>    before{}; ///< the padding left of the scene and above it
   bool                  crops{};
+  bool                  givesXyz{};               ///< in place of the bands
   Peers *               peers{ &Peers::Alone() }; ///< between which the bands are split
 
   Cube

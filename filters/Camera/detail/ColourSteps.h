@@ -56,6 +56,29 @@ struct ColoursToBands
   }
 };
 
+/** Clipped to 0 and 1. */
+ITK_OPTICS_POINTWISE float
+SrgbOfLinear(float value)
+{
+  const float linear = fminf(fmaxf(value, 0.f), 1.f);
+  return linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
+}
+
+/** Over (value, picture): linear values to the bytes of sRGB, with a white for each picture. */
+struct EncodeBytes
+{
+  const float *  values;
+  const float *  whites;
+  std::uint8_t * bytes;
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    bytes[pixel.at] =
+      static_cast<std::uint8_t>(rintf(255 * SrgbOfLinear(values[pixel.at] / whites[pixel.position[1]])));
+  }
+};
+
 /** Linear values, of which `white` becomes 1, to those of IEC 61966-2-1. */
 struct EncodeSrgb
 {
@@ -65,8 +88,7 @@ struct EncodeSrgb
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    const float linear = fminf(fmaxf(values[pixel.at] / white, 0.f), 1.f);
-    values[pixel.at] = linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
+    values[pixel.at] = SrgbOfLinear(values[pixel.at] / white);
   }
 };
 

@@ -91,6 +91,14 @@ struct Transfer
     return 2 * row == length ? (value + pupil.At(band, fx, -fy)) * 0.5f : value;
   }
 
+  /** Whether a frequency lies within the pupil's cut-off, if there is one. */
+  ITK_OPTICS_POINTWISE bool
+  Passes(int band, float frequency) const
+  {
+    const float period = pupil.values ? pupil.wavelengths[band] * pupil.fNumber : 0.f;
+    return frequency * (airyScales ? airyScales[band] : period) < 1;
+  }
+
   /** Whichever it is. */
   ITK_OPTICS_POINTWISE Complex
   At(int band, int kx, int row, int length) const
@@ -107,6 +115,14 @@ struct Transfer
 /** Pads some bands, multiplies their spectra by an OTF, and keeps a part of the result. */
 struct Convolution
 {
+  /** All of that; or just the way to the spectra, or the way back from them, which have no OTF. */
+  enum class Part : std::uint8_t
+  {
+    Whole,
+    Forward,
+    Back
+  };
+
   SceneBands         scene;
   std::array<int, 2> length; ///< with the padding
   std::array<int, 2> before; ///< the padding left of the scene and above it
@@ -115,6 +131,14 @@ struct Convolution
   std::array<int, 2> size;
   float              floor; ///< what smaller results are raised to
   float *            result;
+  Part               part;
+  Complex *          spectra; ///< of a part, as [band][kx][row]
+
+  ITK_OPTICS_POINTWISE Complex *
+  SpectrumOf(int band, int kx) const
+  {
+    return spectra + (static_cast<std::ptrdiff_t>(band) * Columns() + kx) * length[1];
+  }
 
   ITK_OPTICS_POINTWISE int
   Columns() const
@@ -149,15 +173,16 @@ struct Convolution
   From(int band) const
   {
     Convolution rest = *this;
-    rest.scene.pixels = scene.Row(band, 0);
+    rest.scene.pixels = scene.pixels ? scene.Row(band, 0) : nullptr;
     rest.scene.count -= band;
-    rest.scene.gains += band;
+    rest.scene.gains += scene.gains ? band : 0;
     rest.scene.fills += scene.fills ? band : 0;
     rest.transfer.airyScales += transfer.airyScales ? band : 0;
     rest.transfer.pupil.values = transfer.pupil.values ? transfer.pupil.Band(band) : nullptr;
     rest.transfer.pupil.wavelengths += transfer.pupil.values ? band : 0;
     rest.transfer.table += transfer.table ? band * transfer.bandStride : 0;
-    rest.result = ResultRow(band, 0);
+    rest.result = result ? ResultRow(band, 0) : nullptr;
+    rest.spectra = spectra ? SpectrumOf(band, 0) : nullptr;
     return rest;
   }
 

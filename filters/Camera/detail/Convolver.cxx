@@ -27,10 +27,9 @@ Convolver::Diffract(const CameraRun & run, const Shot & shot, double fNumber, bo
   Transfer transfer{};
   transfer.step = FrequencyGrid{ shot.padded, shot.pitch }.Step();
   const float * sent = m_AiryScales.Holding(run.data, airyScales);
-  Run(run, shot, clips, 0, false, [&](Convolution & convolution, int first, void * work) {
+  Run(run, shot, clips, 0, {}, [&](int first, int, std::size_t) {
     transfer.airyScales = sent + first;
-    convolution.transfer = transfer;
-    run.kernels.Convolve(convolution, work);
+    return transfer;
   });
 }
 
@@ -47,30 +46,18 @@ Convolver::Blur(const CameraRun &    run,
   {
     tableBytes = std::max(tableBytes, m_Transfers.BytesPerBand(&pupil));
   }
-  const bool hasLayers = layers.pupils.size() > 1;
-  Run(run, shot, clips, tableBytes, hasLayers, [&](Convolution & convolution, int first, void * work) {
-    const auto transferOf = [&](std::size_t layer) {
-      return m_Transfers.Make(
-        run, layers.pupils.empty() ? nullptr : &layers.pupils[layer], first, convolution.scene.count);
-    };
-    if (hasLayers)
-    {
-      const float * ones = m_Ones.Holding(run.data, std::vector(shot.scene.bands, 1.f));
-      LayerCompositor::Run(run, convolution, layers, ones, transferOf, work);
-      return;
-    }
-    convolution.transfer = transferOf(0);
-    run.kernels.Convolve(convolution, work);
+  Run(run, shot, clips, tableBytes, layers, [&](int first, int count, std::size_t layer) {
+    return m_Transfers.Make(run, layers.pupils.empty() ? nullptr : &layers.pupils[layer], first, count);
   });
 }
 
 void
-Convolver::Run(const CameraRun & run,
-               const Shot &      shot,
-               bool              clips,
-               std::size_t       tableBytes,
-               bool              hasLayers,
-               const Render &    render)
+Convolver::Run(const CameraRun &    run,
+               const Shot &         shot,
+               bool                 clips,
+               std::size_t          tableBytes,
+               const LayeredPupil & layers,
+               const TransferOf &   transferOf)
 {
   Convolution convolution{};
   convolution.scene.width = shot.scene.width;
@@ -80,6 +67,13 @@ Convolver::Run(const CameraRun & run,
   convolution.corner = shot.crops ? shot.before : std::array<int, 2>{};
   convolution.size = { shot.Result().width, shot.Result().height };
   convolution.floor = clips ? 0 : -std::numeric_limits<float>::infinity();
+  if (shot.givesXyz)
+  {
+    convolution.transfer = transferOf(0, shot.scene.bands, 0);
+    m_Spectra.Render(run, shot, convolution);
+    return;
+  }
+  const bool hasLayers = layers.pupils.size() > 1;
   const auto workBytes = [&](int count) {
     convolution.scene.count = count;
     return run.kernels.WorkBytes(convolution) + (hasLayers ? LayerCompositor::WorkBytes(convolution) : 0);
@@ -89,7 +83,15 @@ Convolver::Run(const CameraRun & run,
   m_Stream.Run(run, shot, [&](const SceneBands & bands, int first, float * result) {
     convolution.scene = bands;
     convolution.result = result;
-    render(convolution, first, m_Work.Write());
+    const auto ofLayer = [&](std::size_t layer) { return transferOf(first, bands.count, layer); };
+    if (hasLayers)
+    {
+      const float * ones = m_Ones.Holding(run.data, std::vector(shot.scene.bands, 1.f));
+      LayerCompositor::Run(run, convolution, layers, ones, ofLayer, m_Work.Write());
+      return;
+    }
+    convolution.transfer = ofLayer(0);
+    run.kernels.Convolve(convolution, m_Work.Write());
   });
 }
 } // namespace itk::optics

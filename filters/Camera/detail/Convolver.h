@@ -3,7 +3,7 @@
 #define itkOpticsConvolver_h
 
 #include "Camera/detail/DepthLayers.h"
-#include "Camera/detail/SceneStream.h"
+#include "Camera/detail/SceneSpectra.h"
 #include "Camera/detail/TransferMaker.h"
 
 namespace itk::optics
@@ -24,18 +24,19 @@ public:
   Blur(const CameraRun & run, const Shot & shot, const BlurModel & model, const LayeredPupil & layers, bool clips);
 
 private:
-  using Render = std::function<void(Convolution &, int first, void * work)>;
+  using TransferOf = std::function<Transfer(int first, int count, std::size_t layer)>;
 
-  /** Calls `render` for each batch, with a convolution that lacks only its OTF. That takes `tableBytes` for a band. */
+  /** transferOf gives the OTF of a batch, which takes `tableBytes` for each band. */
   void
-  Run(const CameraRun & run,
-      const Shot &      shot,
-      bool              clips,
-      std::size_t       tableBytes,
-      bool              hasLayers,
-      const Render &    render);
+  Run(const CameraRun &    run,
+      const Shot &         shot,
+      bool                 clips,
+      std::size_t          tableBytes,
+      const LayeredPupil & layers,
+      const TransferOf &   transferOf);
 
   SceneStream        m_Stream;
+  SceneSpectra       m_Spectra;
   Buffer             m_Work;
   DeviceTable<float> m_AiryScales;
   DeviceTable<float> m_Ones;

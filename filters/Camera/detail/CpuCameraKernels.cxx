@@ -55,6 +55,12 @@ public:
     m_Convolution.Run(convolution, work);
   }
 
+  void
+  Mix(const SpectrumMix & mix, void * work) override
+  {
+    m_Convolution.Mix(mix, work);
+  }
+
   /** A source goes through the taps of its kernels. */
   void
   LayOut(KernelTable & table) const override

@@ -211,6 +211,35 @@ ApplyTable(Transfer transfer, int band, int kx, int length, Complex * __restrict
   }
 }
 
+/** `scratch` is a line too. */
+void
+ApplyOtf(const Transfer & transfer, int band, int kx, int length, Complex * spectrum, Complex * scratch)
+{
+  if (transfer.airyScales)
+  {
+    ApplyDiffraction(transfer, band, kx, length, spectrum);
+  }
+  if (transfer.pupil.values)
+  {
+    transfer.pupil.angles > 0 ? ApplyPolar(transfer, band, kx, length, spectrum, scratch)
+                              : ApplyRadial(transfer, band, kx, length, spectrum, &scratch->re);
+  }
+  if (transfer.table)
+  {
+    ApplyTable(transfer, band, kx, length, spectrum, scratch);
+  }
+}
+
+ITK_OPTICS_VECTORIZED void
+AddWeighted(const Complex * __restrict values, float weight, int count, Complex * __restrict sums)
+{
+  for (int i = 0; i < count; ++i)
+  {
+    sums[i].re += weight * values[i].re;
+    sums[i].im += weight * values[i].im;
+  }
+}
+
 void
 TransformColumns(const Convolution & convolution,
                  const Layout &      layout,
@@ -219,14 +248,24 @@ TransformColumns(const Convolution & convolution,
                  int                 left,
                  Complex *           work)
 {
+  using Part = Convolution::Part;
   const int count = std::min(BlockLines, convolution.Columns() - left);
   const int length = convolution.length[1];
   const int top = convolution.before[1];
   Complex * lines = work + layout.stride;
-  GatherColumns(layout.spectra.Crop(left, 0, count, convolution.scene.height), lines + top, layout.stride);
+  if (convolution.part != Part::Back)
+  {
+    GatherColumns(layout.spectra.Crop(left, 0, count, convolution.scene.height), lines + top, layout.stride);
+  }
   for (int kx = left; kx < left + count; ++kx)
   {
-    Complex *  line = lines + (kx - left) * layout.stride;
+    Complex * line = lines + (kx - left) * layout.stride;
+    if (convolution.part == Part::Back)
+    {
+      std::copy_n(convolution.SpectrumOf(band, kx), length, work);
+      fft.Inverse(work, line);
+      continue;
+    }
     const auto padding = [&](int y) {
       const int row = convolution.SceneRow(y);
       return row < 0 ? convolution.FillOf(band, kx) : line[top + row];
@@ -234,23 +273,19 @@ TransformColumns(const Convolution & convolution,
     std::fill(line, line + top, padding(0));
     std::fill(line + top + convolution.scene.height, line + length, padding(length - 1));
     fft.Forward(line, work);
-    if (convolution.transfer.airyScales)
+    if (convolution.part == Part::Forward)
     {
-      ApplyDiffraction(convolution.transfer, band, kx, length, work);
+      std::copy_n(work, length, convolution.SpectrumOf(band, kx));
+      continue;
     }
-    if (convolution.transfer.pupil.values)
-    {
-      convolution.transfer.pupil.angles > 0 ? ApplyPolar(convolution.transfer, band, kx, length, work, line)
-                                            : ApplyRadial(convolution.transfer, band, kx, length, work, &line->re);
-    }
-    if (convolution.transfer.table)
-    {
-      ApplyTable(convolution.transfer, band, kx, length, work, line);
-    }
+    ApplyOtf(convolution.transfer, band, kx, length, work, line);
     fft.Inverse(work, line);
   }
-  ScatterColumns(
-    lines + convolution.corner[1], layout.stride, layout.spectra.Crop(left, 0, count, convolution.size[1]));
+  if (convolution.part != Part::Forward)
+  {
+    ScatterColumns(
+      lines + convolution.corner[1], layout.stride, layout.spectra.Crop(left, 0, count, convolution.size[1]));
+  }
 }
 } // namespace
 
@@ -269,7 +304,7 @@ CpuConvolution::Run(const Convolution & convolution, void * work)
   const FftwLine & columns = m_Plans.Get(convolution.length[1], *m_Host.fftwLock);
   const auto       spectrum = [&](int y) { return layout.spectra.Row<Complex>(y); };
   const auto       forEachPair = [&](int height, const auto & body) {
-    m_Host.parallelFor((height - 1) / BlockLines + 1, [&](int block, int worker) {
+    m_Host.parallelFor((height + BlockLines - 1) / BlockLines, [&](int block, int worker) {
       Complex * line = layout.lines + worker * layout.perWorker;
       for (int y = block * BlockLines; y < std::min((block + 1) * BlockLines, height); y += 2)
       {
@@ -279,20 +314,51 @@ CpuConvolution::Run(const Convolution & convolution, void * work)
   };
   for (int band = 0; band < convolution.scene.count; ++band)
   {
-    forEachPair(convolution.scene.height, [&](int y, Complex * line, Complex * transformed) {
-      LoadRows(convolution, band, y, line);
-      rows.Forward(line, transformed);
-      Split(transformed, convolution.length[0], spectrum(y), spectrum(y + 1));
-    });
+    forEachPair(convolution.part == Convolution::Part::Back ? 0 : convolution.scene.height,
+                [&](int y, Complex * line, Complex * transformed) {
+                  LoadRows(convolution, band, y, line);
+                  rows.Forward(line, transformed);
+                  Split(transformed, convolution.length[0], spectrum(y), spectrum(y + 1));
+                });
     m_Host.parallelFor((convolution.Columns() - 1) / BlockLines + 1, [&](int block, int worker) {
       TransformColumns(
         convolution, layout, columns, band, block * BlockLines, layout.lines + worker * layout.perWorker);
     });
-    forEachPair(convolution.size[1], [&](int y, Complex * line, Complex * transformed) {
-      Join(spectrum(y), spectrum(std::min(y + 1, convolution.size[1] - 1)), convolution.length[0], transformed);
-      rows.Inverse(transformed, line);
-      StoreRows(convolution, band, y, line);
-    });
+    forEachPair(
+      convolution.part == Convolution::Part::Forward ? 0 : convolution.size[1],
+      [&](int y, Complex * line, Complex * transformed) {
+        Join(spectrum(y), spectrum(std::min(y + 1, convolution.size[1] - 1)), convolution.length[0], transformed);
+        rows.Inverse(transformed, line);
+        StoreRows(convolution, band, y, line);
+      });
   }
+}
+
+void
+CpuConvolution::Mix(const SpectrumMix & mix, void * work) const
+{
+  const int            length = mix.length[1];
+  const std::ptrdiff_t stride = LineStride(length);
+  m_Host.parallelFor(mix.length[0] / 2 + 1, [&](int kx, int worker) {
+    Complex *            line = static_cast<Complex *>(work) + 2 * stride * worker;
+    const std::ptrdiff_t column = std::ptrdiff_t{ kx } * length;
+    const std::ptrdiff_t area = mix.Area();
+    for (int colour = 0; colour < 3; ++colour)
+    {
+      std::fill_n(mix.sums + colour * area + column, length, Complex{});
+    }
+    for (int band = 0; band < mix.bands; ++band)
+    {
+      if (mix.transfer.Passes(band, mix.transfer.Frequency(kx, 0)))
+      {
+        std::copy_n(mix.spectra + band * area + column, length, line);
+        ApplyOtf(mix.transfer, band, kx, length, line, line + stride);
+        for (int colour = 0; colour < 3; ++colour)
+        {
+          AddWeighted(line, mix.weights[band][colour], length, mix.sums + colour * area + column);
+        }
+      }
+    }
+  });
 }
 } // namespace itk::optics

@@ -2,7 +2,7 @@
 #ifndef itkOpticsCpuConvolution_h
 #define itkOpticsCpuConvolution_h
 
-#include "Camera/detail/Convolution.h"
+#include "Camera/detail/SpectrumMix.h"
 #include "Core/detail/FftwLine.h"
 #include "Core/detail/Host.h"
 #include "Core/detail/PlanCache.h"
@@ -23,6 +23,9 @@ public:
 
   void
   Run(const Convolution & convolution, void * work);
+
+  void
+  Mix(const SpectrumMix & mix, void * work) const;
 
 private:
   const Host &             m_Host;

@@ -21,7 +21,10 @@ SceneStream::Open(const CameraRun &                       run,
   m_First = startOf(peers.Rank());
   m_Count = startOf(peers.Rank() + 1) - m_First;
   m_Source.Open(run, run.data.input, shot.scene, peers.Size() > 1);
-  m_Sink.Open(run, shot.Result(), peers.Size() > 1);
+  if (!shot.givesXyz)
+  {
+    m_Sink.Open(run, shot.Result(), peers.Size() > 1);
+  }
   const auto bytes = [&](int count) { return m_Source.Bytes(count) + m_Sink.Bytes(count) + modelBytes(count); };
   m_Batch = run.BatchSize({ shot.padded[0], shot.padded[1], std::max(m_Count, 1) }, bytes, step);
   return m_Batch;
@@ -62,7 +65,8 @@ SceneStream::Run(const CameraRun &                                             r
       shot.padWith == PadWith::Edge
     };
     bands.fills = FillsOf(run, shot, bands);
-    m_Sink.Put(run, first, count, [&](float * result) { render(bands, first, result); });
+    shot.givesXyz ? render(bands, first, nullptr)
+                  : m_Sink.Put(run, first, count, [&](float * result) { render(bands, first, result); });
   });
   if (shot.peers->Size() > 1)
   {

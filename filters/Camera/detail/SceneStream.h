@@ -15,7 +15,8 @@ public:
   int
   Open(const CameraRun & run, const Shot & shot, const std::function<std::size_t(int)> & modelBytes, int step = 1);
 
-  /** Calls render(bands, number of the first, memory for their result) for each batch. */
+  /** Calls render(bands, number of the first, memory for their result) for each batch. A shot that gives XYZ has no
+   * such memory. */
   void
   Run(const CameraRun & run, const Shot & shot, const std::function<void(const SceneBands &, int, float *)> & render);
 

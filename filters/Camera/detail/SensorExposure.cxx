@@ -60,7 +60,13 @@ SensorExposure::Run(const CameraRun & run, const SensorModel & sensor) -> Outcom
                            counts });
   if (sensor.output >= Output::Linear)
   {
-    Develop develop = sensor.Development();
+    const bool hasColours = sensor.filters != CameraEnums::ColourFilterArray::None;
+    if (hasColours && sensor.bands != m_Bands)
+    {
+      m_Primaries = PrimarySpectra(sensor.bands);
+      m_Bands = sensor.bands;
+    }
+    Develop develop = sensor.Development(hasColours ? m_Primaries : std::vector<Tristimulus>());
     develop.counts = counts;
     develop.planes = result;
     run.kernels.Run(pixels, develop);

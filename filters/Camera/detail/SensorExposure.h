@@ -22,8 +22,10 @@ public:
   Run(const CameraRun & run, const SensorModel & sensor);
 
 private:
-  ColourConverter m_Converter;
-  Buffer          m_Work;
+  ColourConverter          m_Converter;
+  Buffer                   m_Work;
+  std::vector<double>      m_Bands;
+  std::vector<Tristimulus> m_Primaries; ///< of those
 };
 } // namespace itk::optics
 

@@ -49,6 +49,7 @@ SensorModel::SensorModel(const SensorSettings &        settings,
                          const std::vector<double> &   wavelengths)
   : SensorSettings(settings)
   , image(spectral)
+  , bands(wavelengths)
 {
   Validate();
   LayOut(imagePitch);
@@ -59,10 +60,6 @@ SensorModel::SensorModel(const SensorSettings &        settings,
   for (std::size_t i = 0; i < 3 * responses.size(); ++i)
   {
     responses[i / 3][i % 3] *= widths[i / 3] * fillFactor * pitches[0] * pitches[1] / squareMetre;
-  }
-  if (output >= CameraEnums::SensorOutput::Linear && filters != Filters::None)
-  {
-    primaries = PrimarySpectra(wavelengths);
   }
 }
 
@@ -177,7 +174,7 @@ SensorModel::Efficiencies(const std::vector<double> & wavelengths) const
 }
 
 Develop
-SensorModel::Development() const
+SensorModel::Development(const std::vector<Tristimulus> & primaries) const
 {
   // What each channel makes of each of sRGB's primaries. Their sum is daylight.
   std::array<Tristimulus, 3> seen{};

@@ -54,9 +54,9 @@ struct SensorModel : SensorSettings
     return std::min(fullWell, (GreatestCount() - blackLevel) / gain);
   }
 
-  /** For Develop, without its pointers. */
+  /** Without its pointers. `primaries` are the PrimarySpectra of the bands, or none without colour filters. */
   Develop
-  Development() const;
+  Development(const std::vector<Tristimulus> & primaries) const;
 
   Cube                     image;
   std::array<double, 2>    pitches{};
@@ -64,7 +64,7 @@ struct SensorModel : SensorSettings
   Cells                    cells{};
   FilterPattern            pattern{};
   std::vector<Tristimulus> responses; ///< of a pixel of each channel to each band, in electrons a second
-  std::vector<Tristimulus> primaries;
+  std::vector<double>      bands;
 
 private:
   void

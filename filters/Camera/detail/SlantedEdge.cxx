@@ -268,6 +268,7 @@ SlantedEdge::SlantedEdge(const Plane & pixels, bool isChosen)
 
   // Beyond 24 rises, a round pupil has spread 0.5 % of the light, and shading and noise do more harm than that.
   const double reach = isChosen ? room : std::min(std::max(24 * rise, 32.0), room);
+  m_IsCramped = reach < 10 * rise;
   std::transform(edge.begin(), edge.end(), centroids.begin(), edge.begin(), [](double place, double centroid) {
     return std::isnan(centroid) ? NAN : place;
   });

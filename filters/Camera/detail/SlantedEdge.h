@@ -35,6 +35,14 @@ public:
     return m_Slope;
   }
 
+  /** Whether a pupil that blurs as much could have spread over 1 % of the light beyond the pixels that count. The MTF
+   * is too high by that share. */
+  bool
+  IsCramped() const
+  {
+    return m_IsCramped;
+  }
+
   /** At so many cycles per pixel along that axis. */
   double
   Mtf(double frequency) const;
@@ -49,6 +57,7 @@ private:
   };
 
   int               m_Axis{};
+  bool              m_IsCramped{};
   double            m_Slope{};
   double            m_Spread{}; ///< the variance of the places within a bin
   std::vector<Rise> m_Rises;

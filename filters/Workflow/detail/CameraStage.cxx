@@ -207,7 +207,8 @@ auto
 CameraStage::Configure(const SeriesHeader &        scene,
                        const std::vector<double> & bands,
                        const ImageBase<3> &        input,
-                       Peers &                     peers) -> Filter &
+                       Peers &                     peers,
+                       bool                        prefersXyz) -> Filter &
 {
   const auto pitch = m_Settings.GetPixelPitch();
   const bool hasPitch = pitch.GetNorm() != 0;
@@ -229,6 +230,7 @@ CameraStage::Configure(const SeriesHeader &        scene,
   m_Filter->SetWorkMemoryLimit(m_Settings.GetMemoryLimit());
   m_Filter->SetWavelengths(bands);
   m_Filter->SetPeers(peers);
+  m_Filter->SetPreferXYZ(prefersXyz);
   SceneStages::Connect(*m_Filter, input);
   Rewording([&] { SeriesEngine::Check(*m_Filter); },
             [&](const std::string & cause) {
@@ -240,6 +242,14 @@ CameraStage::Configure(const SeriesHeader &        scene,
                           isOutsideTable ? "; see `Wavelengths` and `UseNearestWavelength`" : "");
             });
   return *m_Filter;
+}
+
+std::array<double, 3>
+CameraStage::SpectraKey() const
+{
+  const auto * fourier = dynamic_cast<const ShiftInvariantOpticsImageFilter<RealImage> *>(m_Filter);
+  const auto   padded = fourier ? fourier->GetPaddedSize() : Size<2>{};
+  return { m_Filter->GetOutput()->GetSpacing()[0], static_cast<double>(padded[0]), static_cast<double>(padded[1]) };
 }
 
 SeriesHeader

@@ -22,11 +22,19 @@ public:
   /** Gives the filter of their model the settings as they are now, and checks them against `input`, which need not
    * have the scene's pixels. */
   Filter &
-  Configure(const SeriesHeader & scene, const std::vector<double> & bands, const ImageBase<3> & input, Peers & peers);
+  Configure(const SeriesHeader &        scene,
+            const std::vector<double> & bands,
+            const ImageBase<3> &        input,
+            Peers &                     peers,
+            bool                        prefersXyz);
 
   /** After that. */
   SeriesHeader
   ImageHeader(const SeriesHeader & scene) const;
+
+  /** After that too: designs with the same share the scene's spectra. */
+  std::array<double, 3>
+  SpectraKey() const;
 
   /** After a run: notes the model's own findings. */
   void

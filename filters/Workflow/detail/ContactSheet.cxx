@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Workflow/detail/ContactSheet.h"
 
+#include "Core/detail/Arena.h"
+
 namespace itk::optics
 {
 namespace
@@ -22,23 +24,6 @@ ColumnsFor(const std::vector<std::size_t> & sides, double ideal)
     }
   }
   return std::min(best, columns);
-}
-
-/** sRGB's byte for each step of linear light, in steps so fine that none is skipped. */
-const std::vector<std::uint8_t> &
-SrgbBytes()
-{
-  static const auto bytes = [] {
-    std::vector<std::uint8_t> table(1 << 15);
-    for (std::size_t step = 0; step < table.size(); ++step)
-    {
-      auto value = static_cast<float>(step);
-      EncodeSrgb{ &value, static_cast<float>(table.size() - 1) }(Pixel{});
-      table[step] = static_cast<std::uint8_t>(std::lround(255 * value));
-    }
-    return table;
-  }();
-  return bytes;
 }
 } // namespace
 
@@ -92,62 +77,91 @@ ContactSheet::Add(const DataManager &  data,
     cells.first[axis] = (cells.step[axis] - 1) / 2;
     cells.width[axis] = std::max(cells.step[axis], 1.f);
   }
-  m_Tiles.Resize(data.device, sizeof(Colour) * TileArea() * m_Grid->Count());
+  m_Tiles.Resize(data.device, sizeof(float) * TileValues() * m_Grid->Count());
   kernels.Run(
     Lattice{ { m_Tile[0], m_Tile[1], 1 } },
-    ShrinkColours{ pixels.Row<float>(0), cells, matrix, static_cast<Colour *>(m_Tiles.Write()) + design * TileArea() });
+    ShrinkColours{
+      pixels.Row<float>(0), cells, matrix, static_cast<Colour *>(m_Tiles.Write()) + design * (TileValues() / 3) });
+}
+
+std::array<int, 2>
+ContactSheet::ShareOf(const Peers & peers) const
+{
+  const auto designs = static_cast<int>(m_Grid->Count());
+  const int  first = peers.StartOf(peers.Rank(), designs);
+  return { first, peers.StartOf(peers.Rank() + 1, designs) - first };
+}
+
+const float *
+ContactSheet::TileOf(std::ptrdiff_t design)
+{
+  return static_cast<const float *>(m_Tiles.Read()) + design * TileValues();
+}
+
+double
+ContactSheet::Peak(const DataManager & data, CameraKernels & kernels, Peers & peers)
+{
+  const auto [first, count] = ShareOf(peers);
+  PlaneSurvey whole{};
+  if (const int rows = count * m_Tile[1]; rows > 0)
+  {
+    m_Work.Resize(data.device, sizeof(PlaneSurvey) * (rows + 1));
+    auto * surveys = static_cast<PlaneSurvey *>(m_Work.Write());
+    kernels.Run(rows, SurveyRows{ { surveys + 1 }, TileOf(first), { 3 * m_Tile[0], rows }, HUGE_VALF });
+    kernels.Run(1, JoinSurveys{ { surveys }, surveys + 1, rows });
+    data.Fetch(surveys, &whole);
+  }
+  const std::vector<double> peaks = peers.Join(std::vector{ whole.peak });
+  return *std::max_element(peaks.begin(), peaks.end());
 }
 
 void
-ContactSheet::Collect(const DataManager & data, Peers & peers)
+ContactSheet::Paste(Sketch & sketch, int design, const std::uint8_t * bytes) const
 {
-  const auto        designs = static_cast<int>(m_Grid->Count());
-  const std::size_t first = peers.StartOf(peers.Rank(), designs) * TileArea();
-  const std::size_t count = peers.StartOf(peers.Rank() + 1, designs) * TileArea() - first;
-  m_Collected = HostPool::For(HostDevice())->Lease(sizeof(Colour) * TileArea() * designs);
-  auto * all = static_cast<Colour *>(m_Collected.get());
-  if (count > 0)
+  const int left = Gap + design % m_Cells[0] * m_Cell[0];
+  const int top = Gap + design / m_Cells[0] * m_Cell[1];
+  for (int y = 0; y < m_Tile[1]; ++y)
   {
-    data.Fetch(static_cast<const Colour *>(m_Tiles.Read()) + first, all + first, static_cast<int>(count));
+    for (int x = 0; x < m_Tile[0]; ++x, bytes += 3)
+    {
+      sketch.Set(left + x, top + y, { bytes[0], bytes[1], bytes[2] });
+    }
   }
-  peers.Gather(all + first, sizeof(Colour) * count, all);
-  std::vector<float> peaks(peers.Rank() == 0 ? designs : 0);
-  data.host.parallelFor(static_cast<int>(peaks.size()), [&](int design, int) {
-    const float * values = all[design * TileArea()].data();
-    peaks[design] = *std::max_element(values, values + 3 * TileArea());
-  });
-  m_Peak = peaks.empty() ? 0 : *std::max_element(peaks.begin(), peaks.end());
+  int line = top + m_Tile[1] + Gap / 2;
+  for (const std::string & label : m_Grid->LabelsOf(design))
+  {
+    m_Letters.Print(sketch, left, std::exchange(line, line + m_Letters.LineHeight()), label);
+  }
 }
 
 Sketch
-ContactSheet::Draw(const Host & host, const std::function<double(std::size_t)> & whiteOf) const
+ContactSheet::Draw(const DataManager & data, CameraKernels & kernels, Peers & peers, const std::vector<float> & whites)
 {
-  const std::vector<std::uint8_t> & bytes = SrgbBytes();
-  const auto                        last = static_cast<float>(bytes.size() - 1);
-  const auto                        size = Header().size;
-  Sketch                            sketch(static_cast<int>(size[0]), static_cast<int>(size[1]), { 40, 40, 40 });
-  host.parallelFor(static_cast<int>(m_Grid->Count()), [&](int design, int) {
-    const int    left = Gap + design % m_Cells[0] * m_Cell[0];
-    const int    top = Gap + design / m_Cells[0] * m_Cell[1];
-    const double white = whiteOf(design);
-    const auto   scale = static_cast<float>(white > 0 ? last / white : 0);
-    const auto   byteOf = [&](float value) {
-      return bytes[static_cast<std::size_t>(fminf(fmaxf(value * scale + 0.5f, 0.f), last))];
-    };
-    const Colour * colour = static_cast<const Colour *>(m_Collected.get()) + design * TileArea();
-    for (int y = 0; y < m_Tile[1]; ++y)
-    {
-      for (int x = 0; x < m_Tile[0]; ++x, ++colour)
-      {
-        sketch.Set(left + x, top + y, { byteOf((*colour)[0]), byteOf((*colour)[1]), byteOf((*colour)[2]) });
-      }
-    }
-    int line = top + m_Tile[1] + Gap / 2;
-    for (const std::string & label : m_Grid->LabelsOf(design))
-    {
-      m_Letters.Print(sketch, left, std::exchange(line, line + m_Letters.LineHeight()), label);
-    }
-  });
+  const auto [first, count] = ShareOf(peers);
+  const std::size_t values = TileValues();
+  const auto        memory = HostPool::For(HostDevice())->Lease(values * m_Grid->Count());
+  auto *            all = static_cast<std::uint8_t *>(memory.get());
+  if (count > 0)
+  {
+    float *        sent = nullptr;
+    std::uint8_t * bytes = nullptr;
+    Arena::LayOut(m_Work, data.device, [&, own = count](Arena & arena) {
+      sent = arena.Take<float>(whites.size());
+      bytes = arena.Take<std::uint8_t>(values * own);
+    });
+    data.Send(whites, sent);
+    kernels.Run(Lattice{ { TileValues(), count, 1 } }, EncodeBytes{ TileOf(first), sent + first, bytes });
+    data.Fetch(bytes, all + first * values, TileValues() * count);
+  }
+  peers.Gather(all + first * values, count * values, all);
+  if (peers.Rank() > 0)
+  {
+    return {};
+  }
+  const auto size = Header().size;
+  Sketch     sketch(static_cast<int>(size[0]), static_cast<int>(size[1]), { 40, 40, 40 });
+  data.host.parallelFor(static_cast<int>(m_Grid->Count()),
+                        [&](int design, int) { Paste(sketch, design, all + design * values); });
   return sketch;
 }
 } // namespace itk::optics

@@ -28,38 +28,40 @@ public:
       const DataObject &   planes,
       const ColourMatrix & matrix);
 
-  /** Brings the pictures of all to the first peer's host. Each has added its share of the designs. */
-  void
-  Collect(const DataManager & data, Peers & peers);
-
-  /** The greatest of their values. */
+  /** The greatest value of all pictures. Each peer has added its share of the designs. */
   double
-  Peak() const
-  {
-    return m_Peak;
-  }
+  Peak(const DataManager & data, CameraKernels & kernels, Peers & peers);
 
-  /** whiteOf(design) is the value that shows as white. */
+  /** `whites` are the values that show as white, for each design. Only the first peer gets the sheet. */
   Sketch
-  Draw(const Host & host, const std::function<double(std::size_t)> & whiteOf) const;
+  Draw(const DataManager & data, CameraKernels & kernels, Peers & peers, const std::vector<float> & whites);
 
 private:
   static constexpr int Gap = 6;
 
-  std::size_t
-  TileArea() const
+  int
+  TileValues() const
   {
-    return static_cast<std::size_t>(m_Tile[0]) * m_Tile[1];
+    return 3 * m_Tile[0] * m_Tile[1];
   }
 
-  const DesignGrid *    m_Grid{};
-  std::array<int, 2>    m_Tile{};
-  std::array<int, 2>    m_Cell{}; ///< with the labels and the gap
-  std::array<int, 2>    m_Cells{};
-  Lettering             m_Letters{};
-  Buffer                m_Tiles;
-  std::shared_ptr<void> m_Collected;
-  double                m_Peak{};
+  /** The first of a peer's designs, and their number. */
+  std::array<int, 2>
+  ShareOf(const Peers & peers) const;
+
+  const float *
+  TileOf(std::ptrdiff_t design);
+
+  void
+  Paste(Sketch & sketch, int design, const std::uint8_t * bytes) const;
+
+  const DesignGrid * m_Grid{};
+  std::array<int, 2> m_Tile{};
+  std::array<int, 2> m_Cell{}; ///< with the labels and the gap
+  std::array<int, 2> m_Cells{};
+  Lettering          m_Letters{};
+  Buffer             m_Tiles;
+  Buffer             m_Work;
 };
 } // namespace itk::optics
 

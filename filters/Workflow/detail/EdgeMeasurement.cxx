@@ -106,6 +106,11 @@ EdgeMeasurement::Measure(std::size_t number, MtfCurve & curve, const std::vector
   std::transform(frequencies.begin(), frequencies.end(), curve.quality.mtf[axis].begin(), mtf);
   curve.quality.mtf50[axis] = FindMtf50(mtf, 0.002 / step, 1 / step);
   curve.pitch = std::isnan(curve.pitch) ? NAN : m_Pitch[axis];
+  if (edge.IsCramped())
+  {
+    m_Engine.findings.Warn("the edge has less than ten times its width on either side, so the MTF lacks the far light "
+                           "of diffraction, and may be too high by over 1 %");
+  }
   m_Engine.findings.Set("edge", axis == 0 ? "upright" : "level");
   m_Engine.findings.Set("slant_deg", std::abs(slant) * 180 / Pi);
 }

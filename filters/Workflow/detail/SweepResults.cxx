@@ -69,20 +69,21 @@ SweepResults::Finish(Peers & peers)
     }
   }
   m_Finished = peers.Join(own);
-  m_Sheet.Collect(m_Engine.data, peers);
-  if (peers.Rank() > 0)
-  {
-    return;
-  }
+
   // A sensor's pictures are on the scale of its saturation, and have their stops already.
-  const bool hasSensor = !std::isnan(m_Finished[0].ofSensor[0]);
-  m_Sketch = m_Sheet.Draw(m_Engine.data.host, [&](std::size_t design) {
-    return hasSensor ? 1 : m_Sheet.Peak() / std::exp2(m_Finished[design].stops);
-  });
-  if (!hasSensor)
+  const DataManager & data = m_Engine.data;
+  CameraKernels &     kernels = m_Kernels.For(data.device, data.host);
+  std::vector<float>  whites(m_Finished.size(), 1);
+  if (std::isnan(m_Finished[0].ofSensor[0]))
   {
-    m_Engine.findings.Set("white_luminance", m_Sheet.Peak() / std::exp2(m_Finished[0].stops));
+    const double peak = m_Sheet.Peak(data, kernels, peers);
+    std::transform(m_Finished.begin(), m_Finished.end(), whites.begin(), [&](const Row & row) {
+      return static_cast<float>(peak > 0 ? peak / std::exp2(row.stops) : 1);
+    });
+    m_Engine.findings.Set("white_luminance", peak / std::exp2(m_Finished[0].stops));
+    m_Engine.findings.Warn(peak == 0 ? "the pictures are black, for the images have no visible light" : "");
   }
+  m_Sketch = m_Sheet.Draw(data, kernels, peers, whites);
 }
 
 OpticsTable
