@@ -62,11 +62,15 @@ def sweep(host_scene: np.ndarray, sums_first: bool) -> tuple[np.ndarray, np.ndar
     bands, height, width = host_scene.shape
     image_distance = 1 / (1 / FOCAL_LENGTH - 1 / DISTANCE)
     pitch = 2 * image_distance * np.tan(FIELD_OF_VIEW / 2) / width
-    y, x = ((cp.arange(side, dtype="f") - (side - 1) / 2) * np.float32(pitch / image_distance) for side in (height, width))
+    y, x = (
+        (cp.arange(side, dtype="f") - (side - 1) / 2) * np.float32(pitch / image_distance) for side in (height, width)
+    )
     scene = cp.asarray(host_scene) / (1 + x**2 + y[:, None] ** 2) ** 2
     wavelengths = cp.linspace(400e-6, 700e-6, bands, dtype="f")
     # Bells stand for the observer, and the identity for sRGB's matrix, which takes no time.
-    weights = cp.exp(-(((wavelengths - cp.array([[600e-6], [555e-6], [450e-6]], "f")) / 60e-6) ** 2)) * np.float32(1e-15)
+    weights = cp.exp(-(((wavelengths - cp.array([[600e-6], [555e-6], [450e-6]], "f")) / 60e-6) ** 2)) * np.float32(
+        1e-15
+    )
     nodes, node_weights = (cp.asarray(values / 2, "f") for values in np.polynomial.legendre.leggauss(32))
     nodes, waves = nodes + 0.5, (1 / wavelengths)[:, None, None]
     numbers = cp.arange(bands, dtype="i")[:, None, None]

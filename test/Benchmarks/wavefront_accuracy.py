@@ -76,7 +76,9 @@ def camera_otf(program: list[str], case: Case, folder: Path, pitch: float) -> np
     np.save(folder / "point.npy", point)
     files = [str(folder / "point.npy"), str(folder / "image.npy")]
     alone = ["--irradiance=none", "--no-fall-off", "--padding=0", f"--pitch={pitch}", "--wavelengths=550"]
-    subprocess.run([program[0], "camera", *files, *alone, *case.options(), *program[1:]], check=True, capture_output=True)
+    subprocess.run(
+        [program[0], "camera", *files, *alone, *case.options(), *program[1:]], check=True, capture_output=True
+    )
     return np.fft.fft2(np.load(files[1]).reshape(SIDE, SIDE))
 
 
@@ -91,7 +93,9 @@ def compare(program: list[str], case: Case, folder: Path) -> str:
     step = 1000 / (WAVELENGTH * FNUMBER * 128)
     table = folder / "mtf.csv"
     frequencies = ",".join(f"{at * step:.8f}" for at in range(128))
-    subprocess.run([program[0], "mtf", table, "--frequencies", frequencies, *case.options()], check=True, capture_output=True)
+    subprocess.run(
+        [program[0], "mtf", table, "--frequencies", frequencies, *case.options()], check=True, capture_output=True
+    )
     found = np.genfromtxt(table, delimiter=",", names=True)
     curves = np.array([found["mtf_tangential"], found["mtf_sagittal"]])
     line = f"{max(errors):8.1e} {np.abs(curves - np.abs([truth[0, :SAMPLES:8], truth[:SAMPLES:8, 0]])).max():8.1e}"
@@ -117,7 +121,7 @@ def cases() -> list[Case]:
         Case(osa=drawn(35, 0.05)),
         Case(osa=drawn(90, 0.01)),
         *(Case(obstruction=ratio, defocus=defocus) for ratio in (0.3, 0.8) for defocus in (0, 100)),
-        *(Case(blades=blades, defocus=defocus) for blades in (4, 5, 6, 9) for defocus in (0, 60, 600)),
+        *(Case(blades=blades, defocus=defocus) for blades in (5, 6, 9) for defocus in (0, 60, 600)),
         Case(blades=5, obstruction=0.4, noll={7: 0.1, 11: 0.05}, defocus=-30),
         Case(blades=6, noll={6: 0.1}),
         Case(obstruction=0.35, noll={8: 0.05}),

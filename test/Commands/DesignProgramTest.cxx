@@ -142,6 +142,7 @@ TEST_F(DesignProgram, ASweepWritesATableAndASheet)
 
   m_Folder.Write("mine.csv", "fnumber,price\n2,900\n");
   Fail("camera scene.nrrd mine.png" + grid, 1, "mine.csv exists");
+  Fail("camera scene.nrrd d.mat" + grid, 2, "cannot hold a series of spectral images");
   Fail("camera scene.nrrd d.png --fnumber 3" + grid, 2, "--fnumber is given twice");
   Fail("camera scene.nrrd d.png --sweep pad-with=zero", 2, "takes a numeric option");
   Fail("camera scene.nrrd d.png --sweep zernike-osa=1", 2, "as in zernike-osa:11=");

@@ -232,7 +232,9 @@ def create(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any], kind: A
     if name in ("ShiftInvariantOpticsImageFilter", "WavefrontOpticsImageFilter"):
         keywords = with_sampled_tables(keywords)
         if is_array(keywords.get("depth_map")):
-            keywords["depth_map"] = _arrays.on_host(keywords["depth_map"]).reshape(-1, *keywords["depth_map"].shape[-2:])
+            keywords["depth_map"] = _arrays.on_host(keywords["depth_map"]).reshape(
+                -1, *keywords["depth_map"].shape[-2:]
+            )
     elif name == "SensorImageFilter" and isinstance(keywords.get("quantity"), str):
         keywords["quantity"] = _enumerator(keywords["quantity"], "CameraEnums", "SensorOutput")
     elif name == "RGBToSpectralImageFilter" and first is not None:

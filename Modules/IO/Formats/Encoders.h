@@ -87,6 +87,9 @@ StartTiff(const std::string & path, const SeriesHeader & header);
 void
 WritePng(const std::string & path, const SeriesHeader & header, const float * values);
 
+void
+WritePng(const std::string & path, const SeriesHeader & header, const std::uint8_t * values);
+
 /** As ISET's multispectral scenes: photons, wave, fov and dist. Without wavelengths the pixels are named data. */
 void
 WriteIsetCube(const std::string & path, const SeriesHeader & header, const float * pixels);

@@ -205,31 +205,33 @@ OpenPng(const std::string & path)
 void
 WritePng(const std::string & path, const SeriesHeader & header, const float * values)
 {
-  const auto size = header.size;
-  const auto channels = size[2];
-  float      least = std::numeric_limits<float>::max();
-  float      most = -least;
-  const bool hasRange = !std::isnan(header.displayRange[0] + header.displayRange[1]);
-  std::for_each_n(values, hasRange ? 0 : header.Pixels(), [&](float value) {
+  float least = std::numeric_limits<float>::max();
+  float most = -least;
+  std::for_each_n(values, header.Pixels(), [&](float value) {
     least = std::isfinite(value) ? std::min(least, value) : least;
     most = std::isfinite(value) ? std::max(most, value) : most;
   });
   const double              black = std::isnan(header.displayRange[0]) ? least : header.displayRange[0];
   const double              white = std::isnan(header.displayRange[1]) ? most : header.displayRange[1];
   const double              scale = white > black ? 255 / (white - black) : 0;
-  std::vector<std::uint8_t> pixels(header.Pixels());
-  for (std::size_t channel = 0; channel < channels; ++channel)
-  {
-    for (std::size_t at = channel; at < pixels.size(); at += channels, ++values)
-    {
-      const double level = (*values - black) * scale + 0.5;
-      pixels[at] = static_cast<std::uint8_t>(level > 0 ? std::min(level, 255.0) : 0); // NaN is black
-    }
-  }
-  const bool  isBottomUp = IsBottomUp(header);
-  std::string key = "Software";
-  std::string maker = NotesToStore(header, false)[MakerKey];
-  png_text    text{};
+  std::vector<std::uint8_t> bytes(header.Pixels());
+  std::transform(values, values + bytes.size(), bytes.begin(), [&](float value) {
+    const double level = (value - black) * scale + 0.5;
+    return static_cast<std::uint8_t>(level > 0 ? std::min(level, 255.0) : 0);
+  });
+  WritePng(path, header, bytes.data());
+}
+
+void
+WritePng(const std::string & path, const SeriesHeader & header, const std::uint8_t * values)
+{
+  const auto                size = header.size;
+  const auto                channels = size[2];
+  std::vector<std::uint8_t> pixels(size[0] * channels);
+  const bool                isBottomUp = IsBottomUp(header);
+  std::string               key = "Software";
+  std::string               maker = NotesToStore(header, false)[MakerKey];
+  png_text                  text{};
   text.compression = PNG_TEXT_COMPRESSION_NONE;
   text.key = key.data();
   text.text = maker.data();
@@ -253,7 +255,15 @@ WritePng(const std::string & path, const SeriesHeader & header, const float * va
     png_write_info(png, info);
     for (std::size_t row = 0; row < size[1]; ++row)
     {
-      png_write_row(png, pixels.data() + (isBottomUp ? size[1] - 1 - row : row) * size[0] * channels);
+      for (std::size_t channel = 0; channel < channels; ++channel)
+      {
+        const std::uint8_t * from = values + (channel * size[1] + (isBottomUp ? size[1] - 1 - row : row)) * size[0];
+        for (std::size_t x = 0; x < size[0]; ++x)
+        {
+          pixels[x * channels + channel] = from[x];
+        }
+      }
+      png_write_row(png, pixels.data());
     }
     png_write_end(png, nullptr);
   });

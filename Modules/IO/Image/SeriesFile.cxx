@@ -9,18 +9,20 @@ namespace itk::optics::io
 {
 namespace
 {
-using WriteWhole = void (*)(const std::string &, const SeriesHeader &, const float *);
+template <typename TValue>
+using WriteWhole = void (*)(const std::string &, const SeriesHeader &, const TValue *);
 
 /** For a format that is written at once. */
+template <typename TValue>
 class WholeEncoder final : public Encoder
 {
 public:
-  WholeEncoder(std::string path, const SeriesHeader & header, WriteWhole write)
+  WholeEncoder(std::string path, const SeriesHeader & header, WriteWhole<TValue> write)
     : m_Path(std::move(path))
     , m_Header(header)
     , m_Write(write)
   {
-    if (!HostMemoryHolds(sizeof(float) * static_cast<double>(header.Pixels())))
+    if (!HostMemoryHolds(sizeof(TValue) * static_cast<double>(header.Pixels())))
     {
       throw Error("memory cannot hold all of it, as this format needs");
     }
@@ -30,7 +32,7 @@ public:
   void
   Append(const Plane & slices) override
   {
-    m_Values.insert(m_Values.end(), slices.Row<float>(0), slices.Row<float>(slices.height));
+    m_Values.insert(m_Values.end(), slices.Row<TValue>(0), slices.Row<TValue>(slices.height));
   }
 
   void
@@ -40,17 +42,26 @@ public:
   }
 
 private:
-  std::string        m_Path;
-  SeriesHeader       m_Header;
-  WriteWhole         m_Write;
-  std::vector<float> m_Values;
+  std::string         m_Path;
+  SeriesHeader        m_Header;
+  WriteWhole<TValue>  m_Write;
+  std::vector<TValue> m_Values;
 };
 
-template <WriteWhole VWrite>
 std::unique_ptr<Encoder>
-StartWhole(const std::string & path, const SeriesHeader & header)
+StartMat(const std::string & path, const SeriesHeader & header)
 {
-  return std::make_unique<WholeEncoder>(path, header, VWrite);
+  return std::make_unique<WholeEncoder<float>>(path, header, WriteIsetCube);
+}
+
+std::unique_ptr<Encoder>
+StartPng(const std::string & path, const SeriesHeader & header)
+{
+  if (header.type == PixelType::UInt8)
+  {
+    return std::make_unique<WholeEncoder<std::uint8_t>>(path, header, WriteWhole<std::uint8_t>{ WritePng });
+  }
+  return std::make_unique<WholeEncoder<float>>(path, header, WriteWhole<float>{ WritePng });
 }
 
 struct Format
@@ -74,8 +85,8 @@ FormatOf(const std::string & path)
                                                      { ".fts", StartFits, false },
                                                      { ".tif", StartTiff, false },
                                                      { ".tiff", StartTiff, false },
-                                                     { ".mat", StartWhole<WriteIsetCube>, false },
-                                                     { ".png", StartWhole<WritePng>, false } } };
+                                                     { ".mat", StartMat, false },
+                                                     { ".png", StartPng, false } } };
   for (const Format & format : formats)
   {
     if (itksys::SystemTools::StringEndsWith(itksys::SystemTools::LowerCase(path), std::string(format.ending).c_str()))
@@ -123,6 +134,10 @@ SeriesFile::RequireRoomFor(const SeriesHeader & header) const
     throw UsageError(
       Text(path, " cannot hold the ", header.size[2], " slices of the result: use .tif, .nrrd, .mha or .nii"));
   }
+  if (FormatOf(path).start == StartMat && header.time.volumes > 1 && header.notes.count(WavelengthsKey) > 0)
+  {
+    throw UsageError(path + " cannot hold a series of spectral images: use .tif, .nrrd, .mha or .nii");
+  }
   const bool isCompressed = IsPicture(path) || FormatOf(path).ending == ".nii.gz" || FormatOf(path).ending == ".mat";
   m_File.RequireRoom(isCompressed ? 0 : static_cast<double>(header.Pixels()) * (IsComplex(header.type) ? 8 : 4));
 }
@@ -130,11 +145,12 @@ SeriesFile::RequireRoomFor(const SeriesHeader & header) const
 void
 SeriesFile::Append(const SeriesHeader & header, const Plane & slices)
 {
+  const bool widens = header.type == PixelType::UInt8 && !IsPicture(Path());
   if (m_Rows == 0)
   {
     SeriesHeader stored = header;
     stored.placement.dimension = keepsThirdAxis ? 3 : header.placement.dimension;
-    if (header.type == PixelType::UInt8)
+    if (widens)
     {
       stored.type = PixelType::Float32;
       stored.displayRange = { 0, 255 };
@@ -142,7 +158,7 @@ SeriesFile::Append(const SeriesHeader & header, const Plane & slices)
     const std::string temporary = m_File.Create();
     m_File.Attempt([&] { m_Encoder = FormatOf(m_File.Path()).start(temporary, stored); });
   }
-  const auto *       bytes = slices.type == PixelType::UInt8 ? slices.Row<std::uint8_t>(0) : nullptr;
+  const auto *       bytes = widens ? slices.Row<std::uint8_t>(0) : nullptr;
   std::vector<float> floats(bytes, bytes ? bytes + slices.DenseBytes() : nullptr);
   m_File.Attempt([&] {
     m_Encoder->Append(bytes ? Plane::Dense(floats.data(), PixelType::Float32, slices.width, slices.height) : slices);
