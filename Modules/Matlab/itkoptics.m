@@ -26,8 +26,10 @@
 %
 %   itkoptics('camera', scene, wavelengths, ...)    rows x columns x bands of radiance, in photons/(s sr nm m^2)
 %     FieldOfView       the full horizontal angle; or else Pitch, that of the pixels on the sensor
-%     FNumber, FocalLength, SceneDistance, FallOff, ClipNegatives   of a thin lens, which only diffracts unless there is
-%     PSF and PSFPitch  one page, or one for each band, with its centre at floor(size / 2) + 1; or Gaussian; or Pillbox
+%     FNumber, FocalLength, SceneDistance, FallOff, ClipNegatives   of a thin lens, which diffracts
+%     Defocus, ZernikeOSA, ZernikeNoll, LongitudinalColour, Obstruction, Blades   of its pupil
+%     Gaussian, Pillbox further blurs; with 'Model', 'psf' they are the only ones
+%     PSF and PSFPitch  in place of the pupil: one page, or one for each band, with its centre at floor(size / 2) + 1
 %     Lens              in place of a thin lens, the name of a file of ours, ISET's, Zemax's or Code V's
 %     Rotation, NearestWavelength, Irradiance, PadWith, Transmittance, Padding, Crop
 %     info.pitch is that of the result.

@@ -5,7 +5,7 @@ sweep_peers.py 567x378x31
 
 Both peers keep the scene's spectrum for each padding, take Hopkins's integral at 256 radii for each band, and have a
 kernel of their own for the product. The plain one transforms each band back. The other sums the bands to three colours
-first. Like the benchmark they start from a scene on the host, and end with the numbers and the bytes of the pictures there.
+first. Like the benchmark they start from a scene on the host, and end with the numbers and the pictures there.
 """
 
 import argparse
@@ -33,12 +33,12 @@ times_otf = cp.ElementwiseKernel(
     preamble=LOOK_UP,
 )
 to_colours = cp.ElementwiseKernel(
-    "float32 frequency, raw complex64 spectra, raw float32 table, raw float32 density, raw float32 weights, int32 bands",
+    "float32 frequency, raw complex64 spectra, raw float32 table, raw float32 density, raw float32 gains, int32 bands",
     "complex64 x, complex64 y, complex64 z",
     """x = y = z = 0;
     for (int band = 0; band < bands; ++band) {
       const auto value = spectra[band * _ind.size() + i] * look_up(&table[0], band, frequency * density[band]);
-      x += value * weights[band]; y += value * weights[bands + band]; z += value * weights[2 * bands + band];
+      x += value * gains[band]; y += value * gains[bands + band]; z += value * gains[2 * bands + band];
     }""",
     preamble=LOOK_UP,
 )

@@ -59,7 +59,7 @@ function cameras()
   blur = {'Irradiance', 'none', 'FallOff', false, 'Pitch', 0.002};
   psf = [0 1 0 0 0; 0 2 5 3 1; 0 0 0 4 0] / 16;
   near(itkoptics('camera', point, bands, blur{:}, 'PSF', psf, 'PSFPitch', 0.002), convn(point, psf, 'same'), 1e-3);
-  spot = itkoptics('camera', point, bands, blur{:}, 'Gaussian', [0.006 0.004]);
+  spot = itkoptics('camera', point, bands, blur{:}, 'Model', 'psf', 'Gaussian', [0.006 0.004]);
   near([spot(10, 33, 1), spot(12, 30, 1)], exp(-0.5) / (12 * pi) * [1 1], 1e-5);
 
   lens = [tempname() '.json'];
