@@ -154,6 +154,40 @@ TEST_P(DepthOfField, ASlopeShowsNoLayers)
   }
 }
 
+TEST_P(DepthOfField, AGlintBesideABlurredEdgeKeepsTheRaysThatPassIt)
+{
+  const double radius = CircleOfConfusion(600, 3000);
+  for (const int column : { 48, 49, 55 })
+  {
+    const auto filter = FocusedOn(
+      3000,
+      DeepScene([&](int x, int y) { return x == column && y == 32; }),
+      [](int x, int) { return x < 48 ? 600 : 3000; },
+      GetBackend());
+    const double t = (column - 47.5) / radius;
+    const double covered = (std::acos(t) - t * std::sqrt(1 - t * t)) / Pi;
+    EXPECT_NEAR(SpotAt(Updated(filter), column, 32, 0, 30).light, 1 - covered, 0.02) << column;
+  }
+}
+
+TEST_P(DepthOfField, ALampOnASlopeHasNoGhosts)
+{
+  const auto distanceAt = [](int, int y) { return 700 + 12 * y; };
+  const auto filter = FocusedOn(
+    HUGE_VAL, DeepScene([](int x, int y) { return std::hypot(x - 48, y - 32) < 2; }), distanceAt, GetBackend());
+  filter->SetGaussian(DeepPitch, DeepPitch);
+  const Bands & image = Updated(filter);
+  const double  radius = CircleOfConfusion(distanceAt(0, 30), HUGE_VAL);
+  const double  level = image.GetPixel({ 48, 32, 0 });
+  for (int at = 0; at < DeepWidth * DeepHeight; ++at)
+  {
+    if (std::hypot(at % DeepWidth - 48, at / DeepWidth - 32) > radius + 6)
+    {
+      ASSERT_LT(image.GetBufferPointer()[at], 2e-3 * level) << at;
+    }
+  }
+}
+
 TEST_P(DepthOfField, OneDepthIsAFlatSceneAndBatchesChangeNothing)
 {
   const auto scene = DrawNoise(DeepWidth, DeepHeight, Spaced(450, 650, 3));

@@ -27,8 +27,8 @@ public:
   static std::unique_ptr<Kernels>
   CreateForCpu(const Host & host);
 
-  using Step = std::variant<AddBackground,
-                            AddErrors,
+  using Step = std::variant<AddErrors,
+                            AddLayer,
                             BandsToColours,
                             BlendPsfs,
                             CollectLight,
@@ -40,20 +40,20 @@ public:
                             Distort,
                             EncodeBytes,
                             EncodeSrgb,
+                            FillHidden,
                             FindFills,
                             FindPlaces,
                             FindTurns,
-                            FinishLayers,
                             FloodNearest,
                             Irradiate,
                             NormaliseNearest,
                             NormaliseSources,
+                            PassEdges,
                             ReadOut,
                             ShrinkColours,
                             SmoothPsfs,
                             SpreadNearest,
-                            ToFloat,
-                            UncoverLayer>;
+                            ToFloat>;
   using RowStep = std::variant<CompareRows, JoinSurveys, MeasureBends, SumKernels, SumSceneRows, SurveyRows>;
 
   virtual void

@@ -65,6 +65,7 @@ LayerCompositor::LayerCompositor(const Convolution & whole, Arena & arena)
   m_Nearest = { arena.Take<int>(area), arena.Take<int>(area) };
   m_Layer = arena.Take<float>(area * whole.scene.count);
   m_Light = arena.Take<float>(resultPixels);
+  m_Hidden = arena.Take<float>(resultPixels);
   m_BlurredCover = arena.Take<float>(resultPixels);
 }
 
@@ -100,6 +101,7 @@ LayerCompositor::Run(const CameraRun &                            run,
   void *                     convolving = arena.Take<char>(0);
   const std::vector<float> & layers = scenery.vergences;
   const SceneBands &         scene = whole.scene;
+  const Lattice              area{ { scene.width, scene.height, 1 } };
   const Lattice              picture{ { whole.size[0], whole.size[1], scene.count } };
   Convolution                part = whole;
   part.floor = -HUGE_VALF;
@@ -116,32 +118,29 @@ LayerCompositor::Run(const CameraRun &                            run,
     const float * behind = layer > 0 ? memory.m_Covers[(layer + 1) % 2] : nullptr;
     if (cover)
     {
-      run.kernels.Run(Lattice{ { scene.width, scene.height, 1 } },
+      run.kernels.Run(area,
                       CoverLayer{ scenery.distances, layers[layer], layers[layer + 1], cover, memory.m_Nearest[0] });
     }
     part.transfer = transferOf(layer);
-    run.kernels.Run(Lattice{ { scene.width, scene.height, scene.count } },
-                    CutLayer{ scene, cover, behind, memory.m_Layer });
-    blur(memory.m_Layer, false, memory.m_Light);
     if (behind)
     {
-      blur(behind, true, memory.m_BlurredCover);
-      run.kernels.Run(picture, AddBackground{ whole.result, memory.m_BlurredCover, memory.m_Light });
+      blur(behind, true, memory.m_Light);
+      run.kernels.Run(picture, PassEdges{ memory.m_BlurredCover, memory.m_Light, memory.m_Hidden, whole.result });
+    }
+    run.kernels.Run(Lattice{ { scene.width, scene.height, scene.count } },
+                    CutLayer{ scene, cover, behind, memory.m_Layer });
+    blur(memory.m_Layer, false, behind ? memory.m_Light : whole.result);
+    if (behind)
+    {
+      run.kernels.Run(picture, AddLayer{ scene, memory.m_Light, cover == nullptr, whole.floor, whole.result });
     }
     if (cover)
     {
+      const float reach = std::max(scenery.reaches[layer], scenery.reaches[layer + 1]);
+      run.kernels.Run(area, FillHidden{ scene, cover, memory.Flood(run, scene), reach, memory.m_Layer });
+      blur(memory.m_Layer, false, memory.m_Hidden);
       blur(cover, true, memory.m_BlurredCover);
-      run.kernels.Run(picture,
-                      UncoverLayer{ memory.m_Light,
-                                    memory.m_BlurredCover,
-                                    memory.Flood(run, scene),
-                                    { scene.width, scene.height },
-                                    whole.size,
-                                    { whole.before[0] - whole.corner[0], whole.before[1] - whole.corner[1] },
-                                    scenery.reach,
-                                    whole.result });
     }
   }
-  run.kernels.Run(picture, FinishLayers{ scene, memory.m_Light, whole.floor, whole.result });
 }
 } // namespace itk::optics

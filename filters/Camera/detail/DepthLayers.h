@@ -13,7 +13,7 @@ struct LayeredPupil
 {
   std::vector<PupilPlan> pupils;
   std::vector<float>     vergences;
-  float                  reach{};     ///< of the widest blur, in pixels
+  std::vector<float>     reaches;     ///< of their blurs, in pixels
   const float *          distances{}; ///< of the scene's pixels, on the device
 };
 
@@ -28,12 +28,14 @@ ChooseLayers(const std::vector<float> & vergences, double focus, double blurPerV
 
 /** Blurs a scene layer by layer, from the farthest to the nearest.
  *
- * With a layer's blur h, its light l, and the share c of each pixel that lies in it or behind it, the picture becomes
- * (h * l + (h * c_behind) picture) / (h * c). So an even scene stays even, layers of equal blur give just that blur, a
- * sharp object hides the blur behind it, and a blurred one lets the background through.
+ * Let c be the share of each pixel that lies behind a layer. The picture so far fills the share h' * c of the rays,
+ * under the last layer's blur h'. It is brought to h * c under this layer's, and the layer's blurred light is added. So
+ * an even scene stays even, layers of equal blur give just that blur, a sharp object hides the blur behind it, and a
+ * blurred one lets the background through.
  *
- * After H. Ikoma et al., "Depth from defocus with learned optics for imaging and occlusion-aware depth estimation",
- * ICCP 2021. */
+ * The shares are those of H. Ikoma et al., "Depth from defocus with learned optics for imaging and occlusion-aware
+ * depth estimation", ICCP 2021. They divide by h' * c, which multiplies a highlight beside an edge. Here a picture is
+ * only ever dimmed, and what a blur reveals comes from a guess at the hidden surface. */
 class LayerCompositor
 {
 public:
@@ -61,6 +63,7 @@ private:
   std::array<int *, 2>   m_Nearest{};
   float *                m_Layer{};
   float *                m_Light{};
+  float *                m_Hidden{};
   float *                m_BlurredCover{};
 };
 } // namespace itk::optics

@@ -85,85 +85,113 @@ struct CutLayer
   }
 };
 
-/** Adds to a layer's blurred light the picture so far, as far as it shows through that layer's blur. */
-struct AddBackground
+/** Over the scene's pixels: the light that the layers in front are taken to hide, less what lies outside the scene. It
+ * is the median of free pixels round the nearest one, so that surfaces go on behind an edge and highlights do not. */
+struct FillHidden
 {
-  const float * picture;
-  const float * behind; ///< blurred
+  SceneBands    scene;
+  const float * cover;
+  const int *   nearest;
+  float         reach; ///< of the wider of this layer's blur and the next, in pixels
   float *       light;
 
-  ITK_OPTICS_POINTWISE void
-  operator()(const Pixel & pixel) const
-  {
-    light[pixel.at] += behind[pixel.at] * picture[pixel.at];
-  }
-};
+  static constexpr int Taps = 9;
 
-/** Divides that light by the blurred cover, which gives the picture without the layers in front. Where those hide
- * nearly all, the pixels that they leave free stand for what is hidden: the more of them, the farther they are. */
-struct UncoverLayer
-{
-  const float *      light;
-  const float *      cover; ///< blurred
-  const int *        nearest;
-  std::array<int, 2> sceneSize;
-  std::array<int, 2> size;
-  std::array<int, 2> before; ///< the padding that the picture keeps
-  float              reach;  ///< of the widest blur, in pixels; nothing farther under an edge shows
-  float *            picture;
-
-  /** The free pixel of the scene that is nearest to one of the picture, as the latter counts. */
-  ITK_OPTICS_POINTWISE std::array<int, 2>
-                       FreeNear(int x, int y) const
+  ITK_OPTICS_POINTWISE static float
+  Median(std::array<float, Taps> values)
   {
-    const int seed =
-      nearest[Clamped(y - before[1], 0, sceneSize[1] - 1) * sceneSize[0] + Clamped(x - before[0], 0, sceneSize[0] - 1)];
-    return { seed % sceneSize[0] + before[0], seed / sceneSize[0] + before[1] };
-  }
-
-  ITK_OPTICS_POINTWISE float
-  Hidden(const Pixel & pixel) const
-  {
-    const auto [x, y, band] = pixel.position;
-    const auto        free = FreeNear(x, y);
-    const Complex     way{ static_cast<float>(free[0] - x), static_cast<float>(free[1] - y) };
-    const int         taps = Intensity(way) > 0 && Intensity(way) <= reach * reach ? 16 : 1;
-    constexpr Complex goldenTurn{ -0.73736888f, 0.67549029f };
-    Complex           spoke = way;
-    float             sum = 0;
-    for (int tap = 0; tap < taps; ++tap, spoke = spoke * goldenTurn)
+    for (int pass = 0; pass <= Taps / 2; ++pass)
     {
-      const Complex offset = spoke * sqrtf(static_cast<float>(tap) / static_cast<float>(taps));
-      const auto    from =
-        tap == 0 ? free : FreeNear(x + static_cast<int>(rintf(offset.re)), y + static_cast<int>(rintf(offset.im)));
-      const int at = (band * size[1] + from[1]) * size[0] + from[0];
-      sum += light[at] / (cover[at] > 1e-7f ? cover[at] : 1e-7f);
+      for (int i = 0; i + 1 < Taps - pass; ++i)
+      {
+        const float first = values[i];
+        const float second = values[i + 1];
+        values[i] = first < second ? first : second;
+        values[i + 1] = first < second ? second : first;
+      }
     }
-    return sum / static_cast<float>(taps);
+    return values[Taps / 2];
   }
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    constexpr float least = 0.05f;
-    const float     missing = cover[pixel.at] < least ? least - cover[pixel.at] : 0.f;
-    picture[pixel.at] = (light[pixel.at] + (missing > 0 ? missing * Hidden(pixel) : 0.f)) / (cover[pixel.at] + missing);
+    const int   freeX = nearest[pixel.at] % scene.width;
+    const int   freeY = nearest[pixel.at] / scene.width;
+    const float way = sqrtf(Intensity(
+      Complex{ static_cast<float>(freeX - pixel.position[0]), static_cast<float>(freeY - pixel.position[1]) }));
+    const bool  shows = way > 0 && way <= 2 * reach + 2;
+
+    constexpr Complex     eighthTurn{ 0.70710678f, 0.70710678f };
+    Complex               spoke{ way + reach / 2 + 1, 0 };
+    std::array<int, Taps> xs{ freeX };
+    std::array<int, Taps> ys{ freeY };
+    for (int tap = 1; tap < Taps; ++tap, spoke = spoke * eighthTurn)
+    {
+      const int seed =
+        !shows ? 0
+               : nearest[Clamped(freeY + static_cast<int>(rintf(spoke.im)), 0, scene.height - 1) * scene.width +
+                         Clamped(freeX + static_cast<int>(rintf(spoke.re)), 0, scene.width - 1)];
+      xs[tap] = seed % scene.width;
+      ys[tap] = seed / scene.width;
+    }
+    const float share = 1 - cover[pixel.at];
+    for (int band = 0; band < scene.count; ++band)
+    {
+      std::array<float, Taps> values{ scene.Inside(band, freeX, freeY) };
+      for (int tap = 1; shows && tap < Taps; ++tap)
+      {
+        values[tap] = scene.Inside(band, xs[tap], ys[tap]);
+      }
+      light[band * scene.width * scene.height + pixel.at] =
+        share * ((shows ? Median(values) : values[0]) - scene.Fill(band));
+    }
   }
 };
 
-/** After the nearest layer. */
-struct FinishLayers
+/** Fits the picture so far to the next layer. The share of a pixel's rays that pass the edges in front was `before`
+ * under the last blur, and is `after` under the next. Where it falls, the picture is dimmed. Where it rises, the new
+ * rays see what was hidden. */
+struct PassEdges
+{
+  const float * before;
+  const float * after;
+  const float * hidden;
+  float *       picture;
+
+  ITK_OPTICS_POINTWISE static float
+  Share(float part, float whole)
+  {
+    const float share = whole != 0 ? part / whole : 0.f;
+    return share < 0 ? 0.f : (share > 1 ? 1.f : share);
+  }
+
+  ITK_OPTICS_POINTWISE void
+  operator()(const Pixel & pixel) const
+  {
+    const float was = before[pixel.at];
+    const float is = after[pixel.at];
+    const float kept = 1 - Share(was - is, was);
+    const float revealed = Share(is - was, 1 - was);
+    const float ringing = is - kept * was - revealed * (1 - was); // zero while both lie between 0 and 1
+    picture[pixel.at] = (kept + ringing) * picture[pixel.at] + (revealed + ringing) * hidden[pixel.at];
+  }
+};
+
+/** Adds a layer's blurred light to the picture. The nearest layer gives back what lies outside the scene. */
+struct AddLayer
 {
   SceneBands    scene;
   const float * light;
+  bool          isNearest;
   float         floor;
   float *       picture;
 
   ITK_OPTICS_POINTWISE void
   operator()(const Pixel & pixel) const
   {
-    const float value = light[pixel.at] + scene.Fill(pixel.position[2]);
-    picture[pixel.at] = value < floor ? floor : value;
+    const float value = picture[pixel.at] + light[pixel.at] + (isNearest ? scene.Fill(pixel.position[2]) : 0.f);
+    picture[pixel.at] = isNearest && value < floor ? floor : value;
   }
 };
 } // namespace itk::optics

@@ -39,6 +39,7 @@ PlanFocus(const CameraSettings &     settings,
   {
     LensPupil own = pupil;
     own.defocus += vergences.empty() ? 0 : DefocusOf(focused, layers.vergences[layer]);
+    layers.reaches.push_back(static_cast<float>(own.Reach(shot.wavelengths) / finest));
     reach = std::max(reach, own.Reach(shot.wavelengths));
     if (const int most = std::max({ shot.scene.width, shot.scene.height, Shot::LeastPaddingLimit });
         reach > most * finest)
@@ -52,7 +53,6 @@ PlanFocus(const CameraSettings &     settings,
     }
     layers.pupils.emplace_back(own, shot.wavelengths, FrequencyGrid{ {}, shot.pitch }.Highest());
   }
-  layers.reach = static_cast<float>(reach / finest);
   // The far light of a point comes from the pupil's edges.
   std::array<double, 2> needed = Convolver::PaddingForDiffraction(shot, pupil.fNumber / (1 - pupil.obstruction));
   for (int axis = 0; axis < 2; ++axis)
