@@ -14,15 +14,16 @@ namespace
 void
 SayCamera(Invocation & invocation)
 {
-  const OpticsFindings & found = invocation.findings;
-  const bool             hasDepth = found.Has("depth_layers");
+  const OpticsFindings &    found = invocation.findings;
+  const std::vector<double> depths = found.GetNumbers("depth_range_mm");
   invocation.Say(
     Text(found.GetNumber("focal_length_mm"),
          " mm at f/",
          found.GetNumber("fnumber"),
-         found.Has("distance_mm") && !hasDepth ? Text(", scene at ", found.GetNumber("distance_mm"), " mm") : "",
+         found.Has("distance_mm") ? Text(", scene at ", found.GetNumber("distance_mm"), " mm") : "",
+         depths.empty() ? "" : Text(", scene from ", depths[0], " to ", depths[1], " mm"),
          found.Has("focus_distance_mm") ? Text(", focused at ", found.GetNumber("focus_distance_mm"), " mm") : "",
-         hasDepth ? Text(", layers of depth: ", found.GetNumber("depth_layers")) : "",
+         found.Has("depth_layers") ? Text(", layers of depth: ", found.GetNumber("depth_layers")) : "",
          found.Has("fov_deg") ? Text(", ", found.GetNumber("fov_deg"), " degrees across") : "",
          ": pixels of ",
          std::setprecision(4),
@@ -59,13 +60,26 @@ RunCamera(Invocation & invocation)
     SayCamera(invocation);
     return;
   }
+  const Arguments & arguments = invocation.arguments;
+  if (const std::string output = arguments.Has("output") ? arguments.Word("output") : "";
+      (output == "srgb" || output == "developed") && !WritesPicture(arguments))
+  {
+    throw UsageError("the pictures of a sweep make a sheet, so OUT must be a .png");
+  }
+  if (!arguments.Has("table"))
+  {
+    throw UsageError("a sweep in a batch needs --table");
+  }
   RunMeasurementWith(invocation, "sheet");
   invocation.Say(Text("designs: ",
                       invocation.findings.GetNumber("designs"),
-                      invocation.arguments.Has("table") ? ", in " + invocation.arguments.Word("table") : ""));
+                      ", in ",
+                      arguments.Word("table"),
+                      " and ",
+                      arguments.Word(arguments.Has("sheet") ? "sheet" : "OUT")));
 }
 
-/** A sweep's table and sheet are named after OUT, which may be either. */
+/** A sweep's table and sheet are named after OUT, which may be either. Their endings keep them off other results. */
 void
 NameSweepOutputs(Arguments & arguments)
 {
@@ -76,22 +90,22 @@ NameSweepOutputs(Arguments & arguments)
   const std::filesystem::path out = arguments.Word("OUT");
   const auto                  beside = [&](const char * ending) {
     return std::vector<std::string>{
-      std::filesystem::path(out.extension() == ".gz" ? out.parent_path() / out.stem() : out).replace_extension(ending)
+      (out.parent_path() / (out.extension() == ".gz" ? out.stem().stem() : out.stem())).string() + ending
     };
   };
   const bool isTable = itksys::SystemTools::LowerCase(out.extension()) == ".csv";
   if (!arguments.Has("table"))
   {
-    arguments.SetFiles("table", isTable ? arguments.Texts("OUT") : beside(".csv"));
+    arguments.SetFiles("table", isTable ? arguments.Texts("OUT") : beside("-designs.csv"));
   }
   if (isTable)
   {
-    arguments.SetFiles("OUT", arguments.Has("sheet") ? arguments.Texts("sheet") : beside(".png"));
+    arguments.SetFiles("OUT", arguments.Has("sheet") ? arguments.Texts("sheet") : beside("-sheet.png"));
     arguments.SetFiles("sheet", {});
   }
   else if (!WritesPicture(arguments) && !arguments.Has("sheet"))
   {
-    arguments.SetFiles("sheet", beside(".png"));
+    arguments.SetFiles("sheet", beside("-sheet.png"));
   }
 }
 

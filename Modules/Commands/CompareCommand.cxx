@@ -38,8 +38,8 @@ std::vector<double>
 RequireAlike(const SeriesHeader & image, const SeriesHeader & reference)
 {
   RequireSameFrameSize(image, reference, image.size == reference.size);
-  const std::vector<double> own = image.Wavelengths();
-  const std::vector<double> wanted = reference.Wavelengths();
+  const std::vector<double> own = image.WavelengthsOfSlices();
+  const std::vector<double> wanted = reference.WavelengthsOfSlices();
   for (std::size_t band = 0; band < std::min(own.size(), wanted.size()); ++band)
   {
     if (std::abs(own[band] - wanted[band]) > 0.1 * OpticsUnits::nm)

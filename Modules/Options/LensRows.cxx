@@ -70,12 +70,12 @@ BlurParameters()
       .Sets("PSF", SetPsf),
     Parameter("gaussian", Kind::Length, "A Gaussian blur of this standard deviation, or those along x and y.")
       .In("um")
-      .Within(1e-3, 1e5)
+      .Within(0, 1e5)
       .Values(1, 2, "um[,um]")
       .Sets(ITK_OPTICS_SETTING(LensWorkflowBase, Gaussian)),
     Parameter("pillbox", Kind::Length, "A blur by an even disc of this diameter.")
       .In("um")
-      .Within(1e-3, 1e5)
+      .Within(0, 1e5)
       .Sets(ITK_OPTICS_SETTING(LensWorkflowBase, Pillbox)),
     Parameter("lens", Kind::InputFile, "A ray-trace lens, as 'itk-optics lens' reads it.")
       .NotAnImage()

@@ -152,26 +152,30 @@ private:
   void
   Prepare() override
   {
+    m_Results.Clear();
     PlanGrid();
     m_Wanted.reset();
-    SeriesHeader result;
+    SeriesHeader               result;
+    std::array<std::size_t, 2> largest{};
     m_Keys.clear();
     for (std::size_t design = 0; design < m_Grid.Count(); ++design)
     {
       m_Grid.With(*this, design, [&] {
         auto & camera = PlanDesign();
         m_Keys.push_back(m_Camera.SpectraKey());
+        const SeriesHeader own = PlanResult(camera);
+        largest = { std::max(largest[0], own.size[0]), std::max(largest[1], own.size[1]) };
         if (design == 0)
         {
-          result = PlanResult(camera);
+          result = own;
         }
-        else if ((!MakesSheet() || ChosenSensorOutput()) && PlanResult(camera).size != result.size && !MakesSheet())
+        else if (!MakesSheet() && own.size != result.size)
         {
           throw UsageError("the result differs in size from that of the first design, so they fit only into a picture");
         }
       });
     }
-    m_Results.Begin(m_Grid, { result.size[0], result.size[1] });
+    m_Results.Begin(m_Grid, largest);
     if (MakesSheet())
     {
       result = m_Results.SheetHeader();

@@ -90,6 +90,12 @@ TEST_F(DesignProgram, TakesDepthFromTheSceneOrFromAMap)
   EXPECT_EQ(ImageOf(lens + "--focus-distance 3m --depth-map deep.mat", "deep.mat"), deep);
   EXPECT_EQ(ImageOf(lens + "--focus-distance 3m --distance 3m", "deep.mat"), ImageOf(lens, "deep.mat"));
   EXPECT_NE(ImageOf(lens, "deep.mat"), deep);
+  const std::vector<float> far(std::size_t{ 48 } * 32, 100);
+  m_Folder.Write("far.raw", std::string(reinterpret_cast<const char *>(far.data()), sizeof(float) * far.size()));
+  Succeed("convert far.raw far.tif --raw 48,32 --raw-type float32");
+  EXPECT_THAT(
+    Succeed("camera scene.nrrd out.nrrd --focal-length 1500 --focus-distance 100m --depth-map far.tif --depth-unit m"),
+    HasSubstr("scene from 100000 to 100000 mm"));
   Fail("camera deep.mat out.nrrd --focus-distance 3m --depth-map depths.tif", 2, "give --depth-unit");
   Fail("camera deep.mat out.nrrd --focus-distance 3m --depth-map depths.tif --depth-unit mm", 2, "check its unit");
   Fail("camera deep.mat out.nrrd --depth-map depths.tif", 2, "--depth-map applies only with --focus-distance");
@@ -128,20 +134,21 @@ TEST_F(DesignProgram, ASensorsFileIsItsOptions)
 TEST_F(DesignProgram, ASweepWritesATableAndASheet)
 {
   const std::string grid = " --sweep fnumber=2,4,8 --sweep defocus=0um,30um";
-  EXPECT_EQ(Succeed("camera scene.nrrd a.png" + grid), "designs: 6, in a.csv\n");
-  EXPECT_THAT(m_Folder.Read("a.csv"), StartsWith("fnumber,defocus_mm,image_pitch_mm,"));
-  EXPECT_THAT(m_Folder.Read("a.csv"), HasSubstr("\n4,0.03,"));
+  EXPECT_EQ(Succeed("camera scene.nrrd a.png" + grid), "designs: 6, in a-designs.csv and a.png\n");
+  EXPECT_THAT(m_Folder.Read("a-designs.csv"), StartsWith("fnumber,defocus_mm,image_pitch_mm,"));
+  EXPECT_THAT(m_Folder.Read("a-designs.csv"), HasSubstr("\n4,0.03,"));
   Succeed("camera scene.nrrd b.csv" + grid);
-  EXPECT_EQ(m_Folder.Read("b.png"), m_Folder.Read("a.png"));
-  EXPECT_EQ(m_Folder.Read("b.csv"), m_Folder.Read("a.csv"));
+  EXPECT_EQ(m_Folder.Read("b-sheet.png"), m_Folder.Read("a.png"));
+  EXPECT_EQ(m_Folder.Read("b.csv"), m_Folder.Read("a-designs.csv"));
   Succeed("camera scene.nrrd c.nrrd" + grid);
   EXPECT_THAT(Succeed("info c.nrrd"), HasSubstr("48 x 32 x 5 x 6"));
-  EXPECT_EQ(m_Folder.Read("c.png").substr(0, 33), m_Folder.Read("a.png").substr(0, 33));          // with its size
+  EXPECT_EQ(m_Folder.Read("c-sheet.png").substr(0, 33), m_Folder.Read("a.png").substr(0, 33));    // with its size
   Succeed("camera scene.nrrd a.png --sweep zernike-osa:12=0:0.05:0.1um --sweep distance=1m,inf"); // replaces both
-  EXPECT_THAT(m_Folder.Read("a.csv"), HasSubstr("\n5e-05,inf,"));
+  EXPECT_THAT(m_Folder.Read("a-designs.csv"), HasSubstr("\n5e-05,inf,"));
 
-  m_Folder.Write("mine.csv", "fnumber,price\n2,900\n");
-  Fail("camera scene.nrrd mine.png" + grid, 1, "mine.csv exists");
+  m_Folder.Write("mine-designs.csv", "fnumber,price\n2,900\n");
+  Fail("camera scene.nrrd mine.png" + grid, 1, "mine-designs.csv exists");
+  Fail("camera scene.nrrd d.nrrd --output srgb" + grid, 2, "OUT must be a .png");
   Fail("camera scene.nrrd d.mat" + grid, 2, "cannot hold a series of spectral images");
   Fail("camera scene.nrrd d.png --fnumber 3" + grid, 2, "--fnumber is given twice");
   Fail("camera scene.nrrd d.png --sweep pad-with=zero", 2, "takes a numeric option");
@@ -154,6 +161,27 @@ TEST_F(DesignProgram, ASweepWritesATableAndASheet)
               HasSubstr("--blade-angle applies only with --blades"));
 }
 
+TEST_F(DesignProgram, ASheetHasRoomForItsLargestDesignAndASweepMayStartWithoutABlur)
+{
+  Succeed("camera scene.nrrd a.png --exposure-time 1ms --sweep sensor-pitch=56,15");
+  Succeed("camera scene.nrrd b.png --exposure-time 1ms --sweep sensor-pitch=15,56");
+  EXPECT_EQ(m_Folder.Read("a.png").substr(0, 33), m_Folder.Read("b.png").substr(0, 33));
+  const Values plain = ImageOf("");
+  const Values both = ImageOf("--sweep gaussian=0um,9um");
+  EXPECT_EQ(Values(both.begin(), both.begin() + static_cast<std::ptrdiff_t>(plain.size())), plain);
+}
+
+TEST_F(DesignProgram, MtfMeasuresEachImageOfASweep)
+{
+  Succeed("simulate scene edge.nrrd --object edge --size 160,120 --wavelengths 500,600");
+  Succeed("camera edge.nrrd series.nrrd --pitch 2um --model psf --sweep gaussian=2um,4um");
+  const auto curves = FindingsOf("mtf table.csv --edge series.nrrd")["curves"];
+  ASSERT_EQ(curves["mtf50_tangential_per_mm"].size(), 4);
+  EXPECT_NEAR(curves["mtf50_tangential_per_mm"][3].get<double>(), 187.39 / 4, 1);
+  EXPECT_THAT(Succeed("compare series.nrrd series.nrrd"), HasSubstr("relative L2 error 0"));
+  Fail("mtf other.csv --edge series.nrrd --pitch 2 --sensor-pitch 5", 2, "give either");
+}
+
 TEST_F(DesignProgram, MtfWritesItsTableItsPlotAndItsPsfs)
 {
   const std::string run = "mtf table.csv --sweep fnumber=2,8 --wavelengths 500,600 --plot plot.png --save-psf psf.tif";
@@ -163,6 +191,7 @@ TEST_F(DesignProgram, MtfWritesItsTableItsPlotAndItsPsfs)
   Succeed(run);
   EXPECT_THAT(m_Folder.Read("table.csv"), StartsWith("fnumber,curve,wavelength_nm,field_height_mm,frequency_per_mm,"));
   EXPECT_NEAR(Sum(PixelsOf(*ReadPlanes(m_Folder / "psf.tif").real)), 4, 1e-4);
+  Fail("mtf other.csv --sweep fnumber=1.4,64 --save-psf other.tif", 2, "differ too much in size");
   Fail("mtf other.txt", 2, "must end in .csv");
   Fail("mtf other.csv --plot plot.tif", 2, "--plot must end in .png");
   Fail("mtf other.csv --pitch 2", 2, "--sensor-pitch");

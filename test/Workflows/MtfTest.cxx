@@ -69,6 +69,11 @@ TEST(Mtf, APerfectLensHasAirysFigures)
   mtf->SetEncircledRadius(30 * um);
   EXPECT_NEAR(CurvesOf(mtf).GetColumn("strehl")[0], 1, 1e-3);
   EXPECT_NEAR(mtf->GetTable().GetColumn("encircled_energy")[0], within(30 * um), 1e-3);
+
+  mtf->SetEncircledRadius(4);
+  EXPECT_NEAR(CurvesOf(mtf).GetColumn("strehl")[0], 1, 1e-3);
+  EXPECT_NEAR(within(mtf->GetTable().GetColumn("ee50_radius_mm")[0]), 0.5, 1e-3);
+  EXPECT_NEAR(mtf->GetTable().GetColumn("encircled_energy")[0], within(4), 1e-3);
 }
 
 TEST(Mtf, DefocusAndPixelsFollowTheirFormulas)
@@ -223,6 +228,38 @@ TEST(SlantedEdge, BearsNoiseABendAndABadRow)
   });
   bent->SetSpacing(MakeVector(um, um, 1.0));
   EXPECT_LT(EdgeError(bent, 0.6), 0.01);
+}
+
+TEST(SlantedEdge, BalancesAColourMosaic)
+{
+  const auto mosaic = [](int x, int y, double value) {
+    return 0.1 + value * std::array{ 0.5, 1.0, 1.0, 0.3 }[y % 2 * 2 + x % 2];
+  };
+  EXPECT_LT(EdgeError(BlurredEdge(160, 200, 5, 0.8, mosaic), 0.8), 5e-3);
+}
+
+TEST(SlantedEdge, RefusesAClippedEdgeButNotOneThatJustReachesTheTop)
+{
+  for (const double top : { 1023.0, 4095.0, 65520.0 })
+  {
+    const auto exposed = [=](double exposure) {
+      return BlurredEdge(160, 120, 5, 1, [=](int, int, double value) {
+        return std::min(std::round(exposure * top * value / 0.8), top);
+      });
+    };
+    EXPECT_LT(EdgeError(exposed(1), 1), 4e-3) << top;
+    EXPECT_THAT(ErrorOf([&] { EdgeError(exposed(1.15), 1); }), HasSubstr("is clipped")) << top;
+  }
+}
+
+TEST(SlantedEdge, TellsHowMuchUnevenLightCosts)
+{
+  const auto mtf = MtfWorkflow::New();
+  mtf->SetInput(BlurredEdge(200, 120, 5, 1, [](int x, int, double value) { return value + 1e-3 * x; }));
+  mtf->SetFrequencies({ 0, 50 });
+  const double loss = 1 - CurvesOf(mtf).GetColumn("mtf_tangential")[1] / BellMtf(50, um);
+  EXPECT_THAT(mtf->GetFindings().GetWarnings(),
+              ::testing::Contains(HasSubstr("by about " + std::to_string(std::lround(100 * loss)) + " %")));
 }
 
 TEST(SlantedEdge, RefusesWhatIsNoSlantedEdge)

@@ -86,7 +86,8 @@ struct CutLayer
 };
 
 /** Over the scene's pixels: the light that the layers in front are taken to hide, less what lies outside the scene. It
- * is the median of free pixels round the nearest one, so that surfaces go on behind an edge and highlights do not. */
+ * is the median of free pixels round the nearest one, so that surfaces go on behind an edge and highlights do not.
+ * Where no blur can show it, it is the pixel's own. */
 struct FillHidden
 {
   SceneBands    scene;
@@ -124,8 +125,8 @@ struct FillHidden
 
     constexpr Complex     eighthTurn{ 0.70710678f, 0.70710678f };
     Complex               spoke{ way + reach / 2 + 1, 0 };
-    std::array<int, Taps> xs{ freeX };
-    std::array<int, Taps> ys{ freeY };
+    std::array<int, Taps> xs{ shows ? freeX : pixel.position[0] };
+    std::array<int, Taps> ys{ shows ? freeY : pixel.position[1] };
     for (int tap = 1; tap < Taps; ++tap, spoke = spoke * eighthTurn)
     {
       const int seed =
@@ -138,7 +139,7 @@ struct FillHidden
     const float share = 1 - cover[pixel.at];
     for (int band = 0; band < scene.count; ++band)
     {
-      std::array<float, Taps> values{ scene.Inside(band, freeX, freeY) };
+      std::array<float, Taps> values{ scene.Inside(band, xs[0], ys[0]) };
       for (int tap = 1; shows && tap < Taps; ++tap)
       {
         values[tap] = scene.Inside(band, xs[tap], ys[tap]);

@@ -189,7 +189,7 @@ MeasureQuality(ResponseSampler &           sampler,
     centroid[axis] = line.Centroid();
   }
 
-  const PsfGrid              grid = response.Grid(question.radius > 0 ? 6 * question.radius : 0);
+  const PsfGrid              grid = response.Grid();
   const std::vector<Complex> otf = sampler.Otf(response, grid.Frequencies());
   const OtfPlane             plane(otf, grid);
   const std::vector<float>   psf = sampler.Psf(otf, grid);
@@ -207,6 +207,12 @@ MeasureQuality(ResponseSampler &           sampler,
   const double widest = grid.side * grid.spacing / 2;
   const auto   encircled = plane.Encircling(centroid, response.Cutoff());
   quality.encircled = encircled(question.radius);
+  if (3 * question.radius > widest) // on a grid that may be too coarse for the other figures
+  {
+    const PsfGrid              wide = response.Grid(6 * question.radius);
+    const std::vector<Complex> wideOtf = sampler.Otf(response, wide.Frequencies());
+    quality.encircled = std::min(OtfPlane(wideOtf, wide).Encircling(centroid, response.Cutoff())(question.radius), 1.0);
+  }
   for (std::size_t i = 0; i < quality.radii.size(); ++i)
   {
     const double share = QualityFigures::Shares[i];

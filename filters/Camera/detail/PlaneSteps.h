@@ -111,6 +111,7 @@ struct SurveyRows : Surveying
   const float *      plane;
   std::array<int, 2> size;
   float              level;
+  double             aspect{ 1 }; ///< a pixel's width over its height
 
   ITK_OPTICS_POINTWISE Sum
   Gather(int y, const Team & team) const
@@ -122,7 +123,7 @@ struct SurveyRows : Surveying
     {
       const double value = row[x];
       const double right = row[x + 1 < size[0] ? x + 1 : x] - row[x];
-      const double down = below[x] - row[x];
+      const double down = (below[x] - row[x]) * aspect;
       sum = Merge(sum, { value, value * value, right * right + down * down, value, row[x] >= level ? 1.0 : 0.0 });
     }
     return sum;

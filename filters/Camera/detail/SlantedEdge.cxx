@@ -236,7 +236,75 @@ Refine(const Lines & lines, Numbers & edge, double reach)
   }
   return centroids;
 }
+
+/** Brings the four kinds of pixels of a mosaic to 0 on the dark side and 1 on the bright, in the window's outer half.
+ */
+void
+BalanceMosaic(Lines & lines, const Numbers & edge, double reach)
+{
+  std::array<std::array<double, 2>, 4> sums{};
+  std::array<std::array<double, 2>, 4> counts{};
+  const auto                           forEachPixel = [&](const auto & visit) {
+    for (std::size_t y = 0; y < lines.size(); ++y)
+    {
+      for (std::size_t x = 0; x < lines[y].size(); ++x)
+      {
+        visit(y % 2 * 2 + x % 2, static_cast<double>(x) - edge[y], lines[y][x]);
+      }
+    }
+  };
+  forEachPixel([&](std::size_t kind, double offset, double value) {
+    if (std::abs(offset) >= reach / 2 && std::abs(offset) < reach)
+    {
+      sums[kind][offset > 0 ? 1 : 0] += value;
+      counts[kind][offset > 0 ? 1 : 0] += 1;
+    }
+  });
+  forEachPixel([&](std::size_t kind, double, double & value) {
+    const double dark = sums[kind][0] / counts[kind][0];
+    const double step = sums[kind][1] / counts[kind][1] - dark;
+    value = step > 0 ? (value - dark) / step : throw BadFrame("it shows no edge in some of its rows or columns");
+  });
+}
+
+/** The slopes in the outer half of the window, where the edge has ended, summed over the window's whole weight. */
+double
+ShadingOf(const std::vector<EdgeBin> & bins, double reach)
+{
+  double moment = 0;
+  double spread = 0;
+  for (const EdgeBin & bin : bins)
+  {
+    if (std::abs(bin.place) >= reach / 2)
+    {
+      const double offset = bin.place - std::copysign(0.75 * reach, bin.place);
+      moment += bin.count * offset * (bin.value - (bin.place > 0 ? 1 : 0));
+      spread += bin.count * offset * offset;
+    }
+  }
+  return 1.5 * reach * moment / spread;
+}
 } // namespace
+
+void
+RequireUnclipped(const std::vector<float> & values)
+{
+  const double top = *std::max_element(values.begin(), values.end());
+  const double band = (top - Quantile(values, 0.1)) / 20;
+  const auto   within = [&](double low, double high) {
+    return static_cast<double>(
+      std::count_if(values.begin(), values.end(), [=](double value) { return value >= low && value < high; }));
+  };
+  // Eight or more bits that are all ones, which may stand at the high end of sixteen.
+  const double gap = 65536 - top;
+  const bool   isFull = (top >= 255 && std::exp2(std::ilogb(top + 1)) == top + 1) ||
+                        (gap >= 1 && gap <= 256 && std::exp2(std::ilogb(gap)) == gap);
+  if (isFull && within(top, HUGE_VAL) > static_cast<double>(values.size()) / 10 &&
+      within(top - band, top) < 1.5 * within(top - 2 * band, top - band))
+  {
+    throw BadFrame(Text("its bright side is clipped at ", top, ", which makes the edge look sharper; expose it less"));
+  }
+}
 
 SlantedEdge::SlantedEdge(const Plane & pixels, bool isChosen)
 {
@@ -250,7 +318,7 @@ SlantedEdge::SlantedEdge(const Plane & pixels, bool isChosen)
   const Plane      inner = pixels.Crop(left, top, pixels.width - 2 * left, pixels.height - 2 * top);
   const std::array steps{ StepAlong(inner, 0), StepAlong(inner, 1) };
   m_Axis = std::abs(steps[1]) > std::abs(steps[0]) ? 1 : 0;
-  const Lines lines = LinesOf(inner, m_Axis, steps[m_Axis] < 0 ? -1 : 1);
+  Lines lines = LinesOf(inner, m_Axis, steps[m_Axis] < 0 ? -1 : 1);
 
   Numbers edge(lines.size());
   std::transform(lines.begin(), lines.end(), edge.begin(), SteepestIn);
@@ -272,7 +340,9 @@ SlantedEdge::SlantedEdge(const Plane & pixels, bool isChosen)
   std::transform(edge.begin(), edge.end(), centroids.begin(), edge.begin(), [](double place, double centroid) {
     return std::isnan(centroid) ? NAN : place;
   });
+  BalanceMosaic(lines, edge, reach);
   const std::vector<EdgeBin> bins = ProjectOnNormal(lines, edge, reach);
+  m_Shading = ShadingOf(bins, reach);
   for (auto bin = bins.begin(); bin + 1 != bins.end(); ++bin)
   {
     const double place = (bin[0].place + bin[1].place) / 2;

@@ -12,7 +12,8 @@ namespace itk::optics
  * through those, all pixels in fine bins by their distance from it, the derivative, a window and a transform.
  *
  * Bins are an eighth of a pixel wide rather than a quarter, and stand at the mean place of their pixels. So the result
- * does not depend on the slant.
+ * does not depend on the slant. The four pixels of each 2 x 2 are first given the same two levels, so that a raw colour
+ * mosaic does as well.
  */
 class SlantedEdge
 {
@@ -43,6 +44,13 @@ public:
     return m_IsCramped;
   }
 
+  /** How much the two sides' own slopes add to the step within the window, as a share of it. */
+  double
+  Shading() const
+  {
+    return m_Shading;
+  }
+
   /** At so many cycles per pixel along that axis. */
   double
   Mtf(double frequency) const;
@@ -59,9 +67,15 @@ private:
   int               m_Axis{};
   bool              m_IsCramped{};
   double            m_Slope{};
+  double            m_Shading{};
   double            m_Spread{}; ///< the variance of the places within a bin
   std::vector<Rise> m_Rises;
 };
+
+/** Throws BadFrame if the values of an edge's pixels, as they were recorded, were cut off at the top of a range of
+ * whole bits. An edge that only reaches the top slows down before it, and so has many values just below. */
+void
+RequireUnclipped(const std::vector<float> & values);
 } // namespace itk::optics
 
 #endif

@@ -120,6 +120,22 @@ SeriesHeader::ListedWavelengths() const
 }
 
 std::vector<double>
+SeriesHeader::WavelengthsOfSlices() const
+{
+  const std::vector<double> listed = ListedWavelengths();
+  if (listed.empty() || size[2] % listed.size() != 0)
+  {
+    return Wavelengths();
+  }
+  std::vector<double> all;
+  while (all.size() < size[2])
+  {
+    all.insert(all.end(), listed.begin(), listed.end());
+  }
+  return all;
+}
+
+std::vector<double>
 SeriesHeader::Wavelengths() const
 {
   std::vector<double> wavelengths = ListedWavelengths();

@@ -169,6 +169,10 @@ struct SeriesHeader
   std::vector<double>
   Wavelengths() const;
 
+  /** The same, over again for each image of a series of spectral images. */
+  std::vector<double>
+  WavelengthsOfSlices() const;
+
   void
   SetWavelengths(const std::vector<double> & wavelengths);
 

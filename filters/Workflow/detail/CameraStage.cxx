@@ -35,8 +35,10 @@ CameraStage::WithThinLens(const SeriesHeader & scene)
   filter.SetFNumber(m_Engine.FNumber());
   filter.SetFocalLength(m_Engine.FocalLength());
   const bool isGiven = m_Settings.HasSceneDistance();
-  filter.SetSceneDistance(isGiven ? m_Settings.GetSceneDistance()
-                                  : SceneValue(scene, DistanceKey, "SceneDistance", UsualSceneDistance, HUGE_VAL));
+  const bool hasDepth = SceneDepths().map != nullptr; // then the filter needs no distance of the scene
+  filter.SetSceneDistance(isGiven    ? m_Settings.GetSceneDistance()
+                          : hasDepth ? HUGE_VAL
+                                     : SceneValue(scene, DistanceKey, "SceneDistance", UsualSceneDistance, HUGE_VAL));
   filter.SetFallOff(m_Settings.GetFallOff());
   if (filter.GetSceneDistance() <= filter.GetFocalLength())
   {
@@ -51,7 +53,10 @@ CameraStage::WithThinLens(const SeriesHeader & scene)
   }
   m_Engine.findings.Set("fnumber", filter.GetFNumber());
   m_Engine.findings.Set("focal_length_mm", filter.GetFocalLength());
-  m_Engine.findings.Set("distance_mm", filter.GetSceneDistance());
+  if (!hasDepth)
+  {
+    m_Engine.findings.Set("distance_mm", filter.GetSceneDistance());
+  }
   return filter;
 }
 
@@ -82,8 +87,8 @@ CameraStage::WithBlurs(const SeriesHeader & scene, const std::vector<double> & b
   return filter;
 }
 
-RealImage::Pointer
-CameraStage::ReadDepths() const
+auto
+CameraStage::ReadDepths() const -> Depths
 {
   std::optional<SeriesInput> input = m_Engine.Input("DepthMap");
   const bool                 isGiven = input.has_value();
@@ -96,7 +101,7 @@ CameraStage::ReadDepths() const
   }
   if (!input)
   {
-    return nullptr;
+    return {};
   }
   input->RequireReal();
   const std::map<std::string, double> units{ { "m", OpticsUnits::m }, { "mm", 1 }, { "um", OpticsUnits::um } };
@@ -108,17 +113,33 @@ CameraStage::ReadDepths() const
     throw UsageError(input->header.name + " does not state the unit of its depths; give `DepthUnit`");
   }
   const double unit = hasUnit ? m_Settings.GetDepthUnit() : stated->second;
-  const auto   depths = input->ReadAll<RealImage>();
-  float *      first = depths->GetBufferPointer();
-  float *      end = first + input->header.Pixels();
-  std::transform(first, end, first, [&](float depth) { return static_cast<float>(depth * unit); });
-  if (const auto count = std::count_if(first, end, [](float depth) { return depth == 0 || std::isnan(depth); });
-      count > 0)
+  Depths       depths;
+  depths.map = input->ReadAll<RealImage>();
+  std::size_t holes = 0;
+  std::for_each_n(depths.map->GetBufferPointer(), input->header.Pixels(), [&](float & depth) {
+    depth = static_cast<float>(depth * unit);
+    const bool  isHole = depth == 0 || std::isnan(depth);
+    const float taken = isHole ? HUGE_VALF : depth;
+    holes += isHole ? 1 : 0;
+    depths.range = { std::min(depths.range[0], taken), std::max(depths.range[1], taken) };
+  });
+  if (holes > 0)
   {
-    m_Engine.findings.Warn(
-      Text(count, " pixels of ", input->header.name, " are zero or NaN, and count as infinitely far"));
+    depths.warning = Text(holes, " pixels of ", input->header.name, " are zero or NaN, and count as infinitely far");
   }
   return depths;
+}
+
+auto
+CameraStage::SceneDepths() -> Depths
+{
+  const auto given = m_Engine.Input("DepthMap");
+  if (!given && (!m_Settings.HasFocusDistance() || m_Settings.HasSceneDistance()))
+  {
+    return {};
+  }
+  return m_Depths.Get(Text(given ? given->stamp : m_Engine.MainInput().stamp, ' ', m_Settings.GetDepthUnit()),
+                      [&] { return ReadDepths(); });
 }
 
 auto
@@ -133,21 +154,16 @@ CameraStage::WithPupil(const SeriesHeader & scene, const std::vector<double> & b
   filter.SetBlades(m_Settings.GetBlades());
   filter.SetBladeAngle(m_Settings.GetBladeAngle());
   filter.SetFocusDistance(m_Settings.GetFocusDistance());
-  const auto        given = m_Engine.Input("DepthMap");
-  const bool        hasDepth = given || (m_Settings.HasFocusDistance() && !m_Settings.HasSceneDistance());
-  const RealImage * depths =
-    hasDepth ? m_Depths
-                 .Get(Text(given ? given->stamp : m_Engine.MainInput().stamp, ' ', m_Settings.GetDepthUnit()),
-                      [&] { return ReadDepths(); })
-                 .GetPointer()
-             : nullptr;
-  filter.SetDepthMap(depths);
+  const Depths depths = SceneDepths();
+  filter.SetDepthMap(depths.map);
+  m_Engine.findings.Warn(depths.warning);
   if (m_Settings.HasFocusDistance())
   {
     m_Engine.findings.Set("focus_distance_mm", m_Settings.GetFocusDistance());
   }
-  if (depths)
+  if (depths.map)
   {
+    m_Engine.findings.Set("depth_range_mm", depths.range);
     m_Report = [this, &filter, before = m_Report] {
       before();
       m_Engine.findings.Set("depth_layers", filter.GetNumberOfLayers());

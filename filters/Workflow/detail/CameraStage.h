@@ -65,15 +65,25 @@ private:
   Filter &
   WithModel(const SeriesHeader & scene, const std::vector<double> & bands);
 
-  /** In millimetres; null for a flat scene. */
-  RealImage::Pointer
+  struct Depths
+  {
+    RealImage::Pointer   map; ///< in millimetres; null for a flat scene
+    std::array<float, 2> range{ HUGE_VALF, 0 };
+    std::string          warning;
+  };
+
+  Depths
   ReadDepths() const;
 
-  LensEngine &               m_Engine;
-  const CameraWorkflow &     m_Settings;
-  Filter *                   m_Filter{};
-  std::function<void()>      m_Report;
-  Cached<RealImage::Pointer> m_Depths;
+  /** Those that count under the settings. */
+  Depths
+  SceneDepths();
+
+  LensEngine &           m_Engine;
+  const CameraWorkflow & m_Settings;
+  Filter *               m_Filter{};
+  std::function<void()>  m_Report;
+  Cached<Depths>         m_Depths;
 };
 } // namespace itk::optics
 

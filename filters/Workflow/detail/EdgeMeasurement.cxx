@@ -12,6 +12,10 @@ EdgeMeasurement::Plan(std::vector<double> & frequencies)
   m_Input = m_Engine.MainInput().AsPlanes();
   m_Input.RequireReal();
   SeriesHeader header = m_Input.header;
+  if (m_Settings.HasSensorPitch() && m_Settings.GetPixelPitch().GetNorm() != 0)
+  {
+    throw UsageError("give either `PixelPitch` or a sensor's pitch");
+  }
   header.SetPitch(m_Settings.HasSensorPitch() ? MakeVector(m_Settings.GetSensorPitch(), m_Settings.GetSensorPitch())
                                               : m_Settings.GetPixelPitch());
   const bool hasPitch = header.HasPitch();
@@ -46,7 +50,7 @@ EdgeMeasurement::Plan(std::vector<double> & frequencies)
       frequencies.push_back(at * step);
     }
   }
-  const std::vector<double> wavelengths = header.Wavelengths();
+  const std::vector<double> wavelengths = header.WavelengthsOfSlices();
   std::vector<MtfCurve>     curves(header.isColour ? 1 : header.size[2]);
   for (std::size_t curve = 0; curve < curves.size(); ++curve)
   {
@@ -71,7 +75,7 @@ EdgeMeasurement::ReadLight(std::size_t curve) const
   for (std::size_t channel = 0; channel < (header.isColour ? 3 : 1); ++channel)
   {
     m_Input.ReadAs(curve + channel, 1, slice.data());
-    std::size_t clipped = 0;
+    std::vector<float> values(light.size());
     for (int at = 0; at < size[0] * size[1]; ++at)
     {
       const float value = part.Row<float>(at / size[0])[at % size[0]];
@@ -79,14 +83,10 @@ EdgeMeasurement::ReadLight(std::size_t curve) const
       {
         throw BadFrame("it has values that are NaN or infinite");
       }
-      clipped += header.HasIntegers() && value >= fullScale ? 1 : 0;
+      values[at] = value;
       light[at] += (m_IsSrgb ? LinearOfSrgb(value / fullScale) : value) * (header.isColour ? luminances[channel] : 1);
     }
-    if (clipped > light.size() / 4)
-    {
-      m_Engine.findings.Warn("the bright side of " + header.name +
-                             " is at the top of its range; if it is clipped, the MTF is too high");
-    }
+    RequireUnclipped(values);
   }
   return light;
 }
@@ -110,6 +110,12 @@ EdgeMeasurement::Measure(std::size_t number, MtfCurve & curve, const std::vector
   {
     m_Engine.findings.Warn("the edge has less than ten times its width on either side, so the MTF lacks the far light "
                            "of diffraction, and may be too high by over 1 %");
+  }
+  if (constexpr double most = 0.03; std::abs(edge.Shading()) > most)
+  {
+    m_Engine.findings.Warn(Text("the light beside the edge is uneven, which changes the MTF by about ",
+                                std::lround(100 * std::abs(edge.Shading())),
+                                " %; divide the image by a flat field"));
   }
   m_Engine.findings.Set("edge", axis == 0 ? "upright" : "level");
   m_Engine.findings.Set("slant_deg", std::abs(slant) * 180 / Pi);
@@ -139,7 +145,9 @@ EdgeMeasurement::Compute(std::vector<MtfCurve> & curves, const std::vector<doubl
   }
   if (failures.size() == curves.size())
   {
-    throw Error(failures.front() + (m_Settings.HasEdgeRegion() ? "" : "; `EdgeRegion` picks one edge out of a chart"));
+    throw Error(failures.front() + (m_Settings.HasEdgeRegion()
+                                      ? ""
+                                      : "; `EdgeRegion` picks one edge out of a chart, or one near the border"));
   }
   if (!failures.empty())
   {

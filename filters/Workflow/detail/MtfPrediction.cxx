@@ -267,7 +267,13 @@ MtfPrediction::PsfHeader(const std::vector<MtfCurve> & curves) const
     spacing = std::min(spacing, 0.25 / each.response.Cutoff());
   }
   const PsfGrid grid(width, spacing);
-  SeriesHeader  header;
+  if (std::any_of(m_Cases.begin(), m_Cases.end(), [&](const Case & each) {
+        return grid.spacing > std::max(0.5 / each.response.Cutoff(), each.response.Grid().spacing);
+      }))
+  {
+    throw UsageError("the PSFs differ too much in size for one grid; save them in separate runs");
+  }
+  SeriesHeader header;
   header.type = PixelType::Float32;
   header.size = { static_cast<std::size_t>(grid.side), static_cast<std::size_t>(grid.side), curves.size() };
   if (constexpr std::size_t most = 1 << 29; header.Pixels() > most)

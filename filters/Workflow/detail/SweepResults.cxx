@@ -23,12 +23,17 @@ MatrixToSrgb(bool isOfXyz)
 } // namespace
 
 void
+SweepResults::Clear()
+{
+  m_Sketch = {};
+  m_Finished.clear();
+}
+
+void
 SweepResults::Begin(const DesignGrid & grid, const std::array<std::size_t, 2> & size)
 {
   m_Sheet.LayOut(grid, size);
-  m_Sketch = {};
   m_Rows.assign(grid.Count(), {});
-  m_Finished.clear();
 }
 
 void
@@ -41,7 +46,9 @@ SweepResults::Add(std::size_t design, const DeviceReal & xyz, SensorStage::Filte
   m_RowSurveys.Reserve(data.device, sizeof(PlaneSurvey) * size[1], SIZE_MAX);
   m_Surveys.Resize(data.device, sizeof(PlaneSurvey) * m_Rows.size());
   auto * rows = static_cast<PlaneSurvey *>(m_RowSurveys.Write());
-  kernels.Run(size[1], SurveyRows{ { rows }, planes.Row<float>(size[1]), size, HUGE_VALF });
+  kernels.Run(
+    size[1],
+    SurveyRows{ { rows }, planes.Row<float>(size[1]), size, HUGE_VALF, xyz.GetSpacing()[0] / xyz.GetSpacing()[1] });
   kernels.Run(1, JoinSurveys{ { static_cast<PlaneSurvey *>(m_Surveys.Write()) + design }, rows, size[1] });
   m_Sheet.Add(data, kernels, design, sensor ? *sensor->GetDeviceOutput() : xyz, MatrixToSrgb(!sensor));
   m_Rows[design] = { {}, static_cast<double>(size[0]) * size[1], xyz.GetSpacing()[0], stops, { NAN, NAN, NAN, NAN } };

@@ -16,6 +16,9 @@ public:
     : m_Engine(engine)
   {}
 
+  void
+  Clear();
+
   /** Forgets all, and lays the sheet out for pictures of that size. The grid must last until the next call. */
   void
   Begin(const DesignGrid & grid, const std::array<std::size_t, 2> & size);
