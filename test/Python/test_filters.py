@@ -70,7 +70,8 @@ def test_every_instance_of_a_filter_can_be_made(name):
         member[3:].lower() for member in set(dir(kind)) - set(dir(itk.ImageToImageFilter.IF2IF2)) if member[:3] == "Set"
     }
     assert setters <= set(listed)
-    assert f"itk.{snake_case(name)}(" in Path(__file__).read_text(), "it has no test here"
+    tests = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
+    assert f"itk.{snake_case(name)}(" in tests, "it has no test"
 
 
 def test_docstrings_tell_of_inherited_parameters():
