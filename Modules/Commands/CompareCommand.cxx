@@ -25,7 +25,12 @@ struct Planes
     input.RequireReal();
     header = input.header;
     image = input.ReadAll<RealImage>();
-    RequireFinite(PixelsOf(*image).plane, header, std::numeric_limits<float>::max());
+    if (std::any_of(image->GetBufferPointer(), image->GetBufferPointer() + header.Pixels(), [](float value) {
+          return std::isinf(value);
+        }))
+    {
+      throw Error(header.name + " has infinite pixels");
+    }
     for (const std::string & warning : input.Warnings())
     {
       invocation.findings.Warn(warning);
@@ -109,6 +114,15 @@ RunCompare(Invocation & invocation)
   filter->SetPeak(arguments.NumberOr("peak", isSrgb || reference.header.IsEightBit() ? 255.0 : 0.0));
   filter->SetBackend(Invocation::BackendOf(arguments));
   filter->Update();
+  const SizeValueType compared = filter->GetNumberOfComparedPixels();
+  if (compared == 0)
+  {
+    throw Error("every pixel is NaN in one file or the other");
+  }
+  if (const SizeValueType count = filter->GetNumberOfUnmatchedPixels(); count > 0)
+  {
+    invocation.findings.Warn(Text("pixels that are NaN in just one of the files are left out: ", count));
+  }
 
   const auto show = [](const std::string & channel, double error, double ratio) {
     std::cout << Text(std::left,
@@ -135,7 +149,10 @@ RunCompare(Invocation & invocation)
   }
   show("all", filter->GetMeanSquaredError(), filter->GetPSNR());
   std::cout << "peak " << filter->GetPeakUsed() << ", relative L2 error " << filter->GetRelativeError() << '\n';
+  const SizeValueType masked = image.image->GetBufferedRegion().GetNumberOfPixels() - compared;
+  std::cout << (masked > 0 ? Text("left out for being NaN: ", masked, " pixels\n") : "");
   OpticsFindings & report = invocation.findings;
+  report.Set("masked_pixels", masked);
   report.Set("backend", filter->GetBackendUsed() == OpticsEnums::Backend::CUDA ? "cuda" : "cpu");
   report.Set("mse", filter->GetMeanSquaredError());
   report.Set("psnr_db", filter->GetPSNR());

@@ -23,7 +23,7 @@ bool
 AsksForHelp(const Words & words)
 {
   return std::any_of(
-    words.begin(), words.end(), [](const std::string & word) { return word == "--help" || word == "-h"; });
+    words.begin(), EndOfOptions(words), [](const std::string & word) { return word == "--help" || word == "-h"; });
 }
 
 void

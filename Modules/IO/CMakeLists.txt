@@ -8,7 +8,7 @@ add_library(
   Formats/ItkDecoder.cxx
   Formats/JpegDecoder.cxx
   Formats/NetpbmDecoder.cxx
-  Formats/NiftiSamples.cxx
+  Formats/NiftiDecoder.cxx
   Formats/NpyFile.cxx
   Formats/NrrdListHeader.cxx
   Formats/PlainSamples.cxx
@@ -40,6 +40,7 @@ add_library(
   Image/Open.cxx
   Image/Raster.cxx
   Image/SeriesFile.cxx
+  Image/UnreadFormats.cxx
   Image/itkOpticsImageFile.cxx
   Image/itkOpticsSeriesWriter.cxx
   Live/FrameQueue.cxx

@@ -244,7 +244,8 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
 {
   std::vector<std::string> positionals;
   std::string              swallowed;
-  for (auto word = words.begin(); word != words.end(); ++word)
+  const auto               end = EndOfOptions(words);
+  for (auto word = words.begin(); word != end; ++word)
   {
     if (!IsFlag(*word))
     {
@@ -267,7 +268,7 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
       texts.push_back(word->substr(equals + 1));
     }
     const std::size_t wanted = parameter->kind == Kind::InputFile ? parameter->mostCount : 1;
-    while (parameter->kind != Kind::Switch && texts.size() < wanted && word + 1 != words.end() && !IsFlag(word[1]))
+    while (parameter->kind != Kind::Switch && texts.size() < wanted && word + 1 != end && !IsFlag(word[1]))
     {
       texts.push_back(*++word);
     }
@@ -279,7 +280,14 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
                                    : Set(*parameter, std::move(texts));
   }
 
+  positionals.insert(positionals.end(), end == words.end() ? end : end + 1, words.end());
   SetPositionals(parameters, positionals);
+  Complete(parameters, swallowed);
+}
+
+void
+Arguments::Complete(const Parameters & parameters, const std::string & swallowed)
+{
   for (const Parameter & parameter : parameters)
   {
     if (!Has(parameter.name) && parameter.required)

@@ -9,6 +9,13 @@
 
 namespace itk::optics::cli
 {
+/** The words after a -- are no options, whatever they look like. */
+inline auto
+EndOfOptions(const std::vector<std::string> & words)
+{
+  return std::find(words.begin(), words.end(), "--");
+}
+
 /** A command line, parsed and checked against a table of parameters, with the defaults filled in. */
 class Arguments
 {
@@ -94,6 +101,10 @@ private:
     std::vector<double>      numbers;
     bool                     isDefault{};
   };
+
+  /** Sets the defaults. `swallowed` tells why a positional argument may be missing. */
+  void
+  Complete(const Parameters & parameters, const std::string & swallowed);
 
   void
   SetPositionals(const Parameters & parameters, const std::vector<std::string> & words);

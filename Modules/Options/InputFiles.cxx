@@ -4,8 +4,32 @@
 #include "Core/detail/SeriesHeader.h"
 #include "Options/Table.h"
 
+#include <filesystem>
+
 namespace itk::optics::cli
 {
+namespace
+{
+/** SNAPHU, ISCE and GAMMA keep a mask as bytes and a coherence as floats, beside an interferogram of wider samples.
+ * Such a file is too short for a frame of those, and its length tells which it is. */
+io::Raw
+RawOfCompanion(const io::Raw & raw, const std::string & path)
+{
+  if (!raw || (raw->type.rfind("complex", 0) != 0 && raw->type != "float32" && raw->type != "float64"))
+  {
+    return raw;
+  }
+  std::error_code      ignored;
+  const std::uintmax_t bytes = std::filesystem::file_size(path, ignored);
+  const std::size_t    area = raw->width * raw->height;
+  if (bytes != area && bytes != 4 * area)
+  {
+    return raw;
+  }
+  return io::RawFormat{ raw->width, raw->height, 1, bytes == area ? "uint8" : "float32", 0, 0, raw->isBigEndian };
+}
+} // namespace
+
 Parameters
 ReadingParameters(bool readsImages)
 {
@@ -87,7 +111,8 @@ InputFiles::Open(const std::string & key, const std::vector<std::string> & paths
   file->SetFileNames(paths);
   file->SetChannel(
     m_Channel.value_or(asSlices ? OpticsImageFile::ChannelsAsSlices : OpticsImageFile::ChannelThatVariesMost));
-  if (const io::Raw raw = RawOf(*m_Arguments))
+  if (const io::Raw raw =
+        key == "mask" || key == "weights" ? RawOfCompanion(RawOf(*m_Arguments), paths.front()) : RawOf(*m_Arguments))
   {
     file->SetRawSize(MakeSize(raw->width, raw->height));
     file->SetRawFrames(raw->frames);

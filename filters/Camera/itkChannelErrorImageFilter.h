@@ -6,8 +6,6 @@
 #include "itkOpticsSpectrum.h"
 #include "itkSpectralImageFilterBase.h"
 
-#include <numeric>
-
 namespace itk
 {
 /** \class ChannelErrorImageFilter
@@ -16,7 +14,8 @@ namespace itk
  *
  * \f[ \mathrm{MSE} = \frac{1}{n} \sum (I - K)^2, \qquad \mathrm{PSNR} = 10 \log_{10} \frac{p^2}{\mathrm{MSE}} \f]
  *
- * in the pixels' unit squared, and in decibels. The sums are in double precision.
+ * in the pixels' unit squared, and in decibels. The sums are in double precision. They leave out pixels that are NaN in
+ * either image, as masked ones are; the output is NaN there.
  *
  * D. Sheffield, "Accelerating optics simulations on modern graphics processing hardware", 2009, Eqs. 11 and 12.
  *
@@ -69,7 +68,20 @@ public:
   double
   GetMeanSquaredError() const
   {
-    return std::accumulate(m_Errors.begin(), m_Errors.end(), 0.0) / static_cast<double>(m_Errors.size());
+    return m_Total.squaredErrors / m_Total.count;
+  }
+
+  /** Over all planes: those that are NaN in neither image, and those that are NaN in just one. */
+  SizeValueType
+  GetNumberOfComparedPixels() const
+  {
+    return static_cast<SizeValueType>(m_Total.count);
+  }
+
+  SizeValueType
+  GetNumberOfUnmatchedPixels() const
+  {
+    return static_cast<SizeValueType>(m_Total.lopsided);
   }
 
   double
@@ -116,7 +128,7 @@ protected:
     for (const optics::RowErrors & band :
          m_Comparer.Run(run, cube, *this->template BindNamedInput<typename TInputImage::PixelType>("reference")))
     {
-      m_Errors.push_back(band.squaredErrors / static_cast<double>(cube.Area()));
+      m_Errors.push_back(band.squaredErrors / band.count);
       m_Total = optics::CompareRows::Merge(m_Total, band);
     }
   }

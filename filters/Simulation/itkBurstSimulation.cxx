@@ -94,7 +94,6 @@ private:
     const SeriesHeader & grid = Outputs().at("Truth");
     const auto           object = Image<float, 2>::New();
     object->SetRegions(MakeSize(grid.size[0], grid.size[1]));
-    object->SetPixelContainer(MakeObject()->GetPixelContainer());
     const auto connect = [&] {
       auto filter = KolmogorovBurstImageFilter::New();
       m_Settings.GiveTelescope(*filter);
@@ -111,7 +110,8 @@ private:
     burst->SetEfficiencies(m_Settings.GetEfficiencies());
     burst->SetLockPoint(m_Settings.GetLockPoint());
     Observe(*burst);
-    Check(*burst);
+    Check(*burst); // before the object is painted, which takes long for a size that is refused
+    object->SetPixelContainer(MakeObject()->GetPixelContainer());
     Update(*burst, *burst->GetOutput());
     Emit(Result, burst->GetOutput());
 

@@ -13,6 +13,10 @@ try
   const InputImageType & object = *this->GetInput();
   const auto &           region = object.GetLargestPossibleRegion();
   m_Settings.adaptiveOptics.Validate(region.GetSize(0), region.GetSize(1));
+  m_Settings.RequireMemory(
+    static_cast<int>(region.GetSize(0)),
+    static_cast<int>(region.GetSize(1)),
+    std::min(this->GetNumberOfWorkUnits(), this->GetMultiThreader()->GetMaximumNumberOfThreads()));
   OutputImageType::DirectionType direction = OutputImageType::DirectionType::GetIdentity();
   direction.GetVnlMatrix().update(object.GetDirection().GetVnlMatrix().as_matrix());
   OutputImageType & burst = *this->GetOutput();

@@ -114,10 +114,11 @@ TEST_P(DepthOfField, ABlurredObjectShowsWhatItHidesAsItsRaysDo)
 {
   // Stripes go on behind the edge, and a second object stands between the two.
   const auto background = [](int y) { return y % 8 < 4 ? 2.0 : 4.0; };
+  const auto objectAt = [](int x) { return std::max(x - 16, 0) / 32; }; // they meet at 48 and at 80
   const auto filter = FocusedOn(
     1000,
-    DeepScene([&](int x, int y) { return x < 48 ? 10 : (x < 80 ? background(y) : 30); }),
-    [](int x, int) { return x < 48 ? 600 : (x < 80 ? 1000 : 5000); },
+    DeepScene([&](int x, int y) { return std::array{ 10.0, background(y), 30.0 }[objectAt(x)]; }),
+    [&](int x, int) { return std::array{ 600, 1000, 5000 }[objectAt(x)]; },
     GetBackend());
   const Bands & image = Updated(filter);
   const double  radius = CircleOfConfusion(600, 1000);
@@ -222,7 +223,7 @@ TEST_P(DepthOfField, RefusesDepthsThatNoLensImages)
   EXPECT_THAT(
     refusal(FocusedOn(40, scene, [](int, int) { return 900; }, GetBackend())), HasSubstr("the distance of focus"));
   EXPECT_THAT(refusal(FocusedOn(
-                1000, DrawNoise(DeepHeight, DeepWidth, { 550 }), [](int, int) { return 900; }, GetBackend())),
+                1000, DrawNoise(64, 96, { 550 }), [](int, int) { return 900; }, GetBackend())),
               HasSubstr("but the scene has 64 x 96"));
 }
 } // namespace

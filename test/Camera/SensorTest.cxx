@@ -212,7 +212,7 @@ TEST_P(Sensor, DevelopsThePicturesOwnColours)
     for (int at = 0; at < 5 * 3 * 4; ++at)
     {
       const int patch = at / 12;
-      EXPECT_NEAR(picture.GetPixel({ 6 * patch + 2 + at % 2, at / 2 % 2 * 5, at / 4 % 3 }),
+      EXPECT_NEAR(picture.GetPixel({ 6L * patch + 2 + at % 2, at / 2 % 2 * 5L, at / 4 % 3 }),
                   std::min(colours[patch][at / 4 % 3], 1.0),
                   1e-3)
         << at;

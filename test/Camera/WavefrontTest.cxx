@@ -145,6 +145,17 @@ TEST_P(WavefrontOptics, AnAnnulusHasTheOverlapsOfItsDiscs)
   }
 }
 
+bool
+IsInIris(const std::complex<double> & place, unsigned int blades, double angle)
+{
+  if (blades == 0)
+  {
+    return std::abs(place) < 1;
+  }
+  const double fromMiddle = std::remainder(std::arg(place) - Pi / 2 - angle - Pi / blades, 2 * Pi / blades);
+  return std::abs(place) * std::cos(fromMiddle) < std::cos(Pi / blades);
+}
+
 TEST_P(WavefrontOptics, RandomPupilsHaveTheAutocorrelationOfTheirSamples)
 {
   // Half of the finest shear is a whole number of these samples.
@@ -174,9 +185,7 @@ TEST_P(WavefrontOptics, RandomPupilsHaveTheAutocorrelationOfTheirSamples)
       const auto place =
         (std::complex<double>(at % samples, std::div(at, samples).quot) + std::complex(0.5, 0.5)) * (2.0 / samples) -
         std::complex(1.0, 1.0);
-      const double fromCorner =
-        blades > 0 ? std::remainder(std::arg(place) - Pi / 2 - 0.3 - Pi / blades, 2 * Pi / blades) : 0;
-      if (std::abs(place) >= ratio && std::abs(place) * std::cos(fromCorner) < (blades > 0 ? std::cos(Pi / blades) : 1))
+      if (std::abs(place) >= ratio && IsInIris(place, blades, 0.3))
       {
         double waves = WavesOf(10 * um, 550) * std::norm(place);
         for (std::size_t term = 0; term < noll.size(); ++term)

@@ -33,7 +33,7 @@ WorstOf(const OpticsTable &                                table,
   {
     const double error =
       std::abs(table.GetColumn(column)[row] - formula(table.GetColumn("frequency_per_mm")[row], row));
-    worst = error <= worst ? worst : (std::isnan(error) ? HUGE_VAL : error);
+    worst = std::max(worst, std::isnan(error) ? HUGE_VAL : error);
   }
   return worst;
 }
@@ -212,7 +212,7 @@ TEST(SlantedEdge, GivesTheBlurAtAnySlantAndEitherWayRound)
 
 TEST(SlantedEdge, BearsNoiseABendAndABadRow)
 {
-  std::minstd_rand                 random(3);
+  std::minstd_rand                 random(3); // NOLINT(bugprone-random-generator-seed): the test is to repeat
   std::normal_distribution<double> noise(0, 0.001);
   EXPECT_LT(EdgeError(BlurredEdge(200,
                                   300,

@@ -267,7 +267,7 @@ catch (const std::exception &)
 bool
 AsksForBatch(const Command & command, const std::vector<std::string> & words)
 {
-  return !command.input.empty() && std::any_of(words.begin(), words.end(), [](const std::string & word) {
+  return !command.input.empty() && std::any_of(words.begin(), EndOfOptions(words), [](const std::string & word) {
     const std::string flag = word.substr(0, word.find('='));
     return flag == "--batch" || flag == "--outdir" || flag == "--resume";
   });

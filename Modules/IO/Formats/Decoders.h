@@ -29,6 +29,14 @@ OpenJpeg(const std::string & path);
 Raster
 OpenNetpbm(const std::string & path);
 
+/** Of a NIfTI file, or of either half of a pair. Nothing for any other file. */
+std::string
+FindNiftiHeader(const std::string & path);
+
+/** By that. */
+Raster
+OpenNifti(const std::string & path);
+
 Raster
 OpenNpy(const std::string & path);
 
@@ -52,8 +60,9 @@ OpenVideo(const std::string & path, const char * container);
 Raster
 RasterOfShape(std::vector<std::size_t> shape);
 
+/** An ISET scene, or else the file's only image; or `variable`, if that is not empty. */
 Raster
-DecodeIsetScene(const std::string & path);
+DecodeMat(const std::string & path, const std::string & variable);
 
 /** An image in metres, or null if the scene has none. */
 DataObject::Pointer
@@ -81,17 +90,15 @@ IsMatFile(const std::string & start)
 enum class ItkFormat : std::uint8_t
 {
   Nrrd,
-  MetaImage,
-  Nifti
+  MetaImage
 };
 
 Raster
 OpenWithItk(const std::string & path, ItkFormat format);
 
-/** Sets type, channels and samples of a raster that has its size. The library needs a `name` for the file that ends in
- * .nii, or in .nii.gz if it is compressed. */
-void
-ServeNiftiSamples(const std::string & path, const std::string & name, Raster & raster);
+/** What kind of file it is and how to convert it, if it is a known one that is not read; or nothing. */
+std::string
+NameUnreadFormat(const std::string & path);
 
 /** For a decoder that opens a file again to read what it has described. */
 void

@@ -2,6 +2,7 @@
 // The formats that are a header and plain samples. ITK's writers take a whole image, so they write headers at most.
 #include "IO/Formats/Encoders.h"
 
+#include "IO/Formats/Descriptions.h"
 #include "IO/Formats/SampleCoding.h"
 #include "IO/Image/Raster.h"
 #include "IO/Support/LibraryLock.h"
@@ -59,11 +60,16 @@ nifti_1_header
 NiftiHeaderOf(const std::string & path, const SeriesHeader & header)
 {
   nifti_1_header fields{};
-  if (!header.time.niftiHeader.empty()) // so that both of its affines and their codes survive
+  if (!header.time.niftiHeader.empty() &&
+      header.time.volumes <= std::numeric_limits<short>::max()) // so that both of its affines and their codes survive
   {
     std::memcpy(&fields, header.time.niftiHeader.data(), sizeof(fields));
-    fields.dim[0] = fields.dim[4] > 1 && header.time.volumes == 1 ? short{ 3 } : fields.dim[0];
-    fields.dim[4] = static_cast<short>(header.time.volumes);
+    const std::vector<std::size_t> further(fields.dim + 4, fields.dim + std::max<short>(fields.dim[0], 3) + 1);
+    if (ProductOf(further) != header.time.volumes)
+    {
+      fields.dim[0] = header.time.volumes == 1 ? short{ 3 } : short{ 4 };
+      fields.dim[4] = static_cast<short>(header.time.volumes);
+    }
     // Converters put the patient's name into its texts.
     std::memset(fields.data_type, 0, sizeof(fields.data_type));
     std::memset(fields.db_name, 0, sizeof(fields.db_name));
@@ -298,8 +304,7 @@ std::unique_ptr<Encoder>
 StartNifti(const std::string & path, const SeriesHeader & header)
 {
   nifti_1_header fields = NiftiHeaderOf(path, header);
-  fields.dim[0] = std::min<short>(fields.dim[0], 4);
-  std::fill(fields.dim + 5, fields.dim + 8, 1);
+  std::fill(fields.dim + fields.dim[0] + 1, fields.dim + 8, 1);
   fields.datatype = IsComplex(header.type) ? DT_COMPLEX64 : DT_FLOAT32;
   fields.bitpix = static_cast<short>(8 * SizeOf(header.type));
   fields.scl_slope = 1;

@@ -2,14 +2,12 @@
 // ENVI cubes: a text header beside raw samples.
 #include "Core/detail/Error.h"
 #include "IO/Formats/Decoders.h"
+#include "IO/Formats/PlainSamples.h"
 #include "IO/Support/NumberText.h"
-#include "IO/Support/ReadLog.h"
 #include "IO/Support/TextFile.h"
-#include "itkByteSwapper.h"
 #include "itksys/SystemTools.hxx"
 
 #include <filesystem>
-#include <fstream>
 #include <iomanip>
 
 namespace itk::optics::io
@@ -152,47 +150,38 @@ WavelengthsOf(const EnviHeader & header, std::size_t bands)
   return {};
 }
 
-template <typename TSample>
-void
-ToFloats(char * bytes, std::size_t count, bool swaps, float * values)
+SampleCoding
+CodingOf(const EnviHeader & header)
 {
-  for (std::size_t i = 0; i < count; ++i, bytes += sizeof(TSample))
+  using Kind = SampleCoding::Kind;
+  static const std::map<std::size_t, SampleCoding> codings{ { 1, { Kind::Unsigned, 8 } },
+                                                            { 2, { Kind::Signed, 16 } },
+                                                            { 3, { Kind::Signed, 32 } },
+                                                            { 4, { Kind::Float, 32 } },
+                                                            { 5, { Kind::Float, 64 } },
+                                                            { 6, { Kind::Float, 32, false, true } },
+                                                            { 9, { Kind::Float, 64, false, true } },
+                                                            { 12, { Kind::Unsigned, 16 } },
+                                                            { 13, { Kind::Unsigned, 32 } },
+                                                            { 14, { Kind::Signed, 64 } },
+                                                            { 15, { Kind::Unsigned, 64 } } };
+  const auto                                       found = codings.find(header.Count("data type"));
+  if (found == codings.end())
   {
-    std::reverse(bytes, bytes + (swaps ? sizeof(TSample) : 0));
-    TSample sample{};
-    std::memcpy(&sample, bytes, sizeof(sample));
-    values[i] = static_cast<float>(sample);
+    throw Error(Text("its data type is ", header.Count("data type"), "; the numeric ones are 1 to 6, 9 and 12 to 15"));
   }
-}
-
-struct SampleType
-{
-  std::size_t bytes;
-  void (*convert)(char *, std::size_t, bool, float *);
-};
-
-SampleType
-SampleTypeOf(std::size_t code)
-{
-  static const std::map<std::size_t, SampleType> types{
-    { 1, { 1, ToFloats<std::uint8_t> } },   { 2, { 2, ToFloats<std::int16_t> } },
-    { 3, { 4, ToFloats<std::int32_t> } },   { 4, { 4, ToFloats<float> } },
-    { 5, { 8, ToFloats<double> } },         { 12, { 2, ToFloats<std::uint16_t> } },
-    { 13, { 4, ToFloats<std::uint32_t> } }, { 14, { 8, ToFloats<std::int64_t> } },
-    { 15, { 8, ToFloats<std::uint64_t> } }
-  };
-  if (types.count(code) == 0)
-  {
-    throw Error(Text("its data type is ", code, "; the real types are 1 to 5 and 12 to 15"));
-  }
-  return types.at(code);
+  SampleCoding coding = found->second;
+  coding.isBigEndian = header.Count("byte order", 0) == 1;
+  return coding;
 }
 
 void
 ReadSamples(const EnviHeader & header, const std::string & path, Raster & raster)
 {
   const auto [width, height, bands] = raster.size;
-  const SampleType  type = SampleTypeOf(header.Count("data type"));
+  const SampleCoding coding = CodingOf(header);
+  raster.type = coding.isComplex ? PixelType::Complex64 : PixelType::Float32;
+  raster.wasIntegers = coding.kind != SampleCoding::Kind::Float;
   const std::size_t offset = header.Count("header offset", 0);
   const std::size_t order = header.Count("byte order", 0);
   const std::string interleave = bands == 1 ? "bsq" : header.Word("interleave");
@@ -201,9 +190,9 @@ ReadSamples(const EnviHeader & header, const std::string & path, Raster & raster
     throw Error(order > 1 ? "its byte order is neither 0 nor 1"
                           : "its interleave is " + Quoted(interleave) + ", not bsq, bil or bip");
   }
-  const double needed =
-    static_cast<double>(offset) + raster.ClaimedBytes() / sizeof(float) * static_cast<double>(type.bytes);
-  const auto held = static_cast<double>(fs::file_size(path));
+  const double needed = static_cast<double>(offset) + raster.ClaimedBytes() / static_cast<double>(raster.PixelBytes()) *
+                                                        static_cast<double>(coding.BytesOf(1));
+  const auto   held = static_cast<double>(fs::file_size(path));
   if (held != needed)
   {
     raster.warning =
@@ -215,28 +204,29 @@ ReadSamples(const EnviHeader & header, const std::string & path, Raster & raster
   }
 
   // The file is lines of one band, or of all bands pixel by pixel.
-  auto *             pixels = reinterpret_cast<float *>(raster.Allocate());
-  const std::size_t  together = interleave == "bip" ? bands : 1;
-  std::vector<char>  bytes(width * together * type.bytes);
-  std::vector<float> line(width * together);
-  ReadLog::Note(path);
-  std::ifstream file(path, std::ios::binary);
-  file.seekg(static_cast<std::streamoff>(offset));
+  auto *                    pixels = reinterpret_cast<float *>(raster.Allocate());
+  const std::size_t         together = interleave == "bip" ? bands : 1;
+  const std::size_t         floats = coding.isComplex ? 2 : 1;
+  std::vector<std::uint8_t> line(width * together * SizeOf(coding.Type()));
+  PlainSamples              plain{ OpenBytes(path), coding, offset };
   for (std::size_t number = 0; number < height * bands / together; ++number)
   {
-    if (!file.read(bytes.data(), static_cast<std::streamsize>(bytes.size())))
-    {
-      throw Error("cannot read all of " + path);
-    }
-    type.convert(bytes.data(), line.size(), (order == 1) != ByteSwapper<float>::SystemIsBigEndian(), line.data());
-    float * row = pixels + (interleave == "bil" ? number % bands * height + number / bands : number) * width;
-    for (std::size_t band = 0; band < together; ++band)
-    {
-      for (std::size_t x = 0; x < width; ++x)
+    plain.ReadSlice(width * together, 1, line.data());
+    plain.offset += coding.BytesOf(width * together);
+    const std::size_t row = interleave == "bil" ? number % bands * height + number / bands : number;
+    VisitPixelType(coding.Type(), [&, columns = raster.size[0]](auto type) {
+      const auto * samples = reinterpret_cast<const decltype(type) *>(line.data());
+      for (std::size_t band = 0; band < together; ++band)
       {
-        row[band * height * width + x] = line[x * together + band];
+        float * to = pixels + (band * raster.Area() + row * columns) * floats;
+        for (std::size_t x = 0; x < columns; ++x)
+        {
+          const Complex value = ToComplex(samples[x * together + band]);
+          to[(x + 1) * floats - 1] = value.im;
+          to[x * floats] = value.re; // over that, if they are real
+        }
       }
-    }
+    });
   }
 }
 
@@ -288,14 +278,13 @@ void
 DropBadBands(const EnviHeader & header, Raster & raster, std::vector<double> & wavelengths)
 {
   const auto  isGood = ForEachBand(header, "bbl", "marks of bad bands", raster.size[2]);
-  auto *      pixels = static_cast<float *>(raster.samples.get());
+  auto *      pixels = static_cast<char *>(raster.samples.get());
   std::size_t kept = 0;
   for (std::size_t band = 0; band < raster.size[2]; ++band)
   {
     if (isGood.empty() || isGood[band] != 0)
     {
-      std::memmove(pixels + kept * raster.Area(), pixels + band * raster.Area(), sizeof(float) * raster.Area());
-
+      std::memmove(pixels + kept * raster.SliceBytes(), pixels + band * raster.SliceBytes(), raster.SliceBytes());
       if (!wavelengths.empty())
       {
         wavelengths[kept] = wavelengths[band];
@@ -379,12 +368,17 @@ DecodeEnvi(const std::string & headerPath, const std::string & dataPath)
   }
   Raster raster;
   raster.size = { header.Count("samples"), header.Count("lines"), header.Count("bands") };
-  raster.type = PixelType::Float32;
-  raster.placement.dimension = 3;
-  raster.wasIntegers = header.Count("data type") != 4 && header.Count("data type") != 5;
   std::vector<double> wavelengths = WavelengthsOf(header, raster.size[2]);
   ReadSamples(header, dataPath, raster);
-  Calibrate(header, raster);
+  raster.placement.dimension = raster.size[2] > 1 || !wavelengths.empty() ? 3 : 2;
+  if (!IsComplex(raster.type))
+  {
+    Calibrate(header, raster);
+  }
+  else if (!header.Word("data gain values").empty() || !header.Word("data offset values").empty())
+  {
+    AddWarning(raster.warning, "gains and offsets are not applied to complex samples");
+  }
   DropBadBands(header, raster, wavelengths);
   if (!wavelengths.empty())
   {

@@ -5,19 +5,13 @@
 #include "IO/Formats/Decoders.h"
 #include "IO/Formats/Descriptions.h"
 #include "IO/Formats/NrrdListHeader.h"
-#include "IO/Formats/Scanner/Scanner.h"
 #include "IO/Support/LibraryLock.h"
 #include "itkFITSImageIO.h"
 #include "itkFloatingPointExceptions.h"
 #include "itkMetaDataObject.h"
 #include "itkMetaImageIO.h"
-#include "itkNiftiImageIO.h"
 #include "itkNrrdImageIO.h"
-#include "itksys/SystemTools.hxx"
 
-#include <unistd.h>
-
-#include <filesystem>
 #include <map>
 #include <optional>
 
@@ -28,15 +22,8 @@ namespace
 ImageIOBase::Pointer
 CreateIO(ItkFormat format)
 {
-  switch (format)
-  {
-    case ItkFormat::Nrrd:
-      return NrrdImageIO::New();
-    case ItkFormat::MetaImage:
-      return MetaImageIO::New();
-    default:
-      return NiftiImageIO::New();
-  }
+  return format == ItkFormat::Nrrd ? ImageIOBase::Pointer(NrrdImageIO::New())
+                                   : ImageIOBase::Pointer(MetaImageIO::New());
 }
 
 void
@@ -116,51 +103,6 @@ CodingOf(const ImageIOBase & io, const Raster & raster)
   return coding;
 }
 
-/** A name by which NIfTI's library, which goes by the ending, finds a file. */
-class NiftiName
-{
-public:
-  explicit NiftiName(const std::string & path)
-    : m_Name(path)
-  {
-    const std::string ending = ReadStart(path, 2) == "\x1f\x8b" ? ".nii.gz" : ".nii";
-    if (itksys::SystemTools::StringEndsWith(path, ending.c_str()))
-    {
-      return;
-    }
-    std::string folder = std::filesystem::temp_directory_path() / "itk-optics-XXXXXX";
-    if (!mkdtemp(folder.data()))
-    {
-      throw Error("its name does not end in " + ending + ", and the folder for temporary files cannot be written");
-    }
-    m_Folder = folder;
-    m_Name = folder + "/image" + ending;
-    std::error_code ignored; // reading fails then
-    std::filesystem::create_symlink(std::filesystem::absolute(path, ignored), m_Name, ignored);
-  }
-  NiftiName(const NiftiName &) = delete;
-  NiftiName &
-  operator=(const NiftiName &) = delete;
-  ~NiftiName()
-  {
-    if (!m_Folder.empty())
-    {
-      unlink(m_Name.c_str());
-      rmdir(m_Folder.c_str());
-    }
-  }
-
-  const std::string &
-  Get() const
-  {
-    return m_Name;
-  }
-
-private:
-  std::string m_Name;
-  std::string m_Folder;
-};
-
 Raster
 HeaderOf(ImageIOBase & io, const std::string & path)
 {
@@ -203,7 +145,7 @@ OpenFits(const std::string & path, const std::string & extension)
   io->StackExtensionsOn();
   Raster raster = HeaderOf(*io, path);
   ExposeMetaData(io->GetMetaDataDictionary(), FITSImageIO::CardsKey, raster.fitsCards);
-  raster.notes = NotesInCards(raster.fitsCards);
+  raster.notes = NotesInCards(raster.fitsCards, raster.SlicesPerVolume());
   if (const std::string axis = TextOfCard(raster.fitsCards, "CTYPE3");
       !raster.time.isStated && (io->GetNumberOfUnits() > 1 || axis == "TIME" || axis == "UTC"))
   {
@@ -229,20 +171,8 @@ Raster
 OpenWithItk(const std::string & path, ItkFormat format)
 try
 {
-  auto                       lock = LockLibraries();
-  const ImageIOBase::Pointer io = CreateIO(format);
-  if (format == ItkFormat::Nifti)
-  {
-    const NiftiName name(path);
-    if (!io->CanReadFile(name.Get().c_str()))
-    {
-      throw Error("it is truncated, or is neither a NIfTI-1 nor a FITS file; unpack any other that is gzipped");
-    }
-    Raster raster = HeaderOf(*io, name.Get());
-    ServeNiftiSamples(path, name.Get(), raster);
-    ReadSidecar(path, raster);
-    return raster;
-  }
+  auto                          lock = LockLibraries();
+  const ImageIOBase::Pointer    io = CreateIO(format);
   const TextHeader              header(path, format);
   std::optional<NrrdListHeader> asList;
   if (format == ItkFormat::Nrrd && NrrdListHeader::IsNeeded(header))
@@ -271,6 +201,7 @@ try
 }
 catch (const ExceptionObject & error)
 {
-  throw Error("it is truncated or damaged (" + CauseOf(error) + ")");
+  throw Error(
+    Text("ITK's reader of ", format == ItkFormat::Nrrd ? "NRRD" : "MetaImage", " refuses it: ", CauseOf(error)));
 }
 } // namespace itk::optics::io

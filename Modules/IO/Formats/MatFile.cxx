@@ -294,6 +294,18 @@ MatFile::Either(const std::string & name, const std::string & other) const
   return value || std::count(m_Names.begin(), m_Names.end(), other) == 0 ? value : (*this)[other];
 }
 
+std::vector<std::string>
+MatFile::Images() const
+{
+  std::vector<std::string> images;
+  std::copy_if(m_Names.begin(), m_Names.end(), std::back_inserter(images), [&](const std::string & name) {
+    MatValue value;
+    value.m_Variable.reset(Mat_VarReadInfo(m_File.get(), name.c_str()), Mat_VarFree);
+    return std::min(value.Side(0), value.Side(1)) > 4 && IsNumeric(*value.m_Variable);
+  });
+  return images;
+}
+
 std::string
 MatFile::DescribeContents() const
 {

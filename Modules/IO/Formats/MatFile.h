@@ -80,6 +80,10 @@ public:
   MatValue
   Either(const std::string & name, const std::string & other) const;
 
+  /** The names of the numeric arrays that have two sides above 4. */
+  std::vector<std::string>
+  Images() const;
+
   /** "it holds a, b and c", and what kind of ISET file that is. */
   std::string
   DescribeContents() const;

@@ -112,10 +112,14 @@ OpenSer(const std::string & path)
   PlainSamples plain{ OpenBytes(path), SampleCoding::Of(raster.type), HeaderBytes };
   const auto   held =
     static_cast<std::size_t>(static_cast<double>(plain.source->Bytes() - HeaderBytes) / raster.ClaimedBytes());
-  raster.size[2] = number(Frames) > 0 ? number(Frames) : held;
-  if (held < raster.size[2])
+  raster.size[2] = number(Frames) > 0 ? std::min(number(Frames), held) : held;
+  if (held < number(Frames))
   {
-    throw Error(Text("it is truncated: it holds ", held, " of its ", raster.size[2], " frames"));
+    raster.warning = SayMissing(held, number(Frames), "frames");
+    if (held == 0 || plain.source->Bytes() - HeaderBytes != held * raster.SliceBytes())
+    {
+      throw Error(Text("it is truncated within frame ", held + 1, " of ", number(Frames)));
+    }
   }
   if (number(Frames) == 0)
   {

@@ -2,6 +2,8 @@
 #include "IO/Formats/StoredNotes.h"
 
 #include "Core/detail/Error.h"
+#include "Core/detail/FitsCards.h"
+#include "IO/Formats/Descriptions.h"
 #include "IO/Support/NumberText.h"
 #include "IO/Support/TextFile.h"
 #include "itkOpticsSpectrum.h"
@@ -26,9 +28,10 @@ constexpr std::array<Keyword, 4> Keywords{ { { FrameIntervalKey, "FRAMEINT", "[s
                                              { FieldOfViewKey, "SCENEFOV", "[deg] horizontal field of view" },
                                              { DistanceKey, "SCENEDST", "[mm] distance of the scene" } } };
 constexpr const char *           BandComment = "[nm] wavelength of the band";
+constexpr std::size_t            MostBands = 9999;
 constexpr const char *           TimeComment = "[s] time of the frame";
 
-/** Other programs' WAVEn are in other units. */
+/** Whether we wrote it, and so may replace it. */
 bool
 IsNote(const std::string & card)
 {
@@ -36,6 +39,58 @@ IsNote(const std::string & card)
   return std::any_of(Keywords.begin(), Keywords.end(), isNamed) || card.rfind("MADEBY ", 0) == 0 ||
          (card.rfind("WAVE", 0) == 0 && card.find(BandComment) != std::string::npos) ||
          (card.rfind('T', 0) == 0 && card.find(TimeComment) != std::string::npos);
+}
+
+/** In nanometres, from a WAVEn card for each band. A comment may start with their unit; without one they count only if
+ * they cannot be in angstroms. */
+std::vector<double>
+ListedInCards(const std::vector<std::string> & cards)
+{
+  std::map<std::size_t, double> byBand;
+  for (const std::string & card : cards)
+  {
+    const auto band =
+      card.rfind("WAVE", 0) == 0 && card.size() > 10 ? ToCount(Trimmed(card.substr(4, 4))) : std::nullopt;
+    if (const auto value = band ? ToNumber(card.substr(10, card.find('/', 10) - 10)) : std::nullopt)
+    {
+      const std::string comment = card.substr(card.find('[') + 1);
+      const auto        unit = MillimetresIn(comment.substr(0, comment.find(']')));
+      byBand[*band] = unit ? *value * *unit / OpticsUnits::nm : *value * (*value >= 200 && *value < 1100);
+    }
+  }
+  std::vector<double> wavelengths;
+  while (byBand[wavelengths.size() + 1] > 0)
+  {
+    wavelengths.push_back(byBand[wavelengths.size() + 1]);
+  }
+  return wavelengths;
+}
+
+/** In nanometres, of a third axis that is one of wavelength, by Greisen et al., "Representations of spectral
+ * coordinates in FITS", 2006. */
+std::vector<double>
+AlongSpectralAxis(const std::vector<std::string> & cards, std::size_t bands)
+{
+  const auto        number = [&](const char * key, double usual) { return NumberOfCard(cards, key).value_or(usual); };
+  const std::string kind = TextOfCard(cards, "CTYPE3");
+  const std::string unitName = TextOfCard(cards, "CUNIT3");
+  const auto        unit = MillimetresIn(unitName.empty() ? "m" : unitName);
+  const bool        isLogarithmic = kind == "WAVE-LOG" || kind == "AWAV-LOG";
+  if (!unit || bands > MostBands || (kind != "WAVE" && kind != "AWAV" && !isLogarithmic))
+  {
+    return {};
+  }
+  const double        reference = number("CRVAL3", 0);
+  const double        step = number("CD3_3", number("CDELT3", 1) * number("PC3_3", 1));
+  const double        pixel = number("CRPIX3", 0);
+  std::vector<double> wavelengths(bands);
+  for (std::size_t band = 0; band < bands; ++band)
+  {
+    const double way = step * (static_cast<double>(band) + 1 - pixel);
+    wavelengths[band] =
+      (isLogarithmic ? reference * std::exp(way / reference) : reference + way) * *unit / OpticsUnits::nm;
+  }
+  return wavelengths;
 }
 } // namespace
 
@@ -162,7 +217,7 @@ NoteInCards(const Notes & notes, std::vector<std::string> & cards)
   MetaDataDictionary dictionary;
   AddNotes(notes, dictionary);
   const std::vector<double> wavelengths = OpticsSpectrum::GetWavelengths(dictionary);
-  if (wavelengths.size() > 9999)
+  if (wavelengths.size() > MostBands)
   {
     throw Error("a FITS header holds the wavelengths of up to 9999 bands");
   }
@@ -185,7 +240,7 @@ NoteInCards(const Notes & notes, std::vector<std::string> & cards)
 }
 
 Notes
-NotesInCards(const std::vector<std::string> & cards)
+NotesInCards(const std::vector<std::string> & cards, std::size_t bands)
 {
   std::map<std::string, double> numbers;
   for (const std::string & card : cards)
@@ -198,12 +253,11 @@ NotesInCards(const std::vector<std::string> & cards)
     }
   }
   Notes               notes;
-  std::vector<double> wavelengths;
-  while (numbers.count(Text("WAVE", wavelengths.size() + 1)) > 0)
-  {
-    wavelengths.push_back(numbers[Text("WAVE", wavelengths.size() + 1)]);
-  }
-  if (!wavelengths.empty())
+  std::vector<double> wavelengths = ListedInCards(cards);
+  const bool          areOurs = numbers.count("WAVE1") > 0;
+  wavelengths = areOurs || (bands > 1 && wavelengths.size() == bands) ? wavelengths : AlongSpectralAxis(cards, bands);
+  if (!wavelengths.empty() && std::isnormal(wavelengths.front() * wavelengths.back()) &&
+      std::min(wavelengths.front(), wavelengths.back()) > 0)
   {
     NoteWavelengths(wavelengths, notes);
   }

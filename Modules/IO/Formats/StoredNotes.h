@@ -33,7 +33,7 @@ void
 NoteInCards(const Notes & notes, std::vector<std::string> & cards);
 
 Notes
-NotesInCards(const std::vector<std::string> & cards);
+NotesInCards(const std::vector<std::string> & cards, std::size_t bands);
 
 std::string
 TextCard(const std::string & keyword, const std::string & text);

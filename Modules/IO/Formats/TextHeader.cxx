@@ -224,7 +224,7 @@ TextHeader::CheckData(Raster & raster, SampleCoding coding) const
                      startsWith("headersize", "-123456789");
   if (encoding.rfind("bz", 0) == 0)
   {
-    throw Error("bzip2 compression is not supported");
+    throw Error("bzip2 compression is not read; save it with gzip, as 'unu save -f nrrd -e gzip' does");
   }
   const auto path = local ? std::filesystem::path(m_Path) : std::filesystem::path(m_Path).parent_path() / name;
   ReadLog::Note(path);

@@ -5,7 +5,6 @@
 #include "IO/Formats/Scanner/Scanner.h"
 #include "IO/Image/FileList.h"
 #include "itkFITSImageIO.h"
-#include "itk_zlib.h"
 #include "itksys/SystemTools.hxx"
 
 #include <filesystem>
@@ -59,7 +58,7 @@ ByMagic(const std::string & path, const std::string & start)
   };
   for (const auto & [at, magic, name] : containers)
   {
-    if (HasMagic(start, magic, at))
+    if (HasMagic(start, magic, at) && NameUnreadFormat(path).empty()) // pictures have MP4's container too
     {
       return [path, container = name] { return OpenVideo(path, container); };
     }
@@ -72,10 +71,6 @@ ByMagic(const std::string & path, const std::string & start)
   if (HasMagic(start, "NRRD"))
   {
     return withItk(ItkFormat::Nrrd);
-  }
-  if (HasMagic(start, "n+1\0"s, 344) || HasMagic(start, "\x1f\x8b"))
-  {
-    return withItk(ItkFormat::Nifti);
   }
   return start.find("NDims") == std::string::npos ? Opener() : withItk(ItkFormat::MetaImage);
 }
@@ -97,18 +92,21 @@ Recognise(const std::string & path, const std::string & extension)
   {
     return [=] { return OpenDicom({ extension.empty() ? path : Text(path, '[', extension, ']') }); };
   }
-  if (!extension.empty())
-  {
-    throw Error("only a FITS file has extensions, and only a plain HDF5 file data sets, to name in brackets");
-  }
   if (IsMatFile(start))
   {
     return [=] {
-      Raster raster = DecodeIsetScene(path);
+      Raster raster = DecodeMat(path, extension);
       raster.notes.merge(NotesInText(start.substr(0, 116)));
-      raster.notes[PhotonsKey] = "";
       return raster;
     };
+  }
+  if (!extension.empty())
+  {
+    throw Error("only FITS, HDF5, DICOM and MAT files have parts to name in brackets");
+  }
+  if (const std::string header = FindNiftiHeader(path); !header.empty())
+  {
+    return [=] { return OpenNifti(header); };
   }
   if (IsEnviHeader(start))
   {
@@ -141,18 +139,13 @@ catch (const Error &)
 }
 
 std::string
-WhyUnknown(const std::string & start)
+WhyUnknown(const std::string & path)
 {
-  if (start.empty())
-  {
-    return "it is empty";
-  }
-  if (HasMagic(start, "PK\3\4"))
-  {
-    return "it is a ZIP archive, as an .npz file is; unpack it first";
-  }
-  return "it is not a TIFF, PNG, JPEG, BMP, PGM, NumPy, FITS, SER, AVI, MKV, MP4, HDF5, HOLO, NRRD, MetaImage, MAT, "
-         "DICOM, ENVI or single NIfTI-1 file; raw frames need their size and type";
+  const std::string known = ReadStart(path, 1).empty() ? "it is empty" : NameUnreadFormat(path);
+  return !known.empty() ? known
+                        : "it is not a TIFF, PNG, JPEG, BMP, PGM, NumPy, FITS, SER, AVI, MKV, MP4, HDF5, HOLO, NRRD, "
+                          "MetaImage, MAT, "
+                          "DICOM, ENVI or NIfTI file; raw frames need their size and type";
 }
 } // namespace
 
@@ -173,11 +166,7 @@ MakerOf(const std::string & path)
 try
 {
   // Every other format that is written has it as plain text near its start.
-  std::string     start(8192, '\0');
-  std::error_code ignored;
-  gzFile          file = std::filesystem::is_regular_file(path, ignored) ? gzopen(path.c_str(), "rb") : nullptr;
-  start.resize(file ? gzfread(start.data(), 1, start.size(), file) : 0);
-  gzclose(file);
+  std::string start = ReadUnpackedStart(path, 8192);
   start = start.rfind("\x93NUMPY", 0) == 0 ? OpenNpy(path).notes[MakerKey] : start;
   start.erase(0, start.find(MakerPrefix)).erase(0, std::string_view(MakerPrefix).size());
   return start.substr(0, start.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
@@ -192,7 +181,8 @@ IsImageFile(const std::string & path)
 try
 {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && Recognise(path, "");
+  return std::filesystem::is_regular_file(path, ignored) && Recognise(path, "") &&
+         (FindNiftiHeader(path).empty() || FindNiftiHeader(path) == path); // a pair counts once
 }
 catch (const Error &)
 {
@@ -211,7 +201,7 @@ Open(const std::string & name, const Raw & raw)
   const Opener opener = Recognise(path, extension);
   if (!opener)
   {
-    return raw ? OpenRaw(path, *raw) : throw Error(WhyUnknown(ReadStart(path, 4)));
+    return raw ? OpenRaw(path, *raw) : throw Error(WhyUnknown(path));
   }
   if (auto frames = raw && !IsNamedLikeImage(path) ? IfRawFits(path, *raw) : std::nullopt)
   {

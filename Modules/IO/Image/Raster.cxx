@@ -5,9 +5,11 @@
 #include "Core/detail/HostDevice.h"
 #include "Core/detail/HostPool.h"
 #include "IO/Support/ReadLog.h"
+#include "itk_zlib.h"
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iomanip>
 
@@ -137,6 +139,13 @@ Raster::CopySlices(std::size_t first, std::size_t count, std::uint8_t * to) cons
   }
 }
 
+std::string
+SayMissing(std::size_t held, std::size_t described, const char * things)
+{
+  return Text(
+    "it holds ", held, " of the ", described, ' ', things, " that it describes, and lacks ", described - held);
+}
+
 Raster
 Loaded(const Raster & raster)
 {
@@ -229,6 +238,17 @@ ReadStart(const std::string & path, std::size_t bytes)
   std::string start(bytes, '\0');
   file.read(start.data(), static_cast<std::streamsize>(bytes));
   start.resize(file.gcount());
+  return start;
+}
+
+std::string
+ReadUnpackedStart(const std::string & path, std::size_t bytes)
+{
+  std::string     start(bytes, '\0');
+  std::error_code ignored;
+  gzFile          file = std::filesystem::is_regular_file(path, ignored) ? gzopen(path.c_str(), "rb") : nullptr;
+  start.resize(file ? gzfread(start.data(), 1, start.size(), file) : 0);
+  gzclose(file);
   return start;
 }
 } // namespace itk::optics::io

@@ -81,6 +81,10 @@ AddWarning(std::string & warnings, const std::string & more)
   warnings += warnings.empty() || more.empty() ? more : "; " + more;
 }
 
+/** Of a recording that was stopped or split. */
+std::string
+SayMissing(std::size_t held, std::size_t described, const char * things);
+
 /** The raster with its samples in memory. */
 Raster
 Loaded(const Raster & raster);
@@ -126,6 +130,10 @@ SplitExtension(const std::string & name);
 /** The first bytes of a file, or all of a shorter one. */
 std::string
 ReadStart(const std::string & path, std::size_t bytes);
+
+/** The same of what a gzipped file holds, or of any other. Nothing if it cannot be read. */
+std::string
+ReadUnpackedStart(const std::string & path, std::size_t bytes);
 } // namespace itk::optics::io
 
 #endif

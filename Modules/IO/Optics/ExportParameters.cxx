@@ -90,7 +90,7 @@ ExportParameters::Find(const std::string & name) const
 }
 
 std::vector<double>
-ExportParameters::Numbers(const std::string & name) const
+ExportParameters::Numbers(const std::string & name, std::size_t count) const
 {
   const Entry & entry = Find(name);
   std::string   value = entry.value;
@@ -124,6 +124,11 @@ ExportParameters::Numbers(const std::string & name) const
       throw Error(wrong);
     }
     parts.push_back(*number);
+  }
+  if (const double exact = (parts.back() - parts.front()) / (static_cast<double>(count) - 1);
+      parts.size() == 3 && count > 1 && parts[1] == std::round(parts[1]) && std::abs(exact - parts[1]) <= 0.5)
+  {
+    parts[1] = exact;
   }
   return Stepping(parts.front(), parts.size() == 3 ? parts[1] : 1, parts.back());
 }

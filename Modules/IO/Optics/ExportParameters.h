@@ -22,8 +22,9 @@ public:
   double
   Number(const std::string & name) const;
 
+  /** A range has `count` values if its step is theirs, rounded to a whole number as the macros print it. */
   std::vector<double>
-  Numbers(const std::string & name) const;
+  Numbers(const std::string & name, std::size_t count = 0) const;
 
   /** The last part of a path of any system, or nothing. */
   std::string

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// ISET's scenes and optical images, in its three layouts.
+// Images in MAT files: plain arrays, and ISET's scenes and optical images in its three layouts.
 #include "Core/detail/Error.h"
 #include "IO/Formats/Decoders.h"
 #include "IO/Formats/Encoders.h"
@@ -9,6 +9,9 @@
 #include "itkImage.h"
 #include "itkOpticsSpectrum.h"
 #include "itkOpticsUnits.h"
+#include "itksys/SystemTools.hxx"
+
+#include <numeric>
 
 namespace itk::optics::io
 {
@@ -17,13 +20,9 @@ namespace
 float *
 AllocateCube(Raster & raster, const MatValue & planes, std::size_t bands)
 {
-  if (planes.Count() != planes.Side(0) * planes.Side(1) * planes.Side(2))
+  if (planes.Count() != planes.Side(0) * planes.Side(1) * planes.Side(2) || planes.IsComplex())
   {
-    throw Error("its " + planes.Name() + " has more than three axes");
-  }
-  if (planes.IsComplex())
-  {
-    throw Error("its " + planes.Name() + " is complex");
+    throw Error("its " + planes.Name() + " is complex, or has more than three axes");
   }
   raster.size = { planes.Side(1), planes.Side(0), bands };
   raster.type = PixelType::Float32;
@@ -120,6 +119,57 @@ ReadStruct(const MatValue & scene, Raster & raster)
     data["photons"], wave, raster, least, (data["dmax"].Number() - least) / (std::exp2(data["bitDepth"].Number()) - 1));
 }
 
+/** Rows, columns, slices and times. Its wavelengths are a list of one of the usual names and of the right length. */
+void
+ReadArray(const MatFile & file, const MatValue & array, Raster & raster)
+{
+  const std::size_t floats = array.IsComplex() ? 2 : 1;
+  raster.type = array.IsComplex() ? PixelType::Complex64 : PixelType::Float32;
+  raster.wasIntegers = array.IsInteger() && !array.IsComplex();
+  raster.size = { array.Side(1), array.Side(0), array.Count() / array.Side(0) / array.Side(1) };
+  raster.placement.dimension = raster.size[2] > 1 ? 3 : 2;
+  raster.time = { raster.size[2] > array.Side(2), raster.size[2] / array.Side(2) };
+  auto * pixels = reinterpret_cast<float *>(raster.Allocate());
+  for (std::size_t part = 0; part < floats; ++part)
+  {
+    array.ForEachSlice(
+      [&](std::size_t slice, const std::vector<float> & values) {
+        for (std::size_t at = 0; at < values.size(); ++at)
+        {
+          pixels[(slice * values.size() + at) * floats + part] = values[at];
+        }
+      },
+      part == 1);
+  }
+  for (const char * name : { "wave", "wavelength", "wavelengths", "bands", "lambda" })
+  {
+    if (const MatValue wave = file[name]; wave.Count() == array.Side(2) && wave.Count() > 1 && wave.Numbers()[0] >= 100)
+    {
+      NoteWavelengths(wave.Numbers(), raster.notes);
+    }
+  }
+}
+
+/** By a name such as a or a.b; or without one, the only image. */
+MatValue
+ArrayIn(const MatFile & file, const std::string & name)
+{
+  const std::vector<std::string> images = name.empty() ? file.Images() : std::vector{ name };
+  if (images.size() != 1)
+  {
+    throw Error(Text(images.empty() ? "it has no ISET scene and no image" : "it has several images",
+                     "; name a variable or a field in brackets, as in [",
+                     images.empty() ? "a.b" : images[0],
+                     "]: ",
+                     file.DescribeContents()));
+  }
+  const std::vector<std::string> steps = itksys::SystemTools::SplitString(images[0], '.');
+  return std::accumulate(steps.begin() + 1,
+                         steps.end(),
+                         file[steps[0]],
+                         [](const MatValue & outer, const std::string & field) { return outer[field]; });
+}
+
 void
 NoteGeometry(const MatValue & degrees, const MatValue & metres, Raster & raster)
 {
@@ -135,11 +185,15 @@ NoteGeometry(const MatValue & degrees, const MatValue & metres, Raster & raster)
 } // namespace
 
 Raster
-DecodeIsetScene(const std::string & path)
+DecodeMat(const std::string & path, const std::string & variable)
 {
   const MatFile file(path);
   Raster        raster;
-  if (const MatValue scene = file.Either("scene", "oi"))
+  const auto    ofIset = [&](const char * name, const char * other) {
+    return variable.empty() ? file.Either(name, other) : MatValue();
+  };
+  raster.notes[PhotonsKey] = "";
+  if (const MatValue scene = ofIset("scene", "oi"); scene["data"])
   {
     ReadStruct(scene, raster);
     if (scene.Name() == "oi")
@@ -149,17 +203,22 @@ DecodeIsetScene(const std::string & path)
     NoteGeometry(scene["wAngular"], scene.Name() == "scene" ? scene["distance"] : MatValue{}, raster);
     return raster;
   }
-  if (const MatValue coefficients = file["mcCOEF"])
+  if (const MatValue coefficients = ofIset("mcCOEF", "mcCOEF"))
   {
     ReadBasis(file, coefficients, raster);
   }
-  else if (const MatValue photons = file.Either("photons", "data"))
+  else if (const MatValue photons = ofIset("photons", "data");
+           photons && !photons.IsComplex() && (photons.Name() == "photons" || file.Either("wave", "wavelength")))
   {
     ReadCube(photons, file.Either("wave", "wavelength"), raster);
   }
   else
   {
-    throw Error("it is not an ISET scene, which has photons, data, mcCOEF or scene: " + file.DescribeContents());
+    ReadArray(file, photons ? photons : ArrayIn(file, variable), raster);
+    if (!photons)
+    {
+      raster.notes.erase(PhotonsKey);
+    }
   }
   NoteGeometry(file["fov"], file["dist"], raster);
   if (const MatValue pitch = file["umPerSamp"]; pitch.Count() == 2)

@@ -172,7 +172,7 @@ ReadLensExport(const std::string & parameterFile, const LensOptions & options)
 {
   const ExportParameters parameters(ReadText(parameterFile));
   const Values           heights = HeightsOf(parameters);
-  const Values           wavelengths = Scaled(parameters.Numbers("wave"), OpticsUnits::nm);
+  Values                 wavelengths = Scaled(parameters.Numbers("wave"), OpticsUnits::nm);
   const double           magnification = parameters.Has("mag") ? parameters.Number("mag") : 0;
   LoadedLens             loaded;
   loaded.lens->SetFocalLength(parameters.Number("efl"));
@@ -193,6 +193,10 @@ ReadLensExport(const std::string & parameterFile, const LensOptions & options)
   }
 
   const ExportFolder folder(parameterFile, parameters);
+  const std::size_t  listed =
+    folder.Read({ "_DI_.dat" }, [](const std::string & text) { return ParseRows(LinesOf(text)).values.size(); });
+  wavelengths =
+    Scaled(parameters.Numbers("wave", listed % heights.size() == 0 ? listed / heights.size() : 0), OpticsUnits::nm);
   const auto table = [&](const std::string & text) { return ParseTable(text, heights.size(), wavelengths.size()); };
   const auto read = [&](const char * ending, const auto & set) {
     folder.Read({ ending }, [&](const std::string & text) {

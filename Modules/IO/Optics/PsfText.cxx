@@ -156,7 +156,14 @@ DescribeZemax(const ListingHeader & header, ListedPsf & listed)
   if (const Sentence stated(header.Line("data spacing"), true); !stated.numbers.empty())
   {
     const double spacing = stated.numbers.front() * stated.Unit("spacing");
-    if (std::abs(spacing - psf.spacing[0]) > 0.03 * spacing + 0.005 * OpticsUnits::um)
+    const auto   fits = [&](double other) {
+      return std::abs(spacing - other) <= 0.03 * spacing + 0.005 * OpticsUnits::um;
+    };
+    if (!fits(psf.spacing[0]) && fits(2 * psf.spacing[0])) // an FFT listing may state the area of half its grid
+    {
+      psf.spacing = { 2 * psf.spacing[0], 2 * psf.spacing[1] };
+    }
+    if (!fits(psf.spacing[0]))
     {
       throw Error(Text("its spacing is ",
                        spacing / OpticsUnits::um,

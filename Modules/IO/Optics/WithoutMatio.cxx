@@ -8,7 +8,7 @@
 namespace itk::optics::io
 {
 Raster
-DecodeIsetScene(const std::string &)
+DecodeMat(const std::string &, const std::string &)
 {
   throw Error("this build reads no MAT files; itk-optics convert makes NRRD of them");
 }

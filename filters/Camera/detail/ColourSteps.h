@@ -117,8 +117,10 @@ struct DecodeColours
 struct RowErrors
 {
   double squaredErrors;
-  double squares; ///< of the reference
-  double peak;    ///< likewise
+  double squares;  ///< of the reference
+  double peak;     ///< likewise
+  double count;    ///< of the pixels that are NaN in neither; the sums are of those
+  double lopsided; ///< of those that are NaN in just one
 };
 
 /** A row step. */
@@ -134,7 +136,11 @@ struct CompareRows
   static ITK_OPTICS_POINTWISE Sum
   Merge(const Sum & a, const Sum & b)
   {
-    return { a.squaredErrors + b.squaredErrors, a.squares + b.squares, b.peak > a.peak ? b.peak : a.peak };
+    return { a.squaredErrors + b.squaredErrors,
+             a.squares + b.squares,
+             b.peak > a.peak ? b.peak : a.peak,
+             a.count + b.count,
+             a.lopsided + b.lopsided };
   }
 
   ITK_OPTICS_POINTWISE Sum
@@ -144,8 +150,12 @@ struct CompareRows
     for (int x = team.member; x < width; x += team.size)
     {
       const double value = reference[row * width + x];
-      const double error = image[row * width + x] - value;
-      sum = Merge(sum, { error * error, value * value, value });
+      const double own = image[row * width + x];
+      const double error = own - value;
+      const double lopsided = std::isnan(own) != std::isnan(value) ? 1 : 0;
+      sum = Merge(sum,
+                  std::isnan(own) || std::isnan(value) ? Sum{ 0, 0, 0, 0, lopsided }
+                                                       : Sum{ error * error, value * value, value, 1, 0 });
     }
     return sum;
   }

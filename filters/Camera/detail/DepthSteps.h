@@ -163,8 +163,7 @@ struct PassEdges
   ITK_OPTICS_POINTWISE static float
   Share(float part, float whole)
   {
-    const float share = whole != 0 ? part / whole : 0.f;
-    return share < 0 ? 0.f : (share > 1 ? 1.f : share);
+    return whole != 0 ? fminf(fmaxf(part / whole, 0.f), 1.f) : 0.f;
   }
 
   ITK_OPTICS_POINTWISE void

@@ -238,7 +238,9 @@ private:
     const float     own = Turns<2>(shear, 0.5f, 0) - Turns<2>(shear, -0.5f, 0);
     const float     slope = fabsf(own) < leastSlope ? leastSlope : own;
     Complex         sum{};
-    for (float low = CornersAfter(shear, -2)[0], high = 0; (high = CornersAfter(shear, low + 1e-6f)[0]) < 2; low = high)
+    float           low = CornersAfter(shear, -2)[0];
+    float           high = CornersAfter(shear, low + 1e-6f)[0];
+    while (high < 2)
     {
       Chords chords = Uncut();
       for (int i = 0; i < Points; ++i)
@@ -263,6 +265,8 @@ private:
           MeanPhasor(phase(first, 0.5f), phase(last, 0.5f)) - MeanPhasor(phase(first, -0.5f), phase(last, -0.5f));
         sum = sum + sides * ((last - first) * (high - low));
       }
+      low = high;
+      high = CornersAfter(shear, low + 1e-6f)[0];
     }
     return sum * Complex{ 0, -1 / (static_cast<float>(2 * Pi) * slope) };
   }

@@ -79,8 +79,8 @@ PointsOf(const LensPupil & pupil, double cycles)
 }
 } // namespace
 
-PupilPlan::PupilPlan(const LensPupil & lensPupil, const std::vector<double> & bands, double highest)
-  : pupil(lensPupil)
+PupilPlan::PupilPlan(LensPupil lensPupil, const std::vector<double> & bands, double highest)
+  : pupil(std::move(lensPupil))
   , wavelengths(bands)
   , focalShifts(pupil.FocalShifts(bands))
 {

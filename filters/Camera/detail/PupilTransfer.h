@@ -15,7 +15,7 @@ namespace itk::optics
 struct PupilPlan
 {
   /** For the frequencies up to `highest`. Throws an Error if either way would take too long. */
-  PupilPlan(const LensPupil & lensPupil, const std::vector<double> & bands, double highest);
+  PupilPlan(LensPupil lensPupil, const std::vector<double> & bands, double highest);
 
   std::size_t
   ValuesPerBand() const

@@ -11,7 +11,7 @@ SensorExposure::Run(const CameraRun & run, const SensorModel & sensor) -> Outcom
 {
   using Output = CameraEnums::SensorOutput;
   const Lattice          pixels{ { sensor.size[0], sensor.size[1], 1 } };
-  float *                result = run.data.output.On(run.data.device).Row<float>(0);
+  auto *                 result = run.data.output.On(run.data.device).Row<float>(0);
   float *                channels = nullptr;
   std::array<float *, 3> planes{};
   PlaneSurvey *          surveys = nullptr;

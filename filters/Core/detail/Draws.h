@@ -39,9 +39,11 @@ public:
     {
       int    count = 0;
       double chance = exp(-mean);
-      for (double rest = Uniform() - chance; rest > 0 && chance > 0; rest -= chance)
+      double rest = Uniform() - chance;
+      while (rest > 0 && chance > 0)
       {
         chance *= mean / ++count;
+        rest -= chance;
       }
       return count;
     }

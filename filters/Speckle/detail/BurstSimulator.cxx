@@ -3,11 +3,13 @@
 
 #include "Core/detail/Error.h"
 #include "Core/detail/FastLength.h"
+#include "Core/detail/HostDevice.h"
 #include "Speckle/detail/PhaseScreen.h"
 #include "Speckle/detail/Pupil.h"
 #include "Speckle/detail/Tiles.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <numeric>
 #include <random>
 
@@ -44,25 +46,63 @@ EfficienciesOf(const AdaptiveOptics & optics)
                                      : optics.EachEfficiency();
 }
 
+/** The sizes of a simulation's arrays. Throws for those beyond its limits. */
+struct SimulationGrids
+{
+  SimulationGrids(const SimulationSettings & settings, int width, int height)
+    : varies(settings.rightSeeing != 1 || settings.isoplanaticPixels > 0)
+    , columns(varies ? (width - 2) / NodeSpacing + 2 : 1)
+    , rows(varies ? (height - 2) / NodeSpacing + 2 : 1)
+  {
+    // Room for the halo on every side, of at least three seeing discs.
+    const double cutoff = settings.telescope.Cutoff();
+    const double ratio = settings.telescope.SeeingRatio();
+    const int    span = varies ? 2 * NodeSpacing : std::max(width, height);
+    const double disc = std::max(ratio / std::min(settings.rightSeeing, 1.0), 5.0) / cutoff;
+    if (span + 6 * disc > 16384)
+    {
+      throw Error(
+        Text("the field and the seeing's halo span ", std::lround(span + 6 * disc), " pixels; the most is 16384"));
+    }
+    plane = FastLength(span + static_cast<int>(6 * disc));
+    diameter = cutoff * plane;
+    pupil = std::min(static_cast<int>(diameter) + 2, plane);
+    parallax = settings.isoplanaticPixels > 0 && ratio > 0
+                 ? 0.314 * diameter / std::max(ratio, 1.0) / settings.isoplanaticPixels
+                 : 0;
+    const double swept = pupil + parallax * (std::max(width, height) + NodeSpacing) + 1;
+    if (swept > 16385)
+    {
+      throw Error("the isoplanatic radius is too small for so wide a field");
+    }
+    screen = static_cast<int>(swept);
+  }
+
+  bool   varies;
+  int    columns; ///< of patches
+  int    rows;
+  int    plane{}; ///< the sides of squares
+  int    pupil{};
+  int    screen{};
+  double diameter{}; ///< in samples of the pupil
+  double parallax{}; ///< how many samples the pupil moves over a single layer of turbulence for each pixel in the field
+};
+
 class Simulation
 {
 public:
   Simulation(const Host & host, const SimulationSettings & settings, const Plane & object, double brightness)
     : m_Settings(settings)
     , m_Object(object)
-    , m_Varies(settings.rightSeeing != 1 || settings.isoplanaticPixels > 0)
-    , m_Plane{ SideFor(m_Varies ? 2 * NodeSpacing : std::max(object.width, object.height)) }
+    , m_Grids(settings, object.width, object.height)
+    , m_Plane{ m_Grids.plane }
     , m_Fft(m_Plane.side, *host.fftwLock)
-    , m_Diameter(settings.telescope.Cutoff() * m_Plane.side)
     , m_Efficiencies(EfficienciesOf(settings.adaptiveOptics))
-    , m_Pupil(std::min(static_cast<int>(m_Diameter) + 2, m_Plane.side),
-              m_Diameter,
-              settings.telescope.obstruction,
-              static_cast<int>(m_Efficiencies.size()))
-    , m_Screen(ScreenSide(), *host.fftwLock)
+    , m_Pupil(m_Grids.pupil, m_Grids.diameter, settings.telescope.obstruction, static_cast<int>(m_Efficiencies.size()))
+    , m_Screen(m_Grids.screen, *host.fftwLock)
   {
-    const int columns = m_Varies ? (object.width - 2) / NodeSpacing + 2 : 1;
-    const int rows = m_Varies ? (object.height - 2) / NodeSpacing + 2 : 1;
+    const int columns = m_Grids.columns;
+    const int rows = m_Grids.rows;
     m_Patches.resize(static_cast<std::size_t>(columns) * rows);
     host.parallelFor(columns * rows, [&](int at, int) {
       const Place node{ at % columns * NodeSpacing, at / columns * NodeSpacing };
@@ -115,42 +155,6 @@ public:
   }
 
 private:
-  /** Room for the halo on every side, of at least three seeing discs. */
-  int
-  SideFor(int span) const
-  {
-    const Telescope & telescope = m_Settings.telescope;
-    const double      disc =
-      std::max(telescope.SeeingRatio() / std::min(m_Settings.rightSeeing, 1.0), 5.0) / telescope.Cutoff();
-    if (span + 6 * disc > 16384)
-    {
-      throw Error(
-        Text("the field and the seeing's halo span ", std::lround(span + 6 * disc), " pixels; the most is 16384"));
-    }
-    return FastLength(span + static_cast<int>(6 * disc));
-  }
-
-  /** How many samples the pupil moves over a single layer of turbulence for each pixel in the field. */
-  double
-  Parallax() const
-  {
-    const double ratio = m_Settings.telescope.SeeingRatio();
-    return m_Settings.isoplanaticPixels > 0 && ratio > 0
-             ? 0.314 * m_Diameter / std::max(ratio, 1.0) / m_Settings.isoplanaticPixels
-             : 0;
-  }
-
-  int
-  ScreenSide() const
-  {
-    const double side = m_Pupil.Side() + Parallax() * (std::max(m_Object.width, m_Object.height) + NodeSpacing) + 1;
-    if (side > 16385)
-    {
-      throw Error("the isoplanatic radius is too small for so wide a field");
-    }
-    return static_cast<int>(side);
-  }
-
   std::uint64_t
   Seed(int frame) const
   {
@@ -168,15 +172,15 @@ private:
   {
     const double share = std::min(1.0 * place.x / m_Object.width, 1.0);
     const double ratio = m_Settings.telescope.SeeingRatio() / (1 + share * (m_Settings.rightSeeing - 1));
-    return { { static_cast<int>(Parallax() * place.x), static_cast<int>(Parallax() * place.y) },
-             static_cast<float>(std::pow(ratio / m_Diameter, 5.0 / 6)) };
+    return { { static_cast<int>(m_Grids.parallax * place.x), static_cast<int>(m_Grids.parallax * place.y) },
+             static_cast<float>(std::pow(ratio / m_Grids.diameter, 5.0 / 6)) };
   }
 
   /** Beyond its edges the object goes on mirrored. */
   Patch
   MakePatch(const Place & node, float brightness) const
   {
-    Patch              patch{ m_Varies ? node : Place{ m_Object.width / 2, m_Object.height / 2 },
+    Patch              patch{ m_Grids.varies ? node : Place{ m_Object.width / 2, m_Object.height / 2 },
                               BeamAt(node),
                               {},
                               std::vector<Complex>(m_Plane.Bins()) };
@@ -253,9 +257,9 @@ private:
   Blend(const Patch & patch, const std::vector<float> & square, float * pixels) const
   {
     const int  half = m_Plane.side / 2;
-    const int  reach = m_Varies ? NodeSpacing : half;
+    const int  reach = m_Grids.varies ? NodeSpacing : half;
     const auto weight = [&](int distance) {
-      return m_Varies ? 1 - static_cast<float>(std::abs(distance)) / NodeSpacing : 1.f;
+      return m_Grids.varies ? 1 - static_cast<float>(std::abs(distance)) / NodeSpacing : 1.f;
     };
     for (int y = std::max(patch.centre.y - reach, 0); y < std::min(patch.centre.y + reach, m_Object.height); ++y)
     {
@@ -270,10 +274,9 @@ private:
 
   const SimulationSettings & m_Settings;
   Plane                      m_Object;
-  bool                       m_Varies;
+  SimulationGrids            m_Grids;
   HalfPlane                  m_Plane;
   FftwSquare                 m_Fft;
-  double                     m_Diameter; ///< in samples of the pupil
   std::vector<double>        m_Efficiencies;
   Pupil                      m_Pupil;
   PhaseScreen                m_Screen;
@@ -299,6 +302,35 @@ SimulationSettings::Validate() const
   require(photons >= 0 && photons <= 1e9, "PhotonsPerPixel must lie between 0 and 1e9");
   require(rightSeeing >= 0.1 && rightSeeing <= 10, "SeeingGradient must lie between 0.1 and 10");
   require(isoplanaticPixels == 0 || isoplanaticPixels >= 8, "the isoplanatic angle must be at least 8 pixels");
+}
+
+void
+SimulationSettings::RequireMemory(int width, int height, unsigned int threads) const
+{
+  const SimulationGrids grids(*this, width, height);
+  const auto            square = [](double side) { return side * side; };
+  const double          patches = 1.0 * grids.columns * grids.rows;
+  const double          screen = square(FastLength(2 * grids.screen));
+  const auto            modes = static_cast<double>(EfficienciesOf(adaptiveOptics).size());
+  // In floats. A thread draws its screen first, and then needs the planes.
+  const double ofAll = 1.0 * width * height * (frames + 2) + patches * (square(grids.plane) + 2.0 * frames) + screen +
+                       (modes + 2) * square(grids.pupil);
+  const double ofThread =
+    square(grids.screen) + std::max(2 * screen, 3 * square(grids.plane) + 2 * square(grids.pupil));
+  if (const double bytes = sizeof(float) * (ofAll + std::min(threads, frames) * ofThread); !HostMemoryHolds(bytes))
+  {
+    throw Error(Text(std::setprecision(3),
+                     "memory cannot hold a simulation of ",
+                     width,
+                     " x ",
+                     height,
+                     " x ",
+                     frames,
+                     " pixels, which takes ",
+                     bytes / 1e9,
+                     " GB of its ",
+                     static_cast<double>(HostMemoryBytes()) / 1e9));
+  }
 }
 
 void

@@ -20,6 +20,10 @@ struct SimulationSettings
 
   void
   Validate() const;
+
+  /** Throws unless memory holds the burst of such an object, and the work on it. */
+  void
+  RequireMemory(int width, int height, unsigned int threads) const;
 };
 
 /** Writes the frames, each of the object's size, to `burst`. The object is of floats. */

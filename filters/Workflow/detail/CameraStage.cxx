@@ -36,9 +36,10 @@ CameraStage::WithThinLens(const SeriesHeader & scene)
   filter.SetFocalLength(m_Engine.FocalLength());
   const bool isGiven = m_Settings.HasSceneDistance();
   const bool hasDepth = SceneDepths().map != nullptr; // then the filter needs no distance of the scene
-  filter.SetSceneDistance(isGiven    ? m_Settings.GetSceneDistance()
-                          : hasDepth ? HUGE_VAL
-                                     : SceneValue(scene, DistanceKey, "SceneDistance", UsualSceneDistance, HUGE_VAL));
+  const auto own = [&] {
+    return hasDepth ? HUGE_VAL : SceneValue(scene, DistanceKey, "SceneDistance", UsualSceneDistance, HUGE_VAL);
+  };
+  filter.SetSceneDistance(isGiven ? m_Settings.GetSceneDistance() : own());
   filter.SetFallOff(m_Settings.GetFallOff());
   if (filter.GetSceneDistance() <= filter.GetFocalLength())
   {
@@ -106,7 +107,8 @@ CameraStage::ReadDepths() const -> Depths
   input->RequireReal();
   const std::map<std::string, double> units{ { "m", OpticsUnits::m }, { "mm", 1 }, { "um", OpticsUnits::um } };
   const Notes &                       notes = input->header.notes;
-  const auto stated = units.find(notes.count(ValueUnitKey) > 0 ? notes.at(ValueUnitKey) : (file ? "" : "mm"));
+  const char *                        usual = file ? "" : "mm";
+  const auto stated = units.find(notes.count(ValueUnitKey) > 0 ? notes.at(ValueUnitKey) : usual);
   const bool hasUnit = isGiven && m_Settings.HasDepthUnit();
   if (!hasUnit && stated == units.end())
   {

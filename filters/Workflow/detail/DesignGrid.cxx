@@ -86,7 +86,8 @@ DesignGrid::DesignGrid(const LensWorkflowBase::SweepsType & sweeps)
       throw UsageError(Text("the sweep of `", setting, "` needs ", kind.isWhole ? "whole numbers" : "numbers"));
     }
     m_Axes.insert(m_Axes.begin(), { setting, kind.element, kind.column, kind.unit, values, m_Count });
-    if ((m_Count *= values.size()) > MostDesigns)
+    m_Count *= values.size();
+    if (m_Count > MostDesigns)
     {
       throw UsageError(Text("the sweep has more than ", MostDesigns, " designs"));
     }

@@ -3,8 +3,11 @@
 
 #include "Core/detail/Error.h"
 
+#include <sys/mman.h>
+
 #include <array>
 #include <filesystem>
+#include <iomanip>
 #include <regex>
 #include <set>
 #include <utility>
@@ -66,6 +69,10 @@ FitsFile::FitsFile(const std::string & path, bool writes)
     }
     fits_create_diskfile(&m_File, whole.c_str(), &status);
   }
+  else if (MapWithPadding(whole))
+  {
+    fits_open_memfile(&m_File, "padded", READONLY, &m_Padded, &m_PaddedBytes, 0, nullptr, &status);
+  }
   else
   {
     fits_open_diskfile(&m_File, whole.c_str(), READONLY, &status);
@@ -75,6 +82,31 @@ FitsFile::FitsFile(const std::string & path, bool writes)
   {
     m_Lock.unlock();
   }
+}
+
+bool
+FitsFile::MapWithPadding(const std::string & path)
+{
+  constexpr std::size_t                        block = 2880;
+  const std::unique_ptr<FILE, int (*)(FILE *)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  std::error_code                              unknown;
+  const std::size_t                            bytes = std::filesystem::file_size(path, unknown);
+  if (!file || unknown || bytes % block == 0 || bytes < block || std::fgetc(file.get()) != 'S')
+  {
+    return false;
+  }
+  const std::size_t padded = (bytes / block + 1) * block;
+  void *            zeros = mmap(nullptr, padded, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  m_Mapping.reset(zeros, [padded](void * start) { munmap(start, padded); });
+  m_Padded = zeros;
+  m_PaddedBytes = padded;
+  if (zeros == MAP_FAILED ||
+      mmap(zeros, bytes, PROT_READ, MAP_PRIVATE | MAP_FIXED, fileno(file.get()), 0) == MAP_FAILED)
+  {
+    return false;
+  }
+  m_Lacking = padded - bytes;
+  return true;
 }
 
 FitsFile::~FitsFile()
@@ -170,7 +202,7 @@ FitsFile::Cards()
 {
   char * header = nullptr;
   int    count = 0;
-  Call(fits_convert_hdr2str, 0, nullptr, 0, &header, &count);
+  Call(fits_hdr2str, 0, nullptr, 0, &header, &count);
   const std::string text = header;
   int               status = 0;
   fits_free_memory(header, &status);
@@ -183,7 +215,21 @@ FitsFile::Cards()
       cards.push_back(card.substr(0, card.find_last_not_of(' ') + 1));
     }
   }
-  return cards;
+  if (fits_is_compressed_image(m_File, &status) == 0)
+  {
+    return cards;
+  }
+  // CFITSIO's own translation depends on the order of the cards.
+  const auto kindOf = [](const std::string & card) { return fits_get_keyclass(AsCard(card).data()); };
+  auto       own = Select(
+    cards, [&](const std::string & card) { return card.rfind("ZBITPIX", 0) == 0 || card.rfind("ZNAXIS", 0) == 0; });
+  std::for_each(own.begin(), own.end(), [](std::string & card) {
+    card = (card.substr(1, 7) + ' ').append(card, std::min<std::size_t>(card.size(), 8));
+  });
+  const auto others = Select(
+    cards, [&](const std::string & card) { return kindOf(card) > TYP_CMPRS_KEY && kindOf(card) != TYP_CKSUM_KEY; });
+  own.insert(own.end(), others.begin(), others.end());
+  return own;
 }
 
 void
@@ -202,13 +248,19 @@ FitsFile::WriteCard(const std::string & card)
 void
 FitsFile::RequireData()
 {
-  // Some cameras leave out the padding of the last block, and CFITSIO can read all but small images without it.
-  constexpr long long block = 2880;
-  long long           end = 0;
-  Call(fits_get_hduaddrll, nullptr, nullptr, &end);
-  if (const long long size = m_File->Fptr->filesize; size <= end - block)
+  long long start = 0;
+  Call(fits_get_hduaddrll, nullptr, &start, nullptr);
+  double samples = 1;
+  for (int axis = 1; axis <= NumberOr("NAXIS", 0); ++axis)
   {
-    throw Error(Text("it is truncated: its header needs ", end, " bytes, but it has ", size));
+    samples *= NumberOr(Text("NAXIS", axis), 0);
+  }
+  const double end =
+    static_cast<double>(start) + std::abs(NumberOr("BITPIX", 8)) / 8 * (samples + NumberOr("PCOUNT", 0));
+  if (const long long size = m_File->Fptr->filesize - static_cast<long long>(m_Lacking);
+      static_cast<double>(size) < end)
+  {
+    throw Error(Text(std::setprecision(15), "it is truncated: its header needs ", end, " bytes, but it has ", size));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <fitsio.h>
 
+#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -66,6 +67,15 @@ private:
   static void
   Check(int status);
 
+  /** Some cameras leave out the padding of the last block, without which CFITSIO cannot read that. Returns false for
+   * any other file. */
+  bool
+  MapWithPadding(const std::string & path);
+
+  std::shared_ptr<void>                  m_Mapping;
+  void *                                 m_Padded{}; ///< CFITSIO keeps the addresses of these two
+  std::size_t                            m_PaddedBytes{};
+  std::size_t                            m_Lacking{};
   std::unique_lock<std::recursive_mutex> m_Lock; ///< if CFITSIO was built without threads
   fitsfile *                             m_File{};
 };

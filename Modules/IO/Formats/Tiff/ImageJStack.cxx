@@ -134,37 +134,39 @@ Hyperstack(const ImageJFields & fields, TiffPages & pages)
   const std::size_t images =
     hasAxes && (fields.Word("images").empty() || planes() == pages.Count()) ? planes() : fields.Count("images");
   // Bio-Formats states no version, and describes a whole series even in a file for one of its planes.
-  if (pages.Count() == 1 && pages.Description().rfind("ImageJ=\n", 0) == 0 && images > 1)
+  if (images > pages.Count() && pages.Description().rfind("ImageJ=\n", 0) != 0)
   {
-    return TiffStack::Plain(1, Text("it holds one of the ", images, " images that it describes"));
+    pages.ContinueTo(images);
   }
-  if (images > pages.Count() && !pages.ContinueTo(images))
-  {
-    throw Error(Text("it is truncated: it has ", pages.Count(), " of the ", images, " images that it describes"));
-  }
-
-  TiffStack stack;
-  if (planes() == pages.Count())
-  {
-    std::string order = fields.Word("order", "czt");
-    std::transform(
-      order.begin(), order.end(), order.begin(), [](unsigned char letter) { return std::toupper(letter); });
-    if (order.size() != 3 || !std::is_permutation(order.begin(), order.end(), "CZT"))
-    {
-      throw Error(Text("its ImageJ description is damaged: order is ", Quoted(order)));
-    }
-    stack = TiffStack::Along(
-      { { order[2], lengths[order[2]] }, { order[1], lengths[order[1]] }, { order[0], lengths[order[0]] } });
-  }
-  else
+  const bool        isShort = images > pages.Count();
+  const std::string missing = isShort ? SayMissing(pages.Count(), images, "images") : "";
+  if (planes() != (isShort ? images : pages.Count()))
   {
     const std::string misfit = Text("it has ", pages.Count(), " pages, but describes ", planes());
     if (lengths['C'] > 1)
     {
       throw Error(misfit + ", so its channels cannot be told apart");
     }
-    stack = TiffStack::Plain(pages.Count(), planes() > 1 ? misfit + "; taking each page as a frame" : "");
+    return TiffStack::Plain(pages.Count(), planes() > 1 ? misfit + "; taking each page as a frame" : missing);
   }
+  std::string order = fields.Word("order", "czt");
+  std::transform(order.begin(), order.end(), order.begin(), [](unsigned char letter) { return std::toupper(letter); });
+  if (order.size() != 3 || !std::is_permutation(order.begin(), order.end(), "CZT"))
+  {
+    throw Error(Text("its ImageJ description is damaged: order is ", Quoted(order)));
+  }
+  // A recording that was stopped keeps what is whole along its slowest axis.
+  TiffStack::Axes axes;
+  std::size_t     room = pages.Count();
+  for (const char letter : order)
+  {
+    axes.emplace(axes.begin(), letter, std::min(lengths[letter], room));
+    room /= axes[0].second;
+  }
+  TiffStack stack = TiffStack::Along(axes);
+  stack.warning = missing;
+  const std::size_t rest = pages.Count() - stack.pages.size();
+  AddWarning(stack.warning, rest > 0 ? Text("the last ", rest, " make no whole frame, and are left out") : "");
   return stack;
 }
 } // namespace

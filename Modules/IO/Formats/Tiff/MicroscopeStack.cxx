@@ -71,9 +71,9 @@ MicroscopeStack(TiffPages & pages)
   {
     if (!pages.ContinueTo(planes))
     {
-      throw Error("compressed MetaMorph and IPLab stacks are not supported");
+      throw Error("it is a MetaMorph or IPLab stack that is truncated, or compressed, which is not supported");
     }
-    return TiffStack::Plain(planes);
+    return TiffStack::Plain(pages.Count(), pages.Count() < planes ? SayMissing(pages.Count(), planes, "planes") : "");
   }
   const std::size_t channels =
     ScanImageChannels(Text(file.Tag<const char *>(TIFFTAG_SOFTWARE, ""), '\n', pages.Description()));

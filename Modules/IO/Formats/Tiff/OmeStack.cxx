@@ -135,13 +135,15 @@ public:
     if (m_Pages.size() < Planes())
     {
       const bool isOneOfSeveral = channels.size() == 1 && m_Lengths.at(m_Order.find('C')) > 1;
-      stack.warning = Text("it holds ",
-                           m_Pages.size(),
-                           " of the ",
-                           Planes(),
-                           " planes of its image",
-                           isOneOfSeveral ? Text(", all of channel ", *channels.begin(), "; ") : "; ",
-                           m_OtherFile.empty() ? "its recording was not finished" : "more are in " + m_OtherFile);
+      stack.warning =
+        Text("it holds ",
+             m_Pages.size(),
+             " of the ",
+             Planes(),
+             " planes of its image",
+             isOneOfSeveral ? Text(", all of channel ", *channels.begin(), "; ") : "; ",
+             m_OtherFile.empty() ? Text("its recording was not finished, and lacks ", Planes() - m_Pages.size())
+                                 : "more are in " + m_OtherFile);
     }
     if (whole == 0)
     {
@@ -165,17 +167,15 @@ private:
   Add(const OmeXml::Attributes & run, TiffPages & pages)
   {
     const std::size_t directory = CountOr(run, "IFD", 0);
-    const auto        pageOf = [&](std::size_t plane) {
-      if (const auto page = pages.PageOfDirectory(directory + plane))
-      {
-        return *page;
-      }
-      throw Error(Text("it is truncated: it lacks page ", directory + plane + 1, ", which its OME description names"));
-    };
+    const auto        first = pages.PageOfDirectory(directory);
+    if (!first)
+    {
+      return; // the recording was stopped before it
+    }
     if (m_Pages.empty())
     {
       // SizeC counts the samples of an RGB page too.
-      m_Samples = pages.At(pageOf(0)).Tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+      m_Samples = pages.At(*first).Tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
       std::size_t & channels = m_Lengths.at(m_Order.find('C'));
       channels = channels % m_Samples == 0 ? channels / m_Samples : channels;
     }
@@ -184,15 +184,22 @@ private:
     {
       index[axis] = CountOr(run, Text("First", m_Order[axis]), 0);
     }
+    // With two cameras, Micro-Manager counts the channels of one.
+    const std::size_t channel = m_Order.find('C');
+    m_Lengths.at(channel) = std::max(m_Lengths.at(channel), index.at(channel) + 1);
     // Without a count, a run is one plane if it names its directory, and else all of the file's.
-    const bool        isToEnd = run.count("IFD") == 0 && index != std::array<std::size_t, 3>{};
-    const std::size_t whole = isToEnd || !m_OtherFile.empty() ? std::min(pages.Count(), Planes()) : Planes();
-    const std::size_t count = CountOr(run, "PlaneCount", CountOr(run, "NumPlanes", run.count("IFD") > 0 ? 1 : whole));
+    const std::size_t count =
+      CountOr(run, "PlaneCount", CountOr(run, "NumPlanes", run.count("IFD") > 0 ? 1 : Planes()));
     for (std::size_t plane = 0; plane < count; ++plane)
     {
+      const auto page = pages.PageOfDirectory(directory + plane);
+      if (!page)
+      {
+        return;
+      }
       const auto at = [&](char letter) { return index.at(m_Order.find(letter)); };
       if (!std::equal(index.begin(), index.end(), m_Lengths.begin(), std::less()) ||
-          !m_Pages.emplace(std::array{ at('T'), at('Z'), at('C') }, pageOf(plane)).second ||
+          !m_Pages.emplace(std::array{ at('T'), at('Z'), at('C') }, *page).second ||
           m_Pages.size() > pages.Count() + m_Runs)
       {
         throw Error("its OME description is damaged: it has a plane twice, or one beyond its sizes");

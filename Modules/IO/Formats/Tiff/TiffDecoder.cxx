@@ -7,6 +7,7 @@
 #include "IO/Support/NumberText.h"
 
 #include <iomanip>
+#include <numeric>
 
 namespace itk::optics::io
 {
@@ -15,6 +16,12 @@ namespace
 TiffStack
 StackOf(TiffPages & pages, const std::string & path)
 {
+  if (pages.StartsWithPreview() && !IsOfOme(pages.Description()))
+  {
+    TiffStack stack = TiffStack::Plain(pages.Count() - 1, "its first page is a colour preview, and is left out");
+    std::iota(stack.pages.begin(), stack.pages.end(), 1);
+    return stack;
+  }
   if (IsOfImageJ(pages.Description()))
   {
     return ImageJStack(pages);

@@ -257,6 +257,15 @@ TiffPages::Page(std::size_t page)
   return { At(page), m_Habits };
 }
 
+bool
+TiffPages::StartsWithPreview() const
+{
+  const auto isPicture = [&](std::size_t page) {
+    return m_Kinds[KindOf(page)].type == PixelType::UInt8 && m_Kinds[KindOf(page)].channels >= 3;
+  };
+  return Count() > 1 && isPicture(0) && !isPicture(1);
+}
+
 void
 TiffPages::RequireAlike(std::size_t page, std::size_t other) const
 {
@@ -286,12 +295,17 @@ TiffPages::ContinueTo(std::size_t count)
   {
     return false;
   }
-  const std::size_t held = (m_Bytes->Bytes() - m_Pages[0].plainOffset) / m_First->PlainBytes();
-  if (held < count)
+  const std::size_t bytes = m_Bytes->Bytes() - m_Pages[0].plainOffset;
+  const std::size_t held = bytes / m_First->PlainBytes();
+  if (held < count && m_Pages[0].directory > m_Pages[0].plainOffset)
   {
-    throw Error(Text("it is truncated: it holds ", held, " of the ", count, " images that it describes"));
+    return false; // what follows the pixels is their directory
   }
-  m_Unlisted = count - 1;
+  if (held < count && bytes % m_First->PlainBytes() != 0)
+  {
+    throw Error(Text("it is truncated within image ", held + 1, " of ", count));
+  }
+  m_Unlisted = std::min(held, count) - 1;
   return true;
 }
 

@@ -77,10 +77,15 @@ public:
     return KindOf(page) == KindOf(other);
   }
 
+  /** Whether the first page is a picture of 8-bit colours, and the second is not. */
+  bool
+  StartsWithPreview() const;
+
   void
   RequireAlike(std::size_t page, std::size_t other) const;
 
-  /** For a stack that has a directory for its first page alone. Returns false if it is not of that kind. */
+  /** For a stack that has a directory for its first page alone. Returns false if it is not of that kind. It ends
+   * sooner if the file does, unless that is within a page. */
   bool
   ContinueTo(std::size_t count);
 
