@@ -80,6 +80,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Commands/CameraRecordingsTest.cxx
             Commands/DesignProgramTest.cxx
             Commands/FilesProgramTest.cxx
+            Commands/OrdinaryFilesProgramTest.cxx
             Commands/MeasurementProgramTest.cxx
             Commands/MicroscopyProgramTest.cxx
             Commands/PhaseProgramTest.cxx
@@ -94,6 +95,7 @@ if(ITKOptics_BUILD_PROGRAM)
             IO/ImageFileTest.cxx
             IO/LensFileTest.cxx
             IO/MicroscopeTiffTest.cxx
+            IO/NiftiTest.cxx
             IO/ParserPropertyTest.cxx
             IO/PlainFileTest.cxx
             IO/ReaderTest.cxx

@@ -186,8 +186,9 @@ CameraTable()
       .Sets("Quantity",
             [](OpticsSeriesFilter & workflow, const Given & given) {
               // The bands of a picture are its colours.
-              const bool isPicture = WritesPicture(given.arguments) && given.As<Quantity>() == Quantity::Spectral;
-              static_cast<Camera &>(workflow).SetQuantity(isPicture ? Quantity::SRGB : given.As<Quantity>());
+              const bool     isPicture = WritesPicture(given.arguments) && given.As<Quantity>() == Quantity::Spectral;
+              const Quantity wanted = given.arguments.IsSet("output") ? given.As<Quantity>() : Quantity::Unchanged;
+              static_cast<Camera &>(workflow).SetQuantity(isPicture ? Quantity::SRGB : wanted);
             }),
     ExposureParameter().Sets(ITK_OPTICS_SETTING(Camera, Exposure)),
     Parameter("memory-limit", Kind::Bytes, "Caps the work memory. Default: 1GB.")

@@ -130,6 +130,62 @@ TEST(Fits, RefusesATruncatedFile)
   EXPECT_EQ(ValuesIn(folder.Write("a.fits", whole.substr(0, 2880 + 20000))), std::vector(10000, 7.f));
 }
 
+TEST(Fits, NeedsNoPaddingAtAnySize)
+{
+  const Folder folder;
+  for (const int side : { 1, 7, 64, 125 })
+  {
+    const int         count = side * side * 3;
+    const std::string whole = Unit(true, { side, side, 3 }, {}, std::vector(count, 7));
+    EXPECT_EQ(ValuesIn(folder.Write("a.fits", whole.substr(0, 2880 + 2 * count))), std::vector(count, 7.f));
+    EXPECT_THAT(ErrorOf([&] { ValuesIn(folder.Write("a.fits", whole.substr(0, 2879 + 2 * count))); }),
+                HasSubstr("truncated"));
+  }
+}
+
+TEST(Fits, ACompressedImageMayHaveItsCardsInAnyOrder)
+{
+  const Folder folder;
+  const auto   image = Draw<Counts>(MakeSize(30, 20, 3), [](int x, int y, int z) { return 2000 * x + y + z; });
+  EncapsulateMetaData(image->GetMetaDataDictionary(), FITSImageIO::CardsKey, Cards{ Card("OBJECT", "'M 1'") });
+  WriteImage(image, folder / "a.fits", true);
+  std::string bytes = folder.Read("a.fits");
+  bytes.replace(std::min(bytes.find("ZSIMPLE"), bytes.find("ZTENSION")), 80, std::string(80, ' '));
+  bytes.replace(bytes.rfind("END" + std::string(157, ' ')), 83, Card("ZTENSION", "'IMAGE   '").append(60, ' ') + "END");
+  const auto back = itk::ReadImage<Counts>(folder.Write("b.fits", bytes));
+  EXPECT_EQ(*back, *image);
+  EXPECT_THAT(CardsOf(*back), ::testing::AllOf(Contains("OBJECT  = 'M 1'"), Not(Contains(StartsWith("TFORM")))));
+}
+
+TEST(Fits, TellsItsWavelengthsByAnAxisOrByCards)
+{
+  const Folder folder;
+  const auto   wavelengths = [&](const Cards & cards) {
+    Notes notes = NotesOf(
+      ReadImage(folder.Write("a.fits", Unit(true, { 1, 1, 3 }, cards, { 1, 2, 3 }))).real->GetMetaDataDictionary());
+    return notes[WavelengthsKey];
+  };
+  const std::string linear = Card("CTYPE3", "'WAVE'");
+  EXPECT_EQ(wavelengths({ linear, Card("CRVAL3", "5E-7"), Card("CDELT3", "1E-8"), Card("CRPIX3", "2") }),
+            "490 500 510");
+  EXPECT_EQ(wavelengths({ Card("CTYPE3", "'AWAV'"),
+                          Card("CUNIT3", "'Angstrom'"),
+                          Card("CRVAL3", "4750"),
+                          Card("CD3_3", "1.25"),
+                          Card("CRPIX3", "1") }),
+            "475 475.125 475.25");
+  EXPECT_THAT(wavelengths({ Card("CTYPE3", "'WAVE-LOG'"),
+                            Card("CUNIT3", "'nm'"),
+                            Card("CRVAL3", "500"),
+                            Card("CDELT3", "50"),
+                            Card("CRPIX3", "1") }),
+              StartsWith("500 552.585"));
+  EXPECT_EQ(wavelengths({ Card("CTYPE3", "'FREQ'"), Card("CRVAL3", "1E9") }), "");
+  EXPECT_EQ(wavelengths({ Card("WAVE1", "450"), Card("WAVE2", "0.55") + " / [um]", Card("WAVE3", "650") }),
+            "450 550 650");
+  EXPECT_EQ(wavelengths({ Card("WAVE1", "4500"), Card("WAVE2", "5500"), Card("WAVE3", "6500") }), "");
+}
+
 TEST(Fits, GoesThroughItksFactoryWithGeometryAndCards)
 {
   const Folder folder;
@@ -199,7 +255,10 @@ TEST(Ser, HasColourAndMayBeCutShort)
               ElementsAre('a', 'b', 'c', 'd'));
   EXPECT_EQ(ReadFiles({ folder / "a.ser" }).chosenChannel, 0U);
   EXPECT_THAT(ErrorOf([&] { ReadFiles({ folder.Write("a.ser", Ser(0, 0, 8, 3, "abcdefghij")) }); }),
-              HasSubstr("truncated: it holds 2 of its 3 frames"));
+              HasSubstr("truncated within frame 3 of 3"));
+  EXPECT_THAT(ReadFiles({ folder.Write("a.ser", Ser(0, 0, 8, 5, "abcdefgh")) }).warnings,
+              ElementsAre(HasSubstr("lacks 3")));
+  EXPECT_THAT(BurstIn<std::uint8_t>({ folder / "a.ser" }), ElementsAre('a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'));
   EXPECT_THAT(ReadFiles({ folder.Write("a.ser", Ser(0, 0, 8, 0, "abcdefghij")) }).warnings,
               ElementsAre(HasSubstr("using the 2 frames")));
   EXPECT_THAT(ErrorOf([&] { ReadFiles({ folder.Write("a.ser", Ser(0, 0, 40, 1, "abcd")) }); }), HasSubstr("damaged"));

@@ -251,6 +251,42 @@ TEST(LensFile, NamesTheFileAndTheCause)
   expect("ISETPARMS.TXT", std::string(VersionOne).substr(0, 200), "not valid JSON");
 }
 
+TEST(LensFile, TheTablesTellTheCountOfARoundedStep)
+{
+  const Folder      folder;
+  const std::string path =
+    folder.Write("ISETPARMS.TXT", "wave=400:43:700;imgHeightNum=2;imgHeightMax=2;baseLensFileName='L';efl=5;fnumber=2");
+  for (const auto & [count, last] : { std::pair{ 8, 700e-6 }, { 7, 658e-6 } })
+  {
+    std::string heights;
+    std::string ones;
+    for (int at = 0; at < 2 * count; ++at)
+    {
+      heights += at < count ? "0\n" : "1.9\n";
+      ones += "1\n";
+    }
+    folder.Write("L_DI_.dat", heights);
+    folder.Write("L_RI_.dat", ones);
+    const Values wavelengths = io::ReadLens(path, { {}, false }).lens->GetData().distortion.wavelengths;
+    EXPECT_EQ(wavelengths.size(), count);
+    EXPECT_NEAR(wavelengths.back(), last, 1e-12);
+  }
+}
+
+TEST(PsfFile, AnFftListingMayStateHalfItsArea)
+{
+  const auto spacing = [](const std::string & area) {
+    return io::ParsePsfText(
+             "Listing of FFT PSF Data\nData spacing is 0.333 um.\nData area is " + area +
+             " um wide.\nImage grid size: 2 by 2\nCenter point is: row 2, column 1\nValues are\n1 2\n3 4\n")
+      .psf.spacing[1];
+  };
+  EXPECT_NEAR(spacing("0.6668"), 0.3334e-3, 1e-12);
+  EXPECT_NEAR(spacing("0.3334"), 0.3334e-3, 1e-12);
+  EXPECT_THAT(ErrorOf([&] { spacing("0.5"); }), HasSubstr("its area and size make it 0.25"));
+  EXPECT_THAT(ErrorOf([] { io::DecodeText("\xff\xfe\x01\xdc"); }), HasSubstr("UTF-16"));
+}
+
 TEST(PsfFile, AnyListingComesBack)
 {
   std::minstd_rand random(11); // NOLINT(bugprone-random-generator-seed): so that a failure repeats

@@ -57,7 +57,7 @@ TEST_F(WritersTiffs, BioFormatsCountsByTheCentimetreAndDescribesAWholeSeries)
   const auto file = OpenBytes(TiffBuilder().Add(page).bytes);
   EXPECT_TRUE(Holds(file, PatternA));
   EXPECT_DOUBLE_EQ(SpacingOf(file)[1], 5e-4);
-  EXPECT_THAT(file->GetWarnings(), ElementsAre(HasSubstr("one of the 6")));
+  EXPECT_THAT(file->GetWarnings(), ElementsAre(HasSubstr("1 of the 6")));
 }
 
 TEST_F(WritersTiffs, ScanImageHasAPageForEachChannel)

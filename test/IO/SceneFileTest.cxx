@@ -85,7 +85,7 @@ TEST(SceneFile, RefusesAMatFileThatIsNoWholeScene)
   const auto   error = [](const std::string & path) { return ErrorOf([&] { ReadPlanes(path); }); };
   const Mat    photons = Mat::Cube("photons", { 30, 40, 3 }, Radiance);
   EXPECT_THAT(error(WriteMat(folder / "a.mat", { { "psf", { 1 } } })),
-              AllOf(HasSubstr("a.mat"), HasSubstr("not an ISET scene"), HasSubstr("a PSF")));
+              AllOf(HasSubstr("a.mat"), HasSubstr("no ISET scene and no image"), HasSubstr("a PSF")));
   EXPECT_THAT(error(WriteMat(folder / "a.mat", { photons, Wave() })), HasSubstr("3 bands, but its wave 2 wavelengths"));
   EXPECT_THAT(error(WriteMat(folder / "a.mat", { { "mcCOEF", { 1 } } })), HasSubstr("it has no basis.wave"));
   for (const MatKind kind : { MatKind::Plain, MatKind::Compressed, MatKind::Hdf5 })
@@ -181,7 +181,7 @@ TEST(SceneFile, NamesWhatIsWrongWithEnvi)
   folder.Write("cube", EnviSamples("bsq", false));
   EXPECT_THAT(error(EnviHeader("bsq", "lines = 4")), HasSubstr("has 48 bytes, and the header describes 64"));
   EXPECT_THAT(error(EnviHeader("bsq", "lines = three")), HasSubstr("'lines' is 'three'"));
-  EXPECT_THAT(error(EnviHeader("bsq", "data type = 6")), HasSubstr("data type is 6"));
+  EXPECT_THAT(error(EnviHeader("bsq", "data type = 7")), HasSubstr("data type is 7"));
   EXPECT_THAT(error(EnviHeader("", "")), HasSubstr("its interleave"));
   EXPECT_THAT(error(EnviHeader("bsq", "wavelength = {1, 2, 3}")), HasSubstr("3 wavelengths for 2 bands"));
   EXPECT_THAT(error(EnviHeader("bsq", "wavelength = {1, x}")), HasSubstr("wavelengths has 'x'"));

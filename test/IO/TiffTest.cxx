@@ -151,7 +151,50 @@ TEST_F(Tiffs, ImageJKeepsLongStacksUnderOneDirectory)
   page.trailer = FramesOfA<std::uint16_t>(5, 1);
   EXPECT_TRUE(Holds(OpenBytes(TiffBuilder().Add(page).bytes), PatternA, 6));
   page.trailer = FramesOfA<std::uint16_t>(4, 1);
-  EXPECT_THAT(WhyNot(TiffBuilder().Add(page).bytes), HasSubstr("truncated: it holds 5 of the 6"));
+  const auto stopped = OpenBytes(TiffBuilder().Add(page).bytes);
+  EXPECT_TRUE(Holds(stopped, PatternA, 5));
+  EXPECT_THAT(stopped->GetWarnings(),
+              ::testing::ElementsAre(HasSubstr("5 of the 6 images that it describes, and lacks 1")));
+  page.trailer.resize(page.trailer.size() - 4);
+  EXPECT_THAT(WhyNot(TiffBuilder().Add(page).bytes), HasSubstr("truncated within image 5 of 6"));
+}
+
+TEST_F(Tiffs, AStoppedRecordingGivesItsWholeFrames)
+{
+  const auto secondChannel = [](int x, int y, int frame) { return PatternA(x, y, 2 * frame + 1); };
+  for (const std::string & description : { std::string("ImageJ=1.54f\nimages=20\nchannels=2\nframes=10\n"),
+                                           Ome(R"(SizeC="2" SizeT="10" SizeZ="1" DimensionOrder="XYCZT")") })
+  {
+    const auto file = OpenBytes(StackOfA(7, description), 1);
+    EXPECT_TRUE(Holds(file, secondChannel, 3));
+    EXPECT_THAT(file->GetWarnings(), ::testing::ElementsAre(AllOf(HasSubstr("lacks 13"), HasSubstr("left out"))));
+  }
+  const auto volumes = OpenBytes(StackOfA(7, "ImageJ=1.54f\nimages=30\nslices=3\nframes=10\n"));
+  EXPECT_TRUE(Holds(volumes, PatternA, 6));
+  EXPECT_EQ(volumes->GetHeader().time.volumes, 2);
+  EXPECT_TRUE(Holds(OpenBytes(StackOfA(1, "ImageJ=1.54f\nimages=6\nslices=6\n")), PatternA));
+}
+
+TEST_F(Tiffs, MicroManagersSecondCameraIsAChannel)
+{
+  std::string runs;
+  for (int page = 0; page < 4; ++page)
+  {
+    runs += Text("<TiffData IFD='", page, "' FirstC='", page % 2, "' FirstT='", page / 2, "' PlaneCount='1'/>");
+  }
+  const auto file = OpenBytes(StackOfA(4, Ome(R"(SizeC="1" SizeT="2" SizeZ="1" DimensionOrder="XYCZT")", runs)), 1);
+  EXPECT_TRUE(Holds(file, [](int x, int y, int frame) { return PatternA(x, y, 2 * frame + 1); }, 2));
+  EXPECT_THAT(file->GetWarnings(), ::testing::IsEmpty());
+}
+
+TEST_F(Tiffs, AColourPreviewIsLeftOut)
+{
+  BuiltPage preview{ [](int x, int, int channel) { return x + channel; } };
+  preview.bits = 8;
+  preview.channels = 3;
+  const auto file = OpenBytes(TiffBuilder().Add(preview).Add(PageOfA(0)).Add(PageOfA(1)).bytes);
+  EXPECT_TRUE(Holds(file, PatternA, 2));
+  EXPECT_THAT(file->GetWarnings(), ::testing::ElementsAre(HasSubstr("colour preview")));
 }
 
 TEST_F(Tiffs, ImageJChannelsAreNoFrames)
@@ -203,7 +246,7 @@ TEST_F(Tiffs, OmeHasUnitsAndPlacesItsPlanes)
   EXPECT_TRUE(Holds(file, [](int x, int y, int frame) { return PatternA(x, y, 1 - frame); }, 2));
   EXPECT_DOUBLE_EQ(SpacingOf(file)[0], 3.45e-3);
   EXPECT_DOUBLE_EQ(SpacingOf(file)[1], 6.5e-4);
-  EXPECT_THAT(WhyNot(StackOfA(1, Ome(axes, R"(<TiffData PlaneCount="2"/>)"))), HasSubstr("truncated"));
+  EXPECT_TRUE(Holds(OpenBytes(StackOfA(1, Ome(axes, R"(<TiffData PlaneCount="2"/>)"))), PatternA));
 }
 
 TEST_F(Tiffs, FalseSizesAreRefusedBeforeAnyPixelIsRead)

@@ -183,7 +183,7 @@ Place(const NiftiHeader & header, Placement & placement)
     const auto   along = [&](unsigned int i) { return toLeftAndBack[i] * affine->m[i][axis]; };
     const double length = std::hypot(along(0), along(1), along(2));
     const double seen = placement.dimension == 3 ? length : std::hypot(along(0), along(1));
-    placement.spacing[axis] = unit * (std::abs(length / step - 1) < 1e-3 ? step : length);
+    placement.spacing[axis] = unit * (std::abs(length / step - 1) < 1e-6 ? step : length);
     placement.origin[axis] = unit * toLeftAndBack[axis] * affine->m[axis][3] + 0;
     for (unsigned int i = 0; i < placement.dimension && seen > 0; ++i)
     {

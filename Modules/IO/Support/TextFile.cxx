@@ -21,7 +21,14 @@ DecodeText(const std::string & bytes)
       const auto byte = [&](bool second) { return static_cast<unsigned char>(bytes[at + (second ? 1 : 0)]); };
       units.push_back(static_cast<char16_t>(byte(!isBig) << 8 | byte(isBig)));
     }
-    text = std::filesystem::path(units).u8string();
+    try
+    {
+      text = std::filesystem::path(units).u8string();
+    }
+    catch (const std::filesystem::filesystem_error &)
+    {
+      throw Error("it starts as UTF-16 text does, but is none");
+    }
   }
   std::string lines;
   for (std::size_t at = 0; at < text.size(); ++at)

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: Apache-2.0
+// Inputs as other programs leave them, through the commands.
+#include "Support/CameraFiles.h"
+#include "Support/ImageFiles.h"
+#include "Support/ProgramFixture.h"
+
+#include <nlohmann/json.hpp>
+
+namespace itk::optics::test
+{
+namespace
+{
+using ::testing::HasSubstr;
+
+class OrdinaryFiles : public ProgramFixture
+{
+protected:
+  static constexpr int Columns = 24;
+  static constexpr int Rows = 16;
+
+  static double
+  Slope(int x, int y)
+  {
+    return 0.5 * (x - 12) + 0.25 * (y - 8);
+  }
+
+  template <typename TSample, typename TFormula>
+  void
+  WriteFlat(const std::string & name, const TFormula & formula) const
+  {
+    std::vector<TSample> all(std::size_t{ Columns } * Rows);
+    for (int at = 0; at < Columns * Rows; ++at)
+    {
+      all[at] = static_cast<TSample>(formula(at % Columns, at / Columns));
+    }
+    m_Folder.Write(name, std::string(reinterpret_cast<const char *>(all.data()), sizeof(TSample) * all.size()));
+  }
+
+  /** Returns how many pixels are NaN. */
+  int
+  ExpectTheSlope(const std::string & arguments) const
+  {
+    Succeed("unwrap " + arguments + " out.nrrd");
+    const Values phase = PixelsOf(*ReadPlanes(m_Folder / "out.nrrd").real);
+    EXPECT_EQ(phase.size(), Columns * Rows);
+    int masked = 0;
+    for (int at = 0; at < static_cast<int>(phase.size()); ++at)
+    {
+      masked += std::isnan(phase[at]) ? 1 : 0;
+      EXPECT_FALSE(std::abs(phase[at] - Slope(at % Columns, at / Columns)) > 1e-4) << arguments << ' ' << at;
+    }
+    return masked;
+  }
+};
+
+TEST_F(OrdinaryFiles, AFlatInterferogramTakesFloatsForWeightsAndBytesForAMask)
+{
+  WriteFlat<std::complex<float>>("a.int", [](int x, int y) { return std::polar(1.0, Slope(x, y)); });
+  WriteFlat<float>("a.cor", [](int, int) { return 0.8; });
+  WriteFlat<std::uint8_t>("a.msk", [](int x, int y) { return x > 2 || y > 1; });
+  const std::string raw = "--raw 24,16 --raw-type complex64 ";
+  EXPECT_EQ(ExpectTheSlope("--weights a.cor --mask a.msk " + raw + "a.int"), 6);
+  Fail("unwrap a.cor other.nrrd " + raw, 1, "has another size, type or offset");
+}
+
+TEST_F(OrdinaryFiles, EnviAndMatlabHoldComplexFields)
+{
+  WriteFlat<std::complex<float>>("a.img", [](int x, int y) { return std::polar(1.0, Slope(x, y)); });
+  WriteFlat<std::complex<double>>("b.img", [](int x, int y) { return std::polar(1.0, Slope(x, y)); });
+  for (const auto & [name, type] : { std::pair{ "a.hdr", 6 }, { "b.hdr", 9 } })
+  {
+    m_Folder.Write(name, Text("ENVI\nsamples = 24\nlines = 16\nbands = 1\ndata type = ", type, '\n'));
+    EXPECT_EQ(ExpectTheSlope(name), 0);
+  }
+  Mat field = Mat::Cube("U", { Rows, Columns }, [](int y, int x, int) { return std::cos(Slope(x, y)); });
+  field.imaginary = Mat::Cube("", { Rows, Columns }, [](int y, int x, int) { return std::sin(Slope(x, y)); }).values;
+  for (const MatKind kind : { MatKind::Compressed, MatKind::Hdf5 })
+  {
+    WriteMat(m_Folder / "a.mat", { { "lambda", { 633e-9 } }, field }, kind);
+    EXPECT_EQ(ExpectTheSlope("a.mat"), 0);
+  }
+  WriteMat(
+    m_Folder / "a.mat",
+    { Mat::Cube("dark", { Rows, Columns }, [](int, int, int) { return 0; }), field, Mat::Struct("run", { field }) });
+  Fail("unwrap a.mat other.nrrd", 1, "it has several images; name a variable or a field in brackets");
+  Fail("unwrap 'a.mat[V]' other.nrrd", 1, "it has no V");
+  EXPECT_EQ(ExpectTheSlope("'a.mat[U]'"), 0);
+  EXPECT_EQ(ExpectTheSlope("'a.mat[run.U]'"), 0);
+}
+
+TEST_F(OrdinaryFiles, AMatlabCubeHasItsWavelengthsOrItsTimes)
+{
+  const auto ramp = [](int y, int x, int band) { return x + 30 * y + 1000 * band; };
+  WriteMat(m_Folder / "a.mat", { Mat::Cube("rad", { Rows, Columns, 3 }, ramp), { "bands", { 450, 550, 650 } } });
+  Succeed("convert a.mat a.nrrd");
+  EXPECT_THAT(m_Folder.Read("a.nrrd"), HasSubstr("wavelengths_nm:=450 550 650"));
+  EXPECT_EQ(ReadPlanes(m_Folder / "a.nrrd").real->GetPixel({ 5, 3, 2 }), 2095);
+  Fail("camera a.mat a.png", 2, "far too little for photons");
+
+  Mat series = Mat::Cube("series", { Rows, Columns, 6 }, ramp);
+  series.sides = { Rows, Columns, 3, 2 };
+  WriteMat(m_Folder / "b.mat", { series });
+  EXPECT_THAT(Succeed("info b.mat"), HasSubstr("24 x 16 x 3 x 2"));
+}
+
+TEST_F(OrdinaryFiles, AFormatThatIsNotReadIsNamed)
+{
+  using namespace std::string_literals;
+  for (const auto & [name, start, cause] : { std::tuple{ "a.czi", "ZISRAWFILE"s, "Zeiss's CZI; Bio-Formats" },
+                                             { "a.tif.gz", "\x1f\x8b\x08"s, "gzip archive" },
+                                             { "a.heic", "\0\0\0\x18"s + "ftypheic", "HEIF picture; save it as PNG" },
+                                             { "a.hdr", "BYTEORDER I\n"s, "gdal_translate" },
+                                             { "b.hdr", "#?RADIANCE\n"s, "Radiance picture" },
+                                             { "a.LIF", "p"s, "Leica's LIF" } })
+  {
+    m_Folder.Write(name, start + std::string(600, '\0'));
+    Fail(Text("convert ", name, " out.nrrd"), 1, cause);
+  }
+}
+
+TEST_F(OrdinaryFiles, CompareLeavesOutWhatIsMasked)
+{
+  WriteFlat<float>("a.raw", [](int x, int) { return x < 6 ? NAN : 5; });
+  WriteFlat<float>("b.raw", [](int x, int) { return x < 6 ? NAN : 3; });
+  WriteFlat<float>("c.raw", [](int x, int) { return x < 7 ? NAN : 3; });
+  WriteFlat<float>("d.raw", [](int x, int) { return x < 6 ? 3 : NAN; });
+  const std::string raw = " --raw 24,16 --raw-type float32";
+  Succeed("compare a.raw b.raw --report report.json" + raw);
+  const auto report = nlohmann::json::parse(m_Folder.Read("report.json"));
+  EXPECT_EQ(report["mse"], 4);
+  EXPECT_EQ(report["peak"], 3);
+  EXPECT_EQ(report["masked_pixels"], 6 * Rows);
+  EXPECT_THAT(m_Folder.Run("compare a.raw c.raw" + raw).err, HasSubstr("just one of the files are left out: 16"));
+  Fail("compare a.raw d.raw" + raw, 1, "every pixel is NaN in one file or the other");
+}
+
+TEST_F(OrdinaryFiles, TwoDashesEndTheOptions)
+{
+  WriteFlat<std::complex<float>>("--help", [](int x, int y) { return std::polar(1.0, Slope(x, y)); });
+  WriteFlat<float>("a.cor", [](int, int) { return 1; });
+  EXPECT_EQ(ExpectTheSlope("--raw 24,16 --raw-type complex64 --weights a.cor -- --help"), 0);
+  Fail("convert -- --batch out.nrrd", 1, "cannot read --batch");
+}
+
+TEST_F(OrdinaryFiles, ABurstThatCannotBeHeldIsRefusedWithItsNeed)
+{
+  if (IsSanitized)
+  {
+    GTEST_SKIP() << "a sanitizer cannot run under a cap on addresses";
+  }
+  Fail("simulate burst a.nrrd --size 8192 --frames 2 --d-over-r0 5 --cutoff 0.4",
+       2,
+       "8192 x 8192 x 2 pixels, which takes",
+       "ulimit -v 2000000 && export ITKOPTICS_BACKEND=cpu");
+}
+} // namespace
+} // namespace itk::optics::test
