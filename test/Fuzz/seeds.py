@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Small sound files, from which the fuzzer starts."""
+"""Small files, nearly all of them sound, from which the fuzzer starts."""
 
 import gzip
 import struct

@@ -150,13 +150,20 @@ TEST_F(Tiffs, ImageJKeepsLongStacksUnderOneDirectory)
   BuiltPage page = PageOfA(0, "ImageJ=1.54f\nimages=6\nframes=6\n");
   page.trailer = FramesOfA<std::uint16_t>(5, 1);
   EXPECT_TRUE(Holds(OpenBytes(TiffBuilder().Add(page).bytes), PatternA, 6));
-  page.trailer = FramesOfA<std::uint16_t>(4, 1);
-  const auto stopped = OpenBytes(TiffBuilder().Add(page).bytes);
+  page.trailer.clear();
+  EXPECT_TRUE(Holds(OpenBytes(TiffBuilder().Add(page).bytes), PatternA));
+
+  // As ImageJ writes it, with the directory first.
+  page.tags = { { TIFFTAG_STRIPOFFSETS, { 4000 } } };
+  std::string bytes = TiffBuilder().Add(page).bytes;
+  bytes.resize(4000);
+  bytes += FramesOfA<std::uint16_t>(5);
+  const auto stopped = OpenBytes(bytes);
   EXPECT_TRUE(Holds(stopped, PatternA, 5));
   EXPECT_THAT(stopped->GetWarnings(),
               ::testing::ElementsAre(HasSubstr("5 of the 6 images that it describes, and lacks 1")));
-  page.trailer.resize(page.trailer.size() - 4);
-  EXPECT_THAT(WhyNot(TiffBuilder().Add(page).bytes), HasSubstr("truncated within image 5 of 6"));
+  bytes.pop_back();
+  EXPECT_THAT(WhyNot(bytes), HasSubstr("truncated within image 5 of 6"));
 }
 
 TEST_F(Tiffs, AStoppedRecordingGivesItsWholeFrames)

@@ -71,7 +71,7 @@ MicroscopeStack(TiffPages & pages)
   {
     if (!pages.ContinueTo(planes))
     {
-      throw Error("compressed MetaMorph and IPLab stacks are not supported");
+      throw Error("it is a MetaMorph or IPLab stack that is truncated; or compressed, which is not supported");
     }
     return TiffStack::Plain(pages.Count(), pages.Count() < planes ? SayMissing(pages.Count(), planes, "planes") : "");
   }

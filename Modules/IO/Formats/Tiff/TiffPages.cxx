@@ -295,11 +295,13 @@ TiffPages::ContinueTo(std::size_t count)
   {
     return false;
   }
-  const Entry &     first = m_Pages[0];
-  const bool        endsInDirectory = first.directory > first.plainOffset;
-  const std::size_t bytes = (endsInDirectory ? first.directory : m_Bytes->Bytes()) - first.plainOffset;
-  const std::size_t held = std::max<std::size_t>(bytes / m_First->PlainBytes(), 1);
-  if (held < count && bytes > held * m_First->PlainBytes() + 1 && (held > 1 || !endsInDirectory))
+  const std::size_t bytes = m_Bytes->Bytes() - m_Pages[0].plainOffset;
+  const std::size_t held = bytes / m_First->PlainBytes();
+  if (held < count && m_Pages[0].directory > m_Pages[0].plainOffset)
+  {
+    return false; // its writer has finished it, so the count is that of the stack from which the page was taken
+  }
+  if (held < count && bytes % m_First->PlainBytes() != 0)
   {
     throw Error(Text("it is truncated within image ", held + 1, " of ", count));
   }
