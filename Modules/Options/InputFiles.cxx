@@ -10,10 +10,10 @@ namespace itk::optics::cli
 {
 namespace
 {
-/** SNAPHU, ISCE and GAMMA keep a mask as bytes and a coherence as floats, beside an interferogram of wider samples.
- * Such a file is too short for a frame of those, and its length tells which it is. */
+/** SNAPHU, ISCE and GAMMA keep a mask as bytes and a coherence as floats, beside interferograms of wider samples. The
+ * length of such a file tells which it is: it has one frame, or as many as they. */
 io::Raw
-RawOfCompanion(const io::Raw & raw, const std::string & path)
+RawOfCompanion(const io::Raw & raw, const std::string & path, std::size_t frames)
 {
   if (!raw || (raw->type.rfind("complex", 0) != 0 && raw->type != "float32" && raw->type != "float64"))
   {
@@ -22,11 +22,18 @@ RawOfCompanion(const io::Raw & raw, const std::string & path)
   std::error_code      ignored;
   const std::uintmax_t bytes = std::filesystem::file_size(path, ignored);
   const std::size_t    area = raw->width * raw->height;
-  if (bytes != area && bytes != 4 * area)
+  if (frames == 4 && bytes == 4 * area)
   {
-    return raw;
+    throw Error(path + " may hold one frame of floats or four of bytes; convert it to a format with a header");
   }
-  return io::RawFormat{ raw->width, raw->height, 1, bytes == area ? "uint8" : "float32", 0, 0, raw->isBigEndian };
+  for (const auto & [type, size] : { std::pair{ "float32", 4 }, { "uint8", 1 } })
+  {
+    if (bytes == size * area || bytes == size * area * frames)
+    {
+      return io::RawFormat{ raw->width, raw->height, 0, type, 0, 0, raw->isBigEndian };
+    }
+  }
+  return raw;
 }
 } // namespace
 
@@ -111,8 +118,10 @@ InputFiles::Open(const std::string & key, const std::vector<std::string> & paths
   file->SetFileNames(paths);
   file->SetChannel(
     m_Channel.value_or(asSlices ? OpticsImageFile::ChannelsAsSlices : OpticsImageFile::ChannelThatVariesMost));
-  if (const io::Raw raw =
-        key == "mask" || key == "weights" ? RawOfCompanion(RawOf(*m_Arguments), paths.front()) : RawOf(*m_Arguments))
+  const bool isCompanion = (key == "mask" || key == "weights") && m_Files.count("IN") > 0;
+  if (const io::Raw raw = isCompanion
+                            ? RawOfCompanion(RawOf(*m_Arguments), paths.front(), m_Files.at("IN")->GetSize()[2])
+                            : RawOf(*m_Arguments))
   {
     file->SetRawSize(MakeSize(raw->width, raw->height));
     file->SetRawFrames(raw->frames);

@@ -60,6 +60,23 @@ TEST_F(OrdinaryFiles, AFlatInterferogramTakesFloatsForWeightsAndBytesForAMask)
   WriteFlat<std::uint8_t>("a.msk", [](int x, int y) { return x > 2 || y > 1; });
   const std::string raw = "--raw 24,16 --raw-type complex64 ";
   EXPECT_EQ(ExpectTheSlope("--weights a.cor --mask a.msk " + raw + "a.int"), 6);
+  const auto times = [&](const std::string & name, int count) {
+    std::string all;
+    for (int frame = 0; frame < count; ++frame)
+    {
+      all += m_Folder.Read(name);
+    }
+    m_Folder.Write(Text(count, name), all);
+  };
+  for (const int count : { 2, 4 })
+  {
+    for (const char * name : { "a.int", "a.cor", "a.msk" })
+    {
+      times(name, count);
+    }
+  }
+  Succeed("unwrap 2a.int two.nrrd --frames --weights 2a.cor --mask 2a.msk " + raw);
+  Fail("unwrap 4a.int other.nrrd --frames --mask 4a.msk " + raw, 1, "one frame of floats or four of bytes");
   Fail("unwrap a.cor other.nrrd " + raw, 1, "has another size, type or offset");
 }
 
@@ -76,7 +93,7 @@ TEST_F(OrdinaryFiles, EnviAndMatlabHoldComplexFields)
   field.imaginary = Mat::Cube("", { Rows, Columns }, [](int y, int x, int) { return std::sin(Slope(x, y)); }).values;
   for (const MatKind kind : { MatKind::Compressed, MatKind::Hdf5 })
   {
-    WriteMat(m_Folder / "a.mat", { { "lambda", { 633e-9 } }, field }, kind);
+    WriteMat(m_Folder / "a.mat", { { "lambda", { 633e-9 } }, { "data", { 1, 2 } }, { "dist", { 1, 2 } }, field }, kind);
     EXPECT_EQ(ExpectTheSlope("a.mat"), 0);
   }
   WriteMat(
@@ -101,6 +118,33 @@ TEST_F(OrdinaryFiles, AMatlabCubeHasItsWavelengthsOrItsTimes)
   series.sides = { Rows, Columns, 3, 2 };
   WriteMat(m_Folder / "b.mat", { series });
   EXPECT_THAT(Succeed("info b.mat"), HasSubstr("24 x 16 x 3 x 2"));
+}
+
+TEST_F(OrdinaryFiles, AFitsResultWithOtherBandsDropsTheSpectralAxis)
+{
+  std::string header;
+  for (std::string card : { "SIMPLE  =                    T",
+                            "BITPIX  =                    8",
+                            "NAXIS   =                    3",
+                            "NAXIS1  =                    2",
+                            "NAXIS2  =                    2",
+                            "NAXIS3  =                    3",
+                            "CTYPE3  = 'WAVE'",
+                            "CRVAL3  = 5E-7",
+                            "CDELT3  = 1E-8",
+                            "CRPIX3  = 1",
+                            "END" })
+  {
+    header += card.append(80 - card.size(), ' ');
+  }
+  m_Folder.Write("a.fits", header.append(2880 - header.size(), ' ') + std::string(12, '\7'));
+  Succeed("convert a.fits same.fits");
+  EXPECT_THAT(m_Folder.Read("same.fits"), HasSubstr("CRVAL3"));
+  for (const char * change : { "--output xyz", "--wavelengths 505,515" })
+  {
+    Succeed(Text("convert a.fits other.fits ", change));
+    EXPECT_THAT(m_Folder.Read("other.fits"), ::testing::Not(HasSubstr("CRVAL3")));
+  }
 }
 
 TEST_F(OrdinaryFiles, AFormatThatIsNotReadIsNamed)

@@ -181,6 +181,7 @@ TEST(Fits, TellsItsWavelengthsByAnAxisOrByCards)
                             Card("CRPIX3", "1") }),
               StartsWith("500 552.585"));
   EXPECT_EQ(wavelengths({ Card("CTYPE3", "'FREQ'"), Card("CRVAL3", "1E9") }), "");
+  EXPECT_EQ(wavelengths({ linear, Card("CRVAL3", "5000") }), ""); // which are no metres
   EXPECT_EQ(wavelengths({ Card("WAVE1", "450"), Card("WAVE2", "0.55") + " / [um]", Card("WAVE3", "650") }),
             "450 550 650");
   EXPECT_EQ(wavelengths({ Card("WAVE1", "4500"), Card("WAVE2", "5500"), Card("WAVE3", "6500") }), "");

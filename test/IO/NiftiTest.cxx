@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // NIfTI files that are put together byte by byte, at the places that the two standards give.
 #include "FrameFiles.h"
+#include "Support/CameraFiles.h"
+#include "Support/ImageFiles.h"
 #include "Support/ProgramFixture.h"
 #include "itkImageFileWriter.h"
 #include "itkNiftiImageIO.h"
@@ -151,6 +153,22 @@ TEST_F(Nifti, LiesWhereItkPutIt)
       EXPECT_LT(place.EuclideanDistanceTo(image->TransformIndexToPhysicalPoint<double>({ 2, 3, 4 })), 1e-3) << seed;
     }
   }
+}
+
+TEST_F(NiftiProgram, ShearedGridsMatchAndGoThroughOtherFormats)
+{
+  BuiltNifti made{ { 30 } };
+  made.sform[2] = 0.5;
+  m_Folder.Write("a.nii", made.Header() + made.Voxels(30));
+  Succeed("convert a.nii a.mha");
+  Succeed("convert a.mha b.nii");
+  const std::string     bytes = m_Folder.Read("b.nii");
+  std::array<float, 12> sform{};
+  std::memcpy(sform.data(), &bytes[280], sizeof(sform));
+  EXPECT_THAT(sform, ::testing::Pointwise(::testing::DoubleNear(1e-5), made.sform));
+
+  Succeed("unwrap a.nii none.nrrd --range 0,65535 --background b.nii");
+  EXPECT_THAT(PixelsOf(*ReadPlanes(m_Folder / "none.nrrd").real), ::testing::Each(::testing::DoubleNear(0, 1e-5)));
 }
 
 TEST_F(NiftiProgram, AResultKeepsFiveAxesAndTheShear)

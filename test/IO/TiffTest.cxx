@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "FrameFiles.h"
+#include "IO/Support/ByteSource.h"
 
 namespace itk::optics::test
 {
@@ -154,8 +155,11 @@ TEST_F(Tiffs, ImageJKeepsLongStacksUnderOneDirectory)
   EXPECT_TRUE(Holds(OpenBytes(TiffBuilder().Add(page).bytes), PatternA));
 
   // As ImageJ writes it, with the directory first.
-  page.tags = { { TIFFTAG_STRIPOFFSETS, { 4000 } } };
-  std::string bytes = TiffBuilder().Add(page).bytes;
+  std::string       bytes = TiffBuilder().Add(page).bytes;
+  const std::size_t directory = io::NumberIn(&bytes[4], 4, false);
+  const std::size_t link = directory + 2 + 12 * io::NumberIn(&bytes[directory], 2, false);
+  bytes.replace(bytes.rfind(std::string("\x11\1\4\0\1\0\0\0", 8)) + 8, 4, Bytes<std::uint32_t>(4000));
+  bytes.replace(link, 4, Bytes<std::uint32_t>(90000));
   bytes.resize(4000);
   bytes += FramesOfA<std::uint16_t>(5);
   const auto stopped = OpenBytes(bytes);
@@ -179,7 +183,15 @@ TEST_F(Tiffs, AStoppedRecordingGivesItsWholeFrames)
   const auto volumes = OpenBytes(StackOfA(7, "ImageJ=1.54f\nimages=30\nslices=3\nframes=10\n"));
   EXPECT_TRUE(Holds(volumes, PatternA, 6));
   EXPECT_EQ(volumes->GetHeader().time.volumes, 2);
+  EXPECT_TRUE(
+    Holds(OpenBytes(StackOfA(7, Ome(R"(SizeC="1" SizeT="10" SizeZ="3" DimensionOrder="XYCZT")"))), PatternA, 6));
   EXPECT_TRUE(Holds(OpenBytes(StackOfA(1, "ImageJ=1.54f\nimages=6\nslices=6\n")), PatternA));
+
+  const std::string half = StackOfA(5, "ImageJ=1.54f\nimages=10\nchannels=2\nframes=5\n");
+  const auto        both = OpticsImageFile::New();
+  both->SetFileNames({ m_Folder.Write("a.tif", half), m_Folder.Write("b.tif", half) });
+  both->SetChannel(1);
+  EXPECT_THAT(ErrorOf([&] { both->GetSize(); }), HasSubstr("ends within a frame"));
 }
 
 TEST_F(Tiffs, MicroManagersSecondCameraIsAChannel)

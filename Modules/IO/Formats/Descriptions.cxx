@@ -124,7 +124,7 @@ MillimetresIn(std::string_view unit)
   {
     return found->second;
   }
-  std::string name(unit.substr(0, unit.find_last_not_of('s') + 1));
+  std::string name(unit.substr(0, unit.find_last_not_of("sS") + 1));
   std::transform(name.begin(), name.end(), name.begin(), [](unsigned char letter) { return std::tolower(letter); });
   const auto found = names.find(name);
   return found == names.end() ? std::nullopt : std::optional(found->second);

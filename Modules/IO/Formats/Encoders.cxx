@@ -89,6 +89,12 @@ NiftiHeaderOf(const std::string & path, const SeriesHeader & header)
                                                                   std::free);
   fields = written ? *written : throw Error("its header was not written");
   fields.dim[0] = static_cast<short>(axes.sides.size());
+  for (std::size_t axis = 0; axis < 3 && header.SlicesPerVolume() > 1; ++axis) // ITK has left out any shear
+  {
+    fields.srow_x[axis] = static_cast<float>(-axes.directions[axis][0] * axes.spacing[axis]);
+    fields.srow_y[axis] = static_cast<float>(-axes.directions[axis][1] * axes.spacing[axis]);
+    fields.srow_z[axis] = static_cast<float>(axes.directions[axis][2] * axes.spacing[axis]);
+  }
   std::copy(axes.sides.begin(), axes.sides.end(), fields.dim + 1);
   fields.xyzt_units = static_cast<char>(NIFTI_UNITS_MM | (axes.interval ? NIFTI_UNITS_SEC : 0));
   return fields;

@@ -160,6 +160,12 @@ MatValue::Numeric() const
 }
 
 bool
+MatValue::HasNumbers() const
+{
+  return *this && IsNumeric(*m_Variable);
+}
+
+bool
 MatValue::IsComplex() const
 {
   return Numeric().isComplex != 0;

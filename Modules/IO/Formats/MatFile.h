@@ -39,6 +39,10 @@ public:
   std::size_t
   Count() const;
 
+  /** Whether it is there, and an array of numbers. */
+  bool
+  HasNumbers() const;
+
   bool
   IsInteger() const;
 

@@ -178,6 +178,7 @@ Place(const NiftiHeader & header, Placement & placement)
     placement.spacing[axis] = unit * step;
     if (!affine)
     {
+      placement.axes[axis][axis] = header.fields.pixdim[axis + 1] < 0 ? -1 : 1;
       continue;
     }
     const auto   along = [&](unsigned int i) { return toLeftAndBack[i] * affine->m[i][axis]; };
@@ -213,7 +214,7 @@ Shape(const NiftiHeader & header, Raster & raster)
   }
   const std::size_t volumes = ProductOf({ header.Side(4), isVector ? 1 : further });
   raster.size = { header.Side(1), header.Side(2), ProductOf({ header.Side(3), volumes }) };
-  raster.placement.dimension = (isVector ? raster.size[2] > 1 : header.sides[0] > 2) ? 3 : 2;
+  raster.placement.dimension = raster.size[2] > 1 || (!isVector && header.sides[0] > 2) ? 3 : 2;
   if (volumes > 1)
   {
     const std::map<int, double> seconds{ { NIFTI_UNITS_SEC, 1 },
@@ -238,8 +239,10 @@ Shape(const NiftiHeader & header, Raster & raster)
 std::string
 HalfBeside(std::filesystem::path path, const char * lower, const char * upper)
 {
-  path = path.extension() == ".gz" ? path.parent_path() / path.stem() : path;
-  for (const std::string & ending : { Text(lower), Text(upper), Text(lower, ".gz") })
+  const bool isPacked = path.extension() == ".gz";
+  path = isPacked ? path.parent_path() / path.stem() : path;
+  for (const std::string & ending :
+       { Text(lower, isPacked ? ".gz" : ""), Text(upper), Text(lower), Text(lower, ".gz") })
   {
     if (std::error_code ignored; is_regular_file(std::filesystem::path(path).replace_extension(ending), ignored))
     {
@@ -308,6 +311,23 @@ ScaleSamples(float slope, float intercept, Raster & raster)
     });
   });
 }
+
+/** In the order of the file, since to go back is to inflate it again. */
+void
+LoadPlanes(Raster & raster)
+{
+  const Raster stored = raster;
+  const auto   step = static_cast<std::ptrdiff_t>(raster.PixelBytes());
+  auto *       to = raster.Allocate();
+  Raster       plane = raster;
+  plane.channels = 1;
+  auto * from = plane.Allocate();
+  for (unsigned int part = 0; part < stored.parts; ++part)
+  {
+    stored.read(0, raster.size[2], part, from);
+    CopySpaced(from, sizeof(float), to + part * sizeof(float), step, sizeof(float), raster.Pixels());
+  }
+}
 } // namespace
 
 std::string
@@ -346,9 +366,10 @@ OpenNifti(const std::string & path)
   {
     throw Error("vectors of colours or of complex numbers are not supported");
   }
-  const float slope = std::isfinite(fields.scl_slope) ? fields.scl_slope : 0;
-  const float intercept = std::isfinite(fields.scl_inter) ? fields.scl_inter : 0;
-  const bool  scaled = parts < 3 && slope != 0 && (slope != 1 || intercept != 0);
+  const bool  hasScale = parts < 3 && std::isnormal(fields.scl_slope);
+  const float slope = hasScale ? fields.scl_slope : 1;
+  const float intercept = hasScale && std::isfinite(fields.scl_inter) ? fields.scl_inter : 0;
+  const bool  scaled = slope != 1 || intercept != 0;
   coding.isBigEndian = header.isBigEndian;
   raster.channels = parts * planes;
   raster.parts = planes; // components are stored one image after the other
@@ -364,22 +385,11 @@ OpenNifti(const std::string & path)
   ReadSidecar(path, raster);
   if (scaled || planes > 1)
   {
-    ScaleSamples(scaled ? slope : 1, scaled ? intercept : 0, raster);
+    ScaleSamples(slope, intercept, raster);
   }
   if (isCompressed && planes > 1)
   {
-    // In the order of the file, since to go back is to inflate it again.
-    const Raster stored = raster;
-    const auto   step = static_cast<std::ptrdiff_t>(raster.PixelBytes());
-    auto *       to = raster.Allocate();
-    Raster       plane = raster;
-    plane.channels = 1;
-    auto * from = plane.Allocate();
-    for (unsigned int part = 0; part < planes; ++part)
-    {
-      stored.read(0, raster.size[2], part, from);
-      CopySpaced(from, sizeof(float), to + part * sizeof(float), step, sizeof(float), raster.Pixels());
-    }
+    LoadPlanes(raster);
   }
   return raster;
 }

@@ -115,11 +115,14 @@ OpenSer(const std::string & path)
   raster.size[2] = number(Frames) > 0 ? std::min(number(Frames), held) : held;
   if (held < number(Frames))
   {
-    raster.warning = SayMissing(held, number(Frames), "frames");
-    if (held == 0 || plain.source->Bytes() - HeaderBytes != held * raster.SliceBytes())
+    const std::size_t bytes = plain.source->Bytes() - HeaderBytes;
+    const std::size_t frame = raster.SliceBytes();
+    if (held == 0 || (bytes % frame != 0 && bytes % (frame + 8) != 0)) // each may have its time
     {
       throw Error(Text("it is truncated within frame ", held + 1, " of ", number(Frames)));
     }
+    raster.size[2] = bytes % frame == 0 ? held : bytes / (frame + 8);
+    raster.warning = SayMissing(raster.size[2], number(Frames), "frames");
   }
   if (number(Frames) == 0)
   {

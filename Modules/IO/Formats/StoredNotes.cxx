@@ -53,13 +53,13 @@ ListedInCards(const std::vector<std::string> & cards)
       card.rfind("WAVE", 0) == 0 && card.size() > 10 ? ToCount(Trimmed(card.substr(4, 4))) : std::nullopt;
     if (const auto value = band ? ToNumber(card.substr(10, card.find('/', 10) - 10)) : std::nullopt)
     {
-      const std::string comment = card.substr(card.find('[') + 1);
+      const std::string comment = Trimmed(card.substr(card.find_last_of("[/") + 1));
       const auto        unit = MillimetresIn(comment.substr(0, comment.find(']')));
       byBand[*band] = unit ? *value * *unit / OpticsUnits::nm : *value * (*value >= 200 && *value < 1100);
     }
   }
   std::vector<double> wavelengths;
-  while (byBand[wavelengths.size() + 1] > 0)
+  while (byBand.count(0) == 0 && byBand[wavelengths.size() + 1] > 0)
   {
     wavelengths.push_back(byBand[wavelengths.size() + 1]);
   }
@@ -76,7 +76,7 @@ AlongSpectralAxis(const std::vector<std::string> & cards, std::size_t bands)
   const std::string unitName = TextOfCard(cards, "CUNIT3");
   const auto        unit = MillimetresIn(unitName.empty() ? "m" : unitName);
   const bool        isLogarithmic = kind == "WAVE-LOG" || kind == "AWAV-LOG";
-  if (!unit || bands > MostBands || (kind != "WAVE" && kind != "AWAV" && !isLogarithmic))
+  if (!unit || bands > MostBands || number("DC-FLAG", 0) > 0 || (kind != "WAVE" && kind != "AWAV" && !isLogarithmic))
   {
     return {};
   }
@@ -256,8 +256,8 @@ NotesInCards(const std::vector<std::string> & cards, std::size_t bands)
   std::vector<double> wavelengths = ListedInCards(cards);
   const bool          areOurs = numbers.count("WAVE1") > 0;
   wavelengths = areOurs || (bands > 1 && wavelengths.size() == bands) ? wavelengths : AlongSpectralAxis(cards, bands);
-  if (!wavelengths.empty() && std::isnormal(wavelengths.front() * wavelengths.back()) &&
-      std::min(wavelengths.front(), wavelengths.back()) > 0)
+  const auto isLight = [](double nanometres) { return nanometres >= 1 && nanometres <= 1e6; };
+  if (!wavelengths.empty() && (areOurs || std::all_of(wavelengths.begin(), wavelengths.end(), isLight)))
   {
     NoteWavelengths(wavelengths, notes);
   }

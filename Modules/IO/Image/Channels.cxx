@@ -179,6 +179,10 @@ WithChannel(const Raster & raster, unsigned int channel)
   one.samples = nullptr;
   if (count > 1)
   {
+    AddWarning(one.warning,
+               raster.time.volumes > 1 && raster.SlicesPerVolume() > 1
+                 ? "its channels, slices and times become one series of frames"
+                 : "");
     one.size[2] *= count;
     one.placement.dimension = 3;
     one.placement.spacing[2] = 1;

@@ -158,6 +158,10 @@ FrameSource::OpenMember(const std::string & path)
 void
 FrameSource::Append(const std::string & path)
 {
+  if (m_Open.endsWithinFrame)
+  {
+    throw Error("the file before it ends within a frame, so there is no telling which plane it starts with");
+  }
   m_Open = OpenMember(path);
   m_OpenMember = m_Members.size();
   const auto isTold = [&](const std::string & warning) { return warning.find(m_Open.warning) != std::string::npos; };

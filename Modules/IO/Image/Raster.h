@@ -32,6 +32,7 @@ struct Raster : SeriesHeader
   bool                  alphaIsGuess{};     ///< from an array's shape alone, so it may as well be a fourth frame
   bool                  statesComplex{};    ///< the two channels are a complex number's parts
   bool                  listsVolumes{};     ///< the channels are a list, as in 3D Slicer's sequences
+  bool                  endsWithinFrame{};  ///< whose first planes are left out
   std::shared_ptr<void> samples;
   Read                  read;
   std::string           warning;

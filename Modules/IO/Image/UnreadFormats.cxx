@@ -25,8 +25,9 @@ constexpr const char * ByGdal = "gdal_translate makes a TIFF of it";
 constexpr const char * ByLibRaw = "LibRaw's unprocessed_raw -T makes a TIFF of it";
 constexpr const char * ByFfmpeg = "'ffmpeg -i FILE -c:v ffv1 film.mkv' converts it";
 
-constexpr std::array<UnreadFormat, 43> UnreadFormats{ {
+constexpr std::array<UnreadFormat, 44> UnreadFormats{ {
   { "a ZIP archive, as an .npz file is", Unpack, "PK\3\4" },
+  { "FreeSurfer's MGZ", "mri_convert makes NIfTI of it", ".mgz" },
   { "a gzip archive that holds neither NIfTI nor FITS", Unpack, "\x1f\x8b" },
   { "a bzip2 archive", Unpack, "BZh" },
   { "an xz archive", Unpack, "\3757zXZ" },

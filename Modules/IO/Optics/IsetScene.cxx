@@ -123,12 +123,14 @@ ReadStruct(const MatValue & scene, Raster & raster)
 void
 ReadArray(const MatFile & file, const MatValue & array, Raster & raster)
 {
+  constexpr double  least = 100; // nanometres; smaller numbers count the bands, or are in another unit
   const std::size_t floats = array.IsComplex() ? 2 : 1;
   raster.type = array.IsComplex() ? PixelType::Complex64 : PixelType::Float32;
   raster.wasIntegers = array.IsInteger() && !array.IsComplex();
   raster.size = { array.Side(1), array.Side(0), array.Count() / array.Side(0) / array.Side(1) };
   raster.placement.dimension = raster.size[2] > 1 ? 3 : 2;
   raster.time = { raster.size[2] > array.Side(2), raster.size[2] / array.Side(2) };
+  raster.warning = raster.time.volumes > array.Side(3) ? "its axes from the fourth on are taken as one series" : "";
   auto * pixels = reinterpret_cast<float *>(raster.Allocate());
   for (std::size_t part = 0; part < floats; ++part)
   {
@@ -143,18 +145,27 @@ ReadArray(const MatFile & file, const MatValue & array, Raster & raster)
   }
   for (const char * name : { "wave", "wavelength", "wavelengths", "bands", "lambda" })
   {
-    if (const MatValue wave = file[name]; wave.Count() == array.Side(2) && wave.Count() > 1 && wave.Numbers()[0] >= 100)
+    if (const MatValue wave = file[name]; wave.HasNumbers() && wave.Count() == array.Side(2) &&
+                                          wave.Count() == std::max(wave.Side(0), wave.Side(1)) &&
+                                          wave.Numbers()[0] >= least)
     {
       NoteWavelengths(wave.Numbers(), raster.notes);
+      raster.placement.dimension = 3;
     }
   }
 }
 
-/** By a name such as a or a.b; or without one, the only image. */
+/** By a name such as a or a.b; or without one, data or else the only image. */
 MatValue
 ArrayIn(const MatFile & file, const std::string & name)
 {
   const std::vector<std::string> images = name.empty() ? file.Images() : std::vector{ name };
+  if (const MatValue data =
+        images.empty() || std::count(images.begin(), images.end(), "data") > 0 ? file["data"] : MatValue();
+      data.HasNumbers())
+  {
+    return data;
+  }
   if (images.size() != 1)
   {
     throw Error(Text(images.empty() ? "it has no ISET scene and no image" : "it has several images",
@@ -173,11 +184,11 @@ ArrayIn(const MatFile & file, const std::string & name)
 void
 NoteGeometry(const MatValue & degrees, const MatValue & metres, Raster & raster)
 {
-  if (degrees)
+  if (degrees.HasNumbers())
   {
     raster.notes[FieldOfViewKey] = NoteOf(degrees.Numbers()[0]);
   }
-  if (metres)
+  if (metres.HasNumbers() && metres.Count() == 1)
   {
     raster.notes[DistanceKey] = NoteOf(metres.Number() * OpticsUnits::m);
   }
@@ -207,17 +218,18 @@ DecodeMat(const std::string & path, const std::string & variable)
   {
     ReadBasis(file, coefficients, raster);
   }
-  else if (const MatValue photons = ofIset("photons", "data");
-           photons && !photons.IsComplex() && (photons.Name() == "photons" || file.Either("wave", "wavelength")))
+  else if (const MatValue photons = ofIset("photons", "photons"))
   {
     ReadCube(photons, file.Either("wave", "wavelength"), raster);
   }
   else
   {
-    ReadArray(file, photons ? photons : ArrayIn(file, variable), raster);
-    if (!photons)
+    const MatValue array = ArrayIn(file, variable);
+    ReadArray(file, array, raster);
+    if (array.Name() != "data") // which is ISET's other name for photons
     {
       raster.notes.erase(PhotonsKey);
+      return raster;
     }
   }
   NoteGeometry(file["fov"], file["dist"], raster);

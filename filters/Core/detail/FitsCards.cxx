@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <regex>
 
 namespace itk::optics
 {
@@ -31,6 +32,15 @@ TextOfCard(const std::vector<std::string> & cards, const std::string & keyword)
   std::replace(text.begin(), text.end(), '\n', '\'');
   text.erase(text.find_last_not_of(' ') + 1);
   return text.erase(0, text.find_first_not_of(' '));
+}
+
+void
+ForgetThirdAxis(std::vector<std::string> & cards)
+{
+  const std::regex ofAxis(
+    "^((CTYPE|CUNIT|CRVAL|CDELT|CRPIX|CNAME)3|(PC|CD)(3_[0-9]|[0-9]_3)|WCSAXES|WAVE[0-9]+)[A-Z]? *=");
+  const auto isOfAxis = [&](const std::string & card) { return std::regex_search(card, ofAxis); };
+  cards.erase(std::remove_if(cards.begin(), cards.end(), isOfAxis), cards.end());
 }
 
 std::optional<double>

@@ -14,6 +14,10 @@ TextOfCard(const std::vector<std::string> & cards, const std::string & keyword);
 std::optional<double>
 NumberOfCard(const std::vector<std::string> & cards, const std::string & keyword);
 
+/** Removes what the cards say of the third axis, for a result with other slices. */
+void
+ForgetThirdAxis(std::vector<std::string> & cards);
+
 /** Whether the first row is the picture's lowest, as in FITS. */
 inline bool
 IsBottomUp(const SeriesHeader & header)

@@ -47,11 +47,17 @@ Regridding::Regridding(const SeriesHeader & from, const SeriesHeader & to)
   , m_To{ to.size[0], to.size[1], to.SlicesPerVolume() }
 {
   // A single slice holds for all depths.
+  std::array<Vector<double, 3>, 3> axes;
+  std::transform(from.placement.axes.begin(), from.placement.axes.end(), axes.begin(), [](const auto & axis) {
+    return Vector<double, 3>(axis.data());
+  });
+  axes[2] = m_From[2] > 1 ? axes[2] : CrossProduct(axes[0], axes[1]);
   for (std::size_t axis = 0; axis < (m_From[2] > 1 ? 3U : 2U); ++axis)
   {
-    const auto along = [&](const std::array<double, 3> & vector) {
-      return std::inner_product(vector.begin(), vector.end(), from.placement.axes[axis].begin(), 0.0) /
-             from.placement.spacing[axis];
+    // Across the other two, since the axes may be sheared.
+    const Vector<double, 3> normal = CrossProduct(axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
+    const auto              along = [&](const std::array<double, 3> & vector) {
+      return Vector<double, 3>(vector.data()) * normal / (axes[axis] * normal) / from.placement.spacing[axis];
     };
     for (std::size_t other = 0; other < 3; ++other)
     {

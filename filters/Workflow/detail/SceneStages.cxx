@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Workflow/detail/SceneStages.h"
 
+#include "Core/detail/FitsCards.h"
 #include "Workflow/detail/FrameLoader.h"
 #include "itkRGBToSpectralImageFilter.h"
 #include "itkSpectralToSRGBImageFilter.h"
@@ -115,6 +116,7 @@ SceneStages::Prepare(const SeriesInput & input, const std::vector<double> & want
     const std::vector<double> bands = wanted.empty() ? WavelengthsInSteps(400, 10, 700) : wanted;
     m_Header.size[2] = bands.size();
     m_Header.SetWavelengths(bands);
+    ForgetThirdAxis(m_Header.fitsCards);
   }
   return m_Header;
 }
@@ -155,6 +157,7 @@ SceneStages::HeaderOf(SeriesHeader spectral, Quantity quantity)
   {
     spectral.size[2] = 3;
     spectral.notes.erase(WavelengthsKey);
+    ForgetThirdAxis(spectral.fitsCards);
     spectral.notes.erase(ValueUnitKey);
     spectral.isColour = quantity == Quantity::SRGB;
     spectral.displayRange = { 0, 1 };

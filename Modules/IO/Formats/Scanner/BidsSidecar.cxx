@@ -24,7 +24,7 @@ ComponentOf(const std::vector<std::string> & imageType)
 std::string
 SidecarOf(const std::string & path)
 {
-  for (const std::string ending : { ".nii", ".nii.gz", ".hdr" })
+  for (const std::string ending : { ".nii", ".nii.gz", ".hdr", ".hdr.gz" })
   {
     if (itksys::SystemTools::StringEndsWith(itksys::SystemTools::LowerCase(path), ending.c_str()))
     {

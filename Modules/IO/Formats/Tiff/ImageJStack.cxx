@@ -166,6 +166,7 @@ Hyperstack(const ImageJFields & fields, TiffPages & pages)
   TiffStack stack = TiffStack::Along(axes);
   stack.warning = missing;
   const std::size_t rest = pages.Count() - stack.pages.size();
+  stack.leavesPages = rest > 0;
   AddWarning(stack.warning, rest > 0 ? Text("the last ", rest, " make no whole frame, and are left out") : "");
   return stack;
 }

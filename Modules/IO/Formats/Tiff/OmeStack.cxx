@@ -108,13 +108,15 @@ public:
   Stack() const
   {
     // A recording may end, or go on in another file, between the channels of a frame.
-    std::set<std::size_t>                                          channels;
-    std::map<std::array<std::size_t, 2>, std::vector<std::size_t>> frames;
+    std::set<std::size_t> channels;
+    Frames                frames;
     for (const auto & [place, page] : m_Pages)
     {
       channels.insert(place[2]);
       frames[{ place[0], place[1] }].push_back(page);
     }
+    const std::size_t held = frames.size();
+    DropUnfinishedVolume(frames);
     std::array<std::set<std::size_t>, 2> used;
     TiffStack                            stack;
     for (const auto & [place, pages] : frames)
@@ -149,14 +151,38 @@ public:
     {
       throw Error(stack.warning + ", and every frame lacks a channel");
     }
-    if (whole < frames.size())
-    {
-      AddWarning(stack.warning, Text("frames that lack a channel are left out: ", frames.size() - whole));
-    }
+    AddWarning(stack.warning,
+               whole < frames.size() ? Text("frames that lack a channel are left out: ", frames.size() - whole) : "");
+    AddWarning(stack.warning, frames.size() < held ? "its last volume is not whole, and is left out" : "");
+    AddWarning(stack.warning, isRegular ? "" : "its slices and times become one stack");
     return stack;
   }
 
+  /** How many the description names for this file, if it has none of them. */
+  std::size_t
+  Absent() const
+  {
+    return m_Pages.empty() && m_OtherFile.empty() ? Planes() : 0;
+  }
+
 private:
+  using Frames = std::map<std::array<std::size_t, 2>, std::vector<std::size_t>>; ///< pages by time and slice
+
+  /** The last one, if the first has all its slices and that has not. */
+  void
+  DropUnfinishedVolume(Frames & frames) const
+  {
+    const auto [time, slice] = frames.rbegin()->first;
+    const std::size_t lastSlice = m_Lengths.at(m_Order.find('Z')) - 1;
+    const auto &      first = *frames.begin();
+    const bool        isWhole = slice == lastSlice && frames.rbegin()->second.size() >= first.second.size();
+    if (!isWhole && lastSlice > 0 && time > first.first[0] && first.first[1] == 0 &&
+        frames.count({ first.first[0], lastSlice }) > 0 && m_OtherFile.empty())
+    {
+      frames.erase(frames.lower_bound({ time, 0 }), frames.end());
+    }
+  }
+
   std::size_t
   Planes() const
   {
@@ -261,6 +287,7 @@ public:
   {
     if (planes.Count() == 0)
     {
+      m_Absent += planes.Absent();
       return;
     }
     TiffStack own = planes.Stack();
@@ -286,6 +313,7 @@ public:
   {
     TiffStack         stack = m_Stack;
     const std::size_t used = std::set(stack.pages.begin(), stack.pages.end()).size();
+    AddWarning(stack.warning, m_Absent > 0 ? Text("it lacks further images of ", m_Absent, " planes") : "");
     if (used + m_Unmatched < m_Pages.Count())
     {
       AddWarning(stack.warning,
@@ -321,6 +349,7 @@ private:
 
   const TiffPages & m_Pages;
   TiffStack         m_Stack;
+  std::size_t       m_Absent{};
   std::size_t       m_Described{};
   std::size_t       m_Runs{};
   std::size_t       m_Unmatched{}; ///< the planes of frames that lack a channel

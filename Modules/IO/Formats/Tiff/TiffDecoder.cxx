@@ -83,6 +83,7 @@ OpenTiff(const std::string & path)
   raster.time.volumes = stack.times;
   raster.placement.dimension = raster.size[2] > 1 ? 3 : 2;
   raster.parts = stack.channels;
+  raster.endsWithinFrame = stack.leavesPages;
   raster.channels *= raster.parts;
   raster.hasNamedChannels = raster.parts > 1 || (stack.samplesAreChannels && raster.channels > 1 && !raster.hasAlpha);
   raster.hasAlpha = raster.hasAlpha && raster.parts == 1;

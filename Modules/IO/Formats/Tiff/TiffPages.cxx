@@ -101,13 +101,30 @@ TiffPages::Survey()
         below.insert(below.end(), offsets, offsets + count);
       }
     });
-    isLast = TIFFLastDirectory(file.Get()) != 0;
+    isLast = TIFFLastDirectory(file.Get()) != 0 || WasStoppedHere();
   }
   if (!m_Pages.empty() && widest == m_Kinds[0].size[0])
   {
     m_Warning = "pages that are marked as thumbnails are left out, though they are as wide as the others";
   }
   return m_Pages.empty() ? below : std::vector<std::uint64_t>{};
+}
+
+bool
+TiffPages::WasStoppedHere() const
+{
+  const bool isOfImageJ = IsOfImageJ(m_Description);
+  if (m_Pages.empty() || !(isOfImageJ || IsOfOme(m_Description)))
+  {
+    return false;
+  }
+  TIFF *              tiff = m_Files[0].Get();
+  const std::size_t   word = TIFFIsBigTIFF(tiff) != 0 ? 8 : 4;
+  const auto          directory = DirectoryBytes();
+  const std::uint64_t next = NumberIn(&directory[directory.size() - word], word, TIFFIsBigEndian(tiff) != 0);
+  // ImageJ writes all its pixels between its first directory and its second; ContinueTo sees whether they are whole.
+  const bool hasPixelsFirst = isOfImageJ && m_Pages[0].plainOffset > m_Pages[0].directory;
+  return m_Pages.size() > 1 ? next == m_Bytes->Bytes() : next >= m_Bytes->Bytes() && hasPixelsFirst;
 }
 
 std::vector<std::uint8_t>
@@ -263,7 +280,7 @@ TiffPages::StartsWithPreview() const
   const auto isPicture = [&](std::size_t page) {
     return m_Kinds[KindOf(page)].type == PixelType::UInt8 && m_Kinds[KindOf(page)].channels >= 3;
   };
-  return Count() > 1 && isPicture(0) && !isPicture(1);
+  return Count() > 1 && isPicture(0) && !isPicture(1) && m_Kinds[KindOf(1)].Area() >= m_Kinds[0].Area();
 }
 
 void

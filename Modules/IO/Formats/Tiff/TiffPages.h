@@ -127,6 +127,10 @@ private:
   void
   LearnHabits();
 
+  /** Whether a file that counts its images ends between two of them, though the directory that it is at has a next. */
+  bool
+  WasStoppedHere() const;
+
   /** The entries of the directory that the file is at, and its link to the next. Throws if they are cut off. */
   std::vector<std::uint8_t>
   DirectoryBytes() const;

@@ -20,6 +20,7 @@ struct TiffStack
   double                interval{};           ///< in seconds, likewise
   bool                  samplesAreChannels{}; ///< measurements of their own, and no colours
   bool                  isArray{};            ///< saved by its shape, from which its colours were guessed
+  bool                  leavesPages{};        ///< at its end, so that a next file would start within a frame
   std::string           valueUnit;
   std::string           warning;
 
