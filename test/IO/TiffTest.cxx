@@ -155,6 +155,7 @@ TEST_F(Tiffs, ImageJKeepsLongStacksUnderOneDirectory)
   EXPECT_TRUE(Holds(OpenBytes(TiffBuilder().Add(page).bytes), PatternA));
 
   // As ImageJ writes it, with the directory first.
+  page.rowsPerStrip = Height;
   std::string       bytes = TiffBuilder().Add(page).bytes;
   const std::size_t directory = io::NumberIn(&bytes[4], 4, false);
   const std::size_t link = directory + 2 + 12 * io::NumberIn(&bytes[directory], 2, false);
