@@ -23,8 +23,8 @@ namespace
 void
 ReadSomeFrames(const std::string & path)
 {
-  constexpr double mostBytes = 1 << 22; // a larger claim is refused or is true, and either is slow
-  const Raster     raster = Open(path);
+  constexpr std::size_t mostBytes = 1 << 22; // a larger claim is refused or is true, and either is slow
+  const Raster          raster = Open(path);
   if (raster.SliceBytes() <= mostBytes)
   {
     std::vector<std::uint8_t> slice(raster.SliceBytes());
