@@ -239,6 +239,11 @@ TEST_F(AnyFile, ThatIsCutIsRefusedOrWhole)
   }
 }
 
+TEST_F(AnyFile, ThatTheFuzzerFoundIsRefused)
+{
+  EXPECT_THAT(WhyNot("NDims =-3\nDimSize = 6 4 4\nElementDataFile = LOCAL\n"), ::testing::HasSubstr("its NDims is -3"));
+}
+
 TEST_F(AnyFile, ThatIsDamagedIsReadOrRefusedByName)
 {
   int refused = 0;

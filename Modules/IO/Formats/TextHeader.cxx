@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/Formats/TextHeader.h"
 
-#include "Core/detail/Error.h"
+#include "Core/detail/Checks.h"
 #include "IO/Formats/Descriptions.h"
 #include "IO/Support/Inflate.h"
 #include "IO/Support/NumberText.h"
@@ -97,6 +97,10 @@ TextHeader::TextHeader(std::string path, ItkFormat format)
       std::string value = line.substr(split + 1);
       value.erase(value.find_last_not_of(" \t") + 1);
       m_Fields[key] = value.erase(0, value.find_first_not_of(" \t"));
+      if (!m_IsNrrd && key == "ndims") // MetaIO reads so many numbers into its arrays, whatever it is
+      {
+        RequireWithin("its NDims", ToNumber(value).value_or(NAN), 1, 10);
+      }
     }
   }
   m_Bytes = file.good() ? static_cast<std::size_t>(file.tellg()) : std::filesystem::file_size(m_Path);
