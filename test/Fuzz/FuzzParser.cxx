@@ -14,6 +14,7 @@
 #include "itkOpticsImageFile.h"
 #include "itkOpticsSensorFile.h"
 
+#include <filesystem>
 #include <fstream>
 
 namespace itk::optics::io
@@ -83,6 +84,8 @@ try
 catch (const Error &) // NOLINT(bugprone-empty-catch): a refusal is a right answer
 {}
 catch (const ExceptionObject &) // NOLINT(bugprone-empty-catch): likewise
+{}
+catch (const std::filesystem::filesystem_error &) // NOLINT(bugprone-empty-catch): so is the system's, of a file's name
 {}
 } // namespace
 } // namespace itk::optics::io

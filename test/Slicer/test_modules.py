@@ -146,9 +146,17 @@ def test_description(name, environment, caplog):
         if parameter.constraints:
             assert float(parameter.constraints.minimum) <= parameter.default <= float(parameter.constraints.maximum)
 
-    # Each option of a single run is there, with the unit of a bare number; but none for pictures, files or cameras.
+    # Each option of a single run is there, with the unit of a bare number; none for pictures, files, sweeps or cameras.
     live = ["replay", "count", "record", "buffer", "exposure", "gain", "frame-rate", "region", "pixel-format"]
-    absent = ["gamma", "thresholds", "overwrite", *(live if name == "OpticsHologram" else [])]
+    absent = [
+        "gamma",
+        "thresholds",
+        "overwrite",
+        "sweep",
+        "table",
+        "sheet",
+        *(live if name == "OpticsHologram" else []),
+    ]
     text = subprocess.check_output([PROGRAM, name.removeprefix("Optics").lower(), "--help"], text=True)
     labels = {parameter.name.removesuffix("0"): parameter.label for parameter in parameters}
     for flag, form in re.findall(r"^  --([\w-]+) ?(\S*)", text.split("\nusage:")[0], re.MULTILINE):
