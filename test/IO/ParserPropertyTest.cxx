@@ -242,6 +242,7 @@ TEST_F(AnyFile, ThatIsCutIsRefusedOrWhole)
 TEST_F(AnyFile, ThatTheFuzzerFoundIsRefused)
 {
   EXPECT_THAT(WhyNot("NDims =-3\nDimSize = 6 4 4\nElementDataFile = LOCAL\n"), ::testing::HasSubstr("its NDims is -3"));
+  EXPECT_THAT(WhyNot("P3 2555555 25 1 55. 6\n"), ::testing::HasSubstr("truncated"));
 }
 
 TEST_F(AnyFile, ThatIsDamagedIsReadOrRefusedByName)

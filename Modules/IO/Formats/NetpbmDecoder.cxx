@@ -246,6 +246,10 @@ OpenNetpbm(const std::string & path)
   raster.RequireSlice();
   if (header.kind < '4')
   {
+    if (raster.Pixels() * raster.channels > plain.source->Bytes()) // before any memory is taken for them
+    {
+      throw Error("it is truncated");
+    }
     ReadNetpbmText(words, header, raster);
     return raster;
   }

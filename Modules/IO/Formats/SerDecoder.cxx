@@ -81,6 +81,18 @@ ReadStamps(const PlainSamples & plain, std::uint64_t end, Raster & raster)
     AddDate("DATE-END", last, raster.fitsCards);
   }
 }
+
+/** Of a file that has room for only `held` of its frames, each perhaps with its time. Throws if it ends within one. */
+std::size_t
+WholeFrames(std::size_t bytes, std::size_t held, const Raster & raster, std::size_t counted)
+{
+  const std::size_t frame = raster.SliceBytes();
+  if (held == 0 || (bytes % frame != 0 && bytes % (frame + 8) != 0))
+  {
+    throw Error(Text("it is truncated within frame ", held + 1, " of ", counted));
+  }
+  return bytes % frame == 0 ? held : bytes / (frame + 8);
+}
 } // namespace
 
 Raster
@@ -115,13 +127,7 @@ OpenSer(const std::string & path)
   raster.size[2] = number(Frames) > 0 ? std::min(number(Frames), held) : held;
   if (held < number(Frames))
   {
-    const std::size_t bytes = plain.source->Bytes() - HeaderBytes;
-    const std::size_t frame = raster.SliceBytes();
-    if (held == 0 || (bytes % frame != 0 && bytes % (frame + 8) != 0)) // each may have its time
-    {
-      throw Error(Text("it is truncated within frame ", held + 1, " of ", number(Frames)));
-    }
-    raster.size[2] = bytes % frame == 0 ? held : bytes / (frame + 8);
+    raster.size[2] = WholeFrames(plain.source->Bytes() - HeaderBytes, held, raster, number(Frames));
     raster.warning = SayMissing(raster.size[2], number(Frames), "frames");
   }
   if (number(Frames) == 0)
