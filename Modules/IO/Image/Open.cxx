@@ -144,8 +144,7 @@ WhyUnknown(const std::string & path)
   const std::string known = ReadStart(path, 1).empty() ? "it is empty" : NameUnreadFormat(path);
   return !known.empty() ? known
                         : "it is not a TIFF, PNG, JPEG, BMP, PGM, NumPy, FITS, SER, AVI, MKV, MP4, HDF5, HOLO, NRRD, "
-                          "MetaImage, MAT, "
-                          "DICOM, ENVI or NIfTI file; raw frames need their size and type";
+                          "MetaImage, MAT, DICOM, ENVI or NIfTI file; raw frames need their size and type";
 }
 } // namespace
 
@@ -181,8 +180,12 @@ IsImageFile(const std::string & path)
 try
 {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && Recognise(path, "") &&
-         (FindNiftiHeader(path).empty() || FindNiftiHeader(path) == path); // a pair counts once
+  if (!std::filesystem::is_regular_file(path, ignored) || !Recognise(path, ""))
+  {
+    return false;
+  }
+  const std::string header = FindNiftiHeader(path);
+  return header.empty() || header == path; // a pair counts once
 }
 catch (const Error &)
 {
