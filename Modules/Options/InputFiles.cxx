@@ -26,6 +26,11 @@ RawOfCompanion(const io::Raw & raw, const std::string & path, std::size_t frames
   {
     throw Error(path + " may hold one frame of floats or four of bytes; convert it to a format with a header");
   }
+  if (raw->type == "float64" && (frames == 2 || frames == 8) && bytes == 8 * area)
+  {
+    throw Error(path +
+                " may hold one frame of doubles or all of a narrower type; convert it to a format with a header");
+  }
   for (const auto & [type, size] : { std::pair{ "float32", 4 }, { "uint8", 1 } })
   {
     if (bytes == size * area || bytes == size * area * frames)

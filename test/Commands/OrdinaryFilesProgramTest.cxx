@@ -77,6 +77,9 @@ TEST_F(OrdinaryFiles, AFlatInterferogramTakesFloatsForWeightsAndBytesForAMask)
   }
   Succeed("unwrap 2a.int two.nrrd --frames --weights 2a.cor --mask 2a.msk " + raw);
   Fail("unwrap 4a.int other.nrrd --frames --mask 4a.msk " + raw, 1, "one frame of floats or four of bytes");
+  WriteFlat<double>("a.dbl", [](int, int) { return 1; });
+  times("a.dbl", 2);
+  Fail("unwrap 2a.dbl other.nrrd --frames --mask a.dbl --raw 24,16 --raw-type float64", 1, "one frame of doubles");
   Fail("unwrap a.cor other.nrrd " + raw, 1, "has another size, type or offset");
 }
 
