@@ -12,6 +12,7 @@ add_library(
   Batch/Workers.cxx
   CameraCommands.cxx
   CompareCommand.cxx
+  Description.cxx
   DoubleStarCommand.cxx
   Failure.cxx
   InfoCommand.cxx

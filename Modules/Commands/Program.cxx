@@ -2,6 +2,7 @@
 #include "Commands/Program.h"
 
 #include "Commands/Batch/Batch.h"
+#include "Commands/Description.h"
 #include "Commands/Interruption.h"
 #include "Commands/Live/LiveInput.h"
 #include "Commands/Mpi/Ranks.h"
@@ -34,7 +35,8 @@ PrintOverview(const std::vector<Command> & commands)
   {
     std::cout << "  " << std::left << std::setw(22) << command.name << command.summary << '\n';
   }
-  std::cout << "\n'itk-optics COMMAND --help' lists a command's parameters.\n";
+  std::cout
+    << "\n'itk-optics COMMAND --help' lists a command's parameters; 'itk-optics --describe' gives all as JSON.\n";
 }
 
 /** Becomes the program that runs `command`. */
@@ -87,6 +89,15 @@ RunCommand(const Command & command, const Words & words, std::ptrdiff_t length)
   return status;
 }
 
+void
+AddCommonParameters(Command & command)
+{
+  const auto isImage = [](const Parameter & given) { return given.kind == Kind::InputFile && given.isImage; };
+  command.parameters =
+    command.parameters + (command.takesCamera ? LiveParameters() : Parameters()) +
+    Invocation::CommonParameters(std::any_of(command.parameters.begin(), command.parameters.end(), isImage));
+}
+
 int
 Dispatch(std::vector<Command> commands, const Words & words)
 {
@@ -99,10 +110,7 @@ Dispatch(std::vector<Command> commands, const Words & words)
     {
       continue;
     }
-    const auto isImage = [](const Parameter & given) { return given.kind == Kind::InputFile && given.isImage; };
-    command.parameters =
-      command.parameters + (command.takesCamera ? LiveParameters() : Parameters()) +
-      Invocation::CommonParameters(std::any_of(command.parameters.begin(), command.parameters.end(), isImage));
+    AddCommonParameters(command);
     if (AsksForHelp(words))
     {
       std::cout << HelpFor(command.name, command.summary, command.parameters) << BatchHelpFor(command);
@@ -118,6 +126,11 @@ Dispatch(std::vector<Command> commands, const Words & words)
   if (AsksForHelp(words) || words == Words{ "help" })
   {
     PrintOverview(commands);
+  }
+  else if (words == Words{ "--describe" })
+  {
+    std::for_each(commands.begin(), commands.end(), AddCommonParameters);
+    std::cout << DescriptionOf(commands) << '\n';
   }
   else if (words == Words{ "--version" })
   {

@@ -19,8 +19,6 @@
 
 namespace itk::optics::cli
 {
-namespace
-{
 Parameters
 BatchParameters(const Command & command)
 {
@@ -48,6 +46,8 @@ BatchParameters(const Command & command)
   };
 }
 
+namespace
+{
 const Parameter &
 InputOf(const Command & command)
 {

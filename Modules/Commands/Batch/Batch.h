@@ -11,6 +11,10 @@ namespace itk::optics::cli
 bool
 AsksForBatch(const Command & command, const std::vector<std::string> & words);
 
+/** The options that a batch adds. */
+Parameters
+BatchParameters(const Command & command);
+
 /** The end of a command's help; nothing if it takes no batches. */
 std::string
 BatchHelpFor(const Command & command);
