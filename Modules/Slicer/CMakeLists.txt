@@ -1,11 +1,11 @@
-add_executable(itk-optics-slicer Description.cxx Fields.cxx Main.cxx Modules.cxx)
+add_executable(itk-optics-slicer Description.cxx Fields.cxx Main.cxx Modules.cxx Pitch.cxx)
 target_link_libraries(itk-optics-slicer PRIVATE ITKOpticsCommands)
 
 # Slicer tries every program in a module folder, so that holds the launchers and their descriptions alone.
 set(folder ${PROJECT_BINARY_DIR}/cli-modules)
 set(descriptions "")
 foreach(module OpticsCamera OpticsCells OpticsDestretch OpticsDoubleStar OpticsEmbryo OpticsFieldMap
-               OpticsHologram OpticsParticles OpticsQuadrature OpticsSpeckle OpticsUnwrap)
+               OpticsHologram OpticsMtf OpticsParticles OpticsQuadrature OpticsSpeckle OpticsUnwrap)
   configure_file(launcher.sh ${folder}/${module} COPYONLY)
   add_custom_command(OUTPUT ${folder}/${module}.xml COMMAND itk-optics-slicer ${module} --xml > ${folder}/${module}.xml
                      DEPENDS itk-optics-slicer VERBATIM)

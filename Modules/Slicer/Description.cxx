@@ -28,9 +28,11 @@ AttributesOf(const Field & field)
     const char * ofOutput = field.name == "labels" || field.name == "save_mask" ? "label" : "scalar";
     return Text(" type=\"", field.IsOutput() ? ofOutput : "any", '"');
   }
-  static const std::map<std::string, std::string> endings{
-    { "out_table", ".csv" }, { "picture", ".png" }, { "report", ".json" }, { "save_transforms", ".tfm" }
-  };
+  static const std::map<std::string, std::string> endings{ { "out_table", ".csv" },
+                                                           { "picture", ".png" },
+                                                           { "plot", ".png" },
+                                                           { "report", ".json" },
+                                                           { "save_transforms", ".tfm" } };
   return endings.count(field.name) > 0 ? Text(" fileExtensions=\"", endings.at(field.name), '"') : "";
 }
 

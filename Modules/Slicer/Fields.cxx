@@ -22,7 +22,7 @@ IsAmong(const Module::Names & names, const std::string & name)
 }
 
 std::string
-LabelOf(const Parameter & parameter)
+LabelOf(const Module & module, const Parameter & parameter)
 {
   static const std::map<std::string, std::string> labels{ { "IN", "Input volume" },
                                                           { "OUT", "Output volume" },
@@ -39,28 +39,35 @@ LabelOf(const Parameter & parameter)
                                                           { "focus-window", "Focus window (pixels)" },
                                                           { "fov", "Field of view" },
                                                           { "frames", "Slices are frames" },
+                                                          { "frequencies", "Frequencies (cycles/mm)" },
                                                           { "full-well", "Full well (electrons)" },
                                                           { "gain", "Gain (counts/electron)" },
                                                           { "index", "Refractive index" },
                                                           { "increment", "Refraction increment (um^3/pg)" },
                                                           { "min-mass", "Least mass (pg)" },
                                                           { "mean-luminance", "Mean luminance (cd/m^2)" },
+                                                          { "mtf roi", "Edge region (pixels)" },
+                                                          { "no-psfs", "No PSFs" },
                                                           { "offaxis", "Off-axis" },
                                                           { "output", "Quantity" },
                                                           { "p", "Norm p" },
                                                           { "psf", "PSF" },
+                                                          { "psf-orientation", "PSF orientation" },
+                                                          { "psf-pitch", "PSF pitch" },
                                                           { "r0", "Fried parameter r0" },
                                                           { "read-noise", "Read noise (electrons)" },
                                                           { "roi", "Focus region (pixels)" },
                                                           { "aperture", "Aperture (pixels)" },
+                                                          { "save-psf", "Output PSFs" },
                                                           { "scale", "Pixel scale" },
                                                           { "sideband", "Sideband (bins)" },
                                                           { "sideband-radius", "Sideband radius (cycles/pixel)" },
                                                           { "tile", "Tile (pixels)" },
                                                           { "zernike-noll", "Zernike terms, Noll" },
                                                           { "zernike-osa", "Zernike terms, OSA" } };
-  const auto                                      known = labels.find(parameter.name);
-  std::string                                     label = known != labels.end() ? known->second : parameter.name;
+  const std::string                               inCommand = module.command.name + ' ' + parameter.name;
+  const auto  known = labels.find(labels.count(inCommand) > 0 ? inCommand : parameter.name);
+  std::string label = known != labels.end() ? known->second : parameter.name;
   if (known == labels.end())
   {
     std::replace(label.begin(), label.end(), '-', ' ');
@@ -125,7 +132,7 @@ AddFiles(const Module & module, Field field, std::vector<Field> & fields)
   constexpr std::size_t cameras = 4;
   const Parameter &     parameter = *field.parameter;
   const bool            isAlsoFile = IsAmong(module.alsoAsFile, parameter.name);
-  field.element = parameter.isImage && parameter.name != cli::PictureOption ? "image" : "file";
+  field.element = parameter.isImage && !IsAmong({ cli::PictureOption, "plot" }, parameter.name) ? "image" : "file";
   field.isPositional = parameter.IsPositional() && !isAlsoFile;
   if (parameter.name == "OUT")
   {
@@ -229,7 +236,7 @@ FieldsOf(const Module & module)
     std::transform(field.name.begin(), field.name.end(), field.name.begin(), [](unsigned char letter) {
       return letter == '-' ? '_' : std::tolower(letter);
     });
-    field.label = LabelOf(parameter);
+    field.label = LabelOf(module, parameter);
     field.description = parameter.help;
     field.initial =
       module.presets.count(parameter.name) > 0 ? module.presets.at(parameter.name) : parameter.defaultValue;
@@ -272,6 +279,10 @@ Translation::Translation(const std::vector<Field> & fields, const std::vector<st
     {
       throw UsageError("give '" + last->label + "' or '" + field.label + "', not both");
     }
+    if (field.element == "image")
+    {
+      volumes.emplace(given->second, field.label);
+    }
     if (field.parameter->IsPositional())
     {
       words.push_back(given->second);
@@ -292,5 +303,15 @@ Translation::Translation(const std::vector<Field> & fields, const std::vector<st
     throw UsageError("the input or the output volume is missing");
   }
   words.insert(words.end(), options.begin(), options.end());
+}
+
+std::string
+Translation::InWordsOfForm(std::string message) const
+{
+  for (const auto & [path, label] : volumes)
+  {
+    itksys::SystemTools::ReplaceString(message, path, '\'' + label + '\'');
+  }
+  return message;
 }
 } // namespace itk::optics::slicer

@@ -42,8 +42,13 @@ struct Translation
   /** Throws a UsageError. */
   Translation(const std::vector<Field> & fields, const std::vector<std::string> & arguments);
 
-  std::vector<std::string> words;
-  std::string              returnFile;
+  /** Puts the labels of the fields in the place of the names of Slicer's temporary files. */
+  std::string
+  InWordsOfForm(std::string message) const;
+
+  std::vector<std::string>           words;
+  std::string                        returnFile;
+  std::map<std::string, std::string> volumes; ///< the label of each, by its file
 };
 } // namespace itk::optics::slicer
 

@@ -2,8 +2,10 @@
 // itk-optics-slicer MODULE [--xml | ARGUMENT...] runs a command as 3D Slicer expects of a CLI module.
 #include "Commands/Program.h"
 #include "Commands/Report.h"
+#include "Core/detail/ItkErrors.h"
 #include "Slicer/Description.h"
 #include "Slicer/Fields.h"
+#include "Slicer/Pitch.h"
 
 #include <fstream>
 
@@ -58,10 +60,11 @@ ReturnValues(const Module & module, const cli::Json & report)
   {
     std::string value;
     // A single value is iterated as a list of one, and null as an empty list.
-    for (const auto & part : report.value(result.key, cli::Json()))
+    for (const auto & part : report.value(cli::Json::json_pointer(Text('/', result.key)), cli::Json()))
     {
-      const char * separator = part.is_string() ? "; " : ",";
-      value += (value.empty() ? "" : separator) + (part.is_string() ? part.get<std::string>() : part.dump());
+      const char *      separator = part.is_string() ? "; " : ",";
+      const std::string text = part.is_string() ? part.get<std::string>() : part.dump();
+      value += Text(value.empty() ? "" : separator, part.is_null() ? "none" : text);
     }
     std::replace_if(value.begin(), value.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
     const std::string otherwise = absent.count(result.element) > 0 ? absent.at(result.element) : "0";
@@ -70,12 +73,34 @@ ReturnValues(const Module & module, const cli::Json & report)
   return lines;
 }
 
+/** Slicer loads the columns of a table as texts, which it cannot plot, unless a schema lies beside it. */
 void
-RunModule(const Module & module, const std::vector<std::string> & arguments)
+WriteSchema(const std::string & table)
 {
-  Translation translation(FieldsOf(module), arguments);
-  translation.words.emplace_back("--overwrite"); // Slicer names the files, and may have made them
-  cli::Invocation invocation(module.command, translation.words);
+  std::string title;
+  std::getline(std::ifstream(table), title);
+  io::PendingFile file(std::filesystem::path(table).replace_extension(".schema.csv").string());
+  file.Write([&](const std::string & path) {
+    std::ofstream schema(path);
+    schema << "columnName,type,nullValue\n";
+    std::istringstream names(title);
+    for (std::string name; std::getline(names, name, ',');)
+    {
+      schema << name << ",double,nan\n";
+    }
+  });
+  file.Commit();
+}
+
+void
+RunModule(const Module & module, const Translation & translation)
+{
+  cli::Invocation        invocation(module.command, translation.words);
+  const cli::Arguments & arguments = invocation.arguments;
+  if (arguments.Has(module.pitchOf) && translation.volumes.count(arguments.Word(module.pitchOf)) > 0)
+  {
+    RequirePitch(arguments, arguments.Word(module.pitchOf));
+  }
   if (!translation.returnFile.empty())
   {
     invocation.OpenFile("return", translation.returnFile);
@@ -88,14 +113,18 @@ RunModule(const Module & module, const std::vector<std::string> & arguments)
   if (!translation.returnFile.empty())
   {
     invocation.GetFile("return").Write([&](const std::string & path) {
-      std::ofstream(path) << ReturnValues(module, cli::Json::parse(invocation.GetReport()));
+      std::ofstream(path) << translation.InWordsOfForm(ReturnValues(module, cli::Json::parse(invocation.GetReport())));
     });
   }
   invocation.Commit();
+  if (const io::PendingFile * table = invocation.GetTable())
+  {
+    WriteSchema(table->Path());
+  }
   // Slicer takes all that comes on stderr for an error.
   for (const std::string & warning : invocation.GetWarnings())
   {
-    std::cout << "warning: " << warning << '\n';
+    std::cout << "warning: " << translation.InWordsOfForm(warning) << '\n';
   }
   progress.End();
 }
@@ -120,7 +149,10 @@ Dispatch(const std::vector<std::string> & words)
                 << "' for 3D Slicer; --xml describes its arguments.\n";
       return;
     }
-    RunModule(module, { words.begin() + 1, words.end() });
+    Translation translation(FieldsOf(module), { words.begin() + 1, words.end() });
+    translation.words.emplace_back("--overwrite"); // Slicer names the files, and may have made them
+    Rewording([&] { RunModule(module, translation); },
+              [&](const std::string & cause) { return translation.InWordsOfForm(cause); });
     return;
   }
   throw UsageError("this program is started by the modules in cli-modules");

@@ -2,6 +2,7 @@
 #include "Slicer/Modules.h"
 
 #include "Commands/Commands.h"
+#include "Slicer/Pitch.h"
 
 namespace itk::optics::slicer
 {
@@ -13,7 +14,10 @@ AllModules()
   {
     commands[command.name] = command;
   }
-  commands.at("camera").parameters = cli::CameraTable().parameters; // a form runs one design
+  // A form runs one design.
+  commands.at("camera").parameters = cli::CameraTable().parameters;
+  cli::Parameters & ofMtf = commands.at("mtf").parameters;
+  ofMtf.erase(std::find_if(ofMtf.begin(), ofMtf.end(), [](const auto & row) { return row.name == "sweep"; }));
   const std::vector<Result> ofUnwrapping{ { "residues", "residue_count", "integer", "Residues" },
                                           { "jumps", "jump_count", "integer", "Jumps left" },
                                           { "masked_pixels", "masked_pixels", "integer", "Masked pixels" },
@@ -38,7 +42,8 @@ AllModules()
         { "method", "method_used", "string", "Method used" },
         { "pitch_mm", "pitch_mm", "double-vector", "Pitch in the object's space (mm)" },
         { "sideband", "sideband_used", "double-vector", "Sideband used (bins)" },
-        ofUnwrapping.front() } },
+        ofUnwrapping.front() },
+      "IN" },
     { "OpticsQuadrature",
       "Quadrature Microscopy",
       commands.at("quadrature"),
@@ -62,6 +67,21 @@ AllModules()
       { { "model", "model_used", "string", "Model used" },
         { "pitch_mm", "pitch_mm", "double", "Pitch on the sensor (mm)" },
         { "output_fov_deg", "fov_deg", "double", "Field of view (deg)" } } },
+    // Its results are texts, with a number or "none" for each curve.
+    { "OpticsMtf",
+      "MTF of a Lens or an Edge",
+      commands.at("mtf"),
+      { "psf", "lens", "fnumber", "wavelengths", "defocus", "edge", "roi", "pitch" },
+      { "edge" },
+      {},
+      { { "curve_names", "curve_names", "string", "Curves" },
+        { "curves/mtf50_tangential_per_mm", "mtf50_tangential_per_mm", "string", "MTF50, tangential (cycles/mm)" },
+        { "curves/mtf50_sagittal_per_mm", "mtf50_sagittal_per_mm", "string", "MTF50, sagittal (cycles/mm)" },
+        { "curves/mtf50_per_pixel", "mtf50_per_pixel", "string", "MTF50 (cycles/pixel)" },
+        { "curves/strehl", "strehl", "string", "Strehl ratio" },
+        { "curves/encircled_energy", "encircled_energy", "string", "Encircled energy" },
+        { "slant_deg", "slant_deg", "string", "Slant of the edge (deg)" } },
+      "edge" },
     { "OpticsSpeckle",
       "Speckle Masking",
       commands.at("speckle"),
@@ -92,7 +112,8 @@ AllModules()
       {},
       { { "cell_count", "cell_count", "integer", "Cells in a frame" },
         { "tracks", "track_count", "integer", "Tracks" },
-        { "divisions", "division_count", "integer", "Divisions" } } },
+        { "divisions", "division_count", "integer", "Divisions" } },
+      "IN" },
     { "OpticsEmbryo",
       "Embryo Cell Count",
       commands.at("embryo"),
@@ -101,7 +122,8 @@ AllModules()
       {},
       { { "cell_count", "cell_count", "integer", "Cells" },
         { "confidence", "confidence", "double", "Confidence" },
-        { "residual_nm", "residual_nm", "double", "Residual (nm)" } } },
+        { "residual_nm", "residual_nm", "double", "Residual (nm)" } },
+      "IN" },
     { "OpticsParticles",
       "Holographic Particles",
       commands.at("particles"),
@@ -109,7 +131,8 @@ AllModules()
       {},
       { { "wavelength", "632.8" } },
       { { "particle_count", "particle_count", "integer", "Particles in a frame" },
-        { "tracks", "track_count", "integer", "Tracks" } } },
+        { "tracks", "track_count", "integer", "Tracks" } },
+      "IN" },
     { "OpticsFieldMap",
       "B0 Field Map",
       commands.at("fieldmap"),
@@ -123,6 +146,10 @@ AllModules()
   for (Module & module : modules)
   {
     module.command.parameters.insert(module.command.parameters.end(), common.begin(), common.end());
+    if (!module.pitchOf.empty())
+    {
+      module.basic.push_back(AddSpacingSwitch(module.command.parameters));
+    }
     module.command.revise = nullptr; // a form has a field for each meaning
     module.results.push_back({ "backend", "backend_used", "string", "Back end used" });
     module.results.push_back({ "warnings", "warnings", "string", "Warnings" });

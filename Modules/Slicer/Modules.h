@@ -9,7 +9,7 @@ namespace itk::optics::slicer
 /** A finding of a command's report that its module returns. */
 struct Result
 {
-  const char * key;
+  const char * key; ///< with slashes between the levels of the report
   const char * name;
   const char * element;
   const char * label;
@@ -28,6 +28,7 @@ struct Module
   /** What a field starts with, where the command line has no default. */
   std::map<std::string, std::string> presets;
   std::vector<Result>                results;
+  std::string                        pitchOf{}; ///< the image whose spacing the command would take for the pitch
 };
 
 std::vector<Module>
