@@ -188,5 +188,24 @@ TEST_F(SeriesFiles, ASeriesOfFocusStacksHasFourAxes)
                 ::testing::Pointwise(::testing::FloatNear(0.05), SlicesOf(*Load("plane.nrrd").real, 1, 1)));
   }
 }
+
+TEST_F(SeriesFiles, ATiffTellsImageJOfColoursBandsAndARangeThatItCannotFind)
+{
+  const auto masked = [](int x, int, int frame) { return frame > 0 ? (x > 0 ? frame : -2.5) : NAN; };
+  Save(Frames<optics::RealImage>(3, masked), "masked.tif");
+  EXPECT_THAT(m_Folder.Read("masked.tif"), HasSubstr("\nmin=-2.5\nmax=2\n"));
+  EXPECT_THAT(SlicesOf(*Load("masked.tif").real, 2, 1), ::testing::Each(::testing::AnyOf(-2.5f, 2.f)));
+
+  Succeed("simulate scene scene.tif --size 48,32 --wavelengths 400:100:700");
+  const std::u16string label = u"600 nm700 nm";
+  EXPECT_THAT(m_Folder.Read("scene.tif"),
+              AllOf(HasSubstr(std::string(reinterpret_cast<const char *>(label.data()), 2 * label.size())),
+                    ::testing::Not(HasSubstr("\nmin="))));
+
+  Succeed("convert scene.tif colours.tif --output srgb");
+  Succeed("convert scene.tif colours.nrrd --output srgb");
+  EXPECT_THAT(m_Folder.Read("colours.tif"), HasSubstr("\nchannels=3\nmode=composite\nmin=0\n"));
+  EXPECT_EQ(SlicesOf(*ReadPlanes(m_Folder / "colours.tif").real), SlicesOf(*Load("colours.nrrd").real));
+}
 } // namespace
 } // namespace itk::optics::test::drifting

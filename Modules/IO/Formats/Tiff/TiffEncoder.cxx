@@ -7,6 +7,10 @@
 
 #include <tiffio.h>
 
+#include <fstream>
+#include <iterator>
+#include <sstream>
+
 namespace itk::optics::io
 {
 namespace
@@ -27,25 +31,77 @@ Rational(double value)
          BytesOfNumber(static_cast<std::uint32_t>(denominator));
 }
 
+/** ImageJ's own tags, which label each slice of a spectral image with its wavelength. */
+std::vector<TiffTag>
+BandLabels(const Notes & notes, std::size_t slices)
+{
+  std::istringstream             listed(notes.count(WavelengthsKey) > 0 ? notes.at(WavelengthsKey) : "");
+  const std::vector<std::string> bands(std::istream_iterator<std::string>{ listed }, {});
+  if (bands.empty() || slices % bands.size() != 0)
+  {
+    return {};
+  }
+  constexpr std::uint32_t magic = 0x494a494a;  // IJIJ
+  constexpr std::uint32_t labels = 0x6c61626c; // labl
+  std::string data = BytesOfNumber(magic) + BytesOfNumber(labels) + BytesOfNumber(static_cast<std::uint32_t>(slices));
+  std::string lengths = BytesOfNumber(static_cast<std::uint32_t>(data.size()));
+  for (std::size_t slice = 0; slice < slices; ++slice)
+  {
+    const std::string label = bands[slice % bands.size()] + " nm";
+    lengths += BytesOfNumber(static_cast<std::uint32_t>(sizeof(char16_t) * label.size()));
+    for (const unsigned char letter : label)
+    {
+      data += BytesOfNumber<char16_t>(letter);
+    }
+  }
+  return { { 50838, TIFF_LONG, lengths }, { 50839, TIFF_BYTE, data } };
+}
+
 class TiffEncoder final : public PlainEncoder
 {
 public:
   TiffEncoder(const std::string & path, const SeriesHeader & header)
     : PlainEncoder(path, "")
+    , m_Path(path)
     , m_Header(header)
     , m_PageBytes(sizeof(float) * header.Area())
     , m_Unit(header.placement.spacing[0] < 0.1 ? 1e-3 : 1)
   {
     const double mostBytes =
       static_cast<double>(m_PageBytes + Directory(1, 0).size()) * static_cast<double>(header.size[2]) +
-      static_cast<double>(Directory(0, 0).size());
+      static_cast<double>(Directory(0, 0).size() + RoomForRange);
     m_IsBig = mostBytes > std::numeric_limits<std::uint32_t>::max() - 16;
     std::string start = HostIsBigEndian ? "MM" : "II";
     start += BytesOfNumber<std::uint16_t>(m_IsBig ? TIFF_VERSION_BIG : TIFF_VERSION_CLASSIC);
     start += m_IsBig ? BytesOfNumber<std::uint16_t>(8) + BytesOfNumber<std::uint16_t>(0) + Offset(16) : Offset(8);
-    m_FirstSample = start.size() + Directory(0, 0).size();
-    start += Directory(0, start.size());
+    m_FirstDirectory = start.size();
+    m_FirstSample = m_FirstDirectory + Directory(0, 0).size() + RoomForRange;
+    start += Directory(0, m_FirstDirectory);
+    start.resize(m_FirstSample);
     Write(start.data(), start.size());
+  }
+
+  /** ImageJ takes black and white from the first slice, and shows all slices black if that is all NaN, as the top of a
+   * masked volume is. So such a stack states its range, and so do colours, which must share one. */
+  void
+  Append(const Plane & slices) override
+  {
+    const auto   isFinite = [](float value) { return std::isfinite(value); };
+    const auto * values = slices.Row<float>(0);
+    const auto   count = slices.DenseBytes() / sizeof(float);
+    if (!m_NeedsRange)
+    {
+      m_NeedsRange = IsColour() || std::none_of(values, values + std::min(count, m_Header.Area()), isFinite);
+    }
+    for (std::size_t at = 0; *m_NeedsRange && at < count; ++at)
+    {
+      if (isFinite(values[at]))
+      {
+        m_Least = std::min(m_Least, values[at]);
+        m_Most = std::max(m_Most, values[at]);
+      }
+    }
+    PlainEncoder::Append(slices);
   }
 
   void
@@ -59,9 +115,26 @@ public:
       at += directory.size();
     }
     PlainEncoder::Close();
+    if (m_Least <= m_Most)
+    {
+      std::fstream file(m_Path, std::ios::in | std::ios::out | std::ios::binary);
+      file.seekp(static_cast<std::streamoff>(m_FirstDirectory)) << Directory(0, m_FirstDirectory);
+      if (!file.flush())
+      {
+        throw Error(std::generic_category().message(errno));
+      }
+    }
   }
 
 private:
+  static constexpr std::size_t RoomForRange = 64; ///< by which the first directory may grow, once the samples are known
+
+  bool
+  IsColour() const
+  {
+    return m_Header.isColour && m_Header.size[2] == 3 && m_Header.time.volumes == 1;
+  }
+
   std::string
   Offset(std::uint64_t offset) const
   {
@@ -71,12 +144,13 @@ private:
   std::string
   Description() const
   {
-    const std::size_t slices = m_Header.SlicesPerVolume();
+    const std::size_t slices = IsColour() ? 1 : m_Header.SlicesPerVolume();
     const std::size_t frames = m_Header.time.volumes;
     Notes             notes = m_Notes;
     std::string       text = Text("ImageJ=1.11a\nimages=",
                                   m_Header.size[2],
                                   '\n',
+                                  IsColour() ? "channels=3\nmode=composite\n" : "",
                                   slices > 1 ? Text("slices=", slices, '\n') : "",
                                   frames > 1 ? Text("frames=", frames, '\n') : "",
                                   slices > 1 && frames > 1 ? "hyperstack=true\n" : "");
@@ -91,6 +165,7 @@ private:
     {
       text += "zorigin=" + NoteOf(-grid.origin[2] * grid.axes[2][2] / grid.spacing[2]) + '\n'; // in slices
     }
+    text += m_Least <= m_Most ? Text("min=", m_Least, "\nmax=", m_Most, '\n') : "";
     for (const auto & [key, own] : { std::pair{ FrameIntervalKey, "finterval" }, { ValueUnitKey, "vunit" } })
     {
       if (const auto note = notes.extract(key))
@@ -128,6 +203,7 @@ private:
     {
       tags.insert(tags.begin() + 5, { TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, Description() }); // they go by number
       tags.insert(tags.end(), m_GeoTags.begin(), m_GeoTags.end());
+      tags.insert(tags.end(), m_Labels.begin(), m_Labels.end());
     }
     return tags;
   }
@@ -155,13 +231,19 @@ private:
     return entries + Offset(page + 1 < m_Header.size[2] ? next : 0) + outside;
   }
 
+  std::string          m_Path;
   SeriesHeader         m_Header;
   Notes                m_Notes{ NotesToStore(m_Header, false) };
   std::vector<TiffTag> m_GeoTags{ ExtractGeoTiff(m_Notes) };
+  std::vector<TiffTag> m_Labels{ BandLabels(m_Notes, m_Header.size[2]) };
   std::uint64_t        m_PageBytes;
   double               m_Unit; ///< of the pixel size, in millimetres
   bool                 m_IsBig{};
+  std::uint64_t        m_FirstDirectory{};
   std::uint64_t        m_FirstSample{};
+  std::optional<bool>  m_NeedsRange;
+  float                m_Least{ IsColour() ? 0 : HUGE_VALF };
+  float                m_Most{ -HUGE_VALF };
 };
 } // namespace
 
