@@ -9,6 +9,7 @@ import pytest
 import tifffile
 from itk_optics import Frames
 from itk_optics_napari._reader import get_reader, read_layers
+from napari.settings import get_settings
 from numpy.testing import assert_allclose, assert_array_equal
 
 UM, MM, NM, S, PX = "micrometer", "millimeter", "nanometer", "second", "pixel"
@@ -142,6 +143,16 @@ def test_only_the_frames_that_are_shown_are_read(viewer, tmp_path, frames_read):
     viewer.dims.set_current_step(0, 77)
     assert frames_read == [77]
     assert layer.get_value((77, 0, 1), world=True) == 77 * 48 + 1
+
+
+def test_napari_may_slice_in_its_own_thread(viewer, qtbot, tmp_path):
+    np.save(tmp_path / "a.npy", np.arange(50 * 48, dtype=np.float32).reshape(50, 6, 8))
+    get_settings().experimental.async_ = True
+    (layer,) = opened(viewer, tmp_path / "a.npy")
+    for step in range(50):
+        viewer.dims.set_current_step(0, step)
+    qtbot.waitUntil(lambda: layer.loaded)
+    assert layer.get_value((49, 0, 1), world=True) == 49 * 48 + 1
 
 
 def test_threads_read_at_once(tmp_path):

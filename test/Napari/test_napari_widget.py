@@ -18,7 +18,9 @@ from itk_optics_napari._export import Export
 from itk_optics_napari._reader import read_layers
 from napari.layers import Image, Layer
 from numpy.testing import assert_allclose, assert_array_equal
-from qtpy.QtWidgets import QFileDialog, QMessageBox
+from qtpy.QtCore import QPoint, QPointF, Qt
+from qtpy.QtGui import QWheelEvent
+from qtpy.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 FOCUS = {"wavelength": "532nm", "distance": "0.1mm"}
 NOISE = np.random.default_rng(1).uniform(1, 2, (24, 32)).astype(np.float32)
@@ -44,6 +46,14 @@ def test_the_search_goes_by_names_and_help(open_widget):
     form = open_widget("hologram").form
     form.search.setText("Vacuum")
     assert [field.parameter.name for field in form.options if not field.isHidden()] == ["IN", "wavelength"]
+
+
+def test_the_wheel_changes_no_choice(open_widget):
+    field = open_widget("hologram").form.fields["method"]
+    place, buttons, keys = QPointF(5, 5), Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    turn = QWheelEvent(place, place, QPoint(), QPoint(0, -120), buttons, keys, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(field.box, turn)
+    assert field.words() == []
 
 
 def test_pickers_follow_the_layers(viewer, open_widget):
@@ -149,12 +159,16 @@ def start_long_run(open_widget, qtbot, **values):
     """It has begun to write when this returns."""
     widget = open_widget("simulate hologram", **FOCUS, pitch=3, size=64, frames=30000, photons=100, **values)
     widget.run_button.click()
-    qtbot.waitUntil(lambda: any(".nrrd" in file.path for child in commands_running() for file in child.open_files()), timeout=20_000)
+    qtbot.waitUntil(
+        lambda: any(".nrrd" in file.path for child in commands_running() for file in child.open_files()), timeout=20_000
+    )
     return widget
 
 
 def commands_running():
-    return [child for child in psutil.Process().children() if child.status() != "zombie" and "simulate" in child.cmdline()]
+    return [
+        child for child in psutil.Process().children() if child.status() != "zombie" and "simulate" in child.cmdline()
+    ]
 
 
 def test_cancel_ends_the_command_and_leaves_no_file(viewer, open_widget, run, qtbot, tmp_path, scratch):
@@ -166,6 +180,12 @@ def test_cancel_ends_the_command_and_leaves_no_file(viewer, open_widget, run, qt
     assert not commands_running() and not viewer.layers and list(tmp_path.rglob("*")) == [scratch]
     run(open_widget("simulate hologram", frames=2))
     assert viewer.layers[0].data.shape == (2, 64, 64)
+
+
+def test_closing_the_widget_cancels(viewer, open_widget, qtbot, tmp_path, scratch):
+    widget = start_long_run(open_widget, qtbot, OUT=tmp_path / "long.nrrd")
+    viewer.window.remove_dock_widget(widget)
+    assert not commands_running() and list(tmp_path.rglob("*")) == [scratch]
 
 
 def test_cancel_stops_the_writing_of_a_layer(viewer, open_widget, qtbot, scratch):
@@ -219,7 +239,8 @@ from qtpy.QtCore import QTimer
 viewer = napari.Viewer()
 widget = viewer.window.add_plugin_dock_widget("itk-optics", "Simulate a hologram")[1]
 def start(frames):
-    for name, text in dict(wavelength="532", pitch="3", distance="0.1", size="64", photons="100", frames=frames).items():
+    options = dict(wavelength="532", pitch="3", distance="0.1", size="64", photons="100", frames=frames)
+    for name, text in options.items():
         widget.form.fields[name].edit.setText(text)
     widget.run_button.click()
 def leave():

@@ -78,7 +78,10 @@ def test_a_widget_gives_the_result_of_its_command(
     optics(" ".join([command, *words]), tmp_path)
     if route == "temporary":
         for layer in viewer.layers:
-            layer.data = np.asarray(layer.data)
+            if "FITS" in Path(layer.source.path).suffix.upper():  # other pixels would lose the header's cards
+                layer.axis_labels = "frame", "y", "x"
+            else:
+                layer.data = np.asarray(layer.data)
         options = options | ({"unit": "nm"} if command in ("cells", "embryo") else {})
 
     widget = open_widget(command, **layers, **options)
@@ -116,6 +119,16 @@ def test_points_and_tracks_lie_on_their_cells(viewer, open_widget, run, recordin
     assert viewer.layers.units is not None
     assert [widget.pages.tabText(at) for at in range(2)] == ["dish_cells.csv", "dish_picture.png"]
     assert not widget.pages.widget(1).picture.isNull()
+
+
+def test_labels_can_be_corrected_and_measured_again(viewer, open_widget, run, recordings):
+    viewer.open(recordings / "dish.tif", plugin="itk-optics")
+    run(open_widget("cells", labels=True))
+    labels, before = viewer.layers["dish_labels"], viewer.layers[-1].features
+    cell = before.loc[before["dry_mass_pg"].idxmax()]
+    labels.fill(labels.world_to_data(cell[["time_s", "y_um", "x_um"]].to_numpy(float)), 0)
+    run(open_widget("cells", own_labels="dish_labels"))
+    assert len(viewer.layers[-1].features) == len(before) - 1
 
 
 def test_a_sweep_shows_the_files_that_nobody_named(open_widget, run, recordings):

@@ -55,6 +55,8 @@ class Export:
         self._pixels = source.stored if source else layer.data[0] if layer.multiscale else layer.data
         self._axes = axes_of_layer(layer)
         self._notes = {key: source.notes[key] for key in _NOTES_OF_VALUES if key in source.notes} if source else {}
+        # They say which way is up, and where north is. The bar keeps the blanks that a card may start with.
+        self._notes |= {f"fits_card_{at:05}": f"|{card}" for at, card in enumerate(source.fits_cards if source else ())}
         self._is_rgb = getattr(layer, "rgb", False)
         kind = np.dtype(self._pixels.dtype).name
         self._type = np.dtype(_STORED_AS.get(kind, kind))

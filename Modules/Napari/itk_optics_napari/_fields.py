@@ -4,6 +4,7 @@
 import os
 
 from qtpy.QtCore import Signal
+from qtpy.QtGui import QWheelEvent
 from qtpy.QtWidgets import QCheckBox, QComboBox, QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QWidget
 
 from ._commands import Parameter
@@ -25,12 +26,16 @@ class Field(QWidget):  # type: ignore[misc]
         raise NotImplementedError
 
 
-def narrow_box() -> QComboBox:
-    """Its longest entry does not widen the form."""
-    box = QComboBox()
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(8)
-    return box
+class ChoiceBox(QComboBox):  # type: ignore[misc]
+    """Its longest entry does not widen the form, and the wheel scrolls the form and leaves the choice alone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(10)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 def browse_button() -> QPushButton:
@@ -51,7 +56,7 @@ class SwitchField(Field):
 
 class ChoiceField(Field):
     def __init__(self, parameter: Parameter):
-        self.box = narrow_box()
+        self.box = ChoiceBox()
         super().__init__(parameter, self.box)
         self.box.addItems([f"({parameter.default or 'not set'})", *parameter.choices])
         self.box.currentIndexChanged.connect(self.changed)

@@ -10,7 +10,7 @@ from napari.layers import Image, Labels
 from qtpy.QtWidgets import QComboBox, QFileDialog, QGridLayout, QMenu, QWidget
 
 from ._commands import Parameter
-from ._fields import Field, browse_button, narrow_box
+from ._fields import ChoiceBox, Field, browse_button
 from ._source import files_of
 
 
@@ -31,7 +31,7 @@ class InputField(Field):
         super().__init__(parameter, rows)
         self._layers = layers
         self._offered: dict[str, Any] = {}
-        self.boxes: list[QComboBox] = [narrow_box() for _ in range(parameter.least_count)]
+        self.boxes = [ChoiceBox() for _ in range(parameter.least_count)]
         grid = QGridLayout(rows)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)

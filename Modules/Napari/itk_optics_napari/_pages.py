@@ -56,7 +56,7 @@ class PicturePage(QWidget):  # type: ignore[misc]
     def __init__(self, path: Path):
         super().__init__()
         self.picture = QPixmap(str(path))
-        self.setMinimumHeight(160)
+        self.setMinimumHeight(320)
 
     def paintEvent(self, event: object) -> None:
         place = QRect(

@@ -52,6 +52,11 @@ def _notes_of(frames: Frames) -> dict[str, str]:
     return {key: dictionary[key] for key in keys if isinstance(dictionary[key], str)}
 
 
+def _cards_of(frames: Frames) -> tuple[str, ...]:
+    dictionary = frames._grid.GetMetaDataDictionary()
+    return tuple(dictionary["FITS_Cards"]) if dictionary.HasKey("FITS_Cards") else ()
+
+
 def _contrast_limits(pixels: Any) -> tuple[float, float]:
     """The extremes of the middle frame, or, if that is flat or has no finite value, with the first and the last."""
     leading = pixels.shape[:-2]
@@ -92,20 +97,21 @@ def read_layers(paths: Names, owner: object = None) -> list[LayerData]:
     channels = [_lazily(frames, axes, owner) for frames in opened]
 
     def layer(suffix: str, shown: Any, stored: Any, files: list[str], **style: Any) -> LayerData:
-        source = Source(files, stamps if files else [], axes, notes, stored, shown.name)
+        source = Source(files, stamps if files else [], axes, notes, _cards_of(opened[0]), stored, shown.name)
         keywords = {"name": stem_of(names[0]) + suffix, "metadata": {**notes, KEY: source}, "rgb": False}
         limits = style.pop("contrast_limits", None) or _contrast_limits(shown)
         return shown, keywords | as_keywords(axes) | style | {"contrast_limits": limits}, "image"
 
+    colours = ("red", "green", "blue") if len(channels) == 3 else _CHANNEL_COLOURS
     if len(channels) == 3 and channels[0].dtype == np.uint8:
-        colours = da.stack(channels, axis=-1)
-        return [layer("", colours, colours, names, rgb=True, contrast_limits=(0, 255))]
+        picture = da.stack(channels, axis=-1)
+        return [layer("", picture, picture, names, rgb=True, contrast_limits=(0, 255))]
     layers = []
     for number, pixels in enumerate(channels):
         suffix, files, style = "", names, {}
         if len(channels) > 1:
             suffix, files = f" channel {number}", []
-            style = {"colormap": _CHANNEL_COLOURS[number % len(_CHANNEL_COLOURS)], "blending": "additive"}
+            style = {"colormap": colours[number % len(colours)], "blending": "additive"}
         if pixels.dtype.kind == "c":
             phase = {"colormap": "twilight", "contrast_limits": (-np.pi, np.pi)}
             layers.append(layer(f"{suffix} phase", da.angle(pixels), pixels, files, **phase))

@@ -44,6 +44,8 @@ class Run(QObject):  # type: ignore[misc]
         self._process.readyRead.connect(self._pass_on_lines)
         self._process.errorOccurred.connect(self._process_failed)
         self._process.finished.connect(self._process_ended)
+        self._deadline = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_END)
+        self._deadline.timeout.connect(self._process.kill)
         self._writer = create_worker(
             _write, exports, self.folder, _start_thread=False, _connect={"errored": self._writer_failed}
         )
@@ -58,7 +60,7 @@ class Run(QObject):  # type: ignore[misc]
         self._outcome = "cancelled"
         self._writer.quit()
         self._process.terminate()
-        QTimer.singleShot(_MILLISECONDS_TO_END, self._process.kill)
+        self._deadline.start()
 
     def abandon(self) -> None:
         """Cancels, and waits for the process."""

@@ -21,6 +21,7 @@ class Source:
     stamps: list[int | None]
     axes: list[Axis]
     notes: dict[str, str]
+    fits_cards: tuple[str, ...]
     stored: Any  #: the dask array of the values in the files, which may be complex
     shown: str  #: the name of the layer's dask array; dask renames one that is assigned to
 

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """The widget of a workflow: its form, the command that it stands for, and what that says."""
 
-import functools
 import html
 import shlex
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from napari.layers import Layer
-from qtpy.QtCore import QTimer, Signal
+from qtpy.QtCore import QEvent, QTimer, Signal
 from qtpy.QtGui import QFontDatabase
 from qtpy.QtWidgets import (
     QFileDialog,
@@ -49,6 +48,7 @@ class WorkflowWidget(QWidget):  # type: ignore[misc]
         super().__init__()
         self._title, self._viewer = command.name, viewer
         self._run: Run | None = None
+        self._awaited: Results | None = None
         #: Of the last run that succeeded.
         self.results: Results | None = None
         self.pages: QTabWidget | None = None
@@ -82,6 +82,12 @@ class WorkflowWidget(QWidget):  # type: ignore[misc]
         column.addLayout(buttons)
         column.addWidget(self._busy)
         column.addWidget(self.log)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """napari closes a dock by taking its widget out."""
+        if event.type() == QEvent.Type.ParentChange and self.parent() is None and self._run:
+            self._run.abandon()
+        super().changeEvent(event)
 
     def _offer_layers(self, event: Any) -> None:
         self.form.offer_layers()
@@ -117,7 +123,8 @@ class WorkflowWidget(QWidget):  # type: ignore[misc]
         for layer in filter(has_bare_scale, self.form.recording.exports().values() if self.form.recording else []):
             self._say(f"the scale of '{layer.name}' has no unit of length, so it is not taken for a pitch", "warning")
         self._run.said.connect(self._say)
-        self._run.ended.connect(functools.partial(self._end, Results(self.form, self._run.folder)))
+        self._run.ended.connect(self._end)
+        self._awaited = Results(self.form, self._run.folder)
         self._run.start()
         self._show_state()
 
@@ -125,10 +132,11 @@ class WorkflowWidget(QWidget):  # type: ignore[misc]
         if self._run:
             self._run.cancel()
 
-    def _end(self, results: Results, outcome: str) -> None:
-        if self._run:
-            self._run.deleteLater()
-            self._run = None
+    def _end(self, outcome: str) -> None:
+        run, results = self._run, self._awaited
+        assert run is not None and results is not None
+        run.deleteLater()
+        self._run = self._awaited = None
         if outcome == "done":
             self.results = results
             self._show_results(results)

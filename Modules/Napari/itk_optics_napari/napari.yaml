@@ -78,7 +78,7 @@ contributions:
       filename_patterns: [
         "*.tif", "*.tiff", "*.btf", "*.tf2", "*.tf8", "*.lsm", "*.stk",
         "*.png", "*.jpg", "*.jpeg", "*.bmp", "*.pgm", "*.ppm", "*.pbm", "*.pnm",
-        "*.fits", "*.fit", "*.fts", "*.fits.gz", "*.ser", "*.holo", "*.npy",
+        "*.fits", "*.fit", "*.fts", "*.fits.gz", "*.ser", "*.holo", "*.npy", "*.mat", "*.h5", "*.hdf5",
         "*.nrrd", "*.nhdr", "*.mha", "*.mhd", "*.nii", "*.nii.gz", "*.hdr", "*.img", "*.dcm",
         "*.txt", "*.lst", "*.list",
       ]
