@@ -76,6 +76,10 @@ private:
     m_Input = PathInput(holograms ? Reconstructed(*holograms) : MainInput(), m_Settings, holograms != nullptr);
     SeriesHeader header = m_Input.Header();
     m_Interval = FrameInterval(m_Settings.GetFrameInterval(), header);
+    if (const SeriesHeader frames = MainInput().header; holograms) // labels may have been drawn on those
+    {
+      header.recorded = RecordedGrid{ frames.placement, { frames.size[0], frames.size[1] } };
+    }
     m_Labels.Open(Input("Labels"), header, 1);
     SetFrameCount(header.size[2]);
     ComputeInOrder();

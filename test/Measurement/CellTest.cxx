@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Core/detail/SeriesEngine.h"
+#include "Measurement/detail/Cells/CellHistory.h"
 #include "Support/Devices.h"
 #include "Support/Tables.h"
 #include "itkCellWorkflow.h"
@@ -157,6 +158,18 @@ TEST(MeasuredCells, ATrackGrowsThroughABadFrameAndDivides)
   EXPECT_NEAR(table.GetColumn("growth_pg_per_h")[0] / (0.04 * MassOfBall(20)), 1, 0.05);
   EXPECT_TRUE(std::isnan(table.GetColumn("growth_pg_per_h")[5]));
   EXPECT_THAT(workflow->GetWarnings(), ::testing::ElementsAre(HasSubstr("frame 2")));
+}
+
+TEST(MeasuredCells, ADivisionAtTheBorderIsNoLossOfMass)
+{
+  std::vector<CellRecord> records(12);
+  for (std::size_t frame = 0; frame < records.size(); ++frame)
+  {
+    records[frame] = { frame, 1, 0, 1, {} };
+    records[frame].cell.volume = (frame < 6 ? 300.0 : 150.0) + 5.0 * static_cast<double>(frame);
+    records[frame].cell.meetsBorder = frame == 5 || frame == 6;
+  }
+  EXPECT_THAT(TableOfCells(records, 3600, 1).GetColumn("growth_pg_per_h"), ::testing::Each(::testing::DoubleEq(5)));
 }
 
 TEST(MeasuredCells, PushedFramesAndAnyNumberOfThreadsGiveOneTable)

@@ -215,7 +215,17 @@ TEST_P(UnwrappingWorkflow, MatchesAMaskInSpace)
     PhaseMask::DirectionType(vnl_matrix<double>(std::array<double, 9>{ 0, -1, 0, 0, 0, 1, 1, 0, 0 }.data(), 3, 3)));
   expectMatch(turned);
 
+  // A pitch that the user gives moves neither a mask that was drawn on the input, nor one that was drawn on a result.
+  workflow->SetPixelPitch(MakeVector(0.5, 0.5));
+  expectMatch(turned);
+  const auto drawn = Draw<PhaseMask>(size, isInside);
+  drawn->CopyInformation(wrapped);
+  expectMatch(drawn);
+  drawn->SetSpacing(MakeVector(0.5, 0.5, 4.0));
+  expectMatch(drawn);
+
   turned->SetOrigin(MakePoint(500.0, 5.0, 7.0));
+  workflow->SetMask(turned);
   EXPECT_THAT(ErrorOf([&] { workflow->Update(); }), HasSubstr("lie in different places"));
 }
 

@@ -178,6 +178,7 @@ SeriesHeader::SetPitch(const Vector<double, 2> & pitch)
   {
     throw UsageError(Text("`PixelPitch` must be positive, not ", pitch));
   }
+  recorded = recorded.value_or(RecordedGrid{ placement, { size[0], size[1] } });
   std::copy_n(pitch.begin(), 2, placement.spacing.begin());
   isCalibrated = true;
   time.niftiHeader.clear();
@@ -191,6 +192,7 @@ SeriesHeader::OfResult(PixelType resultType, const std::string & valueUnit) cons
   result.size = size;
   result.type = resultType;
   result.placement = placement;
+  result.recorded = recorded;
   result.time = time;
   result.isCalibrated = isCalibrated;
   std::copy_if(notes.begin(), notes.end(), std::inserter(result.notes, result.notes.end()), [](const auto & note) {

@@ -83,6 +83,13 @@ struct Placement
   std::array<std::array<double, 3>, 3> axes{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
 };
 
+/** The pixels of a frame as its file had them, before the user gave them another pitch. */
+struct RecordedGrid
+{
+  Placement                  placement;
+  std::array<std::size_t, 2> size{};
+};
+
 /** The axis of time, or of echoes. Its volumes lie one after the other along an image's third axis; in a series of
  * images each has one slice. */
 struct TimeAxis
@@ -115,6 +122,7 @@ struct SeriesHeader
   bool                        isHeaderless{};           ///< it was read as raw frames
   Notes                       notes;
   std::vector<std::string>    fitsCards;
+  std::optional<RecordedGrid> recorded;
 
   std::size_t
   Area() const

@@ -40,6 +40,26 @@ OnMap(SeriesHeader header)
   }
   return header;
 }
+
+/** The header with its pixels spread over the place in space that its file had. */
+SeriesHeader
+AsRecorded(SeriesHeader header)
+{
+  const RecordedGrid recorded =
+    header.recorded.value_or(RecordedGrid{ header.placement, { header.size[0], header.size[1] } });
+  Placement & placement = header.placement;
+  placement.origin = recorded.placement.origin;
+  for (std::size_t axis = 0; axis < 2; ++axis)
+  {
+    const double step = recorded.placement.spacing[axis];
+    placement.spacing[axis] = step * static_cast<double>(recorded.size[axis]) / static_cast<double>(header.size[axis]);
+    for (std::size_t i = 0; i < 3; ++i)
+    {
+      placement.origin[i] += placement.axes[axis][i] * (placement.spacing[axis] - step) / 2;
+    }
+  }
+  return header;
+}
 } // namespace
 
 Regridding::Regridding(const SeriesHeader & from, const SeriesHeader & to)
@@ -121,7 +141,17 @@ Regridding::Between(const SeriesHeader & from, const SeriesHeader & to)
 {
   const auto fromOnMap = OnMap(from);
   const auto toOnMap = OnMap(to);
-  return fromOnMap && toOnMap ? InSpace(*fromOnMap, *toOnMap) : InSpace(from, to);
+  if (fromOnMap && toOnMap)
+  {
+    return InSpace(*fromOnMap, *toOnMap);
+  }
+  // A mask is drawn on the input's file, or on a result, which has the pitch that the user gave.
+  const auto fit = [&](const SeriesHeader & grid) {
+    const Regridding forth(from, grid);
+    return forth.KeepsIndices() ? 3 : forth.Cover() + Regridding(grid, from).Cover();
+  };
+  const SeriesHeader recorded = AsRecorded(to);
+  return InSpace(from, fit(recorded) >= fit(to) ? recorded : to);
 }
 
 std::optional<Regridding>

@@ -9,21 +9,29 @@ namespace itk::optics
 {
 namespace
 {
-/** In volume a frame: Theil and Sen's median of slopes, which a few wrong frames leave alone. */
+/** In volume a frame: Theil and Sen's median of slopes, which a few wrong frames leave alone. No slope spans a stay at
+ * the border, where the cell may have divided unseen. */
 double
-GrowthOf(const std::vector<const CellRecord *> & whole)
+GrowthOf(const std::vector<const CellRecord *> & track)
 {
-  const std::size_t   stride = whole.size() / 32 + 1;
+  const auto          isCut = [](const CellRecord * record) { return record->cell.meetsBorder; };
   std::vector<double> slopes;
-  for (std::size_t first = 0; first < whole.size(); ++first)
+  for (auto start = track.begin(); start != track.end();)
   {
-    for (std::size_t last = first + stride; last < whole.size(); last += stride)
+    const auto           end = std::find_if(start, track.end(), isCut);
+    const std::ptrdiff_t frames = end - start;
+    const std::ptrdiff_t stride = frames / 32 + 1;
+    for (std::ptrdiff_t first = 0; first < frames; ++first)
     {
-      slopes.push_back((whole[last]->cell.volume - whole[first]->cell.volume) /
-                       static_cast<double>(whole[last]->frame - whole[first]->frame));
+      for (std::ptrdiff_t last = first + stride; last < frames; last += stride)
+      {
+        slopes.push_back((start[last]->cell.volume - start[first]->cell.volume) /
+                         static_cast<double>(start[last]->frame - start[first]->frame));
+      }
     }
+    start = std::find_if_not(end, track.end(), isCut);
   }
-  return whole.size() < 3 ? NAN : Median(slopes);
+  return slopes.size() < 3 ? NAN : Median(slopes);
 }
 } // namespace
 
@@ -33,14 +41,13 @@ TableOfCells(const std::vector<CellRecord> & records, double interval, double in
   std::map<int, std::vector<const CellRecord *>> tracks;
   for (const CellRecord & record : records)
   {
-    std::vector<const CellRecord *> & whole = tracks[record.track];
-    whole.insert(whole.end(), record.cell.meetsBorder ? 0 : 1, &record);
+    tracks[record.track].push_back(&record);
   }
   constexpr double      hour = 3600;
   std::map<int, double> growths;
-  for (const auto & [track, whole] : tracks)
+  for (const auto & [number, track] : tracks)
   {
-    growths[track] = GrowthOf(whole) / increment / interval * hour;
+    growths[number] = GrowthOf(track) / increment / interval * hour;
   }
   OpticsTable table({ "frame",
                       "time_s",
