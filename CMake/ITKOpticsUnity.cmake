@@ -27,7 +27,9 @@ endfunction()
 function(itkoptics_unity_target target)
   # What the compiler inlines and vectorises in a kernel must not depend on the kernel's neighbours.
   set(kernels "/detail/(Cpu[^/]*|Columns)\\.cxx$")
-  
+  # Two static libraries have this one, and a program must be able to take it from either.
+  string(APPEND kernels "|/SystemLinux")
+
   # In this mode, a source without a group is compiled alone. So is one with compile options of its own.
   set_property(TARGET ${target} PROPERTY UNITY_BUILD_MODE GROUP)
   get_property(base TARGET ${target} PROPERTY SOURCE_DIR)

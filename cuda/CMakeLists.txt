@@ -1,6 +1,7 @@
 # Opened at run time by ITKOptics, so nothing links to it, and it links neither ITK nor ITKOptics.
 add_library(
   ITKOpticsCuda MODULE
+  ../filters/Core/detail/SystemLinux.cxx
   ../filters/Core/detail/Threads.cxx
   EntryPoint.cxx
   Camera/CudaCameraKernels.cu

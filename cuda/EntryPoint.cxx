@@ -30,14 +30,19 @@ public:
     {
       InitializeFused(*this);
     }
+    catch (const OutOfMemory &)
+    {
+      throw;
+    }
     catch (const Error & error)
     {
+      const int architecture = 10 * Properties().major + Properties().minor;
       throw Error(Text(error.what(),
-                       " (the GPU has compute capability ",
-                       Properties().major,
-                       '.',
-                       Properties().minor,
-                       "; the back end was built for " ITK_OPTICS_CUDA_ARCHITECTURES ")"));
+                       " (the GPU's architecture is ",
+                       architecture,
+                       ", and the back end was built for " ITK_OPTICS_CUDA_ARCHITECTURES "); build it with CUDAARCHS=",
+                       architecture,
+                       architecture < 75 ? " and CUDA 12" : ""));
     }
   }
 

@@ -53,6 +53,7 @@ add_library(
   Core/detail/SeriesEngine.cxx
   Core/detail/SeriesHeader.cxx
   Core/detail/SeriesInput.cxx
+  Core/detail/SystemLinux.cxx
   Core/detail/Threads.cxx
   Holography/itkHolographyEnums.cxx
   Holography/detail/CpuHolographyKernels.cxx

@@ -89,6 +89,7 @@ if(ITKOptics_BUILD_PROGRAM)
             Commands/RecordingsTest.cxx
             Commands/SafeguardsTest.cxx
             Commands/SpeckleProgramTest.cxx
+            Commands/UnusableGpuTest.cxx
             IO/BurstFileTest.cxx
             IO/DicomTest.cxx
             IO/HoloTest.cxx
@@ -116,10 +117,15 @@ if(ITKOptics_BUILD_PROGRAM)
   set_property(SOURCE Workflows/ExamplesTest.cxx PROPERTY COMPILE_DEFINITIONS ITK_OPTICS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_include_directories(optics-tests SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
   target_link_libraries(
-    optics-tests PRIVATE ITKOpticsCommands ITKOptics::FITS nlohmann_json::nlohmann_json TIFF::TIFF JPEG::JPEG
+    optics-tests PRIVATE ITKOpticsCommands ITKOptics::FITS TIFF::TIFF JPEG::JPEG ${ITKOptics_TIFF_CODECS}
                          ${MATIO_LIBRARY} ${ITKIOTransformHDF5_LIBRARIES} ${ITKIOTransformMatlab_LIBRARIES})
   target_compile_definitions(optics-tests PRIVATE ITK_OPTICS_MPIRUN="$<$<TARGET_EXISTS:ITKOpticsMpi>:${MPIEXEC_EXECUTABLE}>")
   add_dependencies(optics-tests itk-optics)
+  add_library(fake-driver MODULE Core/FakeDriver.cxx)
+  set_target_properties(fake-driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY fake-driver)
+  add_dependencies(optics-tests fake-driver)
+  set_property(SOURCE Commands/UnusableGpuTest.cxx
+               PROPERTY COMPILE_DEFINITIONS ITK_OPTICS_FAKE_DRIVER="$<TARGET_FILE_DIR:fake-driver>")
   find_program(FFMPEG_PROGRAM ffmpeg)
   target_compile_definitions(optics-tests PRIVATE ITK_OPTICS_FFMPEG="$<$<TARGET_EXISTS:ITKOpticsVideo>:$<$<BOOL:${FFMPEG_PROGRAM}>:${FFMPEG_PROGRAM}>>")
   if(HDF5_INCLUDE_FOLDER AND HDF5_C_LIBRARY_FILE)

@@ -31,7 +31,8 @@ add_library(
   Terminal.cxx
   ViewCommand.cxx
   WorkflowCommands.cxx)
-target_link_libraries(ITKOpticsCommands PUBLIC ITKOpticsOptions nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(ITKOpticsCommands PUBLIC ITKOpticsOptions)
+target_include_directories(ITKOpticsCommands SYSTEM PUBLIC ${JSON_INCLUDE_DIR})
 
 add_executable(itk-optics Main.cxx)
 target_link_libraries(itk-optics PRIVATE ITKOpticsCommands)

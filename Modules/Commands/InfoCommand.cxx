@@ -3,6 +3,7 @@
 #include "Commands/Mpi/Launcher.h"
 #include "Commands/Terminal.h"
 #include "Core/detail/SeriesInput.h"
+#include "Core/detail/System.h"
 #include "IO/Image/FileList.h"
 #include "IO/Image/Raster.h"
 #include "itkMultiThreaderBase.h"
@@ -10,8 +11,6 @@
 #include "itkOpticsConfigure.h"
 #include "itkOpticsUnits.h"
 #include "itkVersion.h"
-
-#include <unistd.h>
 
 namespace itk::optics::cli
 {
@@ -105,14 +104,12 @@ DescribeRanks(const Invocation & invocation)
   {
     return {};
   }
-  std::array<char, 256> machine{};
-  gethostname(machine.data(), machine.size() - 1);
   const auto threads = MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
   const bool hasGpu = SelectsCuda(invocation) && OpticsBackends::IsAvailable(OpticsEnums::Backend::CUDA);
   return peers.Exchange(Text("rank ",
                              peers.Rank(),
                              ": ",
-                             machine.data(),
+                             os::MachineName(),
                              ", ",
                              threads,
                              threads > 1 ? " threads, " : " thread, ",

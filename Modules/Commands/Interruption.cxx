@@ -2,10 +2,8 @@
 #include "Commands/Interruption.h"
 
 #include "Commands/Terminal.h"
+#include "Core/detail/System.h"
 #include "IO/Support/PendingFile.h"
-
-#include <semaphore.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <csignal>
@@ -15,48 +13,34 @@ namespace itk::optics::cli
 {
 namespace
 {
-sem_t             signalled;
-std::atomic<int>  caughtSignal{ 0 };
 std::atomic<bool> finishesFirst{ false };
-
-/** A handler may do next to nothing, so a thread does the rest. */
-void
-NoteSignal(int number)
-{
-  caughtSignal = number;
-  sem_post(&signalled);
-}
 
 [[noreturn]] void
 EndBySignal()
 {
   // A shell's loop stops only for a program that the signal itself has ended.
-  std::signal(caughtSignal, SIG_DFL);
-  std::raise(caughtSignal);
-  _exit(128 + caughtSignal); // the first process of a container cannot signal itself
+  std::signal(os::LastStopSignal(), SIG_DFL);
+  std::raise(os::LastStopSignal());
+  std::_Exit(128 + os::LastStopSignal()); // the first process of a container cannot signal itself
 }
 
+/** A handler may do next to nothing, so a thread does this. */
 void
 AwaitSignal()
 {
-  const auto await = [] {
-    while (sem_wait(&signalled) != 0)
-    {
-    }
-  };
-  await();
+  os::TakeStopSignal(true);
   if (finishesFirst)
   {
     // `timeout` signals a program, and at once its group.
     std::this_thread::sleep_for(std::chrono::milliseconds(300));
-    while (sem_trywait(&signalled) == 0)
+    while (os::TakeStopSignal(false))
     {
     }
-    await();
+    os::TakeStopSignal(true);
   }
   io::PendingFile::AbandonAll();
-  std::signal(caughtSignal, SIG_DFL); // stderr may block
-  if (caughtSignal == SIGINT)
+  std::signal(os::LastStopSignal(), SIG_DFL); // stderr may block
+  if (os::LastStopSignal() == SIGINT)
   {
     PrintDiagnostic("error", "interrupted");
   }
@@ -67,18 +51,8 @@ AwaitSignal()
 void
 CleanUpOnInterruption()
 {
-  sem_init(&signalled, 0, 0);
+  os::CatchStopSignals();
   std::thread(AwaitSignal).detach();
-  for (const int number : { SIGINT, SIGTERM, SIGHUP })
-  {
-    struct sigaction action{};
-    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
-    {
-      action.sa_handler = NoteSignal;
-      action.sa_flags = SA_RESTART;
-      sigaction(number, &action, nullptr);
-    }
-  }
 }
 
 void
@@ -90,7 +64,7 @@ FinishOnInterruption()
 bool
 IsInterrupted()
 {
-  return caughtSignal != 0;
+  return os::LastStopSignal() != 0;
 }
 
 void

@@ -163,6 +163,7 @@ Invocation::Run()
   std::for_each(
     m_Claimed.begin(), m_Claimed.end(), [&](const std::string & path) { RequireUnread(path, log.GetFiles()); });
   findings.Add(GetFiles().findings);
+  findings.Warn(IsInBatch() ? "" : UnusableGpuWarning());
   WarnOfUnused(m_Command.parameters, arguments, GetFiles(), findings);
 }
 

@@ -7,12 +7,10 @@
 #include "Commands/Live/LiveInput.h"
 #include "Commands/Mpi/Ranks.h"
 #include "Commands/Terminal.h"
+#include "Core/detail/System.h"
 #include "itkOpticsConfigure.h"
 
-#include <csignal>
-#include <cstring>
 #include <iomanip>
-#include <unistd.h>
 
 namespace itk::optics::cli
 {
@@ -43,16 +41,20 @@ PrintOverview(const std::vector<Command> & commands)
 [[noreturn]] void
 HandOver(const Command & command, Words words)
 {
-  const std::string program =
-    std::filesystem::read_symlink("/proc/self/exe").replace_filename("itk-optics-" + command.name);
-  std::vector<char *> arguments;
+  const std::string program = os::OwnProgram().replace_filename("itk-optics-" + command.name);
   words.insert(words.begin(), program);
-  std::transform(
-    words.begin(), words.end(), std::back_inserter(arguments), [](std::string & word) { return word.data(); });
-  arguments.push_back(nullptr);
-  execv(program.c_str(), arguments.data());
-  throw Error(Text(
-    "cannot start ", program, ": ", std::strerror(errno), "; it is built where VTK is found, as with './run build'"));
+  try
+  {
+    os::BecomeProgram(words);
+  }
+  catch (const os::SystemError & error)
+  {
+    throw Error(Text("cannot start ",
+                     program,
+                     ": ",
+                     error.what(),
+                     "; the viewer needs VTK, and './run build' in the source tree builds it"));
+  }
 }
 
 /** `words` start with the `length` words of the command's name. Returns the exit status. */
@@ -158,7 +160,6 @@ int
 ExitStatusOf(const std::function<void()> & work)
 {
   Object::GlobalWarningDisplayOff(); // the commands pass warnings on themselves, a line each
-  std::signal(SIGXFSZ, SIG_IGN);     // a file that outgrows its limit is an error like a full disk
   try
   {
     CleanUpOnInterruption();

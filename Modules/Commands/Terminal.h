@@ -11,6 +11,10 @@ namespace itk::optics::cli
 void
 PrintDiagnostic(const std::string & kind, std::string message);
 
+/** Whether stderr is one. */
+bool
+HasTerminal();
+
 /** Discards what is written to stderr while it lives: the file libraries under ITK print their complaints there as
  * well as reporting them, and a failure is to be one line. Several may live at once, on any threads, and
  * PrintDiagnostic and ProgressBar get through. */

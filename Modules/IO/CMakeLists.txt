@@ -86,8 +86,8 @@ else()
 endif()
 target_include_directories(ITKOpticsReader SYSTEM PRIVATE ${JSON_INCLUDE_DIR})
 if(MATIO_LIBRARY AND MATIO_INCLUDE_DIR)
-  target_sources(ITKOpticsReader PRIVATE Formats/MatFile.cxx Formats/MatWriter.cxx Optics/IsetBlur.cxx Optics/IsetLens.cxx
-                                         Optics/IsetScene.cxx)
+  target_sources(ITKOpticsReader PRIVATE Formats/MatDecoder.cxx Formats/MatFile.cxx Formats/MatWriter.cxx
+                                         Optics/IsetBlur.cxx Optics/IsetLens.cxx Optics/IsetScene.cxx)
   target_include_directories(ITKOpticsReader SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
   target_link_libraries(ITKOpticsReader PRIVATE ${MATIO_LIBRARY})
 else()
@@ -121,15 +121,3 @@ if(TARGET PkgConfig::Aravis)
   target_link_options(ITKOpticsAravis PRIVATE LINKER:--no-as-needed)
   target_link_libraries(ITKOpticsAravis PRIVATE PkgConfig::Aravis)
 endif()
-
-if(NOT ITKOptics_BUILD_PROGRAM)
-  return()
-endif()
-
-# The reader's own headers, and transform files, which the library's users read with ITK.
-add_library(ITKOpticsIO STATIC Optics/TransformFile.cxx)
-target_include_directories(ITKOpticsIO PUBLIC ..)
-target_link_libraries(ITKOpticsIO PUBLIC ITKOpticsReader ITKOpticsFITS PRIVATE ${ITKZLIB_LIBRARIES})
-foreach(module IN LISTS ITKOptics_ITK_IO_MODULES)
-  target_link_libraries(ITKOpticsIO PRIVATE ${${module}_LIBRARIES})
-endforeach()

@@ -1,3 +1,11 @@
+# The reader's own headers, and transform files, which the library's users read with ITK.
+add_library(ITKOpticsIO STATIC ../IO/Optics/TransformFile.cxx)
+target_include_directories(ITKOpticsIO PUBLIC ..)
+target_link_libraries(ITKOpticsIO PUBLIC ITKOpticsReader ITKOpticsFITS PRIVATE ${ITKZLIB_LIBRARIES})
+foreach(module IN LISTS ITKOptics_ITK_IO_MODULES)
+  target_link_libraries(ITKOpticsIO PRIVATE ${${module}_LIBRARIES})
+endforeach()
+
 add_library(
   ITKOpticsOptions STATIC
   Arguments.cxx

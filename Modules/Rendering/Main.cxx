@@ -111,7 +111,7 @@ main(int argc, char * argv[])
   };
   if (std::any_of(words.begin(), words.end(), hidesWindow))
   {
-    view::RestartOnVirtualDisplay({ argv, argv + argc });
+    view::RestartOnVirtualDisplay({ argv + 1, argv + argc });
   }
   words.front() = command.name;
   return cli::RunProgram({ command }, words);

@@ -3,14 +3,10 @@
 
 #include "Commands/Terminal.h"
 #include "Core/detail/Error.h"
+#include "Core/detail/System.h"
 
 #include <vtkLogger.h>
 #include <vtkVersionMacros.h>
-
-#include <dlfcn.h>
-#include <unistd.h>
-
-#include <filesystem>
 
 namespace itk::optics::view
 {
@@ -35,7 +31,7 @@ LacksDisplay(vtkRenderWindow * window)
   }
   // It stays open: a virtual display restarts when its last client leaves.
   static const void * display =
-    reinterpret_cast<void * (*)(const char *)>(dlsym(RTLD_DEFAULT, "XOpenDisplay"))(nullptr);
+    reinterpret_cast<void * (*)(const char *)>(os::FindSymbol(nullptr, "XOpenDisplay"))(nullptr);
   return display == nullptr;
 }
 
@@ -52,8 +48,8 @@ vtkSmartPointer<vtkOpenGLRenderWindow>
 OpenWindow(const std::array<int, 2> & size, bool isVisible)
 {
 #ifdef ITK_OPTICS_EGL_DRIVERS
-  setenv(
-    "__EGL_VENDOR_LIBRARY_DIRS", "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" ITK_OPTICS_EGL_DRIVERS, 0);
+  os::SetVariableIfUnset("__EGL_VENDOR_LIBRARY_DIRS",
+                         "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" ITK_OPTICS_EGL_DRIVERS);
 #endif
   // VTK complains of each platform that fails.
   vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
@@ -88,21 +84,24 @@ OpenWindow(const std::array<int, 2> & size, bool isVisible)
 }
 
 void
-RestartOnVirtualDisplay(std::vector<char *> arguments)
+RestartOnVirtualDisplay(std::vector<std::string> words)
 {
   constexpr const char * restarted = "ITKOPTICS_VIRTUAL_DISPLAY";
   if (ChoosesPlatform || std::getenv(restarted) || !LacksDisplay(vtkSmartPointer<vtkRenderWindow>::New()))
   {
     return;
   }
-  setenv(restarted, "1", 1);
-  std::string launcher = "xvfb-run";
-  std::string anyDisplay = "--auto-servernum";
-  std::string noReset = "--server-args=-screen 0 640x480x24 -noreset";
-  std::string self = std::filesystem::read_symlink("/proc/self/exe");
-  arguments.front() = self.data();
-  arguments.insert(arguments.begin(), { launcher.data(), anyDisplay.data(), noReset.data() });
-  arguments.push_back(nullptr);
-  execvp(arguments.front(), arguments.data());
+  os::SetVariableIfUnset(restarted, "1");
+  words.insert(
+    words.begin(),
+    { "xvfb-run", "--auto-servernum", "--server-args=-screen 0 640x480x24 -noreset", os::OwnProgram().string() });
+  try
+  {
+    os::BecomeProgram(words);
+  }
+  catch (const os::SystemError &)
+  {
+    return; // OpenWindow will ask for xvfb-run
+  }
 }
 } // namespace itk::optics::view

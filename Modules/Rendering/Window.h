@@ -17,7 +17,7 @@ OpenWindow(const std::array<int, 2> & size, bool isVisible);
 /** Before 9.4 VTK needs a display even for a hidden window. If so, and there is none, this starts the program again
  * under xvfb-run. It returns if there is no need, or no xvfb-run. */
 void
-RestartOnVirtualDisplay(std::vector<char *> arguments);
+RestartOnVirtualDisplay(std::vector<std::string> words);
 } // namespace itk::optics::view
 
 #endif

@@ -2,9 +2,9 @@
 #include "Core/CudaContext.h"
 
 #include "Core/detail/Error.h"
+#include "Core/detail/System.h"
 
 #include <cuda.h>
-#include <dlfcn.h>
 
 namespace itk::optics::cuda
 {
@@ -14,7 +14,7 @@ bool
 ThreadHasContext() noexcept
 {
   static const auto getCurrent =
-    reinterpret_cast<decltype(&cuCtxGetCurrent)>(dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuCtxGetCurrent"));
+    reinterpret_cast<decltype(&cuCtxGetCurrent)>(os::FindSymbol(os::OpenLibrary(os::CudaDriver), "cuCtxGetCurrent"));
   CUcontext context = nullptr;
   return !getCurrent || getCurrent(&context) != CUDA_SUCCESS || context != nullptr;
 }

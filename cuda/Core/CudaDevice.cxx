@@ -21,15 +21,22 @@ CudaDevice::CudaDevice(int turn)
 {
   int               count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaErrorNoDevice)
-  {
-    throw Error("the NVIDIA driver sees no GPU (is CUDA_VISIBLE_DEVICES set?)");
-  }
   if (status == cudaErrorInsufficientDriver)
   {
-    throw Error(Text("the NVIDIA driver is too old for CUDA ", CudaVersion(CUDART_VERSION)));
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    throw Error(Text("the NVIDIA driver is for CUDA ",
+                     CudaVersion(driver),
+                     ", and the back end for ",
+                     CudaVersion(CUDART_VERSION),
+                     "; update the driver, or build with an older toolkit"));
   }
-  Check(status, "start");
+  if (status != cudaSuccess)
+  {
+    throw Error(Text("the NVIDIA driver does not start (",
+                     cudaGetErrorString(status),
+                     "); see what nvidia-smi says, and restart the machine if the driver was updated"));
+  }
   if (turn >= 0)
   {
     Check(cudaSetDevice(turn % count), "select a GPU");

@@ -10,8 +10,15 @@
 
 #include <fftw3.h>
 
+#include <atomic>
+
 namespace itk
 {
+namespace
+{
+std::atomic<bool> hasPassedGpuOver{ false };
+} // namespace
+
 std::ostream &
 operator<<(std::ostream & out, OpticsEnums::Backend value)
 {
@@ -40,8 +47,18 @@ optics::DeviceFor(OpticsEnums::Backend backend)
     {
       throw Error("CUDA was asked for, but " + accelerator.whyMissing);
     }
+    if (accelerator.isUnusable && !hasPassedGpuOver.exchange(true) && Object::GetGlobalWarningDisplay())
+    {
+      OutputWindowDisplayWarningText(Text("ITKOptics: ", UnusableGpuWarning(), '\n').c_str());
+    }
   }
   return HostDevice();
+}
+
+std::string
+optics::UnusableGpuWarning()
+{
+  return hasPassedGpuOver ? "the CPU does the work, though there is a GPU: " + GetAccelerator().whyMissing : "";
 }
 
 auto

@@ -16,6 +16,11 @@ class Device;
 /** The device behind a back end. Throws an Error that says why if it cannot be had. */
 std::shared_ptr<Device>
 DeviceFor(OpticsEnums::Backend backend);
+
+/** Once Auto has had to pass over a GPU, the cause and the cure; else nothing. That first time it goes to ITK's output
+ * window too, unless ITK's warnings are off. */
+std::string
+UnusableGpuWarning();
 } // namespace optics
 
 /** \class OpticsBackends

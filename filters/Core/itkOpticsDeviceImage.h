@@ -73,7 +73,8 @@ public:
   }
 
   /** The pixels, which stay valid for as long as the pointer is held: a later run of the filter writes elsewhere.
-   * On the GPU they are ready for what `cudaStream` is given next; with zero this waits for them. */
+   * On the GPU they are ready for what `cudaStream` is given next; with zero this waits for them. With UINTPTR_MAX
+   * nothing waits, and the caller orders its work after OpticsBackends::GetCudaStream(). */
   std::shared_ptr<TPixel>
   ExportPixels(std::uintptr_t cudaStream = 0) const
   {

@@ -187,6 +187,9 @@ TEST_F(OrdinaryFiles, TwoDashesEndTheOptions)
   WriteFlat<float>("a.cor", [](int, int) { return 1; });
   EXPECT_EQ(ExpectTheSlope("--raw 24,16 --raw-type complex64 --weights a.cor -- --help"), 0);
   Fail("convert -- --batch out.nrrd", 1, "cannot read --batch");
+  EXPECT_EQ(m_Folder.Run("convert --raw 24,16 --raw-type float32 --outdir out --batch -- --help a.cor").err, "");
+  EXPECT_TRUE(std::filesystem::exists(m_Folder / "out/--help.nrrd") &&
+              std::filesystem::exists(m_Folder / "out/a.nrrd"));
 }
 
 TEST_F(OrdinaryFiles, ABurstThatCannotBeHeldIsRefusedWithItsNeed)

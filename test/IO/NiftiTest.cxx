@@ -101,7 +101,7 @@ TEST_F(Nifti, EitherVersionComesInOneFileOrTwoAndInEitherByteOrder)
     {
       folder.Write("a.img", made.Voxels(2));
     }
-    for (const char * name : made.isPair ? std::vector{ "a.hdr", "a.img", "." } : std::vector{ "a.nii" })
+    for (const char * name : made.isPair ? std::vector{ "a.hdr", "a.img", ".", "a.*" } : std::vector{ "a.nii" })
     {
       const auto file = OpticsImageFile::New();
       file->SetFileName(folder / name);

@@ -205,7 +205,7 @@ TEST_F(SeriesFiles, ATiffTellsImageJOfColoursBandsAndARangeThatItCannotFind)
   Succeed("convert scene.tif colours.tif --output srgb");
   Succeed("convert scene.tif colours.nrrd --output srgb");
   EXPECT_THAT(m_Folder.Read("colours.tif"), HasSubstr("\nchannels=3\nmode=composite\nmin=0\n"));
-  EXPECT_EQ(SlicesOf(*ReadPlanes(m_Folder / "colours.tif").real), SlicesOf(*Load("colours.nrrd").real));
+  EXPECT_EQ(SlicesOf(*Load("colours.tif").real), SlicesOf(*Load("colours.nrrd").real));
 }
 } // namespace
 } // namespace itk::optics::test::drifting

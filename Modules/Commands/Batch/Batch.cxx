@@ -71,7 +71,15 @@ Arguments
 ParseBatch(const Command & command, const Parameters & table, const std::vector<std::string> & words)
 try
 {
-  return { table, words };
+  // The words after -- are further inputs.
+  const auto               end = EndOfOptions(words);
+  std::vector<std::string> options(words.begin(), end);
+  auto                     place = std::find(options.begin(), options.end(), "--batch");
+  for (auto name = end; name != words.end() && place != options.end() && ++name != words.end();)
+  {
+    place = options.insert(place + 1, name->rfind('-', 0) == 0 ? "./" + *name : *name);
+  }
+  return { table, place == options.end() ? words : options };
 }
 catch (const UsageError & error)
 {
@@ -294,6 +302,10 @@ RunBatch(const Command & command, const std::vector<std::string> & words, Ranks 
   const bool              leads = ranks.Rank() == 0;
   const std::vector<Item> items = leads ? PlanItems(command, arguments, naming) : std::vector<Item>{};
   const auto              device = DeviceFor(Invocation::BackendOf(arguments));
+  if (leads && !UnusableGpuWarning().empty())
+  {
+    PrintDiagnostic("warning", UnusableGpuWarning());
+  }
   ranks.Exchange({}); // so that no rank makes the folder for a batch that cannot run
 
   const Records                  records(command, arguments.Word("outdir"));

@@ -4,11 +4,10 @@
 #include "Commands/Batch/ListText.h"
 #include "Commands/Terminal.h"
 #include "Core/detail/ItkErrors.h"
+#include "Core/detail/System.h"
 #include "IO/Image/FileList.h"
 #include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
-
-#include <unistd.h>
 
 #include <filesystem>
 #include <iostream>
@@ -151,7 +150,7 @@ private:
     std::string key;
     for (const std::string & file : files)
     {
-      key += io::Normalized(file) + '\0';
+      key += io::Normalized(io::HeaderOrSelf(file)) + '\0';
     }
     if (m_Seen.insert(key).second)
     {
@@ -190,7 +189,7 @@ private:
     else
     {
       const std::size_t before = m_Named + m_WithoutImages.size();
-      if (access(path.c_str(), R_OK | X_OK) == 0)
+      if (os::MayList(path))
       {
         AddFolder(path, levels);
       }

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 
 namespace itk::optics::cli
 {
@@ -22,8 +23,9 @@ TextOfList(const std::string & path, bool takesRaw)
 {
   if (std::error_code ignored; path == "-" || std::filesystem::is_other(path, ignored))
   {
-    std::ifstream file(path == "-" ? "/dev/stdin" : path, std::ios::binary);
-    std::string   bytes;
+    std::ifstream  pipe(path == "-" ? "" : path, std::ios::binary);
+    std::istream & file = path == "-" ? std::cin : pipe;
+    std::string    bytes;
     for (char letter = 0; file.get(letter); bytes += letter)
     {
       if (bytes.size() == io::MostTextBytes)

@@ -5,10 +5,6 @@
 #include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <fstream>
 
 namespace itk::optics::cli
@@ -119,22 +115,28 @@ Records::Records(const Command & command, const std::string & folder)
       throw Error(Text("cannot make the folder ", path.string(), ": ", error.message()));
     }
   }
-  m_Lock = open((m_Folder / ".itk-optics/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  try
+  {
+    m_Lock.emplace(m_Folder / ".itk-optics/lock", os::File::Mode::Share);
+  }
+  catch (const os::SystemError &)
+  {
+    return; // another user's lock
+  }
   Sweep();
-  flock(m_Lock, LOCK_SH);
+  m_Lock->LockShared();
 }
 
 Records::~Records()
 {
   Sweep();
-  close(m_Lock);
 }
 
 void
 Records::Sweep() const
 {
   // While another run is at work, or where the file system has no locks, only old files are surely nobody's.
-  const bool      isAlone = flock(m_Lock, LOCK_EX | LOCK_NB) == 0;
+  const bool      isAlone = m_Lock && m_Lock->TryLockAlone();
   const auto      longAgo = fs::file_time_type::clock::now() - std::chrono::hours(24);
   std::error_code error;
   for (fs::directory_iterator entry(m_Folder / PendingFolder, error), end; entry != end; entry.increment(error))

@@ -4,6 +4,7 @@
 
 #include "Commands/Invocation.h"
 #include "Commands/Report.h"
+#include "Core/detail/System.h"
 
 #include <set>
 
@@ -66,9 +67,9 @@ private:
   void
   Sweep() const;
 
-  const Command &       m_Command;
-  std::filesystem::path m_Folder;
-  int                   m_Lock{ -1 }; ///< shared by all that write into the folder
+  const Command &         m_Command;
+  std::filesystem::path   m_Folder;
+  std::optional<os::File> m_Lock; ///< shared by all that write into the folder
 };
 } // namespace itk::optics::cli
 

@@ -2,13 +2,12 @@
 #include "Commands/Batch/Workers.h"
 
 #include "Core/detail/HostDevice.h"
+#include "Core/detail/System.h"
 #include "IO/Support/LibraryLock.h"
 #include "itkDataObject.h"
 #include "itkImageSourceCommon.h"
 #include "itkMersenneTwisterRandomVariateGenerator.h"
 #include "itkMultiThreaderBase.h"
-
-#include <sys/resource.h>
 
 namespace itk::optics::cli
 {
@@ -23,14 +22,6 @@ constexpr unsigned int MostOnGpu = 2;
 /** Pinning a worker's memory stalls the GPU, so further workers come one by one, and only while the GPU has room for
  * one. */
 constexpr std::size_t FirstGpuWorkers = 4;
-
-std::size_t
-PeakHostBytes()
-{
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
-}
 
 /** ITK makes each of its globals at its first use, without a lock. */
 void
@@ -49,7 +40,7 @@ Workers::Workers(Process process, std::shared_ptr<Device> device, unsigned int c
   , m_Device(std::move(device))
   , m_Wanted(count)
   , m_Sharers(sharers)
-  , m_HostBytesBefore(PeakHostBytes())
+  , m_HostBytesBefore(os::PeakMemory())
   , m_DeviceBytesBefore(m_Device->FreeBytes())
   // On the CPU no more workers compute than there are threads; the others read and write.
   , m_Computing(m_Device->SharesHostMemory() ? MultiThreaderBase::GetGlobalDefaultNumberOfThreads() : MostOnGpu)
@@ -182,7 +173,7 @@ Workers::AffordableCount() const
   const std::size_t free = m_Device->FreeBytes();
   return std::min<std::size_t>({ MultiThreaderBase::GetGlobalDefaultNumberOfThreads() + (isCpu ? 1 : 2),
                                  isCpu ? MostCpuWorkers : MostGpuWorkers,
-                                 within(HostMemoryBytes(), PeakHostBytes() - m_HostBytesBefore),
+                                 within(HostMemoryBytes(), os::PeakMemory() - m_HostBytesBefore),
                                  1 + within(free, m_DeviceBytesBefore - std::min(free, m_DeviceBytesBefore)) });
 }
 } // namespace itk::optics::cli

@@ -9,8 +9,6 @@
 #include "Workflow/detail/BadFrames.h"
 #include "Workflow/detail/BlankFrames.h"
 
-#include <unistd.h>
-
 namespace itk::optics::cli
 {
 namespace
@@ -152,7 +150,7 @@ private:
       NoteDarkStart();
       m_BadFrames.Add(m_Computed, error.what());
       m_Results.AppendNothing(frame);
-      if (m_BadFrames.AreHopeless(m_Computed) && isatty(STDERR_FILENO) != 0)
+      if (m_BadFrames.AreHopeless(m_Computed) && HasTerminal())
       {
         PrintDiagnostic(
           "warning",

@@ -3,12 +3,10 @@
 
 #include "Core/detail/Error.h"
 #include "Core/detail/Plugin.h"
-
-#include <unistd.h>
+#include "Core/detail/System.h"
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 namespace itk::optics::cli
 {
@@ -21,19 +19,6 @@ Variable(const char * name)
 {
   const char * value = std::getenv(name);
   return value ? value : "";
-}
-
-/** The strings of a process's file in /proc. */
-std::vector<std::string>
-StringsOf(int process, const char * name)
-{
-  std::ifstream            file(Text("/proc/", process, '/', name));
-  std::vector<std::string> strings;
-  for (std::string text; std::getline(file, text, '\0');)
-  {
-    strings.push_back(text);
-  }
-  return strings;
 }
 
 OpenMessengerFunction
@@ -71,13 +56,13 @@ IsWholeRank(const std::vector<std::string> & words)
   {
     return false;
   }
-  const auto variables = StringsOf(getppid(), "environ");
+  const auto variables = os::EnvironmentOfParent();
   if (std::count(variables.begin(), variables.end(), Text(*name, '=', Variable(*name))) == 0)
   {
     return true; // the parent is the launcher
   }
   // Or a wrapper that passes its arguments on, as `time` does.
-  const auto parents = StringsOf(getppid(), "cmdline");
+  const auto parents = os::ArgumentsOfParent();
   return parents.size() > words.size() && std::equal(words.rbegin(), words.rend(), parents.rbegin());
 }
 

@@ -4,10 +4,8 @@
 #include "Commands/Mpi/Launcher.h"
 #include "Core/detail/Accelerator.h"
 #include "Core/detail/Error.h"
+#include "Core/detail/System.h"
 #include "itkMultiThreaderBase.h"
-
-#include <sched.h>
-#include <unistd.h>
 
 #include <array>
 
@@ -38,7 +36,7 @@ TaskOf(const std::vector<std::string> & words)
 struct RankPlace
 {
   std::array<char, 256> machine;
-  cpu_set_t             cores;
+  os::Cores             cores;
 };
 } // namespace
 
@@ -72,8 +70,8 @@ void
 Ranks::ShareMachine()
 {
   RankPlace own{};
-  gethostname(own.machine.data(), own.machine.size() - 1);
-  sched_getaffinity(0, sizeof(own.cores), &own.cores);
+  os::MachineName().copy(own.machine.data(), own.machine.size());
+  own.cores = os::AllowedCores();
   const std::vector<RankPlace> places = m_Messenger->Join(std::vector{ own });
   int                          sharers = 0;
   m_RanksHere = 0;
@@ -85,15 +83,13 @@ Ranks::ShareMachine()
     }
     if (places[rank].machine == own.machine)
     {
-      cpu_set_t common;
-      CPU_AND(&common, &own.cores, &places[rank].cores);
-      sharers += CPU_COUNT(&common) > 0 ? 1 : 0;
+      sharers += (own.cores & places[rank].cores).any() ? 1 : 0;
       ++m_RanksHere;
     }
   }
   if (sharers > 0 && !std::getenv("ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS"))
   {
-    MultiThreaderBase::SetGlobalDefaultNumberOfThreads(std::max(1, CPU_COUNT(&own.cores) / sharers));
+    MultiThreaderBase::SetGlobalDefaultNumberOfThreads(std::max(1, static_cast<int>(own.cores.count()) / sharers));
   }
 }
 

@@ -2,11 +2,11 @@
 #include "IO/Formats/NrrdListHeader.h"
 
 #include "Core/detail/Error.h"
-
-#include <unistd.h>
+#include "Core/detail/System.h"
 
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <regex>
 
 namespace itk::optics::io
@@ -58,20 +58,21 @@ NrrdListHeader::NrrdListHeader(const std::string & path, const TextHeader & head
   text += Text("kinds:", KindsOf(header).first, "\nline skip: ", data.empty() ? lines : 0, '\n');
   text += "data file: " + (data.empty() ? whole : whole.parent_path() / data).string() + '\n';
 
-  m_Path = std::filesystem::temp_directory_path() / "itk-optics-XXXXXX";
-  const int  descriptor = mkstemp(m_Path.data());
-  const bool written =
-    descriptor >= 0 && write(descriptor, text.data(), text.size()) == static_cast<ssize_t>(text.size());
-  close(descriptor);
-  if (!written)
+  std::random_device random;
+  m_Path = std::filesystem::temp_directory_path() / Text("itk-optics-", std::hex, random(), random());
+  try
   {
-    unlink(m_Path.c_str());
+    os::File(m_Path, os::File::Mode::CreatePrivate).Write(0, text);
+  }
+  catch (const os::SystemError &)
+  {
+    std::remove(m_Path.c_str());
     throw Error("its axis of time needs a temporary file, and " + m_Path + " cannot be written");
   }
 }
 
 NrrdListHeader::~NrrdListHeader()
 {
-  unlink(m_Path.c_str());
+  std::remove(m_Path.c_str());
 }
 } // namespace itk::optics::io

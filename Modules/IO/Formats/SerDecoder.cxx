@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // SER, the video format of planetary and solar capture programs.
 #include "Core/detail/Error.h"
+#include "Core/detail/System.h"
 #include "IO/Formats/Decoders.h"
 #include "IO/Formats/PlainSamples.h"
 #include "IO/Formats/Roughness.h"
@@ -53,11 +54,11 @@ AddDate(const std::string & keyword, std::uint64_t ticks, std::vector<std::strin
   constexpr std::int64_t  secondsTo1970 = 62135596800;
   constexpr std::uint64_t perSecond = 10000000;
   const std::time_t       seconds = static_cast<std::int64_t>(ticks / perSecond) - secondsTo1970;
-  if (std::tm date{}; seconds > 0 && seconds < secondsTo1970 && gmtime_r(&seconds, &date))
+  if (const auto date = os::UtcDate(seconds); seconds > 0 && seconds < secondsTo1970 && date)
   {
     cards.push_back(TextCard(
       keyword,
-      Text(std::put_time(&date, "%Y-%m-%dT%H:%M:%S."), std::setfill('0'), std::setw(6), ticks % perSecond / 10)));
+      Text(std::put_time(&*date, "%Y-%m-%dT%H:%M:%S."), std::setfill('0'), std::setw(6), ticks % perSecond / 10)));
   }
 }
 

@@ -2,6 +2,7 @@
 #include "IO/Image/FileList.h"
 
 #include "Core/detail/ItkErrors.h"
+#include "IO/Formats/Decoders.h"
 #include "IO/Formats/Scanner/Scanner.h"
 #include "IO/Image/FilePattern.h"
 #include "IO/Image/Raster.h"
@@ -291,6 +292,14 @@ LocateEntry(std::string entry, const std::string & folder)
   return {};
 }
 
+std::string
+HeaderOrSelf(const std::string & path)
+{
+  const bool        isData = EndsInOneOf(path, { ".img" }) || EndsInOneOf(fs::path(path).stem(), { ".img" });
+  const std::string header = isData && fs::is_regular_file(path) ? FindNiftiHeader(path) : "";
+  return header.empty() ? path : header;
+}
+
 std::vector<std::string>
 ExpandFileLists(const std::vector<std::string> & paths, bool takesRaw, std::vector<std::string> * warnings)
 {
@@ -331,6 +340,11 @@ ExpandFileLists(const std::vector<std::string> & paths, bool takesRaw, std::vect
       throw ReadError(path, error.what());
     }
   }
+  const auto isSecondHalf = [named = std::set(files.begin(), files.end())](const std::string & file) {
+    const std::string header = HeaderOrSelf(file);
+    return header != file && named.count(header) > 0;
+  };
+  files.erase(std::remove_if(files.begin(), files.end(), isSecondHalf), files.end());
   return files;
 }
 

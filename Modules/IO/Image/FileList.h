@@ -8,6 +8,10 @@
 
 namespace itk::optics::io
 {
+/** The .hdr for the .img of a NIfTI pair, so that the two count once; any other path as it is. */
+std::string
+HeaderOrSelf(const std::string & path);
+
 /** Puts in place of each folder or pattern its images, with the numbers in their names in order, and in place of each
  * list (.txt, .lst or .list) the files on its lines. Those count from the list's folder, or else from the current one.
  */

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/Image/FilePattern.h"
 
+#include "Core/detail/System.h"
 #include "IO/Image/FileList.h"
 #include "IO/Support/TextFile.h"
-
-#include <fnmatch.h>
-#include <glob.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <memory>
 
 namespace itk::optics::io
 {
@@ -22,8 +19,7 @@ PlaceOfPart(const std::string & path, const std::string & before, const std::str
 {
   for (std::size_t at = path.find(part); at != std::string::npos; at = path.find(part, at + 1))
   {
-    if (fnmatch(before.c_str(), path.substr(0, at).c_str(), FNM_PATHNAME) == 0 &&
-        fnmatch(after.c_str(), path.substr(at + part.size()).c_str(), FNM_PATHNAME) == 0)
+    if (os::MatchesPattern(path.substr(0, at), before) && os::MatchesPattern(path.substr(at + part.size()), after))
     {
       return at;
     }
@@ -52,13 +48,7 @@ PatternIn(const std::string & folder, const std::string & pattern)
 std::vector<std::string>
 Match(const std::string & pattern)
 {
-  glob_t                                            found{};
-  const std::unique_ptr<glob_t, void (*)(glob_t *)> owner(&found, globfree);
-  if (glob(pattern.c_str(), GLOB_BRACE | GLOB_NOSORT | GLOB_TILDE, nullptr, &found) != 0)
-  {
-    return {};
-  }
-  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  std::vector<std::string> paths = os::Glob(pattern);
   SortNames(paths);
   return paths;
 }

@@ -180,12 +180,7 @@ IsImageFile(const std::string & path)
 try
 {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored) || !Recognise(path, ""))
-  {
-    return false;
-  }
-  const std::string header = FindNiftiHeader(path);
-  return header.empty() || header == path; // a pair counts once
+  return std::filesystem::is_regular_file(path, ignored) && Recognise(path, "") && HeaderOrSelf(path) == path;
 }
 catch (const Error &)
 {

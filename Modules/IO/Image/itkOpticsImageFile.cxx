@@ -2,10 +2,9 @@
 #include "itkOpticsImageFile.h"
 
 #include "Core/detail/ItkErrors.h"
+#include "Core/detail/System.h"
 #include "IO/Formats/Decoders.h"
 #include "IO/Image/FrameSource.h"
-
-#include <unistd.h>
 
 #include <mutex>
 
@@ -18,7 +17,7 @@ struct OpticsImageFile::State
   std::mutex                 mutex;
   std::optional<FrameSource> frames;
   ModifiedTimeType           settings{};
-  pid_t                      process{}; ///< that opened them: after a fork, two would share their place in a file
+  std::int64_t               process{}; ///< that opened them: after a fork, two would share their place in a file
   Size<3>                    size{};    ///< as it was last told, which is what a caller has made room for
 };
 
@@ -53,7 +52,7 @@ OpticsImageFile::WithFrames(const TUse & use, bool looks) const
     {
       this->Modified();
     }
-    if (!frames || m_State->settings != this->GetMTime() || m_State->process != getpid())
+    if (!frames || m_State->settings != this->GetMTime() || m_State->process != optics::os::ProcessId())
     {
       const optics::io::RawFormat raw{ m_RawSize[0], m_RawSize[1], m_RawFrames,   m_RawType,
                                        m_RawOffset,  m_RawGap,     m_RawBigEndian };
@@ -64,7 +63,7 @@ OpticsImageFile::WithFrames(const TUse & use, bool looks) const
       }
       frames.emplace(m_FileNames, rule, isRaw ? std::optional(raw) : std::nullopt);
       m_State->settings = this->GetMTime();
-      m_State->process = getpid();
+      m_State->process = optics::os::ProcessId();
     }
     return use(*frames);
   }

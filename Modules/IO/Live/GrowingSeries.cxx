@@ -5,9 +5,6 @@
 #include "IO/Support/ByteSource.h"
 #include "IO/Support/PendingFile.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <fstream>
 #include <iomanip>
 
@@ -19,13 +16,6 @@ namespace
 constexpr std::size_t GrowingHeaderBytes = 4096;
 
 constexpr std::string_view TimesTitle = "camera_frame,frame,time_s,unix_time_s\n";
-
-[[noreturn]] void
-FailByErrno(const std::string & path)
-{
-  const int number = errno;
-  FailToWrite(path, std::generic_category().message(number), number);
-}
 
 /** A comment fills it up. */
 std::string
@@ -42,48 +32,42 @@ PaddedHeader(const SeriesHeader & header)
 }
 } // namespace
 
-GrowingSeries::File::~File()
+template <typename TChange>
+void
+GrowingSeries::File::Change(const TChange & change)
+try
 {
-  if (m_Descriptor >= 0)
-  {
-    close(m_Descriptor);
-  }
+  change(m_File ? *m_File : m_File.emplace(m_Path, os::File::Mode::Replace));
+}
+catch (const os::SystemError & error)
+{
+  FailToWrite(m_Path, error.what(), error.number);
 }
 
 void
 GrowingSeries::File::Write(std::uint64_t at, std::string_view bytes)
 {
-  m_Descriptor =
-    m_Descriptor >= 0 ? m_Descriptor : open(m_Path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  while (!bytes.empty())
-  {
-    const ssize_t written =
-      m_Descriptor >= 0 ? pwrite(m_Descriptor, bytes.data(), bytes.size(), static_cast<off_t>(at)) : -1;
-    if (written < 0)
-    {
-      FailByErrno(m_Path);
-    }
-    bytes.remove_prefix(written);
-    at += written;
-  }
+  Change([&](const os::File & file) { file.Write(at, bytes); });
 }
 
 void
 GrowingSeries::File::CutAt(std::uint64_t end)
 {
-  if (m_Descriptor >= 0 && (end > 0 ? ftruncate(m_Descriptor, static_cast<off_t>(end)) : unlink(m_Path.c_str())) != 0)
+  if (end > 0)
   {
-    FailByErrno(m_Path);
+    Change([&](const os::File & file) { file.Resize(end); });
+  }
+  else if (m_File)
+  {
+    m_File.reset();
+    std::remove(m_Path.c_str());
   }
 }
 
 void
-GrowingSeries::File::Sync() const
+GrowingSeries::File::Sync()
 {
-  if (fsync(m_Descriptor) != 0)
-  {
-    FailByErrno(m_Path);
-  }
+  Change(std::mem_fn(&os::File::Sync));
 }
 
 bool

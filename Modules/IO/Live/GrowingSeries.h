@@ -3,6 +3,7 @@
 #define itkOpticsGrowingSeries_h
 
 #include "Core/detail/SeriesHeader.h"
+#include "Core/detail/System.h"
 #include "itkOpticsLiveSource.h"
 
 namespace itk::optics::io
@@ -58,10 +59,6 @@ private:
     explicit File(std::string path)
       : m_Path(std::move(path))
     {}
-    File(const File &) = delete;
-    File &
-    operator=(const File &) = delete;
-    ~File();
 
     void
     Write(std::uint64_t at, std::string_view bytes);
@@ -71,7 +68,7 @@ private:
     CutAt(std::uint64_t end);
 
     void
-    Sync() const;
+    Sync();
 
     const std::string &
     Path() const
@@ -80,8 +77,12 @@ private:
     }
 
   private:
-    std::string m_Path;
-    int         m_Descriptor{ -1 };
+    template <typename TChange>
+    void
+    Change(const TChange & change);
+
+    std::string             m_Path;
+    std::optional<os::File> m_File;
   };
 
   std::uint64_t

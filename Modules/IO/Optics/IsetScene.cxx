@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
-// Images in MAT files: plain arrays, and ISET's scenes and optical images in its three layouts.
+#include "IO/Optics/IsetScene.h"
+
 #include "Core/detail/Error.h"
 #include "IO/Formats/Decoders.h"
 #include "IO/Formats/Encoders.h"
-#include "IO/Formats/MatFile.h"
 #include "IO/Formats/MatWriter.h"
 #include "IO/Support/NumberText.h"
 #include "itkImage.h"
 #include "itkOpticsSpectrum.h"
 #include "itkOpticsUnits.h"
-#include "itksys/SystemTools.hxx"
-
-#include <numeric>
 
 namespace itk::optics::io
 {
@@ -119,68 +116,6 @@ ReadStruct(const MatValue & scene, Raster & raster)
     data["photons"], wave, raster, least, (data["dmax"].Number() - least) / (std::exp2(data["bitDepth"].Number()) - 1));
 }
 
-/** Rows, columns, slices and times. Its wavelengths are a list of one of the usual names and of the right length. */
-void
-ReadArray(const MatFile & file, const MatValue & array, Raster & raster)
-{
-  constexpr double  least = 100; // nanometres; smaller numbers count the bands, or are in another unit
-  const std::size_t floats = array.IsComplex() ? 2 : 1;
-  raster.type = array.IsComplex() ? PixelType::Complex64 : PixelType::Float32;
-  raster.wasIntegers = array.IsInteger() && !array.IsComplex();
-  raster.size = { array.Side(1), array.Side(0), array.Count() / array.Side(0) / array.Side(1) };
-  raster.placement.dimension = raster.size[2] > 1 ? 3 : 2;
-  raster.time = { raster.size[2] > array.Side(2), raster.size[2] / array.Side(2) };
-  raster.warning = raster.time.volumes > array.Side(3) ? "its axes from the fourth on are taken as one series" : "";
-  auto * pixels = reinterpret_cast<float *>(raster.Allocate());
-  for (std::size_t part = 0; part < floats; ++part)
-  {
-    array.ForEachSlice(
-      [&](std::size_t slice, const std::vector<float> & values) {
-        for (std::size_t at = 0; at < values.size(); ++at)
-        {
-          pixels[(slice * values.size() + at) * floats + part] = values[at];
-        }
-      },
-      part == 1);
-  }
-  for (const char * name : { "wave", "wavelength", "wavelengths", "bands", "lambda" })
-  {
-    if (const MatValue wave = file[name]; wave.HasNumbers() && wave.Count() == array.Side(2) &&
-                                          wave.Count() == std::max(wave.Side(0), wave.Side(1)) &&
-                                          wave.Numbers()[0] >= least)
-    {
-      NoteWavelengths(wave.Numbers(), raster.notes);
-      raster.placement.dimension = 3;
-    }
-  }
-}
-
-/** By a name such as a or a.b; or without one, data or else the only image. */
-MatValue
-ArrayIn(const MatFile & file, const std::string & name)
-{
-  const std::vector<std::string> images = name.empty() ? file.Images() : std::vector{ name };
-  if (const MatValue data =
-        images.empty() || std::count(images.begin(), images.end(), "data") > 0 ? file["data"] : MatValue();
-      data.HasNumbers())
-  {
-    return data;
-  }
-  if (images.size() != 1)
-  {
-    throw Error(Text(images.empty() ? "it has no ISET scene and no image" : "it has several images",
-                     "; name a variable or a field in brackets, as in [",
-                     images.empty() ? "a.b" : images[0],
-                     "]: ",
-                     file.DescribeContents()));
-  }
-  const std::vector<std::string> steps = itksys::SystemTools::SplitString(images[0], '.');
-  return std::accumulate(steps.begin() + 1,
-                         steps.end(),
-                         file[steps[0]],
-                         [](const MatValue & outer, const std::string & field) { return outer[field]; });
-}
-
 void
 NoteGeometry(const MatValue & degrees, const MatValue & metres, Raster & raster)
 {
@@ -195,43 +130,9 @@ NoteGeometry(const MatValue & degrees, const MatValue & metres, Raster & raster)
 }
 } // namespace
 
-Raster
-DecodeMat(const std::string & path, const std::string & variable)
+void
+NoteIsetGeometry(const MatFile & file, Raster & raster)
 {
-  const MatFile file(path);
-  Raster        raster;
-  const auto    ofIset = [&](const char * name, const char * other) {
-    return variable.empty() ? file.Either(name, other) : MatValue();
-  };
-  raster.notes[PhotonsKey] = "";
-  if (const MatValue scene = ofIset("scene", "oi"); scene["data"])
-  {
-    ReadStruct(scene, raster);
-    if (scene.Name() == "oi")
-    {
-      raster.notes[IrradianceKey] = "";
-    }
-    NoteGeometry(scene["wAngular"], scene.Name() == "scene" ? scene["distance"] : MatValue{}, raster);
-    return raster;
-  }
-  if (const MatValue coefficients = ofIset("mcCOEF", "mcCOEF"))
-  {
-    ReadBasis(file, coefficients, raster);
-  }
-  else if (const MatValue photons = ofIset("photons", "photons"))
-  {
-    ReadCube(photons, file.Either("wave", "wavelength"), raster);
-  }
-  else
-  {
-    const MatValue array = ArrayIn(file, variable);
-    ReadArray(file, array, raster);
-    if (array.Name() != "data") // which is ISET's other name for photons
-    {
-      raster.notes.erase(PhotonsKey);
-      return raster;
-    }
-  }
   NoteGeometry(file["fov"], file["dist"], raster);
   if (const MatValue pitch = file["umPerSamp"]; pitch.Count() == 2)
   {
@@ -241,6 +142,36 @@ DecodeMat(const std::string & path, const std::string & variable)
       raster.placement.spacing = { spacing[1], spacing[0], 1 };
     }
   }
+}
+
+std::optional<Raster>
+ReadIsetScene(const MatFile & file)
+{
+  Raster raster;
+  raster.notes[PhotonsKey] = "";
+  if (const MatValue scene = file.Either("scene", "oi"); scene["data"])
+  {
+    ReadStruct(scene, raster);
+    if (scene.Name() == "oi")
+    {
+      raster.notes[IrradianceKey] = "";
+    }
+    NoteGeometry(scene["wAngular"], scene.Name() == "scene" ? scene["distance"] : MatValue{}, raster);
+    return raster;
+  }
+  if (const MatValue coefficients = file["mcCOEF"])
+  {
+    ReadBasis(file, coefficients, raster);
+  }
+  else if (const MatValue photons = file["photons"])
+  {
+    ReadCube(photons, file.Either("wave", "wavelength"), raster);
+  }
+  else
+  {
+    return {};
+  }
+  NoteIsetGeometry(file, raster);
   return raster;
 }
 

@@ -2,17 +2,14 @@
 #include "IO/Support/ByteSource.h"
 
 #include "Core/detail/Error.h"
+#include "Core/detail/System.h"
 #include "IO/Support/ReadLog.h"
 #include "IO/Support/SideBySide.h"
 #include "itkMultiThreaderBase.h"
 #include "itk_zlib.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
-#include <system_error>
 #include <vector>
 
 namespace itk::optics::io
@@ -23,19 +20,9 @@ class PlainBytes : public ByteSource
 {
 public:
   explicit PlainBytes(const std::string & path)
-  {
-    ReadLog::Note(path);
-    m_Descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (m_Descriptor < 0)
-    {
-      throw Error(std::generic_category().message(errno));
-    }
-    m_Bytes = std::max<off_t>(lseek(m_Descriptor, 0, SEEK_END), 0);
-  }
-  PlainBytes(const PlainBytes &) = delete;
-  PlainBytes &
-  operator=(const PlainBytes &) = delete;
-  ~PlainBytes() override { close(m_Descriptor); }
+    : m_File(path, os::File::Mode::Read)
+    , m_Bytes(m_File.Bytes())
+  {}
 
   void
   Read(std::uint64_t offset, std::size_t count, void * to) override
@@ -49,7 +36,10 @@ public:
     RunSideBySide(threads, [&](std::size_t) {
       for (std::size_t at = next.fetch_add(piece); at < count; at = next.fetch_add(piece))
       {
-        ReadPiece(offset + at, std::min(piece, count - at), static_cast<char *>(to) + at);
+        if (offset >= m_Bytes || !m_File.Read(offset + at, std::min(piece, count - at), static_cast<char *>(to) + at))
+        {
+          throw Error("it is truncated");
+        }
       }
     });
   }
@@ -61,23 +51,8 @@ public:
   }
 
 private:
-  void
-  ReadPiece(std::uint64_t offset, std::size_t count, char * to) const
-  {
-    for (std::size_t done = 0; done < count;)
-    {
-      const auto    at = static_cast<off_t>(offset + done);
-      const ssize_t got = offset < m_Bytes ? pread(m_Descriptor, to + done, count - done, at) : 0;
-      if (got == 0 || (got < 0 && errno != EINTR))
-      {
-        throw Error(got == 0 ? "it is truncated" : std::generic_category().message(errno));
-      }
-      done += std::max<ssize_t>(got, 0);
-    }
-  }
-
-  int           m_Descriptor{};
-  std::uint64_t m_Bytes{};
+  os::File      m_File;
+  std::uint64_t m_Bytes;
 };
 
 class InflatedSource : public ByteSource
@@ -183,12 +158,14 @@ private:
 std::shared_ptr<ByteSource>
 OpenBytes(const std::string & path)
 {
+  ReadLog::Note(path);
   return std::make_shared<PlainBytes>(path);
 }
 
 std::shared_ptr<ByteSource>
 OpenInflated(const std::string & path, std::uint64_t offset)
 {
+  ReadLog::Note(path);
   return std::make_shared<InflatedSource>(path, offset);
 }
 } // namespace itk::optics::io

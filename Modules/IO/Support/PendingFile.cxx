@@ -2,14 +2,13 @@
 #include "IO/Support/PendingFile.h"
 
 #include "Core/detail/ItkErrors.h"
-
-#include <fcntl.h>
-#include <unistd.h>
+#include "Core/detail/System.h"
 
 #include <cerrno>
 #include <mutex>
 #include <random>
 #include <set>
+#include <thread>
 
 namespace itk::optics::io
 {
@@ -58,9 +57,13 @@ PendingFile::PendingFile(std::string path, const std::string & suffix, const std
     {
       Fail("it is not a regular file");
     }
-    if (access(m_Target.c_str(), W_OK) != 0)
+    try
     {
-      Fail(std::generic_category().message(errno));
+      os::RequireWritable(m_Target);
+    }
+    catch (const os::SystemError & denied)
+    {
+      Fail(denied.what());
     }
   }
   const fs::path     folder = m_Target.parent_path();
@@ -88,10 +91,10 @@ PendingFile::AbandonAll()
   // A library may make its file anew, so the second pass catches what the first was too early for.
   for (int pass = 0; pass < 2 && !Temporaries::All().paths.empty(); ++pass)
   {
-    usleep(pass * 20000);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20 * pass));
     for (const fs::path * path : Temporaries::All().paths)
     {
-      unlink(path->c_str());
+      std::remove(path->c_str());
     }
   }
 }
@@ -104,30 +107,30 @@ PendingFile::Fail(const std::string & cause, int number) const
 
 void
 PendingFile::CreateTemporary() const
+try
 {
-  const int file = open(m_Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (file < 0)
-  {
-    const int number = errno;
-    Fail(number == ENOENT ? "its folder does not exist or takes no new files" : std::generic_category().message(number),
-         number);
-  }
-  close(file);
+  const os::File file(m_Temporary, os::File::Mode::Create);
+}
+catch (const os::SystemError & error)
+{
+  Fail(error.number == ENOENT ? "its folder does not exist or takes no new files" : error.what(), error.number);
 }
 
 int
 PendingFile::Flush() const
+try
 {
   // Some of ITK's writers ignore a failed write. If the disk or a quota cut the file short, it cannot grow either.
-  const int file = open(m_Temporary.c_str(), O_WRONLY | O_CLOEXEC);
-  if (file < 0)
-  {
-    return errno;
-  }
-  const off_t size = lseek(file, 0, SEEK_END);
-  const int   status = write(file, "", 1) == 1 && ftruncate(file, size) == 0 && fsync(file) == 0 ? 0 : errno;
-  close(file);
-  return status;
+  const os::File      file(m_Temporary, os::File::Mode::Change);
+  const std::uint64_t size = file.Bytes();
+  file.Write(size, " ");
+  file.Resize(size);
+  file.Sync();
+  return 0;
+}
+catch (const os::SystemError & error)
+{
+  return error.number;
 }
 
 void

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/Support/ReadLog.h"
 
-#include <sys/stat.h>
+#include "Core/detail/System.h"
 
 #include <filesystem>
 #include <utility>
@@ -16,12 +16,8 @@ thread_local ReadLog * currentLog = nullptr;
 FileStamp
 FileStamp::Of(const std::string & path)
 {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0)
-  {
-    return {};
-  }
-  return { status.st_size, std::int64_t{ status.st_mtim.tv_sec } * 1'000'000'000 + status.st_mtim.tv_nsec };
+  const auto stamp = os::SizeAndTimeOf(path);
+  return stamp ? FileStamp{ stamp->first, stamp->second } : FileStamp{};
 }
 
 ReadLog::ReadLog()

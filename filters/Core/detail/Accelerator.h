@@ -11,6 +11,7 @@ struct Accelerator
 {
   std::shared_ptr<Device> device;
   std::string             whyMissing;
+  bool                    isUnusable{}; ///< there is a GPU, and whyMissing has the cure
 };
 
 /** Opens the CUDA library at the first call, from the folder of this library, and never closes it. */

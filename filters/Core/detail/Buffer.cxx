@@ -37,7 +37,10 @@ Buffer::Lend(std::uintptr_t handle)
 {
   void *     memory = Read();
   const auto queue = m_Device->ThreadQueue();
-  handle != 0 ? queue->Precede(handle) : queue->Finish();
+  if (handle != UINTPTR_MAX)
+  {
+    handle != 0 ? queue->Precede(handle) : queue->Finish();
+  }
   m_IsShared = true;
   return memory;
 }

@@ -35,7 +35,8 @@ public:
   void
   Borrow(const std::shared_ptr<Device> & device, void * memory, std::size_t bytes, std::shared_ptr<void> owner);
 
-  /** The memory, for another library, whose queue `handle` is made to follow the last write. Zero waits here. */
+  /** The memory, for another library, whose queue `handle` is made to follow the last write. Zero waits here, and
+   * UINTPTR_MAX nowhere. */
   void *
   Lend(std::uintptr_t handle);
 

@@ -2,6 +2,7 @@
 #include "Core/detail/FitsDates.h"
 
 #include "Core/detail/FitsCards.h"
+#include "Core/detail/System.h"
 
 #include <ctime>
 #include <iomanip>
@@ -34,8 +35,9 @@ MjdOf(const std::string & date, const std::string & time)
   auto                  clock = streamOf(date.size() > dayLength ? date.substr(dayLength + 1) : time);
   const bool            hasTime = clock >> hours >> colon >> minutes && colon == ':';
   clock >> colon >> seconds;
-  return mjdOf1970 +
-         (static_cast<double>(timegm(&day)) + (hasTime ? 3600.0 * hours + 60.0 * minutes + seconds : 43200)) / 86400;
+  return mjdOf1970 + (static_cast<double>(os::SecondsSince1970(day)) +
+                      (hasTime ? 3600.0 * hours + 60.0 * minutes + seconds : 43200)) /
+                       86400;
 }
 
 std::string

@@ -9,6 +9,8 @@
 /** Compiles a function, and all that it calls, once more for AVX2; the loader picks. Without FMA both round alike. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #  define ITK_OPTICS_VECTORIZED __attribute__((target_clones("avx2", "default"), flatten))
+#elif defined(__aarch64__) && !defined(__clang__) // always has NEON
+#  define ITK_OPTICS_VECTORIZED __attribute__((flatten))
 #else
 #  define ITK_OPTICS_VECTORIZED
 #endif

@@ -2,14 +2,9 @@
 #include "Core/detail/HostDevice.h"
 
 #include "Core/detail/Error.h"
+#include "Core/detail/System.h"
 
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cstdlib>
-#include <fstream>
+#include <cstring>
 
 namespace itk::optics
 {
@@ -73,28 +68,18 @@ public:
   void *
   Allocate(std::size_t bytes) override
   {
-    // A walk down a column touches a new small page with every pixel, so images get huge pages.
-    constexpr std::size_t hugePage = std::size_t{ 2 } << 20;
-    const bool            huge = bytes >= 2 * hugePage;
-    void *                memory = nullptr;
-    if (!HostMemoryHolds(static_cast<double>(bytes)) ||
-        posix_memalign(&memory, huge ? hugePage : AlignUp(1), bytes) != 0)
+    void * memory = HostMemoryHolds(static_cast<double>(bytes)) ? os::AllocateAligned(bytes, AlignUp(1)) : nullptr;
+    if (!memory)
     {
       throw OutOfMemory(Text("the host's memory cannot hold another ", bytes / 1000000, " MB"));
     }
-#ifdef MADV_HUGEPAGE
-    if (huge)
-    {
-      madvise(memory, bytes, MADV_HUGEPAGE);
-    }
-#endif
     return memory;
   }
 
   void
   Free(void * memory) noexcept override
   {
-    std::free(memory);
+    os::FreeAligned(memory);
   }
 
   void *
@@ -122,34 +107,6 @@ public:
 private:
   std::shared_ptr<Queue> m_Queue{ std::make_shared<HostQueue>() };
 };
-
-/** The least cap on this process's control group and those above it, as a container or Slurm sets them. */
-std::size_t
-ControlGroupCap()
-{
-  std::size_t   bytes = SIZE_MAX;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);)
-  {
-    const bool isUnified = line.rfind("0::", 0) == 0;
-    if (!isUnified && line.find(":memory:") == std::string::npos)
-    {
-      continue;
-    }
-    line += '/';
-    for (std::size_t first = line.find('/'), end = first; end != std::string::npos; end = line.find('/', end + 1))
-    {
-      const std::string group = line.substr(first, end - first);
-      std::ifstream     file(isUnified ? "/sys/fs/cgroup" + group + "/memory.max"
-                                       : "/sys/fs/cgroup/memory" + group + "/memory.limit_in_bytes");
-      if (std::size_t cap = 0; file >> cap)
-      {
-        bytes = std::min(bytes, cap);
-      }
-    }
-  }
-  return bytes;
-}
 } // namespace
 
 const std::shared_ptr<Device> &
@@ -163,17 +120,7 @@ HostDevice()
 std::size_t
 HostMemoryBytes()
 {
-  std::size_t              bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  static const std::size_t groupCap = ControlGroupCap();
-  bytes = std::min(bytes, groupCap);
-  for (const auto resource : { RLIMIT_AS, RLIMIT_DATA })
-  {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
-    {
-      bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
-    }
-  }
-  return bytes;
+  return os::MemoryLimit();
 }
 
 bool

@@ -2,31 +2,17 @@
 #include "Core/detail/Plugin.h"
 
 #include "Core/detail/Error.h"
+#include "Core/detail/System.h"
 #include "itkOpticsConfigure.h"
-
-#include <dlfcn.h>
-
-#include <cerrno>
 
 namespace itk::optics
 {
 namespace
 {
-std::filesystem::path
-FindOwnFolder() noexcept
-{
-  static const char anchor = 0;
-  Dl_info           self{};
-  dladdr(&anchor, &self);
-  std::error_code ignored;
-  // With a static ITK this code is part of a program, which the loader knows only by the name that it was started with.
-  const bool isProgram = !self.dli_fname || std::string_view(self.dli_fname) == program_invocation_name;
-  return isProgram ? std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path()
-                   : std::filesystem::absolute(self.dli_fname, ignored).parent_path();
-}
+const char anchor = 0;
 
 /** Taken at load time, since the loader may hold a relative path and the program may change its folder. */
-const std::filesystem::path ownFolder = FindOwnFolder();
+const std::filesystem::path ownFolder = os::BinaryHolding(&anchor).parent_path();
 } // namespace
 
 std::filesystem::path
@@ -57,12 +43,14 @@ PluginSymbol(const std::string & name, const char * symbol, const std::string & 
   {
     throw Error(Text("this build has no ", wrapped, " (", path.string(), " is missing)"));
   }
-  void * library = dlopen(path.c_str(), RTLD_NOW | (isGlobal ? RTLD_GLOBAL : RTLD_LOCAL));
-  void * found = library ? dlsym(library, symbol) : nullptr;
-  if (!found)
+  try
   {
-    throw Error(Text(wrapped, " cannot be loaded: ", dlerror()));
+    void * found = os::FindSymbol(os::OpenLibrary(path.string(), isGlobal), symbol);
+    return found ? found : throw Error(Text(path.string(), " belongs to another version of ITKOptics"));
   }
-  return found;
+  catch (const Error & error)
+  {
+    throw Error(Text(wrapped, " cannot be loaded: ", error.what()));
+  }
 }
 } // namespace itk::optics

@@ -264,7 +264,11 @@ ITK_OPTICS_TARGET("avx2,fma") void SumWith8Lanes(const Band & band)
 void
 SumWith4Lanes(const Band & band)
 {
+#ifdef __aarch64__
+  BandSummer<4, 11>::Run(band); // NEON has 32 registers, as AVX-512 has
+#else
   BandSummer<4, 4>::Run(band);
+#endif
 }
 } // namespace
 

@@ -1,12 +1,10 @@
-add_library(ITKOpticsFITS ${ITKOptics_LIBRARY_TYPE} FitsFile.cxx itkFITSImageIO.cxx itkFITSImageIOFactory.cxx)
+add_library(ITKOpticsFITS ${ITKOptics_LIBRARY_TYPE} FitsFile.cxx itkFITSImageIO.cxx itkFITSImageIOFactory.cxx
+                          ../../../../filters/Core/detail/SystemLinux.cxx)
 itkoptics_use_itk(ITKOpticsFITS . ../../../../filters/Core)
 target_include_directories(ITKOpticsFITS PRIVATE ../../../../filters)
 target_include_directories(ITKOpticsFITS SYSTEM PRIVATE ${CFITSIO_INCLUDE_DIR})
 target_link_libraries(ITKOpticsFITS PUBLIC ${ITKIOImageBase_LIBRARIES} ${ITKCommon_LIBRARIES}
-                      PRIVATE ${CFITSIO_LIBRARY} ${ITKZLIB_LIBRARIES})
-if(CFITSIO_LIBRARY MATCHES "\\.a$")
-  target_link_libraries(ITKOpticsFITS PRIVATE z)
-endif()
+                      PRIVATE ${CFITSIO_LIBRARY} ${ITKZLIB_LIBRARIES} ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
 
 # The same, registered with ITK's factory.
 add_library(ITKOpticsRegisteredFITS INTERFACE)

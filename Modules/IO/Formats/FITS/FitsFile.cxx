@@ -2,8 +2,7 @@
 #include "FitsFile.h"
 
 #include "Core/detail/Error.h"
-
-#include <sys/mman.h>
+#include "Core/detail/System.h"
 
 #include <array>
 #include <filesystem>
@@ -86,27 +85,24 @@ FitsFile::FitsFile(const std::string & path, bool writes)
 
 bool
 FitsFile::MapWithPadding(const std::string & path)
+try
 {
-  constexpr std::size_t                        block = 2880;
-  const std::unique_ptr<FILE, int (*)(FILE *)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-  std::error_code                              unknown;
-  const std::size_t                            bytes = std::filesystem::file_size(path, unknown);
-  if (!file || unknown || bytes % block == 0 || bytes < block || std::fgetc(file.get()) != 'S')
+  constexpr std::size_t block = 2880;
+  const os::File        file(path, os::File::Mode::Read);
+  const std::size_t     bytes = file.Bytes();
+  if (char first = 0; bytes % block == 0 || bytes < block || !file.Read(0, 1, &first) || first != 'S')
   {
     return false;
   }
-  const std::size_t padded = (bytes / block + 1) * block;
-  void *            zeros = mmap(nullptr, padded, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  m_Mapping.reset(zeros, [padded](void * start) { munmap(start, padded); });
-  m_Padded = zeros;
-  m_PaddedBytes = padded;
-  if (zeros == MAP_FAILED ||
-      mmap(zeros, bytes, PROT_READ, MAP_PRIVATE | MAP_FIXED, fileno(file.get()), 0) == MAP_FAILED)
-  {
-    return false;
-  }
-  m_Lacking = padded - bytes;
+  m_PaddedBytes = (bytes / block + 1) * block;
+  m_Mapping = file.Map(m_PaddedBytes);
+  m_Padded = m_Mapping.get();
+  m_Lacking = m_PaddedBytes - bytes;
   return true;
+}
+catch (const os::SystemError &)
+{
+  return false; // CFITSIO will name the cause
 }
 
 FitsFile::~FitsFile()

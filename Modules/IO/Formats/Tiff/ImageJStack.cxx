@@ -124,7 +124,11 @@ Hyperstack(const ImageJFields & fields, TiffPages & pages)
   std::map<char, std::size_t> lengths{ { 'C', fields.Count("channels") },
                                        { 'Z', fields.Count("slices") },
                                        { 'T', fields.Count("frames") } };
-  const auto                  planes = [&] { return ProductOf({ lengths['C'], lengths['Z'], lengths['T'] }); };
+  if (fields.Word(MakerKey).rfind(MakerPrefix, 0) == 0 && lengths['C'] == 3 && lengths['Z'] == 1)
+  {
+    std::swap(lengths['C'], lengths['Z']); // our red, green and blue, which are slices in every other format
+  }
+  const auto planes = [&] { return ProductOf({ lengths['C'], lengths['Z'], lengths['T'] }); };
   if (const unsigned int samples = pages.At(0).Tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
       samples > 1 && lengths['C'] == samples && planes() / samples == pages.Count())
   {

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "IO/Live/Aravis/Aravis.h"
 
-#include <strings.h>
-
 #include <cmath>
 #include <mutex>
 
@@ -31,7 +29,7 @@ SetPixelFormat(ArvCamera * camera, const std::string & wanted)
   std::string listed;
   for (guint index = 0; index < count; ++index)
   {
-    if (strcasecmp(formats.get()[index], wanted.c_str()) == 0)
+    if (g_ascii_strcasecmp(formats.get()[index], wanted.c_str()) == 0)
     {
       Call(arv_camera_set_pixel_format_from_string, camera, formats.get()[index]);
       return;
