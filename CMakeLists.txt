@@ -64,7 +64,7 @@ include(CMake/ITKOpticsSettings.cmake)
 include(CMake/ITKOpticsDependencies.cmake)
 
 add_subdirectory(filters)
-if(CMAKE_CUDA_COMPILER AND ITKOptics_USE_CUDA)
+if(ITKOptics_USE_CUDA)
   add_subdirectory(cuda)
 endif()
 if(CFITSIO_LIBRARY AND CFITSIO_INCLUDE_DIR)

@@ -1,5 +1,5 @@
 # The build as ITK's module Optics, in ITK's source tree or against its build tree: the filters, the CUDA back end, FITS,
-# the reader, the filters' tests and the Python wrapping. The programs belong to the stand-alone build.
+# the reader, the filters' tests and the Python wrapping. The program is built for the wheel alone.
 set(ITKOptics_BUILD_PROGRAM OFF)
 set(Optics_LIBRARIES ITKOptics ITKOpticsFITS)
 set(Optics_INCLUDE_DIRS ${Optics_BINARY_DIR}/filters)
@@ -51,9 +51,15 @@ if(NOT ITK_SOURCE_DIR)
   install(EXPORT ${Optics-targets} DESTINATION ${ITK_INSTALL_PACKAGE_DIR}/Modules/Targets COMPONENT Development)
 endif()
 
-if(CMAKE_CUDA_COMPILER AND ITKOptics_USE_CUDA)
+if(ITKOptics_USE_CUDA)
   add_subdirectory(cuda)
   install(TARGETS ITKOpticsCuda LIBRARY DESTINATION ${Optics_INSTALL_LIBRARY_DIR} COMPONENT RuntimeLibraries)
+endif()
+if(SKBUILD)
+  set(ITKOptics_ITK_IO_MODULES ITKIOTransformHDF5 ITKIOTransformInsightLegacy ITKIOTransformMatlab)
+  itk_module_use(${ITKOptics_ITK_IO_MODULES})
+  add_subdirectory(Modules/Options)
+  add_subdirectory(Modules/Commands)
 endif()
 if(TARGET OpticsPython)
   include(wrapping/Package.cmake)

@@ -12,7 +12,7 @@ conda_tool() { command -v micromamba || command -v mamba || command -v conda; }
 conda_forge() {
   local tool
   if ! tool=$(conda_tool); then
-    echo "run: micromamba, mamba, conda or Debian's apt is needed to install ITK; to use your own ITK, see docs/building.md" >&2
+    echo "run: this needs micromamba, mamba or conda" >&2
     return 1
   fi
   "$tool" "$1" --quiet --yes --prefix "$2" --override-channels --channel conda-forge "${@:3}" >&2

@@ -32,7 +32,23 @@ if(TARGET ITKOpticsCuda)
   endforeach()
 endif()
 
-if(SKBUILD)
-  set_property(TARGET OpticsPython PROPERTY INSTALL_RPATH $ORIGIN/../itk_core.libs)
-  install(DIRECTORY ${ITKOptics_BUNDLED_LICENSES}/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses ${component})
+if(NOT SKBUILD)
+  return()
 endif()
+
+# The wheel also has the program, beside the plug-ins that it opens, and the type stubs.
+add_dependencies(OpticsWheel itk-optics)
+target_link_options(itk-optics PRIVATE LINKER:--gc-sections)
+set_property(TARGET OpticsPython itk-optics PROPERTY INSTALL_RPATH $ORIGIN/../itk_core.libs)
+install(TARGETS itk-optics RUNTIME DESTINATION ${PY_SITE_PACKAGES_PATH}/itk ${component})
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/itk_optics_command.py DESTINATION ${PY_SITE_PACKAGES_PATH} ${component})
+install(DIRECTORY ${ITKOptics_BUNDLED_LICENSES} DESTINATION ${SKBUILD_METADATA_DIR}/licenses ${component})
+
+set(stubs ${PROJECT_BINARY_DIR}/__init__.pyi)
+add_custom_command(
+  TARGET OpticsWheel POST_BUILD
+  COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_LIST_DIR}/stubs.py ${stubs} ${docstrings} ${python_dir}/itk
+  COMMENT "Making the type stubs"
+  VERBATIM)
+file(WRITE ${PROJECT_BINARY_DIR}/py.typed "partial\n")
+install(FILES ${stubs} ${PROJECT_BINARY_DIR}/py.typed DESTINATION ${PY_SITE_PACKAGES_PATH}/itk-stubs ${component})

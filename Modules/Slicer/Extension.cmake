@@ -1,7 +1,7 @@
 # The project as an extension of 3D Slicer: cmake -DSlicer_DIR=...
 #
-# The modules are programs, and Slicer's ITK has no FFTW. So they are built apart, as ./run builds them, and the
-# extension takes their launchers and all their libraries.
+# The modules are programs, and Slicer's ITK has no FFTW. So they are built apart, with libraries from their sources,
+# which needs neither conda nor root. The extension takes their launchers and all that they load.
 set(ITKOptics_HOMEPAGE "" CACHE STRING "The address of the project's page, for the extension's description")
 set(ITKOptics_FILES_URL "" CACHE STRING "The address under which the files of docs/ can be fetched")
 if(NOT ITKOptics_HOMEPAGE OR NOT ITKOptics_FILES_URL)
@@ -22,11 +22,16 @@ find_package(Slicer REQUIRED)
 include(${Slicer_USE_FILE})
 
 set(ITKOptics_MODULES_BUILD ${PROJECT_BINARY_DIR}/modules CACHE PATH "The build folder of the modules")
+file(READ CMake/cuda-architectures architectures)
+string(STRIP "${architectures}" architectures)
+set(ITKOptics_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "The GPUs that the modules are built for, if nvcc is found")
+cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_folder)
 cmake_path(GET Slicer_CLIMODULES_BIN_DIR PARENT_PATH home)
 add_custom_target(
   ITKOpticsModules ALL
-  COMMAND ${CMAKE_COMMAND} -E env ITKOPTICS_BUILD=${ITKOptics_MODULES_BUILD} ${PROJECT_SOURCE_DIR}/run slicer
-          ${PROJECT_BINARY_DIR}/staged
+  COMMAND ${CMAKE_COMMAND} -E env ITKOPTICS_BUILD=${ITKOptics_MODULES_BUILD} ITKOPTICS_LIBRARIES=source
+          CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} "CUDAARCHS=${ITKOptics_CUDA_ARCHITECTURES}"
+          "PATH=${cmake_folder}:$ENV{PATH}" ${PROJECT_SOURCE_DIR}/run slicer ${PROJECT_BINARY_DIR}/staged
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_BINARY_DIR}/staged/slicer ${PROJECT_BINARY_DIR}/${home}
   USES_TERMINAL VERBATIM)
 cmake_path(GET Slicer_INSTALL_CLIMODULES_BIN_DIR PARENT_PATH installed_home)

@@ -90,3 +90,60 @@ def test_a_tensor_on_the_host_stays_there():
 def test_strides_are_refused(library):
     with pytest.raises(ValueError, match="C order"):
         itk.fresnel_propagation_image_filter(up(library, np.ones((16, 24), np.float32)).T, **OPTICS)
+
+
+class OnlyInterface:
+    def __init__(self, array):
+        self.array, self.shape = array, array.shape
+        self.__cuda_array_interface__ = array.__cuda_array_interface__
+
+
+def test_the_array_interface_passes_both_ways_without_a_copy(library):
+    values = np.random.default_rng(0).random((96, 128), np.float32)
+    given = up(library, values)
+    image = itk_optics.device_image_from_array(OnlyInterface(given))
+    assert address(image) == address(given)
+    propagation = itk.FresnelPropagationImageFilter.New(image, **OPTICS)
+    output = propagation.GetDeviceOutput()
+    take = library.as_tensor if library.__name__ == "torch" else library.asarray
+    first = take(output)
+    assert address(first) == address(output)
+    propagation.SetDistance(1)
+    second = take(output)
+    del output, propagation
+    for result, distance in ((first, 0.3), (second, 1)):
+        expected = itk.fresnel_propagation_image_filter(values, backend="cpu", **OPTICS | {"distance": distance})
+        assert_allclose(down(result), expected, atol=1e-5)
+    with pytest.raises(ValueError, match="C order"):
+        itk_optics.device_image_from_array(OnlyInterface(given.T))
+
+
+def test_the_stream_of_an_array_interface_is_waited_for():
+    cupy = pytest.importorskip("cupy")
+    for _ in range(2):  # the second round has nothing to load or plan, which would wait for the GPU
+        with cupy.cuda.Stream(non_blocking=True):
+            frame = cupy.zeros((2048, 2048), np.float32)
+            for _ in range(1000):
+                frame += 1
+            result = itk.fresnel_propagation_image_filter(OnlyInterface(frame), **OPTICS)
+        assert_allclose(abs(cupy.asarray(result)).get(), 1000, rtol=1e-4)
+
+
+def test_a_stream_of_minus_one_waits_for_nothing():
+    cupy = pytest.importorskip("cupy")
+    frame, gate = cupy.ones((256, 256), np.float32), cupy.cuda.alloc_pinned_memory(4)
+    is_open = np.frombuffer(gate, np.int32, 1)
+    # It gives up after some seconds, so that an export that waits fails the test and does not hang it.
+    hold = """extern "C" __global__ void hold(volatile int * open)
+              { for (auto start = clock64(); !*open && clock64() - start < 9e9;); }"""
+    output = itk.FresnelPropagationImageFilter.New(
+        itk_optics.device_image_from_array(frame), **OPTICS
+    ).GetDeviceOutput()
+    output.Update()
+    is_open[0] = 0
+    with cupy.cuda.ExternalStream(itk.OpticsBackends.GetCudaStream()) as stream:
+        cupy.RawKernel(hold, "hold")((1,), (1,), (np.uint64(gate.ptr),))
+        capsule = output.__dlpack__(stream=-1)
+        assert not stream.done
+        is_open[0] = 1
+        assert_allclose(abs(cupy.from_dlpack(capsule)).get(), 1, rtol=1e-5)

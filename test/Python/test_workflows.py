@@ -245,8 +245,6 @@ def test_the_examples_of_the_command_line_give_the_same_files(tmp_path):
     )
     assert len(cases) == len(re.findall("^itk-optics (?!compare)", manual, re.MULTILINE))
     for case, start in cases:
-        if ".mat" in case:
-            continue  # the wheel has no matio
         words = Words(tmp_path)
         workflow, steps = eval(case, {}, words)
         writer = itk.OpticsSeriesWriter.New()

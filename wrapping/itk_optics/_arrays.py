@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _dlpack
+from . import _cuda_interface, _dlpack
 
 # As they appear in the names of ITK's wrappers.
 PIXELS: dict[str, np.dtype[Any]] = {
@@ -25,7 +25,13 @@ _CODES = {dtype: code for code, dtype in PIXELS.items()}
 def is_array(value: Any) -> bool:
     import itk
 
-    return not isinstance(value, itk.LightObject) and (hasattr(value, "__dlpack__") or hasattr(value, "__array__"))
+    protocols = "__dlpack__", "__array__", "__cuda_array_interface__"
+    return not isinstance(value, itk.LightObject) and any(hasattr(value, protocol) for protocol in protocols)
+
+
+def gpu_of(array: Any) -> int | None:
+    """The number of the GPU that holds an array, or None if there is none."""
+    return _cuda_interface.gpu_of(array) if _cuda_interface.is_only_way(array) else _dlpack.gpu_of(array)
 
 
 def dtype_of(image: Any) -> np.dtype[Any]:
@@ -88,7 +94,7 @@ def array_view(image: Any) -> NDArray[Any]:
 
 
 def device_image_from_array(array: Any, spacing: float | Sequence[float] | None = None) -> Any:
-    """An ``itk.OpticsDeviceImage`` that shares the memory of a CuPy, PyTorch, JAX or NumPy array.
+    """An ``itk.OpticsDeviceImage`` that shares the memory of a CuPy, PyTorch, JAX, Numba or NumPy array.
 
     The array is indexed [y, x] or [z, y, x], and ``spacing`` is in millimetres, x first. The filters wait for the work
     that was queued on the array before this call, so call it again after changing the array. They never write to it,
@@ -96,13 +102,16 @@ def device_image_from_array(array: Any, spacing: float | Sequence[float] | None 
     """
     import itk
 
-    gpu = _dlpack.gpu_of(array)
+    gpu = gpu_of(array)
     if gpu is None:
         memory = _host_memory(array)
     elif gpu != (ours := itk.OpticsBackends.GetCudaDevice()):
         raise ValueError(f"the array is on GPU {gpu}, but the filters use GPU {ours}")
     else:
-        memory = _dlpack.receive(array, itk.OpticsBackends.GetCudaStream())
+        is_plain = _cuda_interface.is_only_way(array)
+        memory = (
+            _cuda_interface.receive(array) if is_plain else _dlpack.receive(array, itk.OpticsBackends.GetCudaStream())
+        )
         if memory.dtype == np.bool_:
             memory = _dlpack.Memory(memory.address, memory.shape, np.dtype(np.uint8), memory.owner)
     image = _image_of(itk.OpticsDeviceImage, memory, on_gpu=gpu is not None)
@@ -112,7 +121,7 @@ def device_image_from_array(array: Any, spacing: float | Sequence[float] | None 
 
 
 class DeviceImageMethods:
-    """What ``itk.OpticsDeviceImage`` gains, so that any library's ``from_dlpack`` takes it."""
+    """What ``itk.OpticsDeviceImage`` gains, so that any library's ``from_dlpack`` or ``asarray`` takes it."""
 
     def __dlpack_device__(self: Any) -> tuple[int, int]:
         import itk
@@ -138,5 +147,15 @@ class DeviceImageMethods:
             raise BufferError("pixels on the GPU can only be shared there; the filter's GetOutput() is on the host")
         address, keeper = itk.PyOpticsBridge.Export(self, _dlpack.stream_handle(stream))
         return _dlpack.offer(_dlpack.Memory(address, _shape_of(self), dtype_of(self), keeper), gpu, max_version)
+
+    @property
+    def __cuda_array_interface__(self: Any) -> dict[str, object]:
+        import itk
+
+        if self.__dlpack_device__()[0] == _dlpack.CPU:
+            raise AttributeError("the pixels are on the host")
+        address, keeper = itk.PyOpticsBridge.Export(self, 0)
+        vars(self).setdefault("_lent", {})[address] = keeper  # a consumer holds this object, and nothing else
+        return _cuda_interface.offer(_dlpack.Memory(address, _shape_of(self), dtype_of(self), keeper))
 
     dtype = property(dtype_of)

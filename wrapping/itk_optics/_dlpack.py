@@ -2,6 +2,7 @@
 """DLPack for dense arrays on a CUDA device. It needs NumPy, and no ITK."""
 
 import ctypes
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,6 +70,14 @@ def gpu_of(array: Any) -> int | None:
     return int(number) if kind in (CUDA, CUDA_MANAGED) else None
 
 
+def require_dense(shape: Sequence[int], strides: Sequence[int] | None, step: int) -> None:
+    """``step`` is that between neighbours, in the unit of the strides."""
+    for side, stride in zip(shape[::-1], (strides or ())[::-1], strict=False):
+        if side > 1 and stride != step:
+            raise ValueError("a GPU array must be dense and in C order: use ascontiguousarray() or contiguous()")
+        step *= side
+
+
 def receive(array: Any, stream: int) -> Memory:
     """The memory of a GPU array, ready for the work that ``stream`` is given next."""
     capsule = array.__dlpack__(stream=stream)
@@ -76,11 +85,7 @@ def receive(array: Any, stream: int) -> Memory:
     if tensor.code not in _KINDS or tensor.lanes != 1:
         raise TypeError(f"pixels cannot be of type {array.dtype}")
     shape = tuple(tensor.shape[: tensor.ndim])
-    step = 1
-    for axis in reversed(range(tensor.ndim)):
-        if tensor.strides and shape[axis] > 1 and tensor.strides[axis] != step:
-            raise ValueError("a GPU array must be dense and in C order: use ascontiguousarray() or contiguous()")
-        step *= shape[axis]
+    require_dense(shape, tensor.strides[: tensor.ndim] if tensor.strides else None, 1)
     # The capsule is left unconsumed, so it frees the tensor when it goes.
     return Memory(
         tensor.data + tensor.byte_offset, shape, np.dtype(f"{_KINDS[tensor.code]}{tensor.bits // 8}"), capsule
@@ -88,8 +93,8 @@ def receive(array: Any, stream: int) -> Memory:
 
 
 def stream_handle(stream: int | None) -> int:
-    """The cudaStream_t for the argument of ``__dlpack__``; zero where the consumer names none."""
-    return max(stream or _LEGACY_DEFAULT_STREAM, 0)
+    """The cudaStream_t for the argument of ``__dlpack__``. For -1 it is ExportPixels' mark that nothing is to wait."""
+    return ctypes.c_size_t(stream or _LEGACY_DEFAULT_STREAM).value
 
 
 def offer(memory: Memory, gpu: int, max_version: tuple[int, int] | None) -> object:

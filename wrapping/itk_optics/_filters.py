@@ -11,7 +11,7 @@ import itk
 import numpy as np
 from itk.support import helpers, template_class
 
-from . import _arrays, _dlpack, _workflows
+from . import _arrays, _workflows
 from ._arrays import is_array
 from ._keywords import FRAMES_OF_CAMERAS, as_planes, bare, with_common_type, with_sampled_tables
 
@@ -53,7 +53,7 @@ def _as_image(value: Any) -> Any:
         return itk.output(value)
     if type(value).__module__.startswith("xarray."):
         return itk.image_from_xarray(value)
-    return _arrays.image_view(value) if _dlpack.gpu_of(value) is None else _arrays.device_image_from_array(value)
+    return _arrays.image_view(value) if _arrays.gpu_of(value) is None else _arrays.device_image_from_array(value)
 
 
 def _host_type(image: Any) -> Any:
@@ -93,7 +93,7 @@ def _enumerator(word: str, holder: str, enumeration: str) -> Any:
 
 def _set_image(setter: Callable[..., None], key: str, array: Any, like: Any) -> None:
     """An array on the host is given the pixel type that the filter wants, if no more than precision is lost."""
-    if _dlpack.gpu_of(array) is not None:
+    if _arrays.gpu_of(array) is not None:
         setter(_as_image(array))
         return
     values = _arrays.on_host(array)
@@ -285,13 +285,13 @@ def call(name: str, inputs: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     if hasattr(instance, "Push"):
         instance.Update()
         return _workflows.result_like(first, instance)
-    from_gpu = is_array(first) and _dlpack.gpu_of(first) is not None
+    from_gpu = is_array(first) and _arrays.gpu_of(first) is not None
     if (from_gpu or _is_device_image(first)) and hasattr(instance, "GetDeviceOutput"):
         output = instance.GetDeviceOutput()
         output.Update()
         if _is_device_image(first):
             return output
-        return _arrays.array_view(output) if _dlpack.gpu_of(output) is None else _like(first, output)
+        return _arrays.array_view(output) if _arrays.gpu_of(output) is None else _like(first, output)
     instance.UpdateLargestPossibleRegion()
     if hasattr(instance, "GetBackendUsed") and instance.GetBackendUsed() == itk.OpticsEnums.Backend_CUDA:
         itk.PyOpticsBridge.KeepPinnedPool()

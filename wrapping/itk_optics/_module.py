@@ -141,7 +141,7 @@ def _complete_class(kind: Any, name: str, is_filter: bool) -> None:
     kind._class_name = name
     _document(kind, name)
     if name == "OpticsDeviceImage":
-        for member in ("__dlpack__", "__dlpack_device__", "dtype"):
+        for member in ("__dlpack__", "__dlpack_device__", "__cuda_array_interface__", "dtype"):
             setattr(kind, member, vars(_arrays.DeviceImageMethods)[member])
     if name == "OpticsSeriesFilter":
         _complete_workflows(kind)

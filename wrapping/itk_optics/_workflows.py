@@ -11,7 +11,7 @@ from typing import Any
 import itk
 import numpy as np
 
-from . import _arrays, _dlpack
+from . import _arrays
 from ._files import NO_IMAGE_OF, Frames, read_lens, read_psf
 from ._keywords import as_planes
 
@@ -46,7 +46,7 @@ def _of_array(array: Any, takes_pictures: bool) -> Any:
         if takes_pictures and len(array.shape) == 3 and array.shape[-1] >= 3:
             return _as_picture(array)
         raise ValueError(f"the last axis of {tuple(array.shape)} is taken for channels; choose one, as in [..., 0]")
-    if _dlpack.gpu_of(array) is not None:
+    if _arrays.gpu_of(array) is not None:
         return _arrays.device_image_from_array(array)
     values = _arrays.on_host(array)
     return _arrays.image_view(values.astype(NO_IMAGE_OF.get(values.dtype.name, values.dtype), copy=False))

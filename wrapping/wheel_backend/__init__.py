@@ -8,7 +8,7 @@ from pathlib import Path
 from scikit_build_core import build
 from scikit_build_core.build import build_sdist, get_requires_for_build_sdist, prepare_metadata_for_build_wheel
 
-from .dependencies import prepared
+from .wrappers import prepared
 
 __all__ = [
     "build_sdist",

@@ -127,7 +127,41 @@ JSON = Source(
     Archive("https://github.com/nlohmann/json/archive/v3.11.3.tar.gz", _JSON_SHA256),
     [Archive("pool/main/n/nlohmann-json3/nlohmann-json3_3.11.3.orig.tar.gz", _JSON_SHA256)],
 )
-COMPILED = (ITK, FFTW, CFITSIO, TIFF, JPEG, ZSTD)
+ZLIB = Source(
+    "ZLIB",
+    "1.3.1",
+    Archive(
+        "https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz",
+        "9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23",
+    ),
+    [
+        Archive(
+            "pool/main/z/zlib/zlib_1.3.dfsg+really1.3.1.orig.tar.gz",
+            "60dd315c07f616887caa029408308a018ace66e3d142726a97db164b3b8f69fb",
+        )
+    ],
+)
+_MATIO_SHA256 = "9da698934a21569af058e6348564666f45029e6c2b0878ca0d8f9609bf77b8d8"
+MATIO = Source(
+    "MATIO",
+    "1.5.28",
+    Archive("https://downloads.sourceforge.net/project/matio/matio/1.5.28/matio-1.5.28.tar.gz", _MATIO_SHA256),
+    [Archive("pool/main/libm/libmatio/libmatio_1.5.28.orig.tar.gz", _MATIO_SHA256)],
+)
+GOOGLETEST = Source(
+    "GOOGLETEST",
+    "1.16.0",
+    Archive(
+        "https://github.com/google/googletest/archive/v1.16.0.tar.gz",
+        "78c676fc63881529bf97bf9d45948d905a66833fbfa5318ea2cd7478cb98f399",
+    ),
+    [
+        Archive(
+            "pool/main/g/googletest/googletest_1.16.0.orig.tar.gz",
+            "2f54382b5d13d6cd0be2afc524f1e510d37f8ba78c2d439c5bea64ef37e30d01",
+        )
+    ],
+)
 
 
 def debian_mirrors() -> list[str]:

@@ -1,0 +1,6 @@
+# What ./run conda installs.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: Apache-2.0
+"""``__cuda_array_interface__``, for the libraries that have no DLPack, such as Numba."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+
+from ._dlpack import Memory, require_dense
+
+_DEVICE_ORDINAL = 9
+
+
+def _ask_driver(function: str, *arguments: object) -> None:
+    if status := getattr(ctypes.CDLL("libcuda.so.1"), function)(*arguments):
+        raise ValueError(f"the array's __cuda_array_interface__ is not valid here: {function} gives error {status}")
+
+
+def is_only_way(array: Any) -> bool:
+    return not hasattr(array, "__dlpack__") and hasattr(array, "__cuda_array_interface__")
+
+
+def gpu_of(array: Any) -> int:
+    number = ctypes.c_int()
+    address = ctypes.c_size_t(array.__cuda_array_interface__["data"][0])
+    _ask_driver("cuPointerGetAttribute", ctypes.byref(number), _DEVICE_ORDINAL, address)
+    return number.value
+
+
+def receive(array: Any) -> Memory:
+    """Returns when the work on the array's stream is done."""
+    interface = array.__cuda_array_interface__
+    shape, dtype = tuple(interface["shape"]), np.dtype(interface["typestr"])
+    if interface.get("mask") is not None:
+        raise TypeError("a masked array would lose its mask")
+    require_dense(shape, interface.get("strides"), dtype.itemsize)
+    if interface.get("stream") is not None:
+        _ask_driver("cuStreamSynchronize", ctypes.c_void_p(interface["stream"]))
+    return Memory(interface["data"][0], shape, dtype, array)
+
+
+def offer(memory: Memory) -> dict[str, object]:
+    """Of pixels that are complete. It names no stream to wait for, since not every library would."""
+    return memory.__array_interface__ | {"strides": None, "stream": None}
