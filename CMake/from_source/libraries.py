@@ -43,7 +43,7 @@ def build_fftw(work: Path) -> None:
 
 def build_cfitsio(work: Path) -> None:
     with scratch_copy(sources.CFITSIO, work, "License.txt") as folder:
-        install_with_autotools(folder, work, "--disable-curl", "--enable-reentrant")
+        install_with_autotools(folder, work, "--disable-curl", "--enable-reentrant", "--without-fortran")
 
 
 def build_tiff(work: Path) -> None:

@@ -6,3 +6,4 @@ set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64)
 # The host's own libraries are of no use.
 set(CMAKE_IGNORE_PREFIX_PATH /usr /usr/local /)
+set(CMAKE_LIBRARY_PATH /usr/aarch64-linux-gnu/lib)

@@ -136,9 +136,8 @@ def test_a_stream_of_minus_one_waits_for_nothing():
     # It gives up after some seconds, so that an export that waits fails the test and does not hang it.
     hold = """extern "C" __global__ void hold(volatile int * open)
               { for (auto start = clock64(); !*open && clock64() - start < 9e9;); }"""
-    output = itk.FresnelPropagationImageFilter.New(
-        itk_optics.device_image_from_array(frame), **OPTICS
-    ).GetDeviceOutput()
+    propagation = itk.FresnelPropagationImageFilter.New(itk_optics.device_image_from_array(frame), **OPTICS)
+    output = propagation.GetDeviceOutput()
     output.Update()
     is_open[0] = 0
     with cupy.cuda.ExternalStream(itk.OpticsBackends.GetCudaStream()) as stream:

@@ -33,9 +33,9 @@ def succeed(arguments):
 
 
 def test_the_command_gives_what_the_workflow_gives():
-    succeed("simulate hologram in.tif --wavelength 532nm --pitch 3.45um --distance 12mm --size 256")
-    succeed("hologram in.tif out.npy --wavelength 532nm --distance 12mm --backend cpu")
-    result = itk.hologram_workflow("in.tif", wavelength=532 * itk.OpticsUnits.nm, object_distance=12, backend="cpu")
+    succeed("simulate hologram in.tif --wavelength 532nm --pitch 3.45um --distance 5mm --size 256")
+    succeed("hologram in.tif out.npy --wavelength 532nm --distance 5mm --backend cpu")
+    result = itk.hologram_workflow("in.tif", wavelength=532 * itk.OpticsUnits.nm, object_distance=5, backend="cpu")
     assert_array_equal(np.load("out.npy"), itk.array_from_image(result)[0])
     assert run(sys.executable, "-m", "itk_optics", "hologram").returncode == 2
 

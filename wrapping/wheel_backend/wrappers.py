@@ -20,6 +20,8 @@ INTERFACES = ["ITKCommonSwig", "ITKIOImageBaseSwig", "ITKPyBaseSwig"]
 WRAPPING = {
     "ITK_WRAP_PYTHON": "ON",
     "ITK_WRAP_DOC": "OFF",
+    # Expat would take these, and for them alone the wheel would need glibc 2.36.
+    **dict.fromkeys(("HAVE_ARC4RANDOM", "HAVE_ARC4RANDOM_BUF"), "OFF"),
     "ITK_WRAP_IMAGE_DIMS": "2;3",
     **{f"ITK_WRAP_{pixel}": "ON" for pixel in ("unsigned_short", "double", "complex_double")},
     **{f"ITK_WRAP_{pixel}": "OFF" for pixel in ("rgb_unsigned_char", "rgba_unsigned_char")},
