@@ -46,5 +46,10 @@ if(ITKOptics_LIBRARY_TYPE STREQUAL "STATIC" AND NOT ITKOptics_INSTALL AND NOT SK
                PROPERTY COMPILE_DEFINITIONS ITK_OPTICS_CUDA_BUILD_FOLDER="$<TARGET_FILE_DIR:ITKOpticsCuda>")
 endif()
 
+# The code for six architectures then takes less room than that for one would.
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8 AND CMAKE_CUDA_ARCHITECTURES MATCHES ";")
+  string(PREPEND CMAKE_CUDA_FLAGS "--compress-mode=size ")
+endif()
+
 # A float square root only ever feeds a grey level or a gain, so its last bit does not matter.
 target_compile_options(ITKOpticsCuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--prec-sqrt=false;--ftz=true;--expt-relaxed-constexpr>")

@@ -187,6 +187,7 @@ add_library(
   Speckle/detail/Film/Film.cxx
   Speckle/detail/Film/Registration.cxx
   Speckle/detail/Film/RigidMotion.cxx
+  Speckle/detail/LongExposure.cxx
   Speckle/detail/Mosaic.cxx
   Speckle/detail/PhaseScreen.cxx
   Speckle/detail/Pupil.cxx

@@ -66,6 +66,7 @@ def build_matio(work: Path, prefix: Path) -> None:
         "MATIO_SHARED": "OFF",
     }
     options["HDF5_INCLUDE_DIRS"], options["HDF5_LIBRARIES"] = hdf5(work)
+    options["HDF5_LIBRARIES"] += ";dl"  # a library of its own before glibc 2.34
     with scratch_copy(sources.MATIO, work, "COPYING") as folder:
         install_with_cmake(folder, work, options)
 

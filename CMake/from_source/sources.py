@@ -182,11 +182,10 @@ def unpack(archive: Archive, folder: Path) -> None:
     """The folder appears whole, or not at all."""
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         packed, unpacked = Path(scratch, "archive"), Path(scratch, "source")
-        with urllib.request.urlopen(archive.address, timeout=60) as response, packed.open("w+b") as file:
+        with urllib.request.urlopen(archive.address, timeout=60) as response, packed.open("wb") as file:
             shutil.copyfileobj(response, file)
-            file.seek(0)
-            if hashlib.file_digest(file, "sha256").hexdigest() != archive.sha256:
-                raise OSError("its checksum is wrong")
+        if hashlib.sha256(packed.read_bytes()).hexdigest() != archive.sha256:
+            raise OSError("its checksum is wrong")
         unpacked.mkdir()
         options = ["--strip-components=1", "--no-same-owner", "--exclude=.ExternalData"]
         subprocess.run(["tar", "-xf", packed, "-C", unpacked, *options], check=True)

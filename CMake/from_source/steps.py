@@ -41,6 +41,8 @@ def work_folder(kind: str, compiled: Sequence[sources.Source], *recipe: object) 
     origins = [(source, sources.named_folder(source)) for source in compiled]
     digest = hashlib.sha256(repr((origins, ask_compiler("--version"), recipe)).encode()).hexdigest()
     work = (Path(os.environ.get("ITKOPTICS_CACHE") or caches / "itkoptics") / f"{kind}-{digest[:10]}").resolve()
+    if " " in str(work):
+        raise RuntimeError(f"make cannot build in {work}; set ITKOPTICS_CACHE to a folder without spaces")
     (work / "licenses").mkdir(parents=True, exist_ok=True)
     with (work / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

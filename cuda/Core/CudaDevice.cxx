@@ -31,6 +31,10 @@ CudaDevice::CudaDevice(int turn)
                      CudaVersion(CUDART_VERSION),
                      "; update the driver, or build with an older toolkit"));
   }
+  if (status == cudaErrorInitializationError)
+  {
+    throw Error("CUDA does not start, as in a process that was forked after its parent had used it; spawn the workers");
+  }
   if (status != cudaSuccess)
   {
     throw Error(Text("the NVIDIA driver does not start (",

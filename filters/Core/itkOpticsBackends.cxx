@@ -104,7 +104,10 @@ OpticsBackends::Describe(BackendEnum backend)
 void
 OpticsBackends::Synchronize()
 {
-  optics::DeviceFor(BackendEnum::Auto)->ThreadQueue()->Finish();
+  if (const auto gpu = optics::GetAccelerator().device)
+  {
+    gpu->ThreadQueue()->Finish();
+  }
 }
 
 int

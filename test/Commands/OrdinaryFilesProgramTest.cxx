@@ -181,6 +181,15 @@ TEST_F(OrdinaryFiles, CompareLeavesOutWhatIsMasked)
   Fail("compare a.raw d.raw" + raw, 1, "every pixel is NaN in one file or the other");
 }
 
+TEST_F(OrdinaryFiles, APitchAtTheSpecimenIsNotMagnifiedAgain)
+{
+  WriteFlat<float>("a.raw", Slope);
+  Fail("hologram a.raw a.nrrd --raw 24,16 --raw-type float32 --wavelength 633nm --distance 5um --pitch 0.107um "
+       "--magnification 40",
+       2,
+       "leave out --magnification");
+}
+
 TEST_F(OrdinaryFiles, TwoDashesEndTheOptions)
 {
   WriteFlat<std::complex<float>>("--help", [](int x, int y) { return std::polar(1.0, Slope(x, y)); });

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "Core/detail/Error.h"
+#include "Core/detail/System.h"
 #include "Support/ProgramFixture.h"
 
 namespace itk::optics::test
@@ -11,6 +11,15 @@ using ::testing::HasSubstr;
 class UnusableGpu : public ProgramFixture
 {
 protected:
+  void
+  SetUp() override
+  {
+    if (WithOldDriver("info").out.find("the CUDA back end") != std::string::npos)
+    {
+      GTEST_SKIP() << "the CUDA back end is not built, or cuFFT is missing";
+    }
+  }
+
   /** With one thread, so that a small job is worth a GPU. */
   Folder::Outcome
   WithOldDriver(const std::string & arguments, const std::string & settings = "")
@@ -26,7 +35,7 @@ protected:
   IsOneWarningWithItsCure()
   {
     return ::testing::MatchesRegex("itk-optics: warning: the CPU does the work, though there is a GPU: [^\n]*; "
-                                   "(update the driver|install the wheel|it needs cuFFT)[^\n]*\n");
+                                   "update the driver[^\n]*\n");
   }
 };
 
@@ -42,11 +51,23 @@ TEST_F(UnusableGpu, IsSaidOnceWithItsCure)
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, IsOneWarningWithItsCure());
   EXPECT_EQ(WithOldDriver(batch + " --backend cpu").err, "");
-  EXPECT_EQ(WithOldDriver(batch, "ITKOPTICS_FAKE_STATUS=100").err, "") << "a driver without a GPU is no fault";
+  EXPECT_EQ(WithOldDriver(batch, "ITKOPTICS_FAKE_STATUS=100").err.empty(), !os::LacksGpuKernelModule())
+    << "a driver without a GPU is no fault";
 
   const auto refusal = WithOldDriver(batch + " --backend cuda");
   EXPECT_EQ(refusal.status, 1);
   EXPECT_THAT(refusal.err, HasSubstr(outcome.err.substr(outcome.err.find("GPU: ") + 5)));
+}
+
+TEST_F(UnusableGpu, WithoutCufftNamesTheExtra)
+{
+  m_Folder.Write("libcufft.so.11", "");
+  m_Folder.Write("libcufft.so.12", "");
+  m_Folder.Write("a.pgm", "P5 2 1 255 AC");
+  const std::string hidden = "LD_LIBRARY_PATH=.:" ITK_OPTICS_FAKE_DRIVER ":$LD_LIBRARY_PATH";
+  EXPECT_THAT(WithOldDriver("info", hidden).out, HasSubstr("pip install 'itk-optics[cuda]'"));
+  const std::string warnings = WithOldDriver("convert --batch a.pgm --outdir out", hidden).err;
+  EXPECT_EQ(warnings.find("itk-optics[cuda]") != std::string::npos, os::HasGpuDevice()) << warnings;
 }
 
 TEST_F(UnusableGpu, IsInTheReportOfASingleRun)

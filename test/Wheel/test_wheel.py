@@ -76,7 +76,7 @@ def test_a_gpu_that_cannot_be_used_is_said_once():
         sys.executable, "-c", script, env=os.environ | {"LD_LIBRARY_PATH": os.getcwd(), "ITKOPTICS_BACKEND": ""}
     )
     assert outcome.returncode == 0
-    assert re.fullmatch(r"ITKOptics: the CPU does the work, .*(update the driver|pip install).*\n", outcome.stderr)
+    assert re.fullmatch(r"ITKOptics: the CPU does the work, .*update the driver.*\n", outcome.stderr)
 
 
 def test_the_stubs_pass_the_examples_and_find_mistakes():

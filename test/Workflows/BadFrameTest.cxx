@@ -27,6 +27,20 @@ TEST_P(BadFrames, ABlockedObjectBeamIsABadFrame)
   EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(1));
 }
 
+TEST_P(BadFrames, ATornFrameIsABadFrame)
+{
+  const auto lit = Record(4, [](int, int, int) { return 0; });
+  for (const int torn : { 0, 1, 3 })
+  {
+    const auto pixel = [&](int x, int y, int frame) {
+      return frame == torn && y > 0.8 * Side ? 0 : lit->GetPixel({ x, y, frame });
+    };
+    const auto workflow = Unwrapping(Draw(MakeSize(Side, Side, 4), pixel), GetBackend());
+    workflow->Update();
+    EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(torn));
+  }
+}
+
 TEST_P(BadFrames, AClosedShutterIsNaNAndNamedAndADimFrameIsNot)
 {
   const Dish dish(0.3);

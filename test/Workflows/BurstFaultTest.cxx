@@ -112,6 +112,24 @@ TEST_P(BurstFaults, CloudsAndSensorDefectsChangeNothing)
   }
 }
 
+TEST_P(BurstFaults, ATornFrameIsNoDefectOfTheSensor)
+{
+  const auto                                             burst = Simulate(DrawMottle(160, 160), 8, 12, 20000);
+  const std::vector<std::function<double(int x, int y)>> tears{ [](int, int y) { return y < 90 ? 1 : 0; },
+                                                                [](int x, int) { return x < 70 ? 1 : 0.5; },
+                                                                [](int, int y) { return y == 41 ? 0 : 1; },
+                                                                [](int, int y) { return y < 150 ? 1 : 2; } };
+  for (int torn = 0; torn < 12; ++torn)
+  {
+    const auto tear = [&](double value, int x, int y, int frame) {
+      return value * (frame == torn ? tears[torn % 4](x, y) : 1);
+    };
+    const auto workflow = Stacking(Spoilt(*burst, tear), GetBackend());
+    workflow->Update();
+    EXPECT_EQ(workflow->GetFindings().GetNumber("bad_lines"), 0) << torn;
+  }
+}
+
 TEST_P(BurstFaults, SelectionGoesBySharpnessWhateverTheLight)
 {
   const auto blurOf = [](int frame) { return 1 + 2 * (frame % 10) / 9.0; };

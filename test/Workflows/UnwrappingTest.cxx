@@ -221,6 +221,10 @@ TEST_P(UnwrappingWorkflow, MatchesAMaskInSpace)
   const auto drawn = Draw<PhaseMask>(size, isInside);
   drawn->CopyInformation(wrapped);
   expectMatch(drawn);
+  const auto cropped = Draw<PhaseMask>(MakeSize(24, 11, 10), isInside);
+  cropped->SetSpacing(wrapped->GetSpacing());
+  cropped->SetOrigin(wrapped->GetOrigin());
+  expectMatch(cropped);
   drawn->SetSpacing(MakeVector(0.5, 0.5, 4.0));
   expectMatch(drawn);
 

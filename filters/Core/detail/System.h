@@ -112,6 +112,14 @@ FreeAligned(void * memory) noexcept;
 
 constexpr const char * CudaDriver = "libcuda.so.1";
 
+/** Whether NVIDIA's driver offers a GPU. It is not started, since the children of a later fork could not use it. */
+bool
+HasGpuDevice();
+
+/** Whether the machine has a card of NVIDIA's, and no driver is running. */
+bool
+LacksGpuKernelModule();
+
 /** It is never closed. Throws the loader's complaint as an Error. Others can link to a global one. */
 void *
 OpenLibrary(const std::string & name, bool isGlobal = false);

@@ -258,6 +258,27 @@ FreeAligned(void * memory) noexcept
   std::free(memory);
 }
 
+bool
+HasGpuDevice()
+{
+  return access("/dev/nvidia-uvm", R_OK) == 0 || access("/dev/nvidia0", R_OK) == 0 || access("/dev/dxg", R_OK) == 0;
+}
+
+bool
+LacksGpuKernelModule()
+{
+  const auto isCard = [](const std::filesystem::path & device) {
+    std::string vendor;
+    std::string kind;
+    std::ifstream(device / "vendor") >> vendor;
+    std::ifstream(device / "class") >> kind;
+    return vendor == "0x10de" && kind.rfind("0x03", 0) == 0;
+  };
+  std::error_code ignored;
+  return access("/proc/driver/nvidia", F_OK) != 0 &&
+         std::any_of(std::filesystem::directory_iterator("/sys/bus/pci/devices", ignored), {}, isCard);
+}
+
 void *
 OpenLibrary(const std::string & name, bool isGlobal)
 {

@@ -13,12 +13,16 @@ namespace itk::optics
 /** The calibrated mean of some frames of a burst on the host. */
 struct LongExposure
 {
-  static constexpr int MostFrames = 12;
+  /** Up to a dozen, spread over the burst. One that is unlike the others is left out, since the edge of a torn frame
+   * would pass for a defect of the sensor. */
+  static std::vector<int>
+  TypicalFrames(const Host & host, const Burst & burst);
 
   LongExposure(const Host & host, const Burst & recorded)
     : burst(recorded)
     , size{ burst.pixels.width, burst.height }
-    , frames(std::min(MostFrames, burst.Frames()))
+    , chosen(TypicalFrames(host, burst))
+    , frames(static_cast<int>(chosen.size()))
     , pixels(new float[Count()])
   {
     host.parallelFor(size[1], [&](int y, int) {
@@ -48,7 +52,7 @@ struct LongExposure
   int
   Frame(int k) const
   {
-    return static_cast<int>((k + 0.5) * burst.Frames() / frames);
+    return chosen[k];
   }
 
   float &
@@ -85,6 +89,7 @@ struct LongExposure
 
   const Burst &            burst;
   std::array<int, 2>       size;
+  std::vector<int>         chosen;
   int                      frames;
   std::unique_ptr<float[]> pixels; // NOLINT(modernize-avoid-c-arrays): a vector would be cleared by one thread
 };

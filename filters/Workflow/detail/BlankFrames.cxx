@@ -37,6 +37,24 @@ DifferenceOf(const Plane & frame, std::ptrdiff_t way)
   return std::accumulate(sizes.begin(), sizes.begin() + usual, 0.0) / usual;
 }
 
+/** Of sixteen, and none at the edge, which registration may have emptied. */
+int
+ZeroRowsOf(const Plane & frame)
+{
+  constexpr int rows = 16;
+  int           zeroRows = 0;
+  for (int row = 0; row < rows; ++row)
+  {
+    int x = 0;
+    while (x < frame.width && frame.Read(x, (2 * row + 1) * frame.height / (2 * rows)).re == 0)
+    {
+      ++x;
+    }
+    zeroRows += x == frame.width ? 1 : 0;
+  }
+  return zeroRows;
+}
+
 double
 Clarity(double along, double across)
 {
@@ -100,6 +118,7 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
   }
   m_Yardstick = keeps ? m_Yardstick : Texture{};
   m_Fringes = keeps ? m_Fringes : Texture{};
+  m_ZeroRows = keeps ? m_ZeroRows : std::nullopt;
   if (IsComplex(header.type) || (sets == 1 && !input.InMemory(0)))
   {
     return;
@@ -121,10 +140,10 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
     {
       continue; // it fails again in its turn, under its own number
     }
-    const Texture own = TextureOf(
-      Plane::Dense(
-        pixels.get(), header.type, static_cast<int>(header.size[0]), static_cast<int>(header.size[1] * slices)),
-      true);
+    const Plane frame = Plane::Dense(
+      pixels.get(), header.type, static_cast<int>(header.size[0]), static_cast<int>(header.size[1] * slices));
+    const Texture own = TextureOf(frame, true);
+    m_ZeroRows = std::min(m_ZeroRows.value_or(frame.height), ZeroRowsOf(frame));
     m_First = keeps || set > 0 ? m_First : own;
     m_Yardstick = own.deviation > m_Yardstick.deviation && std::isfinite(own.deviation) ? own : m_Yardstick;
     m_Fringes = SpreadOf(own) > SpreadOf(m_Fringes) && std::isfinite(own.deviation) ? own : m_Fringes;
@@ -159,6 +178,12 @@ BlankFrames::IsBlank(const Plane & frame, bool fringes) const
     return LacksFringes(DifferenceOf<Samples>(frame, ways[0]), DifferenceOf<Samples>(frame, ways[1]));
   }
   return IsNoise(TextureOf(frame, false), fringes);
+}
+
+bool
+BlankFrames::IsTorn(const Plane & frame) const
+{
+  return m_ZeroRows && ZeroRowsOf(frame) > *m_ZeroRows;
 }
 
 bool

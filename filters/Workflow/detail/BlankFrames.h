@@ -25,6 +25,10 @@ public:
   bool
   IsBlank(const Plane & frame, bool fringes) const;
 
+  /** Whether more of its rows are all zero than in the frames that were measured, as after a broken transfer. */
+  bool
+  IsTorn(const Plane & frame) const;
+
   /** Whether one of a set's frames, which lie one below the other, is black noise while another shows a pattern. */
   static bool
   HasDarkStep(const Plane & set, std::size_t steps);
@@ -59,10 +63,11 @@ private:
   bool
   IsNoise(const Texture & own, bool fringes) const;
 
-  Texture     m_First;
-  Texture     m_Yardstick;
-  Texture     m_Fringes;  ///< of the frame with the strongest
-  std::string m_Measured; ///< the input's stamp
+  Texture            m_First;
+  Texture            m_Yardstick;
+  Texture            m_Fringes;  ///< of the frame with the strongest
+  std::optional<int> m_ZeroRows; ///< the fewest of those frames
+  std::string        m_Measured; ///< the input's stamp
 };
 } // namespace itk::optics
 

@@ -37,6 +37,13 @@ public:
     return MiddleOf(m_Stored);
   }
 
+  /** Whether Stored() costs nothing. */
+  bool
+  IsOnHost()
+  {
+    return !SlotOf(m_Loaded.value_or(0)).isGlimpse;
+  }
+
   /** CPU if the frames stay on the host. */
   OpticsEnums::Backend
   Location() const

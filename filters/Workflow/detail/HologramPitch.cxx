@@ -22,6 +22,13 @@ ResolveHologramPitch(SeriesHeader &            header,
   {
     throw UsageError("`Magnification` must be positive");
   }
+  if (constexpr double belowAnyPhone = 0.5 * OpticsUnits::um;
+      magnification > 1 && given[0] > 0 && given[0] < belowAnyPhone)
+  {
+    throw UsageError(Text("no camera has pixels of ",
+                          given[0] / OpticsUnits::um,
+                          " um, so `PixelPitch` is at the specimen already; leave out `Magnification`"));
+  }
   if (given.GetNorm() != 0)
   {
     header.SetPitch(given);

@@ -182,6 +182,10 @@ HologramStages::Make()
   {
     throw BadFrame(BlankFrames::Cause);
   }
+  if (HasOffAxisFrames() && m_Loader.IsOnHost() && m_Blank.IsTorn(m_Loader.Stored()))
+  {
+    throw BadFrame("rows are empty, as after a broken transfer");
+  }
   const DeviceReal * frames =
     m_Dark || (m_Background && IsInLine()) ? Normalized(*m_Loader.real, "frames") : m_Loader.real.GetPointer();
   if (m_Dark && !IsAnyBrighter(m_Loader.Stored(), *m_Dark))

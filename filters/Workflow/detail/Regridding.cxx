@@ -145,13 +145,14 @@ Regridding::Between(const SeriesHeader & from, const SeriesHeader & to)
   {
     return InSpace(*fromOnMap, *toOnMap);
   }
-  // A mask is drawn on the input's file, or on a result, which has the pitch that the user gave.
-  const auto fit = [&](const SeriesHeader & grid) {
-    const Regridding forth(from, grid);
-    return forth.KeepsIndices() ? 3 : forth.Cover() + Regridding(grid, from).Cover();
+  // A mask is drawn on the input's file, unless it has the pitch that the user gave, as one that is drawn on a result.
+  const auto hasPixelsOf = [&own = from.placement.spacing](const SeriesHeader & grid) {
+    return std::all_of(grid.placement.spacing.begin(), grid.placement.spacing.begin() + 2, [&](double step) {
+      return std::any_of(own.begin(), own.end(), [&](double other) { return std::abs(other / step - 1) < 1e-4; });
+    });
   };
   const SeriesHeader recorded = AsRecorded(to);
-  return InSpace(from, fit(recorded) >= fit(to) ? recorded : to);
+  return InSpace(from, hasPixelsOf(to) && !hasPixelsOf(recorded) ? to : recorded);
 }
 
 std::optional<Regridding>
