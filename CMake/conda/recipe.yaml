@@ -15,7 +15,7 @@ build:
       -DITKOptics_BUILD_TESTING=OFF -DITKOptics_USE_VTK=OFF -DITKOptics_USE_MPI=OFF -DITKOptics_USE_FFMPEG=OFF \
       -DITKOptics_USE_ARAVIS=OFF -DITKOptics_USE_CUDA=${{ "OFF" if cuda_compiler_version == "None" else "ON" }} \
       "-DCMAKE_CUDA_ARCHITECTURES=$(cat CMake/cuda-architectures)"
-    cmake --build tree --parallel "$CPU_COUNT" --target install
+    cmake --build tree --parallel "$CPU_COUNT" --target install -- -k 0
 
 requirements:
   build:

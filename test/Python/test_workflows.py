@@ -139,6 +139,7 @@ def test_a_picture_is_a_scene_and_no_stack(tmp_path):
 
 
 def test_ctrl_c_stops_a_run_and_leaves_no_file(tmp_path):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with Ctrl-C ignored
     workflow = itk.HologramWorkflow.New(fringes(PHASES).repeat(20, axis=0), **TO_PATH)
     workflow.AddObserver(itk.StartEvent(), lambda: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):

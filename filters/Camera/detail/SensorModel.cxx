@@ -4,6 +4,7 @@
 #include "Camera/detail/Spectra.h"
 #include "Core/detail/Checks.h"
 
+#include <algorithm>
 #include <iomanip>
 
 namespace itk::optics

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Phase/detail/Unwrapping.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace itk::optics

@@ -4,6 +4,8 @@
 #include "Core/detail/Checks.h"
 #include "Phase/detail/Unwrapping.h"
 
+#include <algorithm>
+
 namespace itk::optics
 {
 Unwrapping::Unwrapping(DataManager &  data,

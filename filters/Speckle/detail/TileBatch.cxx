@@ -3,6 +3,8 @@
 
 #include "Speckle/detail/Tiling.h"
 
+#include <algorithm>
+
 namespace itk::optics
 {
 TileBatch::TileBatch(Arena & arena, const Shape & shape)

@@ -4,6 +4,7 @@
 #include "Core/detail/Error.h"
 #include "Core/detail/System.h"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <iomanip>

@@ -3,6 +3,7 @@
 
 #include "Core/detail/Checks.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace itk::optics

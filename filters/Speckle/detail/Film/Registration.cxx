@@ -3,6 +3,8 @@
 
 #include "Core/detail/Arena.h"
 
+#include <algorithm>
+
 namespace itk::optics
 {
 namespace
