@@ -2,6 +2,7 @@
 #ifndef itkOpticsByteSource_h
 #define itkOpticsByteSource_h
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
