@@ -25,8 +25,8 @@ set_tests_properties(Example.CameraApertures PROPERTIES PASS_REGULAR_EXPRESSION 
 if(ITKOptics_BUILD_PROGRAM)
   add_executable(example-speckle-burst SpeckleBurst.cxx)
   target_link_libraries(example-speckle-burst PRIVATE ITKOptics::ITKOptics ITKOptics::FITS)
-  add_test(NAME Example.SimulateBurst COMMAND itk-optics simulate burst burst.fits --size 160 --frames 40 --diameter 0.98m
-                                              --wavelength 705.8nm --scale 0.052 --r0 200mm)
+  add_test(NAME Example.SimulateBurst COMMAND $<TARGET_FILE:itk-optics> simulate burst burst.fits --size 160 --frames 40
+                                              --diameter 0.98m --wavelength 705.8nm --scale 0.052 --r0 200mm)
   add_test(NAME Example.SpeckleBurst COMMAND example-speckle-burst burst.fits image.fits)
   set_tests_properties(Example.SimulateBurst PROPERTIES FIXTURES_SETUP burst)
   set_tests_properties(Example.SpeckleBurst PROPERTIES FIXTURES_REQUIRED burst PASS_REGULAR_EXPRESSION "r0 = (1[89]|2[01])[0-9]")

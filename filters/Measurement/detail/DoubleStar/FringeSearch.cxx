@@ -47,7 +47,10 @@ WithPeak(const FringeModel & model, const StarMap & map, double cutoff, const TS
   {
     left -= std::abs(model.Visibility(fringe));
   }
-  return model.With(std::clamp<double>(map.At(peak), 0, 0.8 * std::max(left, 0.0)), peak);
+  // On the edge a peak meets its mirror image. The fit has no slope there, and rounding would steer it.
+  const bool isOnEdge = 2 * std::max(std::abs(peak.real()), std::abs(peak.imag())) >= map.width;
+  return model.With(std::clamp<double>(map.At(peak), 0, 0.8 * std::max(left, 0.0)),
+                    isOnEdge ? peak * (1 - 0.25 / std::abs(peak)) : peak);
 }
 
 /** A long top hat has dark fringes of its own, which a fit does not cross. So it starts again from longer ones. */
