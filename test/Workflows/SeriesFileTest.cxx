@@ -191,7 +191,10 @@ TEST_F(SeriesFiles, ASeriesOfFocusStacksHasFourAxes)
 
 TEST_F(SeriesFiles, ATiffTellsImageJOfColoursBandsAndARangeThatItCannotFind)
 {
-  const auto masked = [](int x, int, int frame) { return frame > 0 ? (x > 0 ? frame : -2.5) : NAN; };
+  const auto masked = [](int x, int, int frame) {
+    const double value = x > 0 ? frame : -2.5;
+    return frame > 0 ? value : NAN;
+  };
   Save(Frames<optics::RealImage>(3, masked), "masked.tif");
   EXPECT_THAT(m_Folder.Read("masked.tif"), HasSubstr("\nmin=-2.5\nmax=2\n"));
   EXPECT_THAT(SlicesOf(*Load("masked.tif").real, 2, 1), ::testing::Each(::testing::AnyOf(-2.5f, 2.f)));

@@ -75,7 +75,7 @@ try
   const auto               end = EndOfOptions(words);
   std::vector<std::string> options(words.begin(), end);
   auto                     place = std::find(options.begin(), options.end(), "--batch");
-  for (auto name = end; name != words.end() && place != options.end() && ++name != words.end();)
+  for (auto name = end == words.end() ? end : end + 1; name != words.end() && place != options.end(); ++name)
   {
     place = options.insert(place + 1, name->rfind('-', 0) == 0 ? "./" + *name : *name);
   }

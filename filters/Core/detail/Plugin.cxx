@@ -9,10 +9,15 @@ namespace itk::optics
 {
 namespace
 {
-const char anchor = 0;
+std::filesystem::path
+FindOwnFolder() noexcept
+{
+  static const char anchor = 0;
+  return os::BinaryHolding(&anchor).parent_path();
+}
 
 /** Taken at load time, since the loader may hold a relative path and the program may change its folder. */
-const std::filesystem::path ownFolder = os::BinaryHolding(&anchor).parent_path();
+const std::filesystem::path ownFolder = FindOwnFolder();
 } // namespace
 
 std::filesystem::path
