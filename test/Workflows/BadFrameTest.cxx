@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Frames of a series that hold no hologram.
 #include "Support/Dishes.h"
+#include "Support/Resident.h"
 
 #include <gmock/gmock.h>
 
@@ -35,9 +36,13 @@ TEST_P(BadFrames, ATornFrameIsABadFrame)
     const auto pixel = [&](int x, int y, int frame) {
       return frame == torn && y > 0.8 * Side ? 0 : lit->GetPixel({ x, y, frame });
     };
-    const auto workflow = Unwrapping(Draw(MakeSize(Side, Side, 4), pixel), GetBackend());
-    workflow->Update();
-    EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(torn));
+    const auto frames = Draw(MakeSize(Side, Side, 4), pixel);
+    for (const auto & workflow :
+         { Unwrapping(frames, GetBackend()), Unwrapping(Resident(*frames, GetBackend()), GetBackend()) })
+    {
+      workflow->Update();
+      EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(torn));
+    }
   }
 }
 

@@ -2,10 +2,10 @@
 #include "Core/detail/FftwLine.h"
 #include "Core/detail/SeriesEngine.h"
 #include "Support/Devices.h"
+#include "Support/Resident.h"
 #include "Workflows/Recordings.h"
 #include "itkHologramSimulation.h"
 #include "itkOffAxisDemodulationImageFilter.h"
-#include "itkOpticsUploadImageFilter.h"
 #include "itkQuadratureWorkflow.h"
 #include "itkRegionOfInterestImageFilter.h"
 #include "itkStreamingImageFilter.h"
@@ -21,18 +21,6 @@ namespace
 {
 using Quantity = WorkflowEnums::Quantity;
 using ::testing::HasSubstr;
-
-DataObject::Pointer
-Resident(const Counts * frames, Backend backend)
-{
-  const auto upload = OpticsUploadImageFilter<Counts>::New();
-  upload->SetInput(frames);
-  upload->SetBackend(backend);
-  const DataObject::Pointer resident = upload->GetDeviceOutput();
-  resident->Update();
-  resident->DisconnectPipeline();
-  return resident;
-}
 
 ITK_OPTICS_ON_EACH_DEVICE(Streaming);
 
@@ -84,7 +72,7 @@ TEST_P(Streaming, FramesOnTheDeviceGiveTheSameAlsoAroundADarkOne)
   const auto frames = OffAxisFrames(6);
   std::fill_n(&frames->GetPixel({ 0, 0, 2 }), Width * Height, 100);
   const auto fromHost = ToOpticalPath(frames, GetBackend());
-  const auto fromDevice = ToOpticalPath(Resident(frames, GetBackend()), GetBackend());
+  const auto fromDevice = ToOpticalPath(Resident(*frames, GetBackend()), GetBackend());
   for (const auto & workflow : { fromHost, fromDevice })
   {
     workflow->SetFillValue(-1);
@@ -290,7 +278,7 @@ TEST_F(Transfers, AnOffAxisFrameGoesUpOnceAsItIsStoredAndComesDownOnce)
 
 TEST_F(Transfers, AFrameThatLiesOnTheDeviceStaysThere)
 {
-  const auto workflow = ToOpticalPath(Resident(OffAxisFrames(20), Backend::CUDA), Backend::CUDA);
+  const auto workflow = ToOpticalPath(Resident(*OffAxisFrames(20), Backend::CUDA), Backend::CUDA);
   workflow->UpdateOutputInformation();
   workflow->Stream({}, 0, 4);
   const long uploads = m_Device->imageUploads;

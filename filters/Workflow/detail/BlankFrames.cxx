@@ -37,20 +37,18 @@ DifferenceOf(const Plane & frame, std::ptrdiff_t way)
   return std::accumulate(sizes.begin(), sizes.begin() + usual, 0.0) / usual;
 }
 
-/** Of sixteen, and none at the edge, which registration may have emptied. */
 int
-ZeroRowsOf(const Plane & frame)
+ZeroRowsOf(const Plane & rows)
 {
-  constexpr int rows = 16;
-  int           zeroRows = 0;
-  for (int row = 0; row < rows; ++row)
+  int zeroRows = 0;
+  for (int row = 0; row < rows.height; ++row)
   {
     int x = 0;
-    while (x < frame.width && frame.Read(x, (2 * row + 1) * frame.height / (2 * rows)).re == 0)
+    while (x < rows.width && rows.Read(x, row).re == 0)
     {
       ++x;
     }
-    zeroRows += x == frame.width ? 1 : 0;
+    zeroRows += x == rows.width ? 1 : 0;
   }
   return zeroRows;
 }
@@ -143,7 +141,7 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
     const Plane frame = Plane::Dense(
       pixels.get(), header.type, static_cast<int>(header.size[0]), static_cast<int>(header.size[1] * slices));
     const Texture own = TextureOf(frame, true);
-    m_ZeroRows = std::min(m_ZeroRows.value_or(frame.height), ZeroRowsOf(frame));
+    m_ZeroRows = std::min(m_ZeroRows.value_or(frame.height), ZeroRowsOf(SpreadRowsOf(frame)));
     m_First = keeps || set > 0 ? m_First : own;
     m_Yardstick = own.deviation > m_Yardstick.deviation && std::isfinite(own.deviation) ? own : m_Yardstick;
     m_Fringes = SpreadOf(own) > SpreadOf(m_Fringes) && std::isfinite(own.deviation) ? own : m_Fringes;
@@ -180,10 +178,20 @@ BlankFrames::IsBlank(const Plane & frame, bool fringes) const
   return IsNoise(TextureOf(frame, false), fringes);
 }
 
-bool
-BlankFrames::IsTorn(const Plane & frame) const
+Plane
+BlankFrames::SpreadRowsOf(const Plane & frame)
 {
-  return m_ZeroRows && ZeroRowsOf(frame) > *m_ZeroRows;
+  const int count = std::min(16, frame.height);
+  const int step = frame.height / count;
+  Plane     rows = frame.Crop(0, (frame.height - step * (count - 1)) / 2, frame.width, count);
+  rows.stride *= step;
+  return rows;
+}
+
+bool
+BlankFrames::IsTorn(const Plane & spreadRows) const
+{
+  return m_ZeroRows && ZeroRowsOf(spreadRows) > *m_ZeroRows;
 }
 
 bool

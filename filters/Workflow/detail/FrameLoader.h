@@ -4,6 +4,7 @@
 
 #include "Core/detail/SeriesEngine.h"
 #include "Phase/detail/PhaseKernels.h"
+#include "Workflow/detail/BlankFrames.h"
 #include "Workflow/detail/Regridding.h"
 
 namespace itk::optics
@@ -37,11 +38,11 @@ public:
     return MiddleOf(m_Stored);
   }
 
-  /** Whether Stored() costs nothing. */
-  bool
-  IsOnHost()
+  /** So do the rows that tell a torn frame. */
+  Plane
+  SpreadRows() const
   {
-    return !SlotOf(m_Loaded.value_or(0)).isGlimpse;
+    return BlankFrames::SpreadRowsOf(m_Stored);
   }
 
   /** CPU if the frames stay on the host. */

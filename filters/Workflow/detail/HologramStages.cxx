@@ -182,7 +182,7 @@ HologramStages::Make()
   {
     throw BadFrame(BlankFrames::Cause);
   }
-  if (HasOffAxisFrames() && m_Loader.IsOnHost() && m_Blank.IsTorn(m_Loader.Stored()))
+  if (HasOffAxisFrames() && m_Blank.IsTorn(m_Loader.SpreadRows()))
   {
     throw BadFrame("rows are empty, as after a broken transfer");
   }
