@@ -21,24 +21,23 @@ struct LongExposure
   LongExposure(const Host & host, const Burst & recorded)
     : burst(recorded)
     , size{ burst.pixels.width, burst.height }
-    , chosen(TypicalFrames(host, burst))
-    , frames(static_cast<int>(chosen.size()))
+    , frames(TypicalFrames(host, burst))
     , pixels(new float[Count()])
   {
     host.parallelFor(size[1], [&](int y, int) {
       float * const row = &At(0, y);
       std::fill_n(row, size[0], 0.f);
       VisitPixelType(burst.pixels.type, [&](auto pixel) {
-        for (int k = 0; k < frames; ++k)
+        for (const int frame : frames)
         {
-          const auto * raw = burst.pixels.Row<decltype(pixel)>(Frame(k) * size[1] + y);
+          const auto * raw = burst.pixels.Row<decltype(pixel)>(frame * size[1] + y);
           std::transform(
             raw, raw + size[0], row, row, [](const auto & value, float sum) { return sum + ToComplex(value).re; });
         }
       });
       for (int x = 0; x < size[0]; ++x)
       {
-        row[x] = burst.Calibrate(row[x] / static_cast<float>(frames), x, y);
+        row[x] = burst.Calibrate(row[x] / static_cast<float>(frames.size()), x, y);
       }
     });
   }
@@ -47,12 +46,6 @@ struct LongExposure
   Count() const
   {
     return static_cast<std::size_t>(size[0]) * size[1];
-  }
-
-  int
-  Frame(int k) const
-  {
-    return chosen[k];
   }
 
   float &
@@ -89,8 +82,7 @@ struct LongExposure
 
   const Burst &            burst;
   std::array<int, 2>       size;
-  std::vector<int>         chosen;
-  int                      frames;
+  std::vector<int>         frames;
   std::unique_ptr<float[]> pixels; // NOLINT(modernize-avoid-c-arrays): a vector would be cleared by one thread
 };
 

@@ -116,10 +116,10 @@ ClusterAt(const LongExposure & mean, int x, int y, int side, float least)
   }
   // A star, however sharp, moves or twinkles.
   int steady = 0;
-  for (int k = 0; k < mean.frames; ++k)
+  for (const int frame : mean.frames)
   {
     const auto at = [&](int right, int down) {
-      return mean.burst.Calibrated(Beside(x, right, mean.size[0]), Beside(y, down, mean.size[1]), mean.Frame(k));
+      return mean.burst.Calibrated(Beside(x, right, mean.size[0]), Beside(y, down, mean.size[1]), frame);
     };
     const float own = at(0, 0) - (at(-side, 0) + at(side, 0) + at(0, -side) + at(0, side)) / 4;
     steady += std::abs(own / excess - 1) < 0.5f ? 1 : 0;
@@ -130,7 +130,8 @@ ClusterAt(const LongExposure & mean, int x, int y, int side, float least)
     const float share = (value - level) / peak;
     return share > 0 && share < 0.4f && std::abs(value - level) > 2 * scatter;
   };
-  const bool       isBad = 6 * steady >= 5 * mean.frames && std::count_if(around.begin(), around.end(), isWing) < side;
+  const bool       isBad = 6 * steady >= 5 * static_cast<int>(mean.frames.size()) &&
+                           std::count_if(around.begin(), around.end(), isWing) < side;
   std::vector<int> cluster;
   for (int i = 0; isBad && i < window * window; ++i)
   {
