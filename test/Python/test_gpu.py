@@ -7,7 +7,7 @@ import itk
 import itk_optics
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 OPTICS = {"wavelength": 500e-6, "pixel_pitch": 2e-3, "distance": 0.3}
 
@@ -116,6 +116,11 @@ def test_the_array_interface_passes_both_ways_without_a_copy(library):
         assert_allclose(down(result), expected, atol=1e-5)
     with pytest.raises(ValueError, match="C order"):
         itk_optics.device_image_from_array(OnlyInterface(given.T))
+
+
+def test_a_list_of_frames_with_only_the_array_interface_is_a_series(library):
+    frames = np.random.default_rng(0).random((3, 24, 32), np.float32)
+    assert_array_equal(itk.convert_workflow([OnlyInterface(up(library, frame)) for frame in frames]), frames)
 
 
 def test_the_stream_of_an_array_interface_is_waited_for():

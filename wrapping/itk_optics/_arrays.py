@@ -63,7 +63,9 @@ def on_host(array: Any) -> NDArray[Any]:
     """In C order and the machine's byte order, with a mask's bools as bytes; copied only if it has to be."""
     if isinstance(array, np.ma.MaskedArray):
         raise TypeError("a masked array would lose its mask; use its filled(numpy.nan)")
-    if hasattr(array, "__dlpack__") and _dlpack.gpu_of(array) is not None:
+    if _cuda_interface.is_only_way(array):
+        values = _cuda_interface.download(array)
+    elif hasattr(array, "__dlpack__") and _dlpack.gpu_of(array) is not None:
         values = np.from_dlpack(array, device="cpu")
     elif hasattr(array, "__dlpack__") and not (is_array(array) and hasattr(array, "__array__")):
         values = np.from_dlpack(array)

@@ -5,6 +5,7 @@ import ctypes
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._dlpack import Memory, require_dense
 
@@ -37,6 +38,14 @@ def receive(array: Any) -> Memory:
     if interface.get("stream") is not None:
         _ask_driver("cuStreamSynchronize", ctypes.c_void_p(interface["stream"]))
     return Memory(interface["data"][0], shape, dtype, array)
+
+
+def download(array: Any) -> NDArray[Any]:
+    memory = receive(array)
+    values = np.empty(memory.shape, memory.dtype)
+    target, source = ctypes.c_void_p(values.ctypes.data), ctypes.c_size_t(memory.address)
+    _ask_driver("cuMemcpyDtoH_v2", target, source, ctypes.c_size_t(values.nbytes))
+    return values
 
 
 def offer(memory: Memory) -> dict[str, object]:
