@@ -73,6 +73,7 @@ TakeImageJScale(const ImageJFields & fields, const TiffFile & file, TiffStack & 
   // ImageJ leaves out a spacing of 1.
   const double depth = ToNumber(fields.Word("spacing", stack.slices > 1 ? "1" : "0")).value_or(0);
   stack.spacing[2] = std::abs(depth) * millimetres("zunit");
+  stack.zeroSlice = ToNumber(fields.Word("zorigin")).value_or(0);
   stack.interval = ToNumber(fields.Word("finterval")).value_or(0) * SecondsIn(fields.Word("tunit", "s")).value_or(0);
 }
 

@@ -45,7 +45,11 @@ TakeScale(const TiffStack & stack, bool isTransposed, Raster & raster)
   {
     raster.placement.spacing[isTransposed ? 1 : 0] = rounded(stack.spacing[0]);
     raster.placement.spacing[isTransposed ? 0 : 1] = rounded(stack.spacing[isStated(stack.spacing[1]) ? 1 : 0]);
-    raster.placement.spacing[2] = isStated(stack.spacing[2]) && stack.slices > 1 ? rounded(stack.spacing[2]) : 1;
+  }
+  if (raster.isCalibrated && isStated(stack.spacing[2]) && stack.slices > 1)
+  {
+    raster.placement.spacing[2] = rounded(stack.spacing[2]);
+    raster.placement.origin[2] = std::isnormal(stack.zeroSlice) ? -stack.zeroSlice * stack.spacing[2] : 0;
   }
   raster.time.step = isStated(stack.interval) ? stack.interval : 1;
   if (isStated(stack.interval) && stack.times > 1)

@@ -135,6 +135,14 @@ private:
     return m_Header.isColour && m_Header.size[2] == 3 && m_Header.time.volumes == 1;
   }
 
+  /** Voxels of 1 x 1 x 2 mm have one, though their pitch alone would pass for none. */
+  bool
+  HasScale() const
+  {
+    const auto & spacing = m_Header.placement.spacing;
+    return m_Header.HasPitch() || spacing[0] != spacing[1] || (m_Header.SlicesPerVolume() > 1 && spacing[2] != 1);
+  }
+
   std::string
   Offset(std::uint64_t offset) const
   {
@@ -154,14 +162,14 @@ private:
                                   slices > 1 ? Text("slices=", slices, '\n') : "",
                                   frames > 1 ? Text("frames=", frames, '\n') : "",
                                   slices > 1 && frames > 1 ? "hyperstack=true\n" : "");
-    if (m_Header.HasPitch())
+    if (HasScale())
     {
       text += Text("unit=",
                    m_Unit == 1 ? "mm" : "um",
                    '\n',
                    slices > 1 ? "spacing=" + NoteOf(m_Header.placement.spacing[2] / m_Unit) + '\n' : "");
     }
-    if (const Placement & grid = m_Header.placement; m_Header.HasPitch() && slices > 1 && grid.origin[2] != 0)
+    if (const Placement & grid = m_Header.placement; HasScale() && slices > 1 && grid.origin[2] != 0)
     {
       text += "zorigin=" + NoteOf(-grid.origin[2] * grid.axes[2][2] / grid.spacing[2]) + '\n'; // in slices
     }
@@ -182,23 +190,21 @@ private:
     const auto           asShort = [](std::uint16_t number) { return BytesOfNumber(number); };
     const auto           asLong = [](std::size_t number) { return BytesOfNumber(static_cast<std::uint32_t>(number)); };
     const auto           ofOffsets = m_IsBig ? TIFF_LONG8 : TIFF_LONG;
-    std::vector<TiffTag> tags{ { TIFFTAG_IMAGEWIDTH, TIFF_LONG, asLong(m_Header.size[0]) },
-                               { TIFFTAG_IMAGELENGTH, TIFF_LONG, asLong(m_Header.size[1]) },
-                               { TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, asShort(32) },
-                               { TIFFTAG_COMPRESSION, TIFF_SHORT, asShort(COMPRESSION_NONE) },
-                               { TIFFTAG_PHOTOMETRIC, TIFF_SHORT, asShort(PHOTOMETRIC_MINISBLACK) },
-                               { TIFFTAG_STRIPOFFSETS, ofOffsets, Offset(m_FirstSample + page * m_PageBytes) },
-                               { TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, asShort(1) },
-                               { TIFFTAG_ROWSPERSTRIP, TIFF_LONG, asLong(m_Header.size[1]) },
-                               { TIFFTAG_STRIPBYTECOUNTS, ofOffsets, Offset(m_PageBytes) },
-                               { TIFFTAG_XRESOLUTION,
-                                 TIFF_RATIONAL,
-                                 Rational(m_Header.HasPitch() ? m_Unit / m_Header.placement.spacing[0] : 1) },
-                               { TIFFTAG_YRESOLUTION,
-                                 TIFF_RATIONAL,
-                                 Rational(m_Header.HasPitch() ? m_Unit / m_Header.placement.spacing[1] : 1) },
-                               { TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, asShort(RESUNIT_NONE) },
-                               { TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, asShort(SAMPLEFORMAT_IEEEFP) } };
+    std::vector<TiffTag> tags{
+      { TIFFTAG_IMAGEWIDTH, TIFF_LONG, asLong(m_Header.size[0]) },
+      { TIFFTAG_IMAGELENGTH, TIFF_LONG, asLong(m_Header.size[1]) },
+      { TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, asShort(32) },
+      { TIFFTAG_COMPRESSION, TIFF_SHORT, asShort(COMPRESSION_NONE) },
+      { TIFFTAG_PHOTOMETRIC, TIFF_SHORT, asShort(PHOTOMETRIC_MINISBLACK) },
+      { TIFFTAG_STRIPOFFSETS, ofOffsets, Offset(m_FirstSample + page * m_PageBytes) },
+      { TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, asShort(1) },
+      { TIFFTAG_ROWSPERSTRIP, TIFF_LONG, asLong(m_Header.size[1]) },
+      { TIFFTAG_STRIPBYTECOUNTS, ofOffsets, Offset(m_PageBytes) },
+      { TIFFTAG_XRESOLUTION, TIFF_RATIONAL, Rational(HasScale() ? m_Unit / m_Header.placement.spacing[0] : 1) },
+      { TIFFTAG_YRESOLUTION, TIFF_RATIONAL, Rational(HasScale() ? m_Unit / m_Header.placement.spacing[1] : 1) },
+      { TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, asShort(RESUNIT_NONE) },
+      { TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, asShort(SAMPLEFORMAT_IEEEFP) }
+    };
     if (page == 0)
     {
       tags.insert(tags.begin() + 5, { TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, Description() }); // they go by number

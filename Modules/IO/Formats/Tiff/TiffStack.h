@@ -17,7 +17,8 @@ struct TiffStack
   std::vector<std::size_t> pages;
 
   std::array<double, 3> spacing{};            ///< of the pixels as stored, in millimetres; zero where it is not stated
-  double                interval{};           ///< in seconds, likewise
+  double                zeroSlice{};          ///< where z is zero, in slices from the first
+  double                interval{};           ///< in seconds; zero if it is not stated
   bool                  samplesAreChannels{}; ///< measurements of their own, and no colours
   bool                  isArray{};            ///< saved by its shape, from which its colours were guessed
   bool                  leavesPages{};        ///< at its end, so that a next file would start within a frame
