@@ -11,6 +11,7 @@
 #include <functional>
 #include <iomanip>
 #include <set>
+#include <utility>
 
 namespace itk::optics::cli
 {
@@ -245,6 +246,7 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
   std::vector<std::string> positionals;
   std::string              swallowed;
   const auto               end = EndOfOptions(words);
+  auto                     rest = end == words.end() ? end : end + 1;
   for (auto word = words.begin(); word != end; ++word)
   {
     if (!IsFlag(*word))
@@ -276,11 +278,15 @@ Arguments::Arguments(const Parameters & parameters, const std::vector<std::strin
     {
       swallowed = " (" + flag + " took all the files after it)";
     }
+    if (parameter->takesRest)
+    {
+      texts.insert(texts.end(), std::exchange(rest, words.end()), words.end());
+    }
     parameter->kind == Kind::Sweep ? AddSweep(parameters, *parameter, texts.empty() ? "" : texts.front())
                                    : Set(*parameter, std::move(texts));
   }
 
-  positionals.insert(positionals.end(), end == words.end() ? end : end + 1, words.end());
+  positionals.insert(positionals.end(), rest, words.end());
   SetPositionals(parameters, positionals);
   Complete(parameters, swallowed);
 }

@@ -60,6 +60,7 @@ struct Parameter
   bool                     takesNan{};
   bool                     takesInfinity{};
   bool                     takesRange{};    ///< first:step:last
+  bool                     takesRest{};     ///< the words after --, in place of positional arguments
   std::optional<int>       firstTerm;       ///< of a list whose terms may be given by number, as in 4=1um,11=2um
   bool                     isImage{ true }; ///< of a file: one that holds just an image
   std::size_t              leastCount{ 1 }; ///< numbers are separated by commas, files by spaces
@@ -169,6 +170,13 @@ struct Parameter
   OrRange()
   {
     takesRange = true;
+    return *this;
+  }
+
+  Parameter &
+  OrAfterOptions()
+  {
+    takesRest = true;
     return *this;
   }
 

@@ -34,6 +34,7 @@ BatchParameters(const Command & command)
     Parameter(
       "batch", Kind::InputFile, "Lists with an input on each line, patterns such as 'night/*.fits', folders or files.")
       .Values(1, SIZE_MAX, "LIST...")
+      .OrAfterOptions()
       .Required(),
     Parameter("outdir", Kind::OutputFolder, "Gets the outputs, which are named after the inputs.")
       .Values(1, 1, "DIR")
@@ -71,15 +72,7 @@ Arguments
 ParseBatch(const Command & command, const Parameters & table, const std::vector<std::string> & words)
 try
 {
-  // The words after -- are further inputs.
-  const auto               end = EndOfOptions(words);
-  std::vector<std::string> options(words.begin(), end);
-  auto                     place = std::find(options.begin(), options.end(), "--batch");
-  for (auto name = end == words.end() ? end : end + 1; name != words.end() && place != options.end(); ++name)
-  {
-    place = options.insert(place + 1, name->rfind('-', 0) == 0 ? "./" + *name : *name);
-  }
-  return { table, place == options.end() ? words : options };
+  return { table, words };
 }
 catch (const UsageError & error)
 {
