@@ -197,7 +197,8 @@ private:
   }
 
   /** A scene in watts or in counts looks like one in photons that is darker than any night, and has other colours. Its
-   * bands come out right in any unit. */
+   * bands come out right in any unit. Some of ISET's scenes have the spectra of photons on an arbitrary scale, which
+   * only a sensor minds. */
   void
   RequireKnownUnit(const RealImage & scene) const
   {
@@ -205,7 +206,8 @@ private:
     const float *   pixels = scene.GetBufferPointer();
     const float *   end = pixels + scene.GetBufferedRegion().GetNumberOfPixels();
     const bool      isSeen = m_Quantity != Quantity::Spectral || m_Settings.GetMeasureLuminance() || m_Grid.IsSwept();
-    if (isSeen && !m_StatesPhotons && !m_Settings.HasSceneInWatts() && !m_Settings.HasMeanLuminance() &&
+    const bool      needsUnit = ChosenSensorOutput() || (isSeen && !m_StatesPhotons);
+    if (needsUnit && !m_Settings.HasSceneInWatts() && !m_Settings.HasMeanLuminance() &&
         std::none_of(pixels, end, [](float value) { return value >= leastPhotons; }) &&
         std::any_of(pixels, end, [](float value) { return value > 0; }))
     {

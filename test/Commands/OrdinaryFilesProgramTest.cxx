@@ -196,9 +196,48 @@ TEST_F(OrdinaryFiles, TwoDashesEndTheOptions)
   WriteFlat<float>("a.cor", [](int, int) { return 1; });
   EXPECT_EQ(ExpectTheSlope("--raw 24,16 --raw-type complex64 --weights a.cor -- --help"), 0);
   Fail("convert -- --batch out.nrrd", 1, "cannot read --batch");
-  EXPECT_EQ(m_Folder.Run("convert --raw 24,16 --raw-type float32 --outdir out --batch -- --help a.cor").err, "");
-  EXPECT_TRUE(std::filesystem::exists(m_Folder / "out/--help.nrrd") &&
-              std::filesystem::exists(m_Folder / "out/a.nrrd"));
+  for (const char * batch : { "--batch -- --help a.cor", "--batch=a.cor -- --help" })
+  {
+    EXPECT_EQ(m_Folder.Run(Text("convert --raw 24,16 --raw-type float32 --outdir out ", batch)).err, "");
+    EXPECT_TRUE(std::filesystem::exists(m_Folder / "out/--help.nrrd") &&
+                std::filesystem::exists(m_Folder / "out/a.nrrd"));
+    std::filesystem::remove_all(m_Folder / "out");
+  }
+}
+
+TEST_F(OrdinaryFiles, ATiffKeepsTheVoxelsAndTheDepthOfAVolume)
+{
+  for (const auto & spacing : { std::array{ 1.0, 1.0, 2.0 }, { 1.0, 0.5, 1.0 }, { 0.002, 0.002, 0.25 } })
+  {
+    m_Folder.Write("a.nrrd",
+                   Text("NRRD0004\ntype: float\ndimension: 3\nsizes: 2 1 2\nspace dimension: 3\nspace directions: (",
+                        spacing[0],
+                        ",0,0) (0,",
+                        spacing[1],
+                        ",0) (0,0,",
+                        spacing[2],
+                        ")\nspace origin: (0,0,-12.5)\nencoding: ascii\n\n1 2 3 4\n"));
+    Succeed("convert a.nrrd a.tif");
+    const auto volume = ReadPlanes(m_Folder / "a.tif").real;
+    EXPECT_THAT(spacing, ::testing::Pointwise(::testing::DoubleEq(), volume->GetSpacing()));
+    EXPECT_DOUBLE_EQ(volume->GetOrigin()[2], -12.5);
+  }
+}
+
+TEST_F(OrdinaryFiles, UnwrappedEchoesKeepTheirTimes)
+{
+  Succeed("simulate echoes phase.nii --echo-times 4ms,9ms --size 24 --slices 16");
+  Succeed("unwrap phase.nii unwrapped.nrrd");
+  EXPECT_THAT(m_Folder.Read("unwrapped.nrrd"), HasSubstr("echo_times_s:=0.004 0.009\n"));
+}
+
+TEST_F(OrdinaryFiles, AnIsetSceneOnAnArbitraryScaleGivesAPictureButNoExposure)
+{
+  const auto ramp = [](int y, int x, int band) { return x + y + band; };
+  WriteMat(m_Folder / "a.mat", { Mat::Cube("photons", { Rows, Columns, 3 }, ramp), { "wave", { 450, 550, 650 } } });
+  Succeed("camera a.mat a.png");
+  Fail("camera a.mat b.png --sensor-pitch 50um", 2, "scale it with --mean-luminance");
+  Succeed("camera a.mat b.png --sensor-pitch 50um --mean-luminance 100");
 }
 
 TEST_F(OrdinaryFiles, ABurstThatCannotBeHeldIsRefusedWithItsNeed)

@@ -156,6 +156,10 @@ UnwrappingStages::Prepare(const SeriesHeader & grid, std::size_t slices, const s
   {
     result.notes[ValueKindKey] = "thickness";
   }
+  if (const auto times = grid.notes.find(EchoTimesKey); times != grid.notes.end())
+  {
+    result.notes.insert(*times);
+  }
   m_Engine.Declare(SeriesEngine::Result, result);
   if (m_Settings.GetMapResidues())
   {
