@@ -4,6 +4,12 @@ endif()
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+# In seconds. An emulator is about thirty times slower.
+set(timeout 600)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(timeout 18000)
+endif()
+
 add_executable(
   optics-tests
   Camera/ColourTest.cxx
@@ -138,20 +144,20 @@ if(ITKOptics_BUILD_PROGRAM)
     add_executable(aravis-tests Live/AravisTest.cxx $<TARGET_OBJECTS:ITKOpticsAravis>)
     target_include_directories(aravis-tests PRIVATE .)
     target_link_libraries(aravis-tests PRIVATE ITKOpticsIO PkgConfig::Aravis GTest::gmock GTest::gtest_main)
-    gtest_discover_tests(aravis-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+    gtest_discover_tests(aravis-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT ${timeout})
   endif()
 endif()
 
-gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -FullGpu.* PROPERTIES TIMEOUT 600)
+gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -FullGpu.* PROPERTIES TIMEOUT ${timeout})
 # These take all of the GPU's memory.
-gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST TEST_FILTER FullGpu.* PROPERTIES TIMEOUT 600 RUN_SERIAL ON)
+gtest_discover_tests(optics-tests DISCOVERY_MODE PRE_TEST TEST_FILTER FullGpu.* PROPERTIES TIMEOUT ${timeout} RUN_SERIAL ON)
 # A GPU with less shared memory, such as a GeForce, has kernels of its own.
 gtest_discover_tests(
   optics-tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuAgreement.*:FourierOpticsOnGpu.* TEST_SUFFIX /SmallGpu
-  PROPERTIES TIMEOUT 600 ENVIRONMENT ITKOPTICS_CUDA_SHARED_KIB=99)
+  PROPERTIES TIMEOUT ${timeout} ENVIRONMENT ITKOPTICS_CUDA_SHARED_KIB=99)
 gtest_discover_tests(
   optics-tests DISCOVERY_MODE PRE_TEST TEST_FILTER GpuAgreement.* TEST_SUFFIX /OldGpu
-  PROPERTIES TIMEOUT 600 ENVIRONMENT ITKOPTICS_CUDA_SHARED_KIB=64 ENVIRONMENT_MODIFICATION ITKOPTICS_CUDA_NO_CLUSTERS=set:1)
+  PROPERTIES TIMEOUT ${timeout} ENVIRONMENT ITKOPTICS_CUDA_SHARED_KIB=64 ENVIRONMENT_MODIFICATION ITKOPTICS_CUDA_NO_CLUSTERS=set:1)
 
 if(itk-module)
   return()
