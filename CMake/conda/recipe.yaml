@@ -34,8 +34,10 @@ requirements:
     - libitk-devel 5.4.*
     - libjpeg-turbo
     - libmatio
+    - libpng
     - libtiff
     - nlohmann_json
+    - zlib
     - if: cuda_compiler_version != "None"
       then:
         - cuda-version ${{ cuda_compiler_version }}.*
