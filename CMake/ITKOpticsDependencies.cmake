@@ -72,7 +72,12 @@ if(ITKOptics_BUILD_PROGRAM AND ITKOptics_USE_VTK)
 endif()
 
 if(ITKOptics_BUILD_PROGRAM AND ITKOptics_USE_MPI)
-  find_package(MPI 3 QUIET COMPONENTS C)
+  # Debian ships Open MPI's wrapper apart from its headers, and FindMPI stops the whole configuration without them.
+  find_program(mpi_wrapper NAMES ${MPI_C_COMPILER} mpicc NO_CACHE)
+  execute_process(COMMAND ${mpi_wrapper} --showme:incdirs OUTPUT_VARIABLE mpi_headers ERROR_QUIET)
+  if(NOT mpi_headers MATCHES "^(/[^ \n]*/openmpi/include)" OR EXISTS "${CMAKE_MATCH_1}")
+    find_package(MPI 3 QUIET COMPONENTS C)
+  endif()
   if(NOT MPI_C_FOUND)
     message(STATUS "ITKOptics: building without MPI")
   endif()

@@ -219,7 +219,7 @@ TEST_F(OrdinaryFiles, ATiffKeepsTheVoxelsAndTheDepthOfAVolume)
                         ")\nspace origin: (0,0,-12.5)\nencoding: ascii\n\n1 2 3 4\n"));
     Succeed("convert a.nrrd a.tif");
     const auto volume = ReadPlanes(m_Folder / "a.tif").real;
-    EXPECT_THAT(spacing, ::testing::Pointwise(::testing::DoubleEq(), volume->GetSpacing()));
+    EXPECT_THAT(spacing, ::testing::ElementsAreArray(volume->GetSpacing().data(), 3));
     EXPECT_DOUBLE_EQ(volume->GetOrigin()[2], -12.5);
   }
 }
