@@ -272,7 +272,7 @@ TEST_P(WavefrontOptics, FurtherBlursMultiplyItsOtf)
   const Values bands{ 450, 650 };
   const auto   filter = Through(Point(36, 30, bands), 1);
   const auto   psf = DrawBands(3, 1, { 550 }, [](int x, int, int) { return x; });
-  psf->SetSpacing(0.5 * um);
+  psf->SetSpacing(MakeVector(0.5 * um, 0.5 * um, 1.0));
   filter->SetDefocus(15 * um);
   filter->SetGaussian(0.4 * um, 0.7 * um);
   filter->SetPillbox(2 * um);

@@ -266,7 +266,7 @@ TEST(SlantedEdge, RefusesWhatIsNoSlantedEdge)
 {
   const auto refusal = [](const Bands * image) { return ErrorOf([&] { EdgeError(image, 1); }); };
   const auto noise = DrawNoise(100, 100, { 550 });
-  noise->SetSpacing(um);
+  noise->SetSpacing(MakeVector(um, um, 1.0));
   EXPECT_THAT(refusal(BlurredEdge(100, 100, 0, 1)), HasSubstr("slanted by 0.0 degrees"));
   EXPECT_THAT(refusal(BlurredEdge(200, 60, 26.56505, 1)), HasSubstr("slanted by 26.6 degrees"));
   EXPECT_THAT(refusal(BlurredEdge(100, 100, 5, 15)), HasSubstr("needs twice that"));
