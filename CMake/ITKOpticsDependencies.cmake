@@ -73,9 +73,11 @@ endif()
 
 if(ITKOptics_BUILD_PROGRAM AND ITKOptics_USE_MPI)
   # Debian ships Open MPI's wrapper apart from its headers, and FindMPI stops the whole configuration without them.
-  find_program(mpi_wrapper NAMES ${MPI_C_COMPILER} mpicc NO_CACHE)
+  find_program(mpi_wrapper NAMES ${MPI_C_COMPILER} mpicc${MPI_EXECUTABLE_SUFFIX} NO_CACHE PATH_SUFFIXES bin
+               HINTS ${MPI_ROOT} ${MPI_HOME} ENV MPI_ROOT ENV MPI_HOME ENV I_MPI_ROOT)
   execute_process(COMMAND ${mpi_wrapper} --showme:incdirs OUTPUT_VARIABLE mpi_headers ERROR_QUIET)
-  if(NOT mpi_headers MATCHES "^(/[^ \n]*/openmpi/include)" OR EXISTS "${CMAKE_MATCH_1}")
+  string(REGEX MATCH "^/usr/lib/[^ ]*/openmpi/include" mpi_headers "${mpi_headers}")
+  if(NOT mpi_headers OR EXISTS "${mpi_headers}")
     find_package(MPI 3 QUIET COMPONENTS C)
   endif()
   if(NOT MPI_C_FOUND)
