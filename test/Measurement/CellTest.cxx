@@ -2,9 +2,11 @@
 #include "Core/detail/SeriesEngine.h"
 #include "Measurement/detail/Cells/CellHistory.h"
 #include "Support/Devices.h"
+#include "Support/Phases.h"
 #include "Support/Tables.h"
 #include "itkCellWorkflow.h"
 #include "itkDishSimulation.h"
+#include "itkHologramWorkflow.h"
 
 #include <gmock/gmock.h>
 
@@ -233,6 +235,28 @@ TEST(MeasuredCells, ACellAtTheBorderOrAtMissingDataIsMarked)
                        PathThroughBall(x - 165, y - 120, 15);
   }));
   EXPECT_THAT(table.GetColumn("meets_border"), ::testing::ElementsAre(1, 0, 1));
+}
+
+TEST(MeasuredCells, TheRingingOfAFieldIsNoCell)
+{
+  // The carrier drifts, so that the phase jumps where the FFT joins the borders. One frame lacks its last rows.
+  const auto holograms = HologramWorkflow::New();
+  holograms->SetInput(StackOf(300, 250, 6, DishPitch * OpticsUnits::um, [](double x, double y, double frame) {
+    const double phase =
+      2 * Pi * (PathThroughBall(x - 130, y - 110, 30) / 3 / 532 + (0.23 + 2e-4 * frame) * x + 0.21 * y);
+    return frame == 3 && y >= 244 ? 0
+                                  : 1000 + 900 * std::cos(phase) +
+                                      30 * NoiseAt(static_cast<int>(x), static_cast<int>(y), static_cast<int>(frame));
+  }));
+  holograms->OffAxisOn();
+  holograms->SetWavelength(532 * OpticsUnits::nm);
+  holograms->SetQuantity(WorkflowEnums::Quantity::OpticalPath);
+  holograms->Update();
+  const auto workflow = CellWorkflow::New();
+  workflow->SetInput(holograms->GetOutput());
+  const std::vector<double> masses = TableFrom(workflow).GetColumn("dry_mass_pg");
+  EXPECT_EQ(masses.size(), 6U);
+  EXPECT_THAT(masses, ::testing::Each(::testing::DoubleNear(MassOfBall(30) / 3, 0.02 * MassOfBall(30) / 3)));
 }
 
 TEST(MeasuredCells, WrappedPhaseIsRefusedAndASlippedFrameIsNamed)

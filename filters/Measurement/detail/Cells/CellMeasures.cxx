@@ -8,9 +8,39 @@ namespace itk::optics
 {
 namespace
 {
-/** From sums over pixels to lengths. `boxes` are round each cell. */
+/** Round each cell: left, top, right and bottom. */
+using Boxes = std::vector<std::array<int, 4>>;
+
+/** A field rings at its border, and along rows without fringes. That makes a hill beside a trough, which weighs nothing
+ * or has its centre of mass in the outermost pixels. */
 void
-FinishSums(const PathMap & map, const std::vector<std::array<int, 4>> & boxes, Dish & dish)
+DropRinging(const PathMap & map, Boxes & boxes, Dish & dish)
+{
+  std::vector<int> numbers{ 0 };
+  std::size_t      kept = 0;
+  for (std::size_t i = 0; i < dish.cells.size(); ++i)
+  {
+    const Cell & cell = dish.cells[i];
+    const double x = cell.centre[0] / cell.volume;
+    const double y = cell.centre[1] / cell.volume;
+    const bool   isCell = cell.volume > 0 && std::min({ x, y, map.width - 1 - x, map.height - 1 - y }) > 0.5;
+    if (isCell)
+    {
+      boxes[kept] = boxes[i];
+      dish.cells[kept++] = cell;
+    }
+    numbers.push_back(isCell ? static_cast<int>(kept) : 0);
+  }
+  if (kept < dish.cells.size())
+  {
+    dish.cells.resize(kept);
+    std::for_each(dish.labels.begin(), dish.labels.end(), [&](int & label) { label = numbers[label]; });
+  }
+}
+
+/** From sums over pixels to lengths. */
+void
+FinishSums(const PathMap & map, const Boxes & boxes, Dish & dish)
 {
   auto box = boxes.begin();
   for (Cell & cell : dish.cells)
@@ -32,11 +62,11 @@ FinishSums(const PathMap & map, const std::vector<std::array<int, 4>> & boxes, D
 
 /** Sums the path over each label of dish.labels, and keeps the label only where isBody(label, x, y, path). */
 template <typename TIsBody>
-void
+Boxes
 Measure(const PathMap & map, Dish & dish, const TIsBody & isBody)
 {
-  const std::ptrdiff_t            width = map.width;
-  std::vector<std::array<int, 4>> boxes(dish.cells.size(), { map.width, map.height, 0, 0 });
+  const std::ptrdiff_t width = map.width;
+  Boxes                boxes(dish.cells.size(), { map.width, map.height, 0, 0 });
   for (int y = 0; y < map.height; ++y)
   {
     const float * row = &map.values[y * width];
@@ -75,7 +105,7 @@ Measure(const PathMap & map, Dish & dish, const TIsBody & isBody)
       box = { std::min(box[0], first), std::min(box[1], y), std::max(box[2], x), y + 1 };
     }
   }
-  FinishSums(map, boxes, dish);
+  return boxes;
 }
 } // namespace
 
@@ -105,11 +135,13 @@ FindAndMeasureCells(PathMap & map, bool levels, double leastVolume)
     TakeOffRipples(map, dish.labels, static_cast<int>(2 * std::sqrt(covered / static_cast<double>(dish.cells.size()))));
   }
   // The relief sees through the noise, and the pixels keep its blur from widening a sharp edge.
-  Measure(map, dish, [&](int cell, int x, int y, float path) {
+  Boxes boxes = Measure(map, dish, [&](int cell, int x, int y, float path) {
     const float edge = std::max(3 * relief.noise, 0.05f * found.peaks[cell]);
     const float smooth = relief.heights[rows[y] + columns[x]];
     return smooth > edge && (path > edge - 1.5f * map.noise || (smooth > found.peaks[cell] / 3 && !std::isnan(path)));
   });
+  DropRinging(map, boxes, dish);
+  FinishSums(map, boxes, dish);
   return dish;
 }
 
@@ -118,7 +150,7 @@ MeasureLabelledCells(const PathMap & map, std::vector<int> labels, int count)
 {
   Dish dish{ std::vector<Cell>(count), std::move(labels) };
   std::for_each(dish.cells.begin(), dish.cells.end(), [](Cell & cell) { cell.peak = -INFINITY; });
-  Measure(map, dish, [](int, int, int, float) { return true; });
+  FinishSums(map, Measure(map, dish, [](int, int, int, float) { return true; }), dish);
   return dish;
 }
 } // namespace itk::optics
