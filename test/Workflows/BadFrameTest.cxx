@@ -31,17 +31,17 @@ TEST_P(BadFrames, ABlockedObjectBeamIsABadFrame)
 TEST_P(BadFrames, ATornFrameIsABadFrame)
 {
   const auto lit = Record(4, [](int, int, int) { return 0; });
-  for (const int torn : { 0, 1, 3 })
+  for (const auto & tear : { std::array{ 0, 300, Side }, { 1, 300, Side }, { 3, 20, 22 }, { 2, 205, 211 } })
   {
     const auto pixel = [&](int x, int y, int frame) {
-      return frame == torn && y > 0.8 * Side ? 0 : lit->GetPixel({ x, y, frame });
+      return frame == tear[0] && y >= tear[1] && y < tear[2] ? 0 : lit->GetPixel({ x, y, frame });
     };
     const auto frames = Draw(MakeSize(Side, Side, 4), pixel);
     for (const auto & workflow :
          { Unwrapping(frames, GetBackend()), Unwrapping(Resident(*frames, GetBackend()), GetBackend()) })
     {
       workflow->Update();
-      EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(torn));
+      EXPECT_THAT(workflow->GetFindings().GetNumbers("bad_frames"), ElementsAre(tear[0]));
     }
   }
 }

@@ -37,20 +37,25 @@ DifferenceOf(const Plane & frame, std::ptrdiff_t way)
   return std::accumulate(sizes.begin(), sizes.begin() + usual, 0.0) / usual;
 }
 
+/** Those that follow another, since a dark fringe may be one. None at the edge counts, which registration may have
+ * emptied. */
 int
-ZeroRowsOf(const Plane & rows)
+ZeroRowsOf(const Plane & frame)
 {
-  int zeroRows = 0;
-  for (int row = 0; row < rows.height; ++row)
-  {
-    int x = 0;
-    while (x < rows.width && rows.Read(x, row).re == 0)
+  return VisitPixelType(frame.type, [&](auto pixel) {
+    using Pixel = decltype(pixel);
+    const int edge = frame.height / 32;
+    int       count = 0;
+    bool      follows = false;
+    for (int y = edge; y < frame.height - edge; ++y)
     {
-      ++x;
+      const Pixel * row = frame.Row<Pixel>(y);
+      const bool    isZero = std::all_of(row, row + frame.width, [](Pixel value) { return ToComplex(value).re == 0; });
+      count += isZero && follows ? 1 : 0;
+      follows = isZero;
     }
-    zeroRows += x == rows.width ? 1 : 0;
-  }
-  return zeroRows;
+    return count;
+  });
 }
 
 double
@@ -141,7 +146,7 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
     const Plane frame = Plane::Dense(
       pixels.get(), header.type, static_cast<int>(header.size[0]), static_cast<int>(header.size[1] * slices));
     const Texture own = TextureOf(frame, true);
-    m_ZeroRows = std::min(m_ZeroRows.value_or(frame.height), ZeroRowsOf(SpreadRowsOf(frame)));
+    m_ZeroRows = std::min(m_ZeroRows.value_or(frame.height), ZeroRowsOf(frame));
     m_First = keeps || set > 0 ? m_First : own;
     m_Yardstick = own.deviation > m_Yardstick.deviation && std::isfinite(own.deviation) ? own : m_Yardstick;
     m_Fringes = SpreadOf(own) > SpreadOf(m_Fringes) && std::isfinite(own.deviation) ? own : m_Fringes;
@@ -178,20 +183,10 @@ BlankFrames::IsBlank(const Plane & frame, bool fringes) const
   return IsNoise(TextureOf(frame, false), fringes);
 }
 
-Plane
-BlankFrames::SpreadRowsOf(const Plane & frame)
-{
-  const int count = std::min(16, frame.height);
-  const int step = frame.height / count;
-  Plane     rows = frame.Crop(0, (frame.height - step * (count - 1)) / 2, frame.width, count);
-  rows.stride *= step;
-  return rows;
-}
-
 bool
-BlankFrames::IsTorn(const Plane & spreadRows) const
+BlankFrames::IsTorn(const Plane & frame) const
 {
-  return m_ZeroRows && ZeroRowsOf(spreadRows) > *m_ZeroRows;
+  return m_ZeroRows && ZeroRowsOf(frame) > *m_ZeroRows;
 }
 
 bool

@@ -25,13 +25,9 @@ public:
   bool
   IsBlank(const Plane & frame, bool fringes) const;
 
-  /** Sixteen rows, and none at the edge, which registration may have emptied. */
-  static Plane
-  SpreadRowsOf(const Plane & frame);
-
-  /** Whether more of those are all zero than in the frames that were measured, as after a broken transfer. */
+  /** Whether more of its rows are all zero than in the frames that were measured, as after a broken transfer. */
   bool
-  IsTorn(const Plane & spreadRows) const;
+  IsTorn(const Plane & frame) const;
 
   /** Whether one of a set's frames, which lie one below the other, is black noise while another shows a pattern. */
   static bool

@@ -64,7 +64,7 @@ FrameLoader::Fetch(std::size_t frame)
     {
       queue->Copy(resident, pixels.At(target));
       queue->Download(MiddleOf(resident), MiddleOf(pixels));
-      queue->Download(BlankFrames::SpreadRowsOf(resident), BlankFrames::SpreadRowsOf(pixels));
+      queue->Download(StripOf(resident), StripOf(pixels));
       return;
     }
     m_Engine.Timed("read", [&] {

@@ -4,7 +4,6 @@
 
 #include "Core/detail/SeriesEngine.h"
 #include "Phase/detail/PhaseKernels.h"
-#include "Workflow/detail/BlankFrames.h"
 #include "Workflow/detail/Regridding.h"
 
 namespace itk::optics
@@ -38,11 +37,11 @@ public:
     return MiddleOf(m_Stored);
   }
 
-  /** So do the rows that tell a torn frame. */
+  /** So do a few of its columns. */
   Plane
-  SpreadRows() const
+  Strip() const
   {
-    return BlankFrames::SpreadRowsOf(m_Stored);
+    return StripOf(m_Stored);
   }
 
   /** CPU if the frames stay on the host. */
@@ -78,6 +77,13 @@ private:
   {
     const int rows = std::min(frame.height, 32);
     return frame.Crop(0, (frame.height - rows) / 2, frame.width, rows);
+  }
+
+  static Plane
+  StripOf(const Plane & frame)
+  {
+    const int columns = std::min(frame.width, 8);
+    return frame.Crop((frame.width - columns) / 2, 0, columns, frame.height);
   }
 
   /** With two frames on their way, the bus never waits for the host. Volumes are too large, and too slow, for that. */
