@@ -2,6 +2,7 @@
 """The filters between CuPy and PyTorch."""
 
 import importlib
+from concurrent.futures import ThreadPoolExecutor
 
 import itk
 import itk_optics
@@ -120,7 +121,9 @@ def test_the_array_interface_passes_both_ways_without_a_copy(library):
 
 def test_a_list_of_frames_with_only_the_array_interface_is_a_series(library):
     frames = np.random.default_rng(0).random((3, 24, 32), np.float32)
-    assert_array_equal(itk.convert_workflow([OnlyInterface(up(library, frame)) for frame in frames]), frames)
+    given = [OnlyInterface(up(library, frame)) for frame in frames]
+    with ThreadPoolExecutor() as new_thread:
+        assert_array_equal(new_thread.submit(itk.convert_workflow, given).result(), frames)
 
 
 def test_the_stream_of_an_array_interface_is_waited_for():
