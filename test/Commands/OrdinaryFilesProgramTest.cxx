@@ -207,7 +207,8 @@ TEST_F(OrdinaryFiles, TwoDashesEndTheOptions)
 
 TEST_F(OrdinaryFiles, ATiffKeepsTheVoxelsAndTheDepthOfAVolume)
 {
-  for (const auto & spacing : { std::array{ 1.0, 1.0, 2.0 }, { 1.0, 0.5, 1.0 }, { 0.002, 0.002, 0.25 } })
+  for (const auto & spacing :
+       { std::array{ 1.0, 1.0, 2.0 }, { 1.0, 1.0, 1.0 }, { 1.0, 0.5, 1.0 }, { 0.002, 0.002, 0.25 } })
   {
     m_Folder.Write("a.nrrd",
                    Text("NRRD0004\ntype: float\ndimension: 3\nsizes: 2 1 2\nspace dimension: 3\nspace directions: (",
@@ -222,6 +223,18 @@ TEST_F(OrdinaryFiles, ATiffKeepsTheVoxelsAndTheDepthOfAVolume)
     EXPECT_THAT(spacing, ::testing::ElementsAreArray(volume->GetSpacing().data(), 3));
     EXPECT_DOUBLE_EQ(volume->GetOrigin()[2], -12.5);
   }
+}
+
+TEST_F(OrdinaryFiles, AMaskThatWentThroughATiffStillLiesOnItsScan)
+{
+  const std::string header = "NRRD0004\ntype: float\ndimension: 3\nsizes: 6 1 2\nspace dimension: 3\n"
+                             "space directions: (2,0,0) (0,2,0) (0,0,3)\nspace origin: (2,0,-30)\nencoding: ascii\n\n";
+  m_Folder.Write("phase.nrrd", header + "-3 -2 -1 0 1 2 -3 -2 -1 0 1 2\n");
+  m_Folder.Write("mask.nrrd", header + "0 0 1 1 1 0 0 1 1 1 1 0\n");
+  Succeed("convert mask.nrrd mask.tif");
+  Succeed("unwrap phase.nrrd out.nrrd --mask mask.tif --fill 9");
+  EXPECT_THAT(PixelsOf(*ReadPlanes(m_Folder / "out.nrrd").real),
+              ::testing::Pointwise(::testing::DoubleNear(1e-5), { 9, 9, -1, 0, 1, 9, 9, -2, -1, 0, 1, 9 }));
 }
 
 TEST_F(OrdinaryFiles, UnwrappedEchoesKeepTheirTimes)

@@ -158,8 +158,10 @@ Regridding::Between(const SeriesHeader & from, const SeriesHeader & to)
 std::optional<Regridding>
 Regridding::InSpace(const SeriesHeader & from, const SeriesHeader & to)
 {
-  // An array that was saved without a thought of space has its first pixel at the origin.
-  const auto       isPlaced = [](const SeriesHeader & header) { return header.placement.origin != Placement().origin; };
+  // An array that was saved without a thought of space has its first pixel at the origin. A TIFF keeps only its depth.
+  const auto isPlaced = [](const SeriesHeader & header) {
+    return header.placement.origin[0] != 0 || header.placement.origin[1] != 0;
+  };
   const Regridding forth(from, to);
   const double     cover = forth.Cover();
   const double     coverBack = Regridding(to, from).Cover();

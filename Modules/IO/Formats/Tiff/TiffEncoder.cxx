@@ -135,12 +135,13 @@ private:
     return m_Header.isColour && m_Header.size[2] == 3 && m_Header.time.volumes == 1;
   }
 
-  /** Voxels of 1 x 1 x 2 mm have one, though their pitch alone would pass for none. */
+  /** A scan has one, though a pitch of 1 mm alone would pass for none. */
   bool
   HasScale() const
   {
-    const auto & spacing = m_Header.placement.spacing;
-    return m_Header.HasPitch() || spacing[0] != spacing[1] || (m_Header.SlicesPerVolume() > 1 && spacing[2] != 1);
+    const Placement & grid = m_Header.placement;
+    return m_Header.HasPitch() || grid.spacing[0] != grid.spacing[1] ||
+           (m_Header.SlicesPerVolume() > 1 && (grid.spacing[2] != 1 || grid.origin[2] != 0));
   }
 
   std::string
