@@ -31,7 +31,7 @@ TEST_P(BadFrames, ABlockedObjectBeamIsABadFrame)
 TEST_P(BadFrames, ATornFrameIsABadFrame)
 {
   const auto lit = Record(4, [](int, int, int) { return 0; });
-  for (const auto & tear : { std::array{ 0, 300, Side }, { 1, 300, Side }, { 3, 20, 22 }, { 2, 205, 211 } })
+  for (const auto & tear : { std::array{ 0, 300, Side }, { 1, 300, Side }, { 3, 20, 22 }, { 2, 205, 207 } })
   {
     const auto pixel = [&](int x, int y, int frame) {
       return frame == tear[0] && y >= tear[1] && y < tear[2] ? 0 : lit->GetPixel({ x, y, frame });

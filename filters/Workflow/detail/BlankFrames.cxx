@@ -16,6 +16,9 @@ constexpr int Samples = 1024;
 /** Fringes that are less clear do not tell a blank frame. */
 constexpr double LeastClarity = 0.25;
 
+/** In rows. A single one may be a dark fringe. */
+constexpr int LeastTear = 2;
+
 /** None lies along a row or a column, which a sensor's pattern follows. */
 constexpr std::array<std::array<int, 2>, 6> Slants{ { { 1, 1 }, { 2, 1 }, { 1, 2 }, { 2, 2 }, { 3, 1 }, { 1, 3 } } };
 
@@ -37,22 +40,20 @@ DifferenceOf(const Plane & frame, std::ptrdiff_t way)
   return std::accumulate(sizes.begin(), sizes.begin() + usual, 0.0) / usual;
 }
 
-/** Those that follow another, since a dark fringe may be one. None at the edge counts, which registration may have
- * emptied. */
+/** The rows that are all zero, and end a run of so many. None at the edge counts, which registration may have emptied.
+ */
 int
-ZeroRowsOf(const Plane & frame)
+ZeroRowsOf(const Plane & frame, int leastRun)
 {
   return VisitPixelType(frame.type, [&](auto pixel) {
     using Pixel = decltype(pixel);
     const int edge = frame.height / 32;
     int       count = 0;
-    bool      follows = false;
-    for (int y = edge; y < frame.height - edge; ++y)
+    for (int y = edge, run = 0; y < frame.height - edge; ++y)
     {
       const Pixel * row = frame.Row<Pixel>(y);
-      const bool    isZero = std::all_of(row, row + frame.width, [](Pixel value) { return ToComplex(value).re == 0; });
-      count += isZero && follows ? 1 : 0;
-      follows = isZero;
+      run = std::all_of(row, row + frame.width, [](Pixel value) { return ToComplex(value).re == 0; }) ? run + 1 : 0;
+      count += run >= leastRun ? 1 : 0;
     }
     return count;
   });
@@ -146,7 +147,7 @@ BlankFrames::Measure(const SeriesInput & input, std::size_t slices, bool keeps)
     const Plane frame = Plane::Dense(
       pixels.get(), header.type, static_cast<int>(header.size[0]), static_cast<int>(header.size[1] * slices));
     const Texture own = TextureOf(frame, true);
-    m_ZeroRows = std::min(m_ZeroRows.value_or(frame.height), ZeroRowsOf(frame));
+    m_ZeroRows = std::min(m_ZeroRows.value_or(frame.height), ZeroRowsOf(frame, LeastTear));
     m_First = keeps || set > 0 ? m_First : own;
     m_Yardstick = own.deviation > m_Yardstick.deviation && std::isfinite(own.deviation) ? own : m_Yardstick;
     m_Fringes = SpreadOf(own) > SpreadOf(m_Fringes) && std::isfinite(own.deviation) ? own : m_Fringes;
@@ -186,7 +187,13 @@ BlankFrames::IsBlank(const Plane & frame, bool fringes) const
 bool
 BlankFrames::IsTorn(const Plane & frame) const
 {
-  return m_ZeroRows && ZeroRowsOf(frame) > *m_ZeroRows;
+  return m_ZeroRows && ZeroRowsOf(frame, LeastTear) > *m_ZeroRows;
+}
+
+bool
+BlankFrames::MayBeTorn(const Plane & strip)
+{
+  return ZeroRowsOf(strip, 1) > 0;
 }
 
 bool

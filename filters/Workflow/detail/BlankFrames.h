@@ -29,6 +29,10 @@ public:
   bool
   IsTorn(const Plane & frame) const;
 
+  /** A quick look at part of every other row, which is enough for most frames that are whole. */
+  static bool
+  MayBeTorn(const Plane & strip);
+
   /** Whether one of a set's frames, which lie one below the other, is black noise while another shows a pattern. */
   static bool
   HasDarkStep(const Plane & set, std::size_t steps);

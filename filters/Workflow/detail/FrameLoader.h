@@ -37,7 +37,7 @@ public:
     return MiddleOf(m_Stored);
   }
 
-  /** So do a few of its columns. */
+  /** So do a few pixels of every other row. */
   Plane
   Strip() const
   {
@@ -83,7 +83,9 @@ private:
   StripOf(const Plane & frame)
   {
     const int columns = std::min(frame.width, 8);
-    return frame.Crop((frame.width - columns) / 2, 0, columns, frame.height);
+    Plane     strip = frame.Crop((frame.width - columns) / 2, 0, columns, (frame.height + 1) / 2);
+    strip.stride *= 2;
+    return strip;
   }
 
   /** With two frames on their way, the bus never waits for the host. Volumes are too large, and too slow, for that. */

@@ -182,7 +182,7 @@ HologramStages::Make()
   {
     throw BadFrame(BlankFrames::Cause);
   }
-  if (HasOffAxisFrames() && m_Blank.IsTorn(m_Loader.Strip()) && m_Blank.IsTorn(m_Loader.Stored()))
+  if (HasOffAxisFrames() && BlankFrames::MayBeTorn(m_Loader.Strip()) && m_Blank.IsTorn(m_Loader.Stored()))
   {
     throw BadFrame("rows are empty, as after a broken transfer");
   }
