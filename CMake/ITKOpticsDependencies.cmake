@@ -85,4 +85,10 @@ if(ITKOptics_BUILD_PROGRAM AND ITKOptics_USE_MPI)
   endif()
 endif()
 
+# On ARM, -O1 would leave multiply-adds unfused. The linker keeps any one copy of an ITK template, so results would then
+# differ in their last bits from one program to the next.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(ITKOptics_LIGHT_OPTIMISATION -O1)
+endif()
+
 include(${CMAKE_CURRENT_LIST_DIR}/ITKOpticsCuda.cmake)

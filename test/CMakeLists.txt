@@ -70,7 +70,7 @@ add_executable(
 target_include_directories(optics-tests PRIVATE .)
 target_link_libraries(optics-tests PRIVATE ITKOptics GTest::gmock GTest::gtest)
 # The tests spend their time in the library, and compile much faster this way.
-target_compile_options(optics-tests PRIVATE -O1)
+target_compile_options(optics-tests PRIVATE ${ITKOptics_LIGHT_OPTIMISATION})
 
 if(ITKOptics_BUILD_PROGRAM)
   target_sources(

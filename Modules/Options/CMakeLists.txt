@@ -26,4 +26,4 @@ add_library(
   Table.cxx)
 target_link_libraries(ITKOpticsOptions PUBLIC ITKOpticsIO)
 # The hosts spend their time in the libraries, and compile in two thirds of the time this way.
-target_compile_options(ITKOpticsOptions PUBLIC $<$<CONFIG:Release>:-O1>)
+target_compile_options(ITKOpticsOptions PUBLIC $<$<CONFIG:Release>:${ITKOptics_LIGHT_OPTIMISATION}>)

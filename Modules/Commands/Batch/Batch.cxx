@@ -226,7 +226,9 @@ private:
     invocation.Commit();
     io::ReadLog::Note(workspace.files.shared);
     m_Records.Add(invocation, recipe, log.GetFiles());
-    outcome = { item.number, Outcome::State::Done, {}, invocation.lines, invocation.GetWarnings() };
+    outcome.state = Outcome::State::Done;
+    outcome.lines = invocation.lines;
+    outcome.warnings = invocation.GetWarnings();
   }
 
   /** After a fault in a kernel, a GPU refuses all further work of the process. */
