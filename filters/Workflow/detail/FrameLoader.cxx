@@ -64,7 +64,10 @@ FrameLoader::Fetch(std::size_t frame)
     {
       queue->Copy(resident, pixels.At(target));
       queue->Download(MiddleOf(resident), MiddleOf(pixels));
-      queue->Download(StripOf(resident), StripOf(pixels));
+      if (slices == 1)
+      {
+        queue->Download(StripOf(resident), StripOf(pixels));
+      }
       return;
     }
     m_Engine.Timed("read", [&] {

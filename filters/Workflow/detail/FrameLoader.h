@@ -37,7 +37,7 @@ public:
     return MiddleOf(m_Stored);
   }
 
-  /** So do a few pixels of every other row. */
+  /** So do a few pixels of every other row, if it is a single slice. */
   Plane
   Strip() const
   {
