@@ -225,6 +225,14 @@ TEST_F(OrdinaryFiles, ATiffKeepsTheVoxelsAndTheDepthOfAVolume)
   }
 }
 
+TEST_F(OrdinaryFiles, FramesWithoutAPitchGetNoneFromATiff)
+{
+  m_Folder.Write("a.nrrd",
+                 "NRRD0004\ntype: float\ndimension: 3\nsizes: 2 1 2\nspacings: 1 1 0.04\nencoding: ascii\n\n1 2 3 4\n");
+  Succeed("convert a.nrrd a.tif");
+  Fail("hologram a.tif b.nrrd --wavelength 532nm --distance 10mm", 2, "give --pitch");
+}
+
 TEST_F(OrdinaryFiles, AMaskThatWentThroughATiffStillLiesOnItsScan)
 {
   const std::string header = "NRRD0004\ntype: float\ndimension: 3\nsizes: 6 1 2\nspace dimension: 3\n"

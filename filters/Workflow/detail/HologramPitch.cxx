@@ -41,7 +41,7 @@ ResolveHologramPitch(SeriesHeader &            header,
     }
     return;
   }
-  else if (needsPitch && stated > (header.HasIntegers() ? 0.06 : 1)) // as a resolution for printing is
+  else if (needsPitch && (header.HasIntegers() ? stated > 0.06 : stated >= 1)) // as a resolution for printing is
   {
     throw UsageError(
       Text(header.name, " states a pixel pitch of ", stated, " mm, which is not plausible; give `PixelPitch`"));
